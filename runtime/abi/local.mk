@@ -1,0 +1,8 @@
+noinst_LTLIBRARIES += libabi.la
+libabi_la_SOURCES = \
+  runtime/abi/reason.c \
+  runtime/abi/reason.h \
+  runtime/abi/reasons.def \
+  runtime/abi/region.h \
+  runtime/abi/signature.h \
+  runtime/abi/variant.h

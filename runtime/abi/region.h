@@ -1,0 +1,143 @@
+/* What the plugin leaves in an object, and how that code calls libdavit.
+   SPDX-License-Identifier: MIT
+
+   Objects outlive runtimes: a released layout never changes.  Around a
+   region's original loops the plugin puts
+
+     work = <an estimate from the live-ins, at least 1>;
+     how = DAVIT_RUN_ORIGINAL;
+     if (work >= region.threshold && (region.credit -= work) < 0)
+       {
+         <store live-ins and hints in the frame>
+         how = davit_launch (&region, frame, work);
+       }
+     if (how == DAVIT_DONE)
+       <load live-outs from the frame>
+     else
+       {
+         <the original loops>
+         if (how == DAVIT_RUN_AND_FINISH)
+           {
+             <store live-outs in the frame>
+             davit_finish (&region, frame);
+           }
+       }
+
+   Work is counted in operations of the original loops, about one for each
+   arithmetic op or access, and stays below 2^62.  */
+
+#ifndef DAVIT_ABI_REGION_H
+#define DAVIT_ABI_REGION_H
+
+#include <stdint.h>
+
+#define DAVIT_REGION_SECTION "davit_regions"
+
+enum
+{
+  DAVIT_REGION_MAGIC = 0x52545644, /* "DVTR".  */
+  DAVIT_REGION_VERSION = 1
+};
+
+/* A frame is an array of 8-byte slots, aligned to 16.  An integer or bool
+   fills its slot, sign-extended as an IR constant is; a float lies at the
+   start of its own; a 16-byte value takes two.  The first
+   DAVIT_FRAME_RESERVED are libdavit's, from a launch to its finish.  */
+typedef int64_t davit_slot;
+
+enum
+{
+  DAVIT_FRAME_RESERVED = 2
+};
+
+/* What a hint holds when its address could not be read safely.  */
+#define DAVIT_NO_HINT INT64_MIN
+
+enum davit_slot_kind
+{
+  DAVIT_SLOT_UNUSED, /* Reserved, or the second half of a wide value.  */
+  DAVIT_SLOT_INPUT,
+  DAVIT_SLOT_HINT, /* A copy of something that the loops load: img->w.  */
+  DAVIT_SLOT_OUTPUT
+};
+
+enum davit_value_class
+{
+  DAVIT_VALUE_INTEGER,
+  DAVIT_VALUE_FLOAT,
+  DAVIT_VALUE_POINTER
+};
+
+/* What knowing a slot's value would change in the code.  */
+enum davit_slot_role
+{
+  DAVIT_ROLE_COUNT = 1 << 0,     /* A trip count depends on it.  */
+  DAVIT_ROLE_STRIDE = 1 << 1,    /* It scales a counter in an address.  */
+  DAVIT_ROLE_DIVISOR = 1 << 2,   /* Or a shift count.  */
+  DAVIT_ROLE_FLAG = 1 << 3,      /* It alone decides a branch.  */
+  DAVIT_ROLE_INDEX = 1 << 4,     /* It is part of some address.  */
+  DAVIT_ROLE_READ = 1 << 5,      /* A pointer that is read through.  */
+  DAVIT_ROLE_WRITTEN = 1 << 6,   /* A pointer that is written through.  */
+  DAVIT_ROLE_CONSTEXPR = 1 << 7, /* From the attributes of these names.  */
+  DAVIT_ROLE_DYNAMIC = 1 << 8,
+  DAVIT_ROLE_RANGE = 1 << 9
+};
+
+struct davit_slot_info
+{
+  uint8_t kind;        /* An enum davit_slot_kind.  */
+  uint8_t value_class; /* An enum davit_value_class.  */
+  uint8_t bytes;
+  uint8_t padding;
+  uint32_t roles;
+  uint64_t name;        /* An offset, as in davit_region_info.  */
+  int64_t lower, upper; /* With DAVIT_ROLE_RANGE.  */
+};
+
+enum davit_region_flag
+{
+  DAVIT_REGION_RELAXED = 1 << 0,
+  DAVIT_REGION_CPU_ONLY = 1 << 1,
+  DAVIT_REGION_PREFERS_CUDA = 1 << 2,
+  DAVIT_REGION_USES_FLOAT = 1 << 3,
+  /* Some trip count was guessed, so only timing tells the real work.  */
+  DAVIT_REGION_WORK_GUESSED = 1 << 4
+};
+
+/* The head of a region's description: one read-only run of SIZE bytes with no
+   pointers, aligned to 8, in DAVIT_REGION_SECTION.  Offsets count from its
+   start, and strings end with a zero.  */
+struct davit_region_info
+{
+  uint32_t magic, version, size, flags;
+  /* Of the IR and the slots' kinds and types: all that a variant needs.  */
+  uint8_t hash[16];
+  uint32_t kernel, file; /* Offsets of names.  */
+  uint32_t line;
+  uint32_t slots, slot_count; /* An array of davit_slot_info.  */
+  uint32_t ir, ir_size;       /* The IR's binary form.  */
+  uint32_t padding;
+};
+
+/* A region's writable part.  All but INFO start as zero, so the first call
+   always launches.  THRESHOLD and CREDIT are read and written by relaxed
+   atomic loads and stores; a lost update is harmless.  */
+struct davit_region
+{
+  uint64_t threshold;
+  int64_t credit;
+  void *state;
+  const struct davit_region_info *info;
+};
+
+enum davit_launch_result
+{
+  DAVIT_DONE,
+  DAVIT_RUN_ORIGINAL,
+  DAVIT_RUN_AND_FINISH
+};
+
+int davit_launch (struct davit_region *, davit_slot *frame, uint64_t work);
+void davit_finish (struct davit_region *, davit_slot *frame);
+
+#endif

@@ -1,0 +1,54 @@
+/* What a variant assumes about the frame.
+   SPDX-License-Identifier: MIT
+
+   libdavit chooses a signature from a call's frame, and it becomes part of
+   the cache key.  davit-jit relies on each fact, and checks them all on
+   entry: a frame that breaks one gets DAVIT_REASON_SIGNATURE.  With no facts
+   it is the general variant.  */
+
+#ifndef DAVIT_ABI_SIGNATURE_H
+#define DAVIT_ABI_SIGNATURE_H
+
+#include <stdint.h>
+
+enum
+{
+  DAVIT_MAX_FACTS = 48
+};
+
+enum davit_fact_kind
+{
+  /* FIRST <= slot <= SECOND, signed.  Equal bounds make it a constant.  */
+  DAVIT_FACT_RANGE,
+  /* The integer or pointer is a multiple of FIRST, a power of two.  */
+  DAVIT_FACT_MULTIPLE,
+  /* The pointer equals the one in the earlier slot FIRST.  */
+  DAVIT_FACT_SAME
+};
+
+/* A hint that no fact mentions is ignored.  */
+struct davit_fact
+{
+  enum davit_fact_kind kind;
+  uint32_t slot;
+  int64_t first, second;
+};
+
+enum davit_signature_flag
+{
+  /* Tell will_write of every store.  */
+  DAVIT_SIGNATURE_VERIFY = 1 << 0,
+  /* Narrow no index under a guard.  Asked for once a variant has returned
+     DAVIT_REASON_WIDE_INDEX.  */
+  DAVIT_SIGNATURE_WIDE = 1 << 1,
+  /* The caller flushes subnormal numbers to zero.  */
+  DAVIT_SIGNATURE_FLUSH = 1 << 2
+};
+
+struct davit_signature
+{
+  uint32_t flags, fact_count;
+  struct davit_fact facts[DAVIT_MAX_FACTS];
+};
+
+#endif

@@ -1,0 +1,63 @@
+/* How libdavit and a compiled variant call each other.
+   SPDX-License-Identifier: MIT
+
+   Caches made ahead of time outlive runtimes: members are only ever added, at
+   the end.  */
+
+#ifndef DAVIT_ABI_VARIANT_H
+#define DAVIT_ABI_VARIANT_H
+
+#include <stdint.h>
+
+#include "abi/region.h"
+
+enum
+{
+  DAVIT_VARIANT_ABI = 1,
+  DAVIT_SCRATCH_BUFFERS = 16,
+  DAVIT_SCRATCH_ALIGNMENT = 64
+};
+
+struct davit_host;
+
+typedef void davit_task (void *context, int64_t chunk, int64_t worker);
+
+/* One call's services.  Every member has 8 bytes.  */
+struct davit_host
+{
+  /* The most that this call may use; at least 1.  */
+  int64_t threads;
+  /* The least work that pays for a second thread; 0 when forced.  */
+  int64_t grain;
+  /* Zero, until the variant sets it to why a nest took its slow path.  */
+  int64_t note;
+
+  /* Runs TASK once for each chunk below CHUNKS, with worker numbers below
+     THREADS, and returns when all are done.  It cannot fail.  A worker
+     prefers its own run of neighbouring chunks, the same from call to call,
+     and then helps the others.  */
+  void (*run) (struct davit_host *, davit_task *task, void *context,
+               int64_t chunks);
+
+  /* Buffer number INDEX with room for BYTES, or null.  It lasts until the
+     call ends or asks for that number again.  */
+  void *(*scratch) (struct davit_host *, int64_t index, int64_t bytes);
+
+  /* Whether BYTES at ADDRESS can be read without a fault.  */
+  int64_t (*readable) (struct davit_host *, const void *address,
+                       int64_t bytes);
+
+  /* A variant made for DAVIT_SIGNATURE_VERIFY calls this, from any thread,
+     before it writes COUNT elements that the program can see.  VALUE_CLASS is
+     an enum davit_value_class, and NAME the array's.  */
+  void (*will_write) (struct davit_host *, void *address, int64_t count,
+                      int64_t element_bytes, int64_t value_class,
+                      const char *name);
+};
+
+/* A variant's one exported function.  It returns zero when it has done the
+   region's work and stored the live-outs.  Otherwise it has written nothing,
+   and returns an enum davit_reason.  */
+typedef int davit_variant_entry (davit_slot *frame, struct davit_host *host);
+
+#endif

@@ -1,0 +1,23 @@
+/* What the optimiser needs to know about a CPU.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_CPU_TARGET_H
+#define DAVIT_JIT_CPU_TARGET_H
+
+#include <stdbool.h>
+
+typedef struct cpu_target
+{
+  const char *name; /* As davit_cpu_name in abi/cpu.h spells it.  */
+  unsigned vector_bytes, vector_registers;
+  /* The narrowest element that one instruction can load or store under a
+     mask; 0 if there is no such instruction.  */
+  unsigned masked_element_bytes;
+  bool has_fma;
+  unsigned level1_bytes, level2_bytes; /* Data caches of one core.  */
+} cpu_target;
+
+/* Describes the CPU level NAME.  False if there is none such.  */
+bool cpu_target_find (const char *name, cpu_target *);
+
+#endif

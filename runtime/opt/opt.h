@@ -1,0 +1,45 @@
+/* The scalar passes, which the plugin and davit-jit share.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   None changes a result, relaxed or not, and none assumes that two pointers
+   differ unless the IR says so.  A pass that takes a SCOPE changes only that
+   block and what is inside it, but uses what it can learn from the blocks
+   around it.  The values that SCOPE's yield gives may be replaced by equal
+   ones.  */
+
+#ifndef DAVIT_OPT_OPT_H
+#define DAVIT_OPT_OPT_H
+
+#include "ir/ir.h"
+
+/* Folds constants, applies identities and value ranges, shares common
+   expressions and repeated loads, turns cheap pure branches into selects,
+   minima and maxima, and drops dead code, until nothing changes.  Takes
+   vectors too.  */
+void opt_simplify (ir_function *, ir_block *scope);
+
+/* Drops unused nodes, results and carried values, and nothing else.  */
+void opt_remove_dead (ir_function *, ir_block *scope);
+
+/* Turns each `local' that is only loaded and stored, at constant offsets,
+   into SSA values.  */
+void opt_promote_locals (ir_function *, ir_block *scope);
+
+/* Moves each node that can be speculated out of the loops that it does not
+   depend on, but not out of SCOPE.  */
+void opt_hoist_invariants (ir_function *, ir_block *scope);
+
+/* Turns each `while' that has a counter and an invariant bound into a `for'
+   with step 1, and every value that a `for' advances by an invariant amount
+   into an expression in its counter, inside the loop and after it.  */
+void opt_count_loops (ir_function *, ir_block *scope);
+
+/* Replaces loops of a few constant iterations by copies of their bodies.  */
+void opt_unroll_small (ir_function *, ir_block *scope);
+
+/* Guesses that LOOP does not write the integers and pointers that it loads
+   from invariant addresses (img->w), and replaces those loads by peeks just
+   ahead of it.  Returns the peeks: the caller must prove the guess.  */
+ir_nodes opt_peek_invariants (ir_function *, ir_node *loop);
+
+#endif
