@@ -46,7 +46,7 @@ void *arena_reserve (arena *, void *items, unsigned *capacity, unsigned index,
 
 /* ITEM points at each element in turn.  The body must not push to VEC.  */
 #define VEC_FOR_EACH(item, vec)                                               \
-  for (__typeof__ ((vec).items) item = (vec).items;                           \
+  for (__typeof__ (&*(vec).items) item = (vec).items;                         \
        (item) && (item) < (vec).items + (vec).count; (item)++)
 
 #endif
