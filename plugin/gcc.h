@@ -1,0 +1,53 @@
+/* GCC's headers, and all that differs between its versions, 11 to 16.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   Every file of the plugin starts with this one.  */
+
+#ifndef DAVIT_PLUGIN_GCC_H
+#define DAVIT_PLUGIN_GCC_H
+
+#define INCLUDE_ALGORITHM
+#define INCLUDE_MAP
+#define INCLUDE_MEMORY
+#define INCLUDE_SET
+#define INCLUDE_STRING
+#define INCLUDE_VECTOR
+
+/* They depend on each other in this order.  */
+/* clang-format off */
+#include <gcc-plugin.h>
+#include <tree.h>
+#include <gimple.h>
+#include <tree-pass.h>
+#include <ssa.h>
+#include <cgraph.h>
+#include <diagnostic.h>
+#include <fold-const.h>
+#include <attribs.h>
+#include <cfgloop.h>
+#include <context.h>
+#include <gimple-iterator.h>
+/* clang-format on */
+
+#define DAVIT_GCC_MAJOR (BUILDING_GCC_VERSION / 1000)
+
+namespace davit
+{
+
+/* Registers the attributes in SPECS under SCOPE.  GCC keeps pointers to them.
+   SPECS has COUNT entries, and after them one of zeros.  */
+inline void
+register_attribute_scope (const char *scope, const attribute_spec *specs,
+                          size_t count ATTRIBUTE_UNUSED)
+{
+#if DAVIT_GCC_MAJOR >= 14
+  register_scoped_attributes (
+      { scope, array_slice<const attribute_spec> (specs, count) }, false);
+#else
+  register_scoped_attributes (specs, scope);
+#endif
+}
+
+} // namespace davit
+
+#endif
