@@ -1,0 +1,32 @@
+# What every test and benchmark script needs.
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=bash
+
+die() {
+  echo "${0##*/}: $*" >&2
+  exit 2
+}
+
+# need PROGRAM DEBIAN-PACKAGE
+need() {
+  command -v "$1" >/dev/null || die "$1 is missing: install $2"
+}
+
+# Reads what configure found, from $BUILD, this folder or the checkout's build/.
+load_configuration() {
+  local folder
+  for folder in "${BUILD:-.}" "$(dirname "${BASH_SOURCE[0]}")/../../build"; do
+    if [ -f "$folder/testsuite/config.sh" ]; then
+      # shellcheck source=testsuite/config.sh.in
+      . "$folder/testsuite/config.sh"
+      return
+    fi
+  done
+  die "no configured build here: run ./quickstart build, or set BUILD"
+}
+
+# The flags below are lists of words.
+# shellcheck disable=SC2086
+plain_cc() { $CC $TEST_CFLAGS -Wno-attributes "$@" -lm; }
+# shellcheck disable=SC2086
+davit_cc() { $CC $TEST_CFLAGS $PLUGIN_FLAG "$@" $DAVIT_LIBS -lm; }

@@ -1,0 +1,49 @@
+# Read by each scenario, which starts in an empty folder of its own.
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=bash
+
+# A step that fails outside `check' ends the scenario, and fails it.
+set -euo pipefail
+# shellcheck source=testsuite/lib/common.sh
+. "$SOURCE/testsuite/lib/common.sh"
+
+export INPUTS=$TEST_FOLDER/inputs
+export DAVIT_CACHE=$PWD/cache DAVIT_REPORT=$PWD/report.json
+export PATH=$BUILD:$PATH
+
+# check WHAT COMMAND...: passes if COMMAND succeeds.
+check() {
+  if "${@:2}" >.check 2>&1; then
+    echo "PASS: $1"
+  else
+    echo "FAIL: $1"
+    sed -n '1,40s/^/  | /p' .check
+  fi
+}
+
+# prints REGEXP COMMAND...: true if COMMAND succeeds and prints a match.
+prints() {
+  local status=0
+  "${@:2}" >.printed 2>&1 || status=$?
+  cat .printed
+  [ $status -eq 0 ] && grep -Eq -- "$1" .printed
+}
+
+# refuses REGEXP COMMAND...: true if COMMAND fails cleanly and prints a match.
+refuses() {
+  local status=0
+  "${@:2}" >.printed 2>&1 || status=$?
+  cat .printed
+  [ $status -gt 0 ] && [ $status -lt 126 ] && grep -Eq -- "$1" .printed
+}
+
+# reports KERNEL CONDITION...: true if the last run's report agrees.
+reports() {
+  "$SOURCE/testsuite/lib/check-report" "$DAVIT_REPORT" "$@"
+}
+
+# skip WHY: ends the scenario.
+skip() {
+  echo "UNSUPPORTED: $1"
+  exit 0
+}
