@@ -22,6 +22,7 @@ include runtime/select/local.mk
 include runtime/lib/local.mk
 include runtime/jit/local.mk
 include runtime/jit/cpu/local.mk
+include runtime/davit-opt/local.mk
 include runtime/tool/local.mk
 include plugin/local.mk
 include testsuite/local.mk

@@ -1,5 +1,7 @@
 noinst_LTLIBRARIES += libir.la
 libir_la_SOURCES = \
+  runtime/ir/binary.c \
+  runtime/ir/binary.h \
   runtime/ir/build.c \
   runtime/ir/build.h \
   runtime/ir/constant.c \
@@ -8,6 +10,13 @@ libir_la_SOURCES = \
   runtime/ir/ir.h \
   runtime/ir/map.c \
   runtime/ir/ops.def \
+  runtime/ir/parse.c \
+  runtime/ir/print.c \
+  runtime/ir/syntax.c \
+  runtime/ir/syntax.h \
+  runtime/ir/text.h \
   runtime/ir/type.h \
+  runtime/ir/verify.c \
+  runtime/ir/verify.h \
   runtime/support/arena.c \
   runtime/support/arena.h

@@ -6,6 +6,13 @@
 
 #include "ir/ir.h"
 
+enum
+{
+  IR_MAX_DEPTH = 256, /* Of blocks, so that passes can recurse.  */
+  IR_MAX_LANES = 1024,
+  IR_MAX_SLOTS = 1 << 20
+};
+
 /* Null, or the first thing that is wrong with FN.  */
 const char *ir_verify (const ir_function *fn);
 

@@ -6,9 +6,20 @@
 
 #include <stdbool.h>
 
+/* Each of x86's has all that those before it have.  */
+typedef enum cpu_isa
+{
+  CPU_NEON,
+  CPU_SSE2,
+  CPU_SSE4,
+  CPU_AVX2,
+  CPU_AVX512
+} cpu_isa;
+
 typedef struct cpu_target
 {
   const char *name; /* As davit_cpu_name in abi/cpu.h spells it.  */
+  cpu_isa isa;
   unsigned vector_bytes, vector_registers;
   /* The narrowest element that one instruction can load or store under a
      mask; 0 if there is no such instruction.  */

@@ -1,0 +1,244 @@
+/* davit-opt: runs passes on the IR's text form, for tests and for study.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <errno.h>
+#include <error.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "ir/binary.h"
+#include "ir/text.h"
+#include "ir/verify.h"
+#include "jit/compile.h"
+
+#define SCALAR_PASS(name, function) void function (ir_function *, ir_block *);
+#define JIT_PASS(name, function) void function (jit_job *);
+#define ANALYSIS(name, function)                                              \
+  void function (ir_function *, ir_print_options *);
+#include "davit-opt/passes.def"
+#undef SCALAR_PASS
+#undef JIT_PASS
+#undef ANALYSIS
+
+static void through_binary (jit_job *);
+
+/* One of the functions is set.  */
+static const struct pass
+{
+  const char *name;
+  void (*scalar) (ir_function *, ir_block *);
+  void (*jit) (jit_job *);
+  void (*analysis) (ir_function *, ir_print_options *);
+} passes[] = {
+#define SCALAR_PASS(name, function) { name, .scalar = (function) },
+#define JIT_PASS(name, function) { name, .jit = (function) },
+#define ANALYSIS(name, function) { name, .analysis = (function) },
+#include "davit-opt/passes.def"
+  { "binary", .jit = through_binary },
+};
+
+static const struct pass *const passes_end
+    = passes + sizeof passes / sizeof *passes;
+
+static const char usage[]
+    = "Usage: davit-opt [OPTION]... [PASS]... FILE\n"
+      "Runs each PASS on the IR in FILE (- is the standard input), verifies\n"
+      "it after each, and prints it.  FIRST..LAST is a run of passes.\n\n"
+      "  --target=LEVEL     the CPU level (x86-64-v3)\n"
+      "  --signature=FACTS  between commas: SLOT=VALUE, SLOT=LOW..HIGH,\n"
+      "                     SLOT%MULTIPLE, SLOT@SLOT, verify, wide, flush\n"
+      "  --disable=NAMES    optimisations to leave out, between commas\n"
+      "  --locations        print source locations\n"
+      "  --each             print the IR after each pass\n"
+      "  --help             print this\n\n"
+      "Passes:";
+
+typedef struct driver
+{
+  jit_job job;
+  ir_print_options print;
+  bool print_each;
+} driver;
+
+static void
+through_binary (jit_job *job)
+{
+  const char *cause;
+  job->fn = ir_decode (job->fn->arena, ir_encode (job->fn), &cause);
+  if (!job->fn)
+    error (EXIT_FAILURE, 0, "binary: %s", cause);
+}
+
+static _Noreturn void
+help (void)
+{
+  fputs (usage, stdout);
+  for (const struct pass *pass = passes; pass < passes_end; pass++)
+    printf (" %s", pass->name);
+  putchar ('\n');
+  exit (EXIT_SUCCESS);
+}
+
+static bool
+parse_fact (const char *text, struct davit_fact *fact)
+{
+  char *end;
+  fact->slot = (uint32_t)strtoul (text, &end, 10);
+  const char *kinds = "=%@", *kind = *end ? strchr (kinds, *end) : NULL;
+  if (end == text || !kind)
+    return false;
+  fact->kind = (enum davit_fact_kind) (kind - kinds);
+  text = end + 1;
+  fact->first = strtoll (text, &end, 0);
+  if (fact->kind == DAVIT_FACT_RANGE)
+    fact->second = strncmp (end, "..", 2) == 0
+                       ? strtoll (text = end + 2, &end, 0)
+                       : fact->first;
+  return end > text && !*end;
+}
+
+static void
+parse_signature (char *text, struct davit_signature *signature)
+{
+  for (const char *word; (word = strsep (&text, ","));)
+    if (strcmp (word, "verify") == 0)
+      signature->flags |= DAVIT_SIGNATURE_VERIFY;
+    else if (strcmp (word, "wide") == 0)
+      signature->flags |= DAVIT_SIGNATURE_WIDE;
+    else if (strcmp (word, "flush") == 0)
+      signature->flags |= DAVIT_SIGNATURE_FLUSH;
+    else if (signature->fact_count == DAVIT_MAX_FACTS)
+      error (EXIT_FAILURE, 0, "more than %d facts", DAVIT_MAX_FACTS);
+    else if (!parse_fact (word, &signature->facts[signature->fact_count++]))
+      error (EXIT_FAILURE, 0, "'%s' is not a fact", word);
+}
+
+static void
+parse_options (int argc, char **argv, driver *d)
+{
+  static const struct option options[]
+      = { { "target", required_argument, NULL, 't' },
+          { "signature", required_argument, NULL, 's' },
+          { "disable", required_argument, NULL, 'd' },
+          { "locations", no_argument, NULL, 'l' },
+          { "each", no_argument, NULL, 'e' },
+          { "help", no_argument, NULL, 'h' },
+          { 0 } };
+  const char *target = "x86-64-v3";
+  for (int key; (key = getopt_long (argc, argv, "", options, NULL)) != -1;)
+    if (key == 't')
+      target = optarg;
+    else if (key == 's')
+      parse_signature (optarg, &d->job.signature);
+    else if (key == 'd')
+      d->job.disabled = optarg;
+    else if (key == 'l')
+      d->print.locations = true;
+    else if (key == 'e')
+      d->print_each = true;
+    else if (key == 'h')
+      help ();
+    else
+      exit (EXIT_FAILURE);
+  if (!cpu_target_find (target, &d->job.target))
+    error (EXIT_FAILURE, 0, "there is no CPU level '%s'", target);
+  if (optind == argc)
+    error (EXIT_FAILURE, 0, "no file given; try --help");
+
+  /* What is printed must not depend on this machine's caches.  */
+  d->job.target.level1_bytes = 32 * 1024;
+  d->job.target.level2_bytes = 1024 * 1024;
+}
+
+static ir_function *
+read_function (arena *memory, const char *path)
+{
+  FILE *in = strcmp (path, "-") == 0 ? stdin : fopen (path, "r");
+  char *text = NULL;
+  size_t size = 0;
+  ssize_t length = in ? getdelim (&text, &size, '\0', in) : -1;
+  if (!in || ferror (in))
+    error (EXIT_FAILURE, errno, "%s", path);
+  fclose (in);
+
+  const char *cause;
+  ir_function *fn = ir_parse (memory, length > 0 ? text : "", &cause);
+  free (text);
+  if (!fn)
+    error (EXIT_FAILURE, 0, "%s:%s", path, cause);
+  else if ((cause = ir_verify (fn)))
+    error (EXIT_FAILURE, 0, "%s: %s", path, cause);
+  return fn;
+}
+
+/* The first pass from FROM on that is called NAME.  */
+static const struct pass *
+find_pass (const struct pass *from, const char *name)
+{
+  while (from < passes_end && strcmp (from->name, name) != 0)
+    from++;
+  if (from == passes_end)
+    error (EXIT_FAILURE, 0, "there is no pass '%s'; try --help", name);
+  return from;
+}
+
+static void
+run_pass (driver *d, const struct pass *pass)
+{
+  if (pass->scalar)
+    pass->scalar (d->job.fn, d->job.fn->body);
+  else if (pass->jit)
+    pass->jit (&d->job);
+  else
+    pass->analysis (d->job.fn, &d->print);
+
+  const char *cause = ir_verify (d->job.fn);
+  if (cause || d->print_each)
+    {
+      printf ("; After %s:\n", pass->name);
+      ir_print (stdout, d->job.fn, &d->print);
+    }
+  if (cause)
+    error (EXIT_FAILURE, 0, "after %s: %s", pass->name, cause);
+}
+
+static void
+run_passes (driver *d, char *names)
+{
+  char *dots = strstr (names, "..");
+  if (dots)
+    *dots = '\0';
+  const struct pass *first = find_pass (passes, names);
+  const struct pass *last = dots ? find_pass (first, dots + 2) : first;
+  for (; first <= last && !d->job.outcome.declined; first++)
+    run_pass (d, first);
+}
+
+static void
+print_outcome (const jit_outcome *outcome)
+{
+  const struct davit_reason_text *reason = davit_reason_text (outcome->reason);
+  if (reason)
+    printf ("; %s: %s\n", outcome->declined ? "declined" : "reason",
+            reason->key);
+  if (outcome->plan)
+    printf ("; plan: %s\n", outcome->plan);
+}
+
+int
+main (int argc, char **argv)
+{
+  driver d = { .job = { .symbol = "davit_variant" } };
+  parse_options (argc, argv, &d);
+  arena *memory = arena_new ();
+  d.job.fn = read_function (memory, argv[argc - 1]);
+  for (int i = optind; i < argc - 1; i++)
+    run_passes (&d, argv[i]);
+  if (!d.print_each)
+    ir_print (stdout, d.job.fn, &d.print);
+  print_outcome (&d.job.outcome);
+  arena_free (memory);
+  return fflush (stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}

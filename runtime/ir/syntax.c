@@ -1,0 +1,82 @@
+/* The words of the text form.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "ir/syntax.h"
+
+const char *
+ir_element_name (ir_type type)
+{
+  static const char *const names[IR_SCALAR_COUNT]
+      = { "void", "bool", "i8",  "i16", "i32", "i64",
+          "i128", "ptr",  "f16", "f32", "f64", "flong" };
+  return ir_element (type) < IR_SCALAR_COUNT ? names[ir_element (type)] : "?";
+}
+
+const char *
+ir_type_name (arena *memory, ir_type type)
+{
+  if (!ir_is_vector (type))
+    return ir_element_name (type);
+  return arena_printf (memory, "%sx%u", ir_element_name (type),
+                       ir_lanes (type));
+}
+
+const char *
+ir_flag_name (unsigned bit)
+{
+  static const char *const names[32] = {
+#define IR_FLAG(id, bit, name) [bit] = (name),
+#include "ir/flags.def"
+#undef IR_FLAG
+  };
+  return bit < 32 ? names[bit] : NULL;
+}
+
+const char *
+ir_imm_key (ir_op op)
+{
+  static const char *const keys[IR_OP_LIMIT] = {
+    [IR_INPUT] = "slot",    [IR_OUTPUT] = "slot",    [IR_LOAD] = "slot",
+    [IR_PEEK] = "slot",     [IR_EXTRACT] = "lane",   [IR_GATHER] = "scale",
+    [IR_SCATTER] = "scale", [IR_SCRATCH] = "buffer", [IR_DECLINE] = "reason",
+    [IR_NOTE] = "reason"
+  };
+  return keys[op];
+}
+
+const char *
+ir_reason_key (ir_int code)
+{
+  static const char *const keys[] = {
+#define DAVIT_REASON(id, code, key, cause, remedy) [code] = (key),
+#include "abi/reasons.def"
+#undef DAVIT_REASON
+  };
+  return (ir_uint)code < sizeof keys / sizeof *keys ? keys[code] : NULL;
+}
+
+ir_type
+ir_implied_type (ir_op op, ir_type written, unsigned index)
+{
+  if (ir_ops[op].shape == IR_SHAPE_CONVERT)
+    return IR_VOID;
+  if (ir_ops[op].shape != IR_SHAPE_SPECIAL)
+    return written;
+  switch (op)
+    {
+    case IR_SELECT:
+      return index ? written : IR_VOID;
+    case IR_ASSUME:
+      return written;
+    case IR_PTRADD:
+      return index ? ir_vector (IR_I64, ir_lanes (written)) : written;
+    case IR_SPLAT:
+    case IR_BUILD:
+      return ir_element (written);
+    case IR_LOCAL:
+    case IR_SCRATCH:
+      return IR_I64;
+    default:
+      return IR_VOID;
+    }
+}
