@@ -7,4 +7,5 @@ libabi_la_SOURCES = \
   runtime/abi/reasons.def \
   runtime/abi/region.h \
   runtime/abi/signature.h \
+  runtime/abi/table.h \
   runtime/abi/variant.h

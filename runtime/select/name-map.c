@@ -1,0 +1,129 @@
+/* A hash table from names to pointers, which remembers their order.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "select/name-map.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "abi/table.h"
+
+enum
+{
+  FEWEST_SLOTS = 8,
+  LONGEST_COMPARED = 255
+};
+
+/* The slot that holds NAME, or the free one where it belongs.  */
+static unsigned *
+find_slot (const name_map *map, const char *name)
+{
+  for (uint64_t probe = davit_name_hash (name);; probe++)
+    {
+      unsigned *slot = &map->slots[probe & (map->slot_count - 1)];
+      if (!*slot || strcmp (map->entries.items[*slot - 1].name, name) == 0)
+        return slot;
+    }
+}
+
+static void
+grow (arena *memory, name_map *map)
+{
+  map->slot_count = MAX (FEWEST_SLOTS, 4 * map->slot_count);
+  map->slots = ARENA_ARRAY (memory, unsigned, map->slot_count);
+  for (unsigned i = 0; i < map->entries.count; i++)
+    *find_slot (map, map->entries.items[i].name) = i + 1;
+}
+
+void *
+name_map_get (const name_map *map, const char *name)
+{
+  unsigned slot = map->slots ? *find_slot (map, name) : 0;
+  return slot ? map->entries.items[slot - 1].value : NULL;
+}
+
+name_entry *
+name_map_add (arena *memory, name_map *map, const char *name)
+{
+  if (2 * map->entries.count >= map->slot_count)
+    grow (memory, map);
+  unsigned *slot = find_slot (map, name);
+  if (!*slot)
+    {
+      VEC_PUSH (memory, map->entries, (name_entry){ name, NULL });
+      *slot = map->entries.count;
+    }
+  return &map->entries.items[*slot - 1];
+}
+
+void *
+name_map_ensure (arena *memory, name_map *map, const char *name, size_t bytes)
+{
+  name_entry *entry = name_map_add (memory, map, name);
+  if (!entry->value)
+    entry->value = arena_alloc (memory, bytes);
+  return entry->value;
+}
+
+static int
+compare_entries (const void *left, const void *right)
+{
+  return strcmp (((const name_entry *)left)->name,
+                 ((const name_entry *)right)->name);
+}
+
+name_map
+name_map_sorted (arena *memory, const name_map *map)
+{
+  name_map sorted = { 0 };
+  unsigned count = map->entries.count;
+  if (count == 0)
+    return sorted;
+  name_entry *entries = ARENA_ARRAY (memory, name_entry, count);
+  memcpy (entries, map->entries.items, count * sizeof *entries);
+  qsort (entries, count, sizeof *entries, compare_entries);
+  for (unsigned i = 0; i < count; i++)
+    name_map_add (memory, &sorted, entries[i].name)->value = entries[i].value;
+  return sorted;
+}
+
+/* Levenshtein's distance, ignoring case.  */
+static size_t
+edit_distance (const char *from, const char *to)
+{
+  size_t row[LONGEST_COMPARED + 1], length = strnlen (to, LONGEST_COMPARED);
+  for (size_t j = 0; j <= length; j++)
+    row[j] = j;
+  for (size_t i = 0; from[i] && i < LONGEST_COMPARED; i++)
+    {
+      size_t diagonal = row[0]++;
+      for (size_t j = 0; j < length; j++)
+        {
+          size_t replaced = diagonal
+                            + (tolower ((unsigned char)from[i])
+                               != tolower ((unsigned char)to[j]));
+          diagonal = row[j + 1];
+          row[j + 1] = MIN (replaced, MIN (row[j], diagonal) + 1);
+        }
+    }
+  return row[length];
+}
+
+const char *
+name_map_nearest (const name_map *map, const char *typed)
+{
+  const char *nearest = NULL;
+  size_t least = strlen (typed) / 3 + 2;
+  VEC_FOR_EACH (entry, map->entries)
+    {
+      size_t distance = edit_distance (typed, entry->name);
+      if (distance < least)
+        {
+          least = distance;
+          nearest = entry->name;
+        }
+    }
+  return nearest;
+}
