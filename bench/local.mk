@@ -1,0 +1,5 @@
+EXTRA_DIST += bench
+
+.PHONY: bench
+bench: all
+	@$(srcdir)/bench/run $(BENCHFLAGS)
