@@ -12,8 +12,10 @@ lib_LTLIBRARIES =
 pkglib_LTLIBRARIES =
 noinst_LTLIBRARIES =
 include_HEADERS =
-EXTRA_DIST =
+EXTRA_DIST = COPYING.MIT davit.pc.in doc examples quickstart \
+  .ci .clang-format .clang-tidy
 CLEANFILES =
+CLEAN_FOLDERS = demo
 
 include runtime/abi/local.mk
 include runtime/ir/local.mk
@@ -27,3 +29,31 @@ include runtime/tool/local.mk
 include plugin/local.mk
 include testsuite/local.mk
 include bench/local.mk
+
+clean-local:
+	rm -rf $(CLEAN_FOLDERS)
+
+# davit.pc is written as it is installed, when the folders are known.  Outside
+# /usr it also tells programs where to find libdavit when they run.
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_rpath = $(if $(filter /usr/lib%,$(libdir)),,-Wl,-rpath,$${libdir})
+
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(pkgconfigdir)'
+	sed $(foreach name,libdir includedir pkglibdir VERSION, \
+	      -e 's|[@]$(name)@|$($(name))|') \
+	  -e 's|[@]RPATH@|$(pkgconfig_rpath)|' \
+	  $(srcdir)/davit.pc.in > '$(DESTDIR)$(pkgconfigdir)/davit.pc'
+	chmod 644 '$(DESTDIR)$(pkgconfigdir)/davit.pc'
+
+uninstall-local:
+	rm -f '$(DESTDIR)$(pkgconfigdir)/davit.pc'
+
+.PHONY: demo lint
+demo: all
+	@$(srcdir)/examples/demo
+
+# clang-tidy is given the preprocessor flags of all the targets together.
+lint: $(BUILT_SOURCES) config.h
+	@$(srcdir)/.ci/lint $(DEFS) $(DEFAULT_INCLUDES) \
+	  $(foreach name,$(filter %_CPPFLAGS,$(.VARIABLES)),$($(name)))

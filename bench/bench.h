@@ -13,7 +13,7 @@
 
 /* No compiler sees a kernel's caller, just as if it had a file to itself.  */
 #define KEPT_APART __attribute__ ((noinline))
-#define KERNEL DAVIT_KERNEL KEPT_APART
+#define BENCH_KERNEL DAVIT_KERNEL KEPT_APART
 
 /* Each benchmark defines this.  It makes its data, and then calls its kernel
    for as long as bench_repeat returns true.  */

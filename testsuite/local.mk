@@ -1,9 +1,10 @@
 # The tests are found by testsuite/run, and need no list.
 
-EXTRA_DIST += testsuite/run testsuite/davit.driver testsuite/lib
+EXTRA_DIST += testsuite/run testsuite/davit.driver testsuite/lib \
+  testsuite/compile testsuite/exec testsuite/ir testsuite/scenario \
+  testsuite/unit
+CLEANFILES += testsuite/davit.log testsuite/davit.sum
+CLEAN_FOLDERS += testsuite/work
 
 check-local: all $(check_PROGRAMS)
 	@$(srcdir)/testsuite/run $(RUNFLAGS)
-
-clean-local:
-	rm -rf testsuite/work testsuite/davit.log testsuite/davit.sum

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 conv2d (int h, int w, int k, float *out, const float *in, const float *filter)
 {
 #pragma omp parallel for

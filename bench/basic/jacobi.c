@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 jacobi (int steps, int n, double *grid, double *next)
 {
   for (int t = 0; t < steps; t++)

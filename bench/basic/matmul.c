@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 matmul (size_t n, float *c, const float *a, const float *b)
 {
 #pragma omp parallel for

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 matvec (int rows, int cols, float *y, const float *a, const float *x)
 {
 #pragma omp parallel for

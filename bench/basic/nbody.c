@@ -8,7 +8,7 @@ struct body
   float x, y, z, vx, vy, vz, mass;
 };
 
-KERNEL void
+BENCH_KERNEL void
 nbody (int n, struct body *bodies, float dt)
 {
 #pragma omp parallel for

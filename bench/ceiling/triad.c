@@ -4,7 +4,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 triad (size_t n, double *a, const double *b, const double *c, double scale)
 {
 #pragma omp parallel for simd

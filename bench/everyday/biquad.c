@@ -8,7 +8,7 @@ struct biquad
   float b0, b1, b2, a1, a2;
 };
 
-KERNEL void
+BENCH_KERNEL void
 biquad (struct biquad f, float *samples, int channels, int frames)
 {
 #pragma omp parallel for

@@ -15,7 +15,7 @@ clamp (int value, int low, int high)
   return value < low ? low : value > high ? high : value;
 }
 
-KERNEL void
+BENCH_KERNEL void
 blur (struct image *out, const struct image *in, int radius)
 {
 #pragma omp parallel for

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 convlayer (float *out, const float *in, const float *weights, int filters,
            int channels, int size, int k)
 {

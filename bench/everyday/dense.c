@@ -9,7 +9,7 @@ struct layer
   float *weights, *bias;
 };
 
-KERNEL void
+BENCH_KERNEL void
 dense (const struct layer *layer, float *out, const float *in, int batch)
 {
 #pragma omp parallel for

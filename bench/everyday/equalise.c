@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 equalise (uint8_t *out, const uint8_t *in, size_t count)
 {
   unsigned histogram[256] = { 0 };

@@ -9,7 +9,7 @@ struct filter
   const float *taps;
 };
 
-KERNEL void
+BENCH_KERNEL void
 fir (const struct filter *filter, float *out, const int16_t *in, long count)
 {
 #pragma omp parallel for

@@ -20,7 +20,7 @@ nearest_image (double d, double box)
   return d;
 }
 
-KERNEL void
+BENCH_KERNEL void
 forces (struct system *s, double cutoff)
 {
 #pragma omp parallel for

@@ -12,7 +12,7 @@ squared_distance (const float *a, const float *b, int dims)
   return sum;
 }
 
-KERNEL int
+BENCH_KERNEL int
 kmeans (int *labels, const float *points, const float *centres, int n, int k,
         int dims)
 {

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 layernorm (float *out, const float *in, const float *gain, const float *bias,
            int tokens, int dim)
 {

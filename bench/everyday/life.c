@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 life (char *next, const char *cells, int rows, int cols)
 {
 #pragma omp parallel for

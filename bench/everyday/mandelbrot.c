@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 mandelbrot (int *counts, int width, int height, int limit)
 {
 #pragma omp parallel for schedule(dynamic)

@@ -11,7 +11,7 @@ struct vector
   short dx, dy;
 };
 
-KERNEL void
+BENCH_KERNEL void
 motion (struct vector *best, const uint8_t *frame, const uint8_t *previous,
         int w, int h, int block, int reach)
 {

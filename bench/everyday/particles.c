@@ -22,7 +22,7 @@ add_scaled (struct vec3 *v, struct vec3 w, float scale)
   v->z += w.z * scale;
 }
 
-KERNEL void
+BENCH_KERNEL void
 particles (struct particle *all, int count, int steps, float dt)
 {
   for (int step = 0; step < steps; step++)

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 sepia (uint8_t *pixels, size_t count)
 {
   uint8_t *end = pixels + 3 * count;

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-KERNEL void
+BENCH_KERNEL void
 sobel (unsigned char *out, const unsigned char *in, int width, int height,
        int stride)
 {

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 softmax (float *x, size_t rows, size_t cols)
 {
 #pragma omp parallel for

@@ -8,7 +8,7 @@ struct sphere
   float x, y, z, radius;
 };
 
-KERNEL void
+BENCH_KERNEL void
 spheres (float *image, int side, const struct sphere *scene, int count)
 {
 #pragma omp parallel for

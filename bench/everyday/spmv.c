@@ -10,7 +10,7 @@ struct csr
   double *value;
 };
 
-KERNEL void
+BENCH_KERNEL void
 spmv (double *y, const struct csr *a, const double *x)
 {
 #pragma omp parallel for

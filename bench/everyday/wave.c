@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 wave (float **before, float **now, float **after, int n, int steps, float c2)
 {
   while (steps-- > 0)

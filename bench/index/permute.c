@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 permute (float *out, const float *in, int64_t batch, int64_t channels,
          int64_t height, int64_t width)
 {

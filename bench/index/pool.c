@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 pool (float *out, const float *in, size_t planes, size_t h, size_t w,
       size_t window)
 {

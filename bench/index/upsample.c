@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 upsample (float *out, const float *in, int64_t planes, int64_t h, int64_t w,
           int64_t factor)
 {

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 matmul16 (int n, float *c, const float *a, const float *b)
 {
   for (int i = 0; i < n; i++)

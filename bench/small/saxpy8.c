@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 saxpy8 (int n, float *y, const float *x, float a)
 {
   for (int i = 0; i < n; i++)

@@ -4,7 +4,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 adi (int steps, int n, double r, double u[n][n], double c[n][n])
 {
   for (int t = 0; t < steps; t++)

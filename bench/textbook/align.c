@@ -9,7 +9,7 @@ max (int a, int b)
   return a > b ? a : b;
 }
 
-KERNEL void
+BENCH_KERNEL void
 align (int m, int n, int score[m + 1][n + 1], const char *a, const char *b)
 {
   for (int i = 0; i <= m; i++)

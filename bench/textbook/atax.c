@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 atax (int m, int n, double y[n], double ax[m], double a[m][n], double x[n])
 {
   for (int j = 0; j < n; j++)

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 bicg (int n, double ap[n], double ar[n], double a[n][n], double p[n],
       double r[n])
 {

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 brackets (int n, int cost[n][n], const int *dims)
 {
   for (int span = 1; span < n; span++)

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 chain (int n, double out[n][n], double ab[n][n], double a[n][n],
        double b[n][n], double c[n][n])
 {

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 cholesky (int n, double a[n][n])
 {
   for (int j = 0; j < n; j++)

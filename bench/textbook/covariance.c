@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 covariance (int n, int m, double cov[m][m], double mean[m], double data[n][m])
 {
 #pragma omp parallel for

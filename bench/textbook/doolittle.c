@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 doolittle (int n, double a[n][n])
 {
   for (int i = 0; i < n; i++)

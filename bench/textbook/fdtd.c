@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 fdtd (int steps, int m, int n, double ez[m][n], double hx[m][n],
       double hy[m][n], double source[steps])
 {

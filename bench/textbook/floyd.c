@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 floyd (int n, int dist[n][n])
 {
   for (int k = 0; k < n; k++)

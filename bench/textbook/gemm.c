@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 gemm (int m, int n, int p, double alpha, double beta, double c[m][n],
       double a[m][p], double b[p][n])
 {

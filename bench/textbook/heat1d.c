@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 heat1d (int steps, int n, double a[n], double b[n])
 {
   for (int t = 0; t < steps; t++)

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 heat2d (int steps, int n, double u[n][n], double next[n][n])
 {
   for (int t = 0; t < steps; t++)

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 heat3d (int steps, int n, double a[n][n][n], double b[n][n][n])
 {
   for (int t = 0; t < steps; t++)

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 qr (int m, int n, double a[m][n], double r[n][n])
 {
   for (int k = 0; k < n; k++)

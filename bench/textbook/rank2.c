@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 rank2 (int n, double a[n][n], double u[2][n], double v[2][n], double x[n],
        double y[n], double z[n])
 {

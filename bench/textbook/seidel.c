@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 seidel (int sweeps, int n, double u[n][n], double f[n][n])
 {
   for (int t = 0; t < sweeps; t++)

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 symm (int m, int n, double c[m][n], double a[m][m], double b[m][n])
 {
   for (int i = 0; i < m; i++)

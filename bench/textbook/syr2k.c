@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 syr2k (int n, int m, double c[n][n], double a[n][m], double b[n][m])
 {
 #pragma omp parallel for schedule(dynamic, 8)

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 syrk (int n, int m, double alpha, double beta, double c[n][n], double a[n][m])
 {
 #pragma omp parallel for schedule(dynamic, 8)

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 tensor (int l, int m, int n, double t[l][m][n], double basis[n][n],
         double row[n])
 {

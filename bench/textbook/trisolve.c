@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 trisolve (int n, double x[n], double lower[n][n], double b[n])
 {
   for (int i = 0; i < n; i++)

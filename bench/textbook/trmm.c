@@ -3,7 +3,7 @@
 
 #include "bench.h"
 
-KERNEL void
+BENCH_KERNEL void
 trmm (int m, int n, double u[m][m], double b[m][n])
 {
   for (int i = 0; i < m; i++)
