@@ -20,11 +20,29 @@ typedef struct range_analysis range_analysis;
    stays true while values keep their meaning.  */
 range_analysis *range_analysis_new (ir_function *);
 
+/* The same, kept in MEMORY.  */
+range_analysis *range_analysis_in (arena *memory);
+
+/* Starts afresh, as is needed once a node has lost a flag, or has left the
+   branch that it stood in.  */
+void range_forget (range_analysis *);
+
 /* The range of VALUE wherever it is known.  */
 value_range range_of (range_analysis *, const ir_node *value);
 
 /* The same in BLOCK, given the branches and loops around that.  */
 value_range range_in (range_analysis *, const ir_node *value,
                       const ir_block *block);
+
+/* The range of the bool that the integer comparison OP of LEFT and RIGHT
+   would give in BLOCK.  This knows that i < n in a loop up to n.  */
+value_range range_compare (range_analysis *, ir_op op, const ir_node *left,
+                           const ir_node *right, const ir_block *block);
+
+static inline bool
+range_within (value_range range, ir_int lower, ir_int upper)
+{
+  return range.lower >= lower && range.upper <= upper;
+}
 
 #endif

@@ -1,0 +1,55 @@
+/* Small edits and questions that the scalar passes share.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_OPT_EDIT_H
+#define DAVIT_OPT_EDIT_H
+
+#include "ir/build.h"
+
+/* A pass replaces a value by noting that in a map, and updates each user as
+   it gets there.  */
+
+/* What stands for VALUE now, after any number of replacements.  */
+ir_node *edit_current (const ir_map *replaced, ir_node *value);
+
+/* Notes the replacement, which inherits OLD's name if it has none.  */
+void edit_replace (ir_map *replaced, const ir_node *old, ir_node *replacement);
+
+/* Updates the operands of NODE.  Returns whether any changed.  */
+bool edit_update (const ir_map *replaced, ir_node *node);
+
+/* The same for all that is in BLOCK.  */
+void edit_update_block (const ir_map *replaced, ir_block *block);
+
+/* Moves the nodes of BLOCK, but for its yield, ahead of BEFORE.  */
+void edit_move_contents (ir_block *block, ir_node *before);
+
+/* Adds a binary op that has FLAGS.  */
+ir_node *edit_flagged (ir_builder *, ir_op, unsigned flags, ir_node *left,
+                       ir_node *right);
+
+/* Whether A and B are the same op on the same operands, wrap flags aside.  */
+bool edit_same_operation (const ir_node *a, const ir_node *b);
+
+/* Lets KEPT stand for TWIN as well.  Returns whether it lost a flag.  */
+bool edit_share_flags (ir_node *kept, const ir_node *twin);
+
+/* Whether VALUE is a constant, or a vector of them.  */
+bool is_constant (const ir_node *value);
+
+static inline bool
+is_empty_block (const ir_block *block)
+{
+  return block->first == block->last;
+}
+
+/* Whether NODE works on each lane by itself, from that of its operands.  */
+static inline bool
+is_lanewise (const ir_node *node)
+{
+  ir_shape shape = ir_ops[node->op].shape;
+  return shape != IR_SHAPE_LEAF && shape != IR_SHAPE_SPECIAL
+         && ir_lanes (node->type) == ir_lanes (ir_operand (node, 0)->type);
+}
+
+#endif
