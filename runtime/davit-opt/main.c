@@ -11,7 +11,7 @@
 #include "ir/binary.h"
 #include "ir/text.h"
 #include "ir/verify.h"
-#include "jit/compile.h"
+#include "jit/cpu/cpu.h"
 
 #define SCALAR_PASS(name, function) void function (ir_function *, ir_block *);
 #define JIT_PASS(name, function) void function (jit_job *);
@@ -50,6 +50,9 @@ static const char usage[]
       "  --signature=FACTS  between commas: SLOT=VALUE, SLOT=LOW..HIGH,\n"
       "                     SLOT%MULTIPLE, SLOT@SLOT, verify, wide, flush\n"
       "  --disable=NAMES    optimisations to leave out, between commas\n"
+      "  --output=FILE      instead of printing, write a shared object or, "
+      "for\n"
+      "                     a FILE that ends in .s, assembly\n"
       "  --locations        print source locations\n"
       "  --each             print the IR after each pass\n"
       "  --help             print this\n\n"
@@ -122,6 +125,7 @@ parse_options (int argc, char **argv, driver *d)
       = { { "target", required_argument, NULL, 't' },
           { "signature", required_argument, NULL, 's' },
           { "disable", required_argument, NULL, 'd' },
+          { "output", required_argument, NULL, 'o' },
           { "locations", no_argument, NULL, 'l' },
           { "each", no_argument, NULL, 'e' },
           { "help", no_argument, NULL, 'h' },
@@ -134,6 +138,8 @@ parse_options (int argc, char **argv, driver *d)
       parse_signature (optarg, &d->job.signature);
     else if (key == 'd')
       d->job.disabled = optarg;
+    else if (key == 'o')
+      d->job.output = optarg;
     else if (key == 'l')
       d->print.locations = true;
     else if (key == 'e')
@@ -236,7 +242,10 @@ main (int argc, char **argv)
   d.job.fn = read_function (memory, argv[argc - 1]);
   for (int i = optind; i < argc - 1; i++)
     run_passes (&d, argv[i]);
-  if (!d.print_each)
+  const char *cause = d.job.output ? cpu_emit (&d.job) : NULL;
+  if (cause)
+    error (EXIT_FAILURE, 0, "%s", cause);
+  if (!d.print_each && !d.job.output)
     ir_print (stdout, d.job.fn, &d.print);
   print_outcome (&d.job.outcome);
   arena_free (memory);

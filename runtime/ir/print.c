@@ -123,7 +123,9 @@ next_ordinal (printer *p, const char *name)
 static bool
 has_name_attribute (const ir_node *node)
 {
-  return node->name && (node->type == IR_VOID || node->op == IR_CALL);
+  return node->name
+         && (node->type == IR_VOID || node->op == IR_CALL
+             || node->op >= IR_PARAMETER);
 }
 
 static void

@@ -291,6 +291,29 @@ check_frame (const ir_node *node)
   return NULL;
 }
 
+/* An op that only a back end makes.  */
+static const char *
+check_lowered (const ir_node *node)
+{
+  REQUIRE ((node->type == IR_VOID) == (node->op == IR_MACHINE_STORE),
+           wrong_type);
+  if (node->op == IR_RECAST)
+    return node->operands.count == 1 ? NULL : wrong_count;
+  if (node->op == IR_PACK)
+    {
+      ir_type part
+          = ir_vector (node->operands.count ? operand_type (node, 0) : IR_VOID,
+                       ir_lanes (node->type));
+      REQUIRE (can_convert (IR_TRUNC, part, node->type), wrong_operand);
+      return node->operands.count * ir_lanes (operand_type (node, 0))
+                     == ir_lanes (part)
+                 ? NULL
+                 : wrong_count;
+    }
+  REQUIRE (node->name || node->op == IR_PARAMETER, "has no name");
+  return node->op >= IR_MACHINE ? NULL : check_types (node, IR_PTR, 0, NULL);
+}
+
 static const char *
 check_special (const ir_node *node)
 {
@@ -351,7 +374,8 @@ check_special (const ir_node *node)
       REQUIRE (node->imm > 0 && node->imm <= INT32_MAX, "has no reason");
       return check_types (node, IR_VOID, 0, NULL);
     default:
-      return check_lanes (node);
+      return node->op >= IR_PARAMETER ? check_lowered (node)
+                                      : check_lanes (node);
     }
 }
 
@@ -364,6 +388,7 @@ allowed_flags (ir_op op)
     [IR_MUL] = IR_NSW | IR_NUW,
     [IR_SHL] = IR_NSW | IR_NUW,
     [IR_TRUNC] = IR_NSW | IR_NUW,
+    [IR_PACK] = IR_NSW | IR_NUW,
     [IR_INPUT] = IR_RESTRICT | IR_OBJECT | IR_READONLY,
     [IR_LOAD] = IR_HINTED,
     [IR_PEEK] = IR_HINTED,

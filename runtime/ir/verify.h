@@ -9,7 +9,7 @@
 enum
 {
   IR_MAX_DEPTH = 256, /* Of blocks, so that passes can recurse.  */
-  IR_MAX_LANES = 1024,
+  IR_MAX_LANES = 8192,
   IR_MAX_SLOTS = 1 << 20
 };
 

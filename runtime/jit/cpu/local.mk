@@ -1,4 +1,20 @@
 noinst_LTLIBRARIES += libcpu.la
+libcpu_la_LIBADD = $(GCCJIT_LIBS)
 libcpu_la_SOURCES = \
+  runtime/jit/cpu/cpu.h \
+  runtime/jit/cpu/emit-control.c \
+  runtime/jit/cpu/emit-operation.c \
+  runtime/jit/cpu/emit-value.c \
+  runtime/jit/cpu/emit.c \
+  runtime/jit/cpu/emit.h \
+  runtime/jit/cpu/expand-float.c \
+  runtime/jit/cpu/expand-integer.c \
+  runtime/jit/cpu/expand-memory.c \
+  runtime/jit/cpu/expand.c \
+  runtime/jit/cpu/expand.h \
+  runtime/jit/cpu/host.c \
+  runtime/jit/cpu/passes.def \
+  runtime/jit/cpu/rewrite.c \
+  runtime/jit/cpu/rewrite.h \
   runtime/jit/cpu/target.c \
   runtime/jit/cpu/target.h

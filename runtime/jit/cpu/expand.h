@@ -1,0 +1,28 @@
+/* The rules of cpu_expand, one for each family of ops.  Each is a
+   rewrite_rule.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_CPU_EXPAND_H
+#define DAVIT_JIT_CPU_EXPAND_H
+
+#include "jit/cpu/rewrite.h"
+
+/* Any op; it calls the others.  */
+ir_node *expand_rule (rewriter *, ir_node *);
+
+/* Arithmetic on integers, and their comparisons.  */
+ir_node *expand_integer (rewriter *, ir_node *);
+
+/* Arithmetic on floats.  */
+ir_node *expand_float (rewriter *, ir_node *);
+
+/* `sitof', `uitof', `ftosi' and `ftoui'.  */
+ir_node *expand_conversion (rewriter *, ir_node *);
+
+/* Any arithmetic or conversion that takes or gives an f16.  */
+ir_node *expand_half (rewriter *, ir_node *);
+
+/* `gather' and `scatter'.  */
+ir_node *expand_indexed (rewriter *, ir_node *);
+
+#endif
