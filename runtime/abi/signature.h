@@ -9,7 +9,10 @@
 #ifndef DAVIT_ABI_SIGNATURE_H
 #define DAVIT_ABI_SIGNATURE_H
 
+#include <stdbool.h>
 #include <stdint.h>
+
+#include "abi/region.h"
 
 enum
 {
@@ -50,5 +53,17 @@ struct davit_signature
   uint32_t flags, fact_count;
   struct davit_fact facts[DAVIT_MAX_FACTS];
 };
+
+/* Whether FRAME bears out every fact.  */
+bool davit_signature_holds (const struct davit_signature *,
+                            const davit_slot *frame);
+
+/* The text form, for the caller to free; null if memory is short.  It is
+   "general", or a list like "s5=s4,s2=16,s3=33..2147483647,s4%16,wide".  */
+char *davit_signature_text (const struct davit_signature *);
+
+/* Reads TEXT.  False unless it is a signature for SLOT_COUNT slots.  */
+bool davit_signature_parse (const char *text, uint32_t slot_count,
+                            struct davit_signature *);
 
 #endif

@@ -1,18 +1,174 @@
 /* The calls that the plugin puts around a region.
-   SPDX-License-Identifier: MIT  */
+   SPDX-License-Identifier: MIT
 
-#include "abi/region.h"
+   A call takes one of three paths.  The inline test keeps most of those that
+   would gain nothing away from here.  A small call tries the variant that ran
+   last, which checks its own signature.  All others are dispatched.  */
+
+#include <errno.h>
+
+#include "abi/description.h"
+#include "lib/call.h"
+#include "lib/dispatch.h"
 #include "lib/export.h"
+#include "lib/machine.h"
+#include "lib/report.h"
+#include "lib/settings.h"
+#include "lib/verify.h"
+
+/* The frame's reserved slots, from a launch to its finish.  */
+enum
+{
+  START_TIME, /* Or 0, when a verification is under way.  */
+  ESTIMATE,
+  VERIFICATION = ESTIMATE
+};
+
+/* A kernel that libdavit itself ends up calling, such as a loop in the
+   program's own malloc or signal handler, must not come back in.  */
+static _Thread_local bool entered __attribute__ ((tls_model ("initial-exec")));
+
+static void
+set_threshold (struct davit_region *region, uint64_t threshold)
+{
+  __atomic_store_n (&region->threshold, threshold, __ATOMIC_RELAXED);
+}
+
+static struct state *
+attach (struct davit_region *region)
+{
+  settings_read ();
+  if (!davit_description_is_valid (region->info, SIZE_MAX))
+    {
+      set_threshold (region, UINT64_MAX);
+      return NULL;
+    }
+  struct state *state = state_for (region->info);
+  if (!state)
+    return NULL;
+  __atomic_store_n (&region->state, state, __ATOMIC_RELEASE);
+  set_threshold (region, settings.report ? 0 : cost_threshold (&state->cost));
+  return state;
+}
+
+/* When a report is wanted the inline test lets every call through, to be
+   counted, and is made here instead.  */
+static struct verdict
+dispatch_counted (struct state *state, davit_slot *frame, uint64_t estimate)
+{
+  struct davit_region *gate = &state->gate;
+  struct verdict verdict = { .reason = DAVIT_REASON_TOO_SMALL };
+  if (settings.off)
+    verdict.reason = DAVIT_REASON_OFF;
+  else if (estimate >= gate->threshold)
+    {
+      int64_t credit = __atomic_load_n (&gate->credit, __ATOMIC_RELAXED)
+                       - (int64_t)estimate;
+      if (credit < 0 || settings.force)
+        verdict = dispatch (state, gate, frame, estimate);
+      else
+        {
+          __atomic_store_n (&gate->credit, credit, __ATOMIC_RELAXED);
+          verdict.reason = PEEK (state->tally.reason);
+        }
+    }
+  if (!verdict.done && !verdict.reason)
+    verdict.reason = DAVIT_REASON_TOO_SMALL;
+  report_call (state, &verdict);
+  return verdict;
+}
+
+/* Whether the original loops are to be timed.  Reading the clock would swamp
+   the smallest, so the report estimates those.  */
+static bool
+wants_time (struct state *state, const struct verdict *verdict,
+            uint64_t estimate)
+{
+  if (state->cost.guessed || estimate >= SEARCH_WORK)
+    return settings.report || state->cost.guessed || !verdict->variant;
+  if (settings.report)
+    report_time (state, cost_time (&state->cost, estimate));
+  return false;
+}
+
+static int
+launch (struct state *state, struct davit_region *region, davit_slot *frame,
+        uint64_t estimate)
+{
+  if (settings.off && !settings.report)
+    return DAVIT_RUN_ORIGINAL;
+  struct verdict verdict = settings.report
+                               ? dispatch_counted (state, frame, estimate)
+                               : dispatch (state, region, frame, estimate);
+  if (verdict.verification)
+    {
+      frame[START_TIME] = 0;
+      frame[VERIFICATION] = (intptr_t)verdict.verification;
+      return DAVIT_RUN_AND_FINISH;
+    }
+  if (verdict.done)
+    return DAVIT_DONE;
+  if (!wants_time (state, &verdict, estimate))
+    return DAVIT_RUN_ORIGINAL;
+  frame[ESTIMATE] = (davit_slot)estimate;
+  frame[START_TIME] = now ();
+  return DAVIT_RUN_AND_FINISH;
+}
+
+__attribute__ ((noinline)) static int
+launch_slowly (struct davit_region *region, davit_slot *frame,
+               uint64_t estimate)
+{
+  /* The inline test has overdrawn it, and must not do so until it wraps.  */
+  __atomic_store_n (&region->credit, 0, __ATOMIC_RELAXED);
+  if (entered)
+    return DAVIT_RUN_ORIGINAL;
+  entered = true;
+  int saved_errno = errno;
+  struct state *state = __atomic_load_n (&region->state, __ATOMIC_ACQUIRE);
+  if (!state)
+    state = attach (region);
+  int result
+      = state ? launch (state, region, frame, estimate) : DAVIT_RUN_ORIGINAL;
+  errno = saved_errno;
+  entered = false;
+  return result;
+}
 
 EXPORT int
 davit_launch (struct davit_region *region, davit_slot *frame, uint64_t work)
 {
-  (void)region, (void)frame, (void)work;
-  return DAVIT_RUN_ORIGINAL;
+  struct state *state = __atomic_load_n (&region->state, __ATOMIC_ACQUIRE);
+  const struct variant *variant
+      = state && work < QUICK_LIMIT
+            ? atomic_load_explicit (&state->quick, memory_order_acquire)
+            : NULL;
+  if (variant
+      && (!state->uses_float || variant->demand.float_mode == float_mode ()))
+    {
+      struct call call = call_template;
+      if (call_variant (&call, variant->product.entry, frame) == 0)
+        return DAVIT_DONE;
+    }
+  return launch_slowly (region, frame, work);
 }
 
 EXPORT void
 davit_finish (struct davit_region *region, davit_slot *frame)
 {
-  (void)region, (void)frame;
+  struct state *state = __atomic_load_n (&region->state, __ATOMIC_ACQUIRE);
+  if (frame[START_TIME] == 0)
+    {
+      struct verification *verification = (void *)frame[VERIFICATION];
+      int saved_errno = errno;
+      state->tally.verified++;
+      state->tally.differences += !verify_compare (verification, frame);
+      verify_free (verification);
+      errno = saved_errno;
+      return;
+    }
+  int64_t time = now () - frame[START_TIME];
+  cost_learn (&state->cost, (uint64_t)frame[ESTIMATE], time, time);
+  if (settings.report)
+    report_time (state, time);
 }

@@ -1,7 +1,49 @@
+# The way from a directory to davit-jit's, so that an installation can move.
+jit_from = $(shell realpath -ms --relative-to='$(1)' '$(pkglibexecdir)')
+
 lib_LTLIBRARIES += libdavit.la
 libdavit_la_SOURCES = \
+  runtime/lib/cache.c \
+  runtime/lib/cache.h \
+  runtime/lib/call.c \
+  runtime/lib/call.h \
+  runtime/lib/compile.c \
+  runtime/lib/compile.h \
+  runtime/lib/cores.c \
+  runtime/lib/cores.h \
+  runtime/lib/cost.c \
+  runtime/lib/cost.h \
+  runtime/lib/dispatch.c \
+  runtime/lib/dispatch.h \
   runtime/lib/export.h \
-  runtime/lib/launch.c
+  runtime/lib/json.c \
+  runtime/lib/json.h \
+  runtime/lib/launch.c \
+  runtime/lib/machine.h \
+  runtime/lib/places.c \
+  runtime/lib/places.h \
+  runtime/lib/pool.c \
+  runtime/lib/pool.h \
+  runtime/lib/process.c \
+  runtime/lib/process.h \
+  runtime/lib/report.c \
+  runtime/lib/report.h \
+  runtime/lib/scratch.c \
+  runtime/lib/scratch.h \
+  runtime/lib/settings.c \
+  runtime/lib/settings.h \
+  runtime/lib/spawn.c \
+  runtime/lib/spawn.h \
+  runtime/lib/state.c \
+  runtime/lib/state.h \
+  runtime/lib/system.c \
+  runtime/lib/system.h \
+  runtime/lib/variants.c \
+  runtime/lib/variants.h \
+  runtime/lib/verify.c \
+  runtime/lib/verify.h
+libdavit_la_CPPFLAGS = $(AM_CPPFLAGS) \
+  -DJIT_FROM_LIBDIR='"$(call jit_from,$(libdir))"'
 libdavit_la_LIBADD = libabi.la
 
 # It stays loaded, because its threads and exit handler outlive a library of

@@ -1,0 +1,39 @@
+/* Reading a region's description.
+   SPDX-License-Identifier: MIT  */
+
+#include "abi/description.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+static bool
+has_text (const struct davit_region_info *info, uint64_t offset)
+{
+  return offset < info->size
+         && memchr ((const char *)info + offset, 0, info->size - offset);
+}
+
+static bool
+has_slots (const struct davit_region_info *info)
+{
+  uint64_t bytes = info->slot_count * sizeof (struct davit_slot_info);
+  if (info->slots % alignof (struct davit_slot_info) != 0
+      || info->slots + bytes > info->size)
+    return false;
+  for (uint32_t i = 0; i < info->slot_count; i++)
+    if (!has_text (info, davit_description_slots (info)[i].name))
+      return false;
+  return true;
+}
+
+bool
+davit_description_is_valid (const struct davit_region_info *info,
+                            size_t available)
+{
+  return available >= sizeof *info && info->magic == DAVIT_REGION_MAGIC
+         && info->version == DAVIT_REGION_VERSION && info->size >= sizeof *info
+         && info->size <= available
+         && (uint64_t)info->ir + info->ir_size <= info->size
+         && has_text (info, info->kernel) && has_text (info, info->file)
+         && has_slots (info);
+}

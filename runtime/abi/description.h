@@ -1,0 +1,30 @@
+/* Reading a region's description.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef DAVIT_ABI_DESCRIPTION_H
+#define DAVIT_ABI_DESCRIPTION_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "abi/region.h"
+
+/* Whether INFO is of this version, lies within the AVAILABLE bytes, and has no
+   offset that leads outside itself.  */
+bool davit_description_is_valid (const struct davit_region_info *info,
+                                 size_t available);
+
+/* The string at OFFSET.  */
+static inline const char *
+davit_description_text (const struct davit_region_info *info, uint64_t offset)
+{
+  return offset ? (const char *)info + offset : "";
+}
+
+static inline const struct davit_slot_info *
+davit_description_slots (const struct davit_region_info *info)
+{
+  return (const void *)((const char *)info + info->slots);
+}
+
+#endif

@@ -1,0 +1,146 @@
+/* Finding variants in the caches, and loading them.
+   SPDX-License-Identifier: MIT
+
+   Whatever is wrong with an entry, it is a miss.  Loaded code stays for the
+   life of the process, since another thread may be running it.  */
+
+#include "lib/cache.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "abi/cpu.h"
+#include "abi/path.h"
+#include "lib/places.h"
+#include "lib/process.h"
+#include "lib/settings.h"
+
+enum
+{
+  /* Eviction goes by the time of the last change, so a hit renews that.  */
+  RENEWAL_SECONDS = 60 * 60
+};
+
+static davit_variant_entry *
+load_code (const char *path, const char *symbol)
+{
+  void *object = process_load (path);
+  if (!object)
+    return NULL;
+  void *address = dlsym (object, symbol);
+  if (!address)
+    {
+      dlerror ();
+      dlclose (object);
+    }
+  return (davit_variant_entry *)address;
+}
+
+static bool
+load_entry (const char *path, const struct davit_entry *entry,
+            struct product *product)
+{
+  const struct davit_entry_numbers *numbers = &entry->numbers;
+  davit_variant_entry *code = NULL;
+  if (numbers->status == DAVIT_ENTRY_COMPILED)
+    {
+      code = load_code (path, entry->texts[DAVIT_ENTRY_SYMBOL]);
+      if (!code)
+        return false;
+    }
+  *product = (struct product){ code,
+                               (davit_reason)numbers->reason,
+                               numbers->reason_line,
+                               numbers->index_bits,
+                               numbers->lanes,
+                               strdup (entry->texts[DAVIT_ENTRY_PLAN]) };
+  return true;
+}
+
+/* Loads the entry at PATH if WANTED, unless that is null, accepts it.  */
+static bool
+load_if (const char *path,
+         bool (*wanted) (const char *path, const struct davit_entry *),
+         struct product *product)
+{
+  struct davit_entry entry;
+  if (!davit_entry_read (path, &entry))
+    return false;
+  bool loaded = (!wanted || wanted (path, &entry))
+                && load_entry (path, &entry, product);
+  free (entry.image);
+  return loaded;
+}
+
+bool
+cache_load (const char *path, struct product *product)
+{
+  return load_if (path, NULL, product);
+}
+
+static char *
+entry_path (const char *directory, const struct davit_region_info *info,
+            int level, const char *signature)
+{
+  struct davit_key key
+      = { info, davit_cpu_name (level), signature, settings.disabled };
+  char name[DAVIT_ENTRY_NAME_BYTES];
+  davit_entry_name (&key, name);
+  return davit_path_join (directory, name);
+}
+
+static bool
+is_not_failure (const char *path, const struct davit_entry *entry)
+{
+  (void)path;
+  return entry->numbers.status != DAVIT_ENTRY_FAILED;
+}
+
+/* With no compiler to refresh it, an entry of any age is better than none.  */
+static bool
+is_current (const char *path, const struct davit_entry *entry)
+{
+  const struct places *places = places_get ();
+  if (places->compiler && !davit_entry_is_current (entry, places->stamp))
+    return false;
+  if (!is_not_failure (path, entry))
+    return !settings.force;
+  if (time (NULL) - entry->modified > RENEWAL_SECONDS)
+    utimensat (AT_FDCWD, path, NULL, 0);
+  return true;
+}
+
+bool
+cache_find_own (const struct davit_region_info *info, const char *signature,
+                struct product *product)
+{
+  const struct places *places = places_get ();
+  if (!places || settings.dump)
+    return false;
+  char *directory = davit_trusted_directory (places->user_cache, NULL);
+  char *path = entry_path (directory, info, places->cpu_level, signature);
+  bool found = path && load_if (path, is_current, product);
+  free (path);
+  free (directory);
+  return found;
+}
+
+bool
+cache_find_shipped (const struct davit_region_info *info,
+                    const char *signature, struct product *product)
+{
+  const struct places *places = places_get ();
+  bool found = false;
+  if (!places || settings.dump)
+    return false;
+  for (int i = 0; i < places->shipped_count; i++)
+    for (int level = places->cpu_level; level >= 0 && !found; level--)
+      {
+        char *path = entry_path (places->shipped[i], info, level, signature);
+        found = path && load_if (path, is_not_failure, product);
+        free (path);
+      }
+  return found;
+}

@@ -1,0 +1,30 @@
+/* Finding variants in the caches, and loading them.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef DAVIT_LIB_CACHE_H
+#define DAVIT_LIB_CACHE_H
+
+#include "abi/entry.h"
+#include "abi/reason.h"
+#include "abi/variant.h"
+
+/* What became of compiling for one signature.  */
+struct product
+{
+  davit_variant_entry *entry; /* Null if there is no code; REASON says why.  */
+  davit_reason reason;
+  unsigned reason_line, index_bits, lanes;
+  char *plan; /* Owned, and may be null.  */
+};
+
+/* Loads the entry at PATH, which was just made.  */
+bool cache_load (const char *path, struct product *);
+
+/* Each looks for the region INFO's variant for the SIGNATURE in text form: in
+   the user's cache, or in those made ahead of time.  */
+bool cache_find_own (const struct davit_region_info *info,
+                     const char *signature, struct product *);
+bool cache_find_shipped (const struct davit_region_info *info,
+                         const char *signature, struct product *);
+
+#endif

@@ -1,0 +1,39 @@
+/* Compiles that run beside the program.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef DAVIT_LIB_COMPILE_H
+#define DAVIT_LIB_COMPILE_H
+
+#include "lib/cache.h"
+
+struct compile;
+
+/* Starts to compile INFO for the SIGNATURE in text form; both must last.  The
+   caller holds the process lock, and has called places_get.  Null if memory is
+   short.  */
+struct compile *compile_start (const struct davit_region_info *info,
+                               const char *signature, bool background);
+
+/* Whether as many are under way as may run in the background.  */
+bool compile_is_crowded (void);
+
+/* Whether it was started before a fork, and so will never end here.  */
+bool compile_is_inherited (const struct compile *);
+
+/* Whether it has ended, or does within PATIENCE nanoseconds.  */
+bool compile_await (struct compile *, int64_t patience);
+
+/* Loads what a compile that has ended made, or says why there is nothing.
+   Several threads may do so at once.  */
+struct product compile_load (const struct compile *);
+
+/* Whether it ended without compiling, as another process had done that.  */
+bool compile_was_spared (const struct compile *);
+
+/* Removes any temporary files, once its product has been loaded.  */
+void compile_discard (struct compile *);
+
+void compile_after_fork (void);
+void compile_at_exit (void);
+
+#endif

@@ -1,0 +1,25 @@
+/* Deciding where one call runs, and running it there.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef DAVIT_LIB_DISPATCH_H
+#define DAVIT_LIB_DISPATCH_H
+
+#include "lib/state.h"
+
+struct verdict
+{
+  bool done; /* A variant ran.  */
+  /* Why none did, or why it had one thread.  */
+  davit_reason reason;
+  const struct variant *variant; /* The one that was chosen, or null.  */
+  unsigned threads;
+  int64_t nanoseconds; /* What it took, if that was measured.  */
+  /* Unless null, its writes were undone, and the original loops must run.  */
+  struct verification *verification;
+};
+
+/* Sets GATE's credit too.  It may change errno.  */
+struct verdict dispatch (struct state *, struct davit_region *gate,
+                         davit_slot *frame, uint64_t estimate);
+
+#endif

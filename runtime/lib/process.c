@@ -1,0 +1,116 @@
+/* The library's one lock, and its part in fork and exit.
+   SPDX-License-Identifier: MIT  */
+
+#include "lib/process.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "abi/path.h"
+#include "lib/compile.h"
+#include "lib/pool.h"
+#include "lib/report.h"
+#include "lib/system.h"
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_uint loads_in_progress;
+static char first_directory[PATH_MAX];
+
+void
+process_lock (void)
+{
+  pthread_mutex_lock (&lock);
+}
+
+void
+process_unlock (void)
+{
+  pthread_mutex_unlock (&lock);
+}
+
+void *
+process_load (const char *path)
+{
+  process_lock ();
+  loads_in_progress++;
+  process_unlock ();
+  void *object = dlopen (path, RTLD_NOW | RTLD_LOCAL);
+  if (!object)
+    dlerror (); /* The program must not find our message there.  */
+  loads_in_progress--;
+  wake_all (&loads_in_progress);
+  return object;
+}
+
+char *
+process_absolute_path (const char *path)
+{
+  if (!path)
+    return NULL;
+  return *path == '/' || *first_directory != '/'
+             ? strdup (path)
+             : davit_path_join (first_directory, path);
+}
+
+char *
+process_expand_pid (const char *pattern)
+{
+  char *path = NULL;
+  size_t size;
+  FILE *out = open_memstream (&path, &size);
+  if (!out)
+    return NULL;
+  for (const char *mark; (mark = strstr (pattern, "%p")); pattern = mark + 2)
+    fprintf (out, "%.*s%d", (int)(mark - pattern), pattern, getpid ());
+  fputs (pattern, out);
+  fclose (out);
+  return path;
+}
+
+/* A child would inherit a half-done dlopen.  The wait is bounded because a
+   constructor that forks holds the lock that such a dlopen needs.  */
+static void
+before_fork (void)
+{
+  int saved_errno = errno;
+  process_lock ();
+  for (unsigned loads; (loads = loads_in_progress) != 0;)
+    if (!sleep_while (&loads_in_progress, loads, now () + SECOND))
+      break;
+  errno = saved_errno;
+}
+
+static void
+after_fork_in_child (void)
+{
+  loads_in_progress = 0;
+  pool_after_fork ();
+  compile_after_fork ();
+  report_after_fork ();
+  process_unlock ();
+}
+
+__attribute__ ((constructor)) static void
+at_start (void)
+{
+  int saved_errno = errno;
+  if (!getcwd (first_directory, sizeof first_directory))
+    *first_directory = 0;
+  pthread_atfork (before_fork, process_unlock, after_fork_in_child);
+  errno = saved_errno;
+}
+
+/* It runs after the program's exit handlers and destructors.  Nothing is torn
+   down, since other threads may still be calling kernels.  */
+__attribute__ ((destructor)) static void
+at_exit (void)
+{
+  pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, NULL);
+  compile_at_exit ();
+  report_at_exit ();
+}

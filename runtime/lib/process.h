@@ -1,0 +1,22 @@
+/* The library's one lock, and its part in fork and exit.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef DAVIT_LIB_PROCESS_H
+#define DAVIT_LIB_PROCESS_H
+
+/* It is never held across a wait, a variant or a call of the dynamic loader,
+   whose own lock a constructor that calls a kernel holds.  */
+void process_lock (void);
+void process_unlock (void);
+
+/* dlopen, at a moment when no other thread forks.  */
+void *process_load (const char *path);
+
+/* PATH as seen from the directory that the program started in, for the caller
+   to free.  Null if PATH is, or memory is short.  */
+char *process_absolute_path (const char *path);
+
+/* PATTERN with the process id for each "%p", for the caller to free.  */
+char *process_expand_pid (const char *pattern);
+
+#endif

@@ -1,0 +1,52 @@
+/* The table of the regions that have been called.
+   SPDX-License-Identifier: MIT  */
+
+#include "lib/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/process.h"
+
+static struct state *by_hash[UINT8_MAX + 1];
+static struct state *_Atomic first;
+static struct state *_Atomic *end = &first;
+
+static struct state *
+new_state (const struct davit_region_info *info)
+{
+  struct state *state = calloc (1, sizeof *state + info->size);
+  if (!state)
+    return NULL;
+  state->info = memcpy (state + 1, info, info->size);
+  state->uses_float = info->flags & DAVIT_REGION_USES_FLOAT;
+  cost_start (&state->cost, info);
+  state->gate.threshold = cost_threshold (&state->cost);
+
+  state->same_hash = by_hash[info->hash[0]];
+  by_hash[info->hash[0]] = state;
+  *end = state;
+  end = &state->next;
+  return state;
+}
+
+struct state *
+state_for (const struct davit_region_info *info)
+{
+  process_lock ();
+  struct state *state = by_hash[info->hash[0]];
+  while (state
+         && (state->info->size != info->size
+             || memcmp (state->info, info, info->size) != 0))
+    state = state->same_hash;
+  if (!state)
+    state = new_state (info);
+  process_unlock ();
+  return state;
+}
+
+struct state *
+state_first (void)
+{
+  return first;
+}

@@ -1,0 +1,81 @@
+/* What libdavit knows about a region.
+   SPDX-License-Identifier: MIT
+
+   A state is never freed and never points into the object that holds the
+   region, which may be unloaded.  Regions with equal descriptions share one.
+ */
+
+#ifndef DAVIT_LIB_STATE_H
+#define DAVIT_LIB_STATE_H
+
+#include "abi/policy.h"
+#include "lib/cache.h"
+#include "lib/cost.h"
+
+enum
+{
+  MAX_VARIANTS = 64
+};
+
+/* What a call needs of a variant, apart from its facts.  */
+struct demand
+{
+  uint32_t float_mode;
+  uint32_t flags; /* Those of the signature.  */
+  uint64_t shape;
+};
+
+/* PRODUCT can be read once SETTLED is set; the rest, from the start.  */
+struct variant
+{
+  struct product product;
+  struct demand demand;
+  atomic_bool settled, ran;
+  /* A general variant from a shipped cache, which serves only until one has
+     been compiled for the call.  */
+  bool stand_in;
+  bool any_shape;
+  struct compile *_Atomic compile;
+  char *text; /* The signature's.  */
+  struct davit_signature signature;
+};
+
+/* For the run report.  */
+struct tally
+{
+  _Atomic uint64_t original_calls, cpu_calls, nanoseconds;
+  atomic_uint threads, compiles, cache_hits, verified, differences;
+  _Atomic davit_reason reason;
+  const struct variant *_Atomic variant; /* The last to be chosen.  */
+};
+
+struct state
+{
+  /* Small calls try this at once.  Null while every call must be seen.  */
+  const struct variant *_Atomic quick;
+  bool uses_float;
+
+  const struct davit_region_info *info; /* A copy.  */
+  struct cost cost;
+  const struct variant *_Atomic last_run;
+
+  /* Added to under the process lock, and read without it.  */
+  struct variant *variants[MAX_VARIANTS];
+  atomic_uint variant_count;
+  struct davit_slot_history *history; /* Under the process lock.  */
+  const char *_Atomic capped;         /* As davit_history_capped gives it.  */
+
+  /* When every call is counted, this does the job of the region's own.  */
+  struct davit_region gate;
+  struct tally tally;
+
+  struct state *_Atomic next; /* In the order of first calls.  */
+  struct state *same_hash;
+};
+
+/* The state for INFO, which is valid.  Null if memory is short.  */
+struct state *state_for (const struct davit_region_info *info);
+
+struct state *state_first (void);
+
+#endif

@@ -1,0 +1,33 @@
+/* Clocks, waiting and threads, in a process that is someone else's.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef DAVIT_LIB_SYSTEM_H
+#define DAVIT_LIB_SYSTEM_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Times are in nanoseconds.  */
+#define MICROSECOND INT64_C (1000)
+#define MILLISECOND (1000 * MICROSECOND)
+#define SECOND (1000 * MILLISECOND)
+
+/* For statistics and heuristics, where a stale value does no harm.  */
+#define PEEK(object) atomic_load_explicit (&(object), memory_order_relaxed)
+#define POKE(object, value)                                                   \
+  atomic_store_explicit (&(object), value, memory_order_relaxed)
+
+int64_t now (void);
+
+/* Sleeps while *WORD is VALUE.  False if DEADLINE came first.  It is not a
+   cancellation point.  */
+bool sleep_while (atomic_uint *word, unsigned value, int64_t deadline);
+void wake_all (atomic_uint *word);
+
+/* Starts a detached thread that takes none of the program's signals, apart
+   from its own faults.  */
+bool start_thread (void *(*body) (void *), void *argument, size_t stack_bytes);
+
+#endif

@@ -1,0 +1,310 @@
+/* Finding, loading or compiling the variant for a call.
+   SPDX-License-Identifier: MIT
+
+   A region's variants are kept in the order in which they came, so the special
+   precede the general, and the first that fits a call is the best.  A call
+   that none fits adds heat; enough heat earns a look in the caches, and more
+   earns a compile, for the values of the call that happens to be there.  */
+
+#include "lib/variants.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/compile.h"
+#include "lib/places.h"
+#include "lib/process.h"
+#include "lib/settings.h"
+
+typedef bool cache_search (const struct davit_region_info *, const char *,
+                           struct product *);
+
+static bool
+fits (const struct variant *variant, const struct request *request)
+{
+  const struct demand *has = &variant->demand, *needs = &request->demand;
+  return has->float_mode == needs->float_mode && has->flags == needs->flags
+         && (has->shape == needs->shape || variant->any_shape)
+         && davit_signature_holds (&variant->signature, request->frame);
+}
+
+static struct variant *
+first_fit (const struct request *request, bool stand_in)
+{
+  struct state *state = request->state;
+  unsigned count = state->variant_count;
+  for (unsigned i = 0; i < count; i++)
+    if (state->variants[i]->stand_in == stand_in
+        && fits (state->variants[i], request))
+      return state->variants[i];
+  return NULL;
+}
+
+/* VARIANT is the request's own, or null; WHY says why it is not settled.  */
+static struct answer
+answer_with (const struct request *request, const struct variant *variant,
+             davit_reason why)
+{
+  bool settled = variant && variant->settled;
+  if (settled && variant->product.entry)
+    return (struct answer){ variant, DAVIT_REASON_NONE, false };
+  const struct variant *stand_in = first_fit (request, true);
+  if (stand_in && stand_in->product.entry)
+    return (struct answer){ stand_in, DAVIT_REASON_NONE, !settled };
+  if (settled)
+    return (struct answer){ variant, variant->product.reason, false };
+  return (struct answer){ NULL, why, true };
+}
+
+struct answer
+variants_find (const struct request *request)
+{
+  const struct variant *variant = first_fit (request, false);
+  return variant && variant->settled
+             ? answer_with (request, variant, DAVIT_REASON_NONE)
+             : (struct answer){ NULL, DAVIT_REASON_COLD, true };
+}
+
+static void
+free_variant (struct variant *variant)
+{
+  if (variant)
+    {
+      free (variant->product.plan);
+      free (variant->text);
+    }
+  free (variant);
+}
+
+/* Whether constants may be folded.  The compiler folds them with subnormal
+   numbers, which a caller that flushes those to zero would notice.  */
+static bool
+may_specialise (const struct request *request)
+{
+  return settings.specialise
+         && (!(request->demand.flags & DAVIT_SIGNATURE_FLUSH)
+             || request->state->info->flags & DAVIT_REGION_RELAXED);
+}
+
+/* A variant that is not yet in the table; null if memory is short.  */
+static struct variant *
+new_variant (const struct request *request, enum davit_precision precision,
+             bool stand_in)
+{
+  const struct state *state = request->state;
+  struct variant *variant = calloc (1, sizeof *variant);
+  if (!variant)
+    return NULL;
+  variant->demand = request->demand;
+  variant->stand_in = stand_in;
+  variant->any_shape = precision == DAVIT_PRECISION_NONE;
+  variant->signature.flags = request->demand.flags;
+  process_lock ();
+  davit_choose_facts (
+      &variant->signature, state->info, request->frame, precision,
+      !stand_in && may_specialise (request) ? state->history : NULL);
+  process_unlock ();
+  variant->text = davit_signature_text (&variant->signature);
+  if (variant->text)
+    return variant;
+  free (variant);
+  return NULL;
+}
+
+static void
+start_compile (const struct request *request, struct variant *variant)
+{
+  struct state *state = request->state;
+  bool background = cost_patience (&state->cost, request->estimate) == 0;
+  struct compile *compile
+      = compile_start (state->info, variant->text, background);
+  if (compile)
+    {
+      variant->compile = compile;
+      state->tally.compiles += places_get ()->compiler != NULL;
+      return;
+    }
+  variant->product.reason = DAVIT_REASON_NO_RESOURCES;
+  variant->settled = true;
+}
+
+/* Adds VARIANT, and starts to compile it unless it is settled.  Returns it, or
+   frees it and returns what another thread added first, or null.  */
+static struct variant *
+add (const struct request *request, struct variant *variant)
+{
+  struct state *state = request->state;
+  process_lock ();
+  struct variant *kept = first_fit (request, variant->stand_in);
+  if (!kept && state->variant_count < MAX_VARIANTS)
+    {
+      if (variant->settled)
+        state->tally.cache_hits++;
+      else
+        start_compile (request, variant);
+      kept = state->variants[state->variant_count] = variant;
+      state->variant_count++;
+      cost_cool (&state->cost);
+    }
+  process_unlock ();
+  if (kept != variant)
+    free_variant (variant);
+  return kept;
+}
+
+static bool
+search_all_caches (const struct davit_region_info *info, const char *signature,
+                   struct product *product)
+{
+  return cache_find_own (info, signature, product)
+         || cache_find_shipped (info, signature, product);
+}
+
+/* Looks for each precision from FIRST to LAST.  */
+static struct variant *
+look (const struct request *request, enum davit_precision first,
+      enum davit_precision last, bool stand_in)
+{
+  cache_search *search = stand_in ? cache_find_shipped : search_all_caches;
+  for (enum davit_precision precision = first; precision <= last; precision++)
+    {
+      struct variant *variant = new_variant (request, precision, stand_in);
+      if (variant
+          && search (request->state->info, variant->text, &variant->product))
+        {
+          variant->settled = true;
+          return add (request, variant);
+        }
+      free_variant (variant);
+    }
+  return NULL;
+}
+
+/* An earlier run may have met its values in another order, and so have put
+   the multiples into another variant.  */
+static struct variant *
+look_in_caches (const struct request *request, enum davit_precision precision)
+{
+  struct variant *found = precision <= DAVIT_PRECISION_CONSTANTS
+                              ? look (request, DAVIT_PRECISION_MULTIPLES,
+                                      DAVIT_PRECISION_CONSTANTS, false)
+                              : look (request, precision, precision, false);
+  if (!found && places_get ()->shipped_count && !first_fit (request, true))
+    look (request, DAVIT_PRECISION_SIGNS, DAVIT_PRECISION_NONE, true);
+  return found;
+}
+
+/* Records the frame, and chooses the precision of a variant for it.  */
+static bool
+observe (const struct request *request, enum davit_precision *precision)
+{
+  struct state *state = request->state;
+  const struct davit_region_info *info = state->info;
+  unsigned own = 0;
+  process_lock ();
+  if (!state->history)
+    state->history = calloc (info->slot_count + 1, sizeof *state->history);
+  bool recorded = state->history;
+  if (recorded)
+    {
+      for (unsigned i = 0; i < state->variant_count; i++)
+        own += !state->variants[i]->stand_in;
+      davit_history_add (state->history, info, request->frame);
+      state->capped = davit_history_capped (state->history, info);
+      *precision = davit_next_precision (state->history, info, own);
+    }
+  process_unlock ();
+  return recorded;
+}
+
+static bool
+has_stand_in (const struct request *request)
+{
+  const struct variant *stand_in = first_fit (request, true);
+  return stand_in && stand_in->product.entry;
+}
+
+static bool
+may_compile (const struct request *request)
+{
+  if (settings.force)
+    return !has_stand_in (request);
+  return !compile_is_crowded ()
+         || cost_patience (&request->state->cost, request->estimate) != 0;
+}
+
+/* A new variant for a call that none fits; or null, and *WHY.  */
+static struct variant *
+earn (const struct request *request, davit_reason *why)
+{
+  struct state *state = request->state;
+  enum davit_precision precision;
+  *why = DAVIT_REASON_TOO_MANY_VARIANTS;
+  if (state->variant_count == MAX_VARIANTS)
+    return NULL;
+  enum effort effort = cost_heat (&state->cost, request->estimate);
+  *why = DAVIT_REASON_NO_RESOURCES;
+  if (!observe (request, &precision) || (effort && !places_get ()))
+    return NULL;
+
+  *why = DAVIT_REASON_COLD;
+  struct variant *variant
+      = effort ? look_in_caches (request, precision) : NULL;
+  if (variant || effort < EFFORT_COMPILE)
+    return variant;
+  if (!may_compile (request))
+    {
+      cost_cool (&state->cost);
+      return NULL;
+    }
+  *why = DAVIT_REASON_NO_RESOURCES;
+  variant = new_variant (request, precision, false);
+  return variant ? add (request, variant) : NULL;
+}
+
+/* The first thread to bring the product of VARIANT's compile settles it.  */
+static void
+settle (struct state *state, struct variant *variant, struct product product)
+{
+  process_lock ();
+  if (variant->settled)
+    free (product.plan);
+  else
+    {
+      bool spared = compile_was_spared (variant->compile);
+      state->tally.compiles -= spared;
+      state->tally.cache_hits += spared;
+      variant->product = product;
+      variant->settled = true;
+      compile_discard (variant->compile);
+    }
+  process_unlock ();
+}
+
+static void
+collect (const struct request *request, struct variant *variant)
+{
+  struct state *state = request->state;
+  process_lock ();
+  if (!variant->settled && compile_is_inherited (variant->compile))
+    start_compile (request, variant);
+  process_unlock ();
+  int64_t patience = has_stand_in (request)
+                         ? 0
+                         : cost_patience (&state->cost, request->estimate);
+  if (!variant->settled && compile_await (variant->compile, patience))
+    settle (state, variant, compile_load (variant->compile));
+}
+
+struct answer
+variants_obtain (const struct request *request)
+{
+  davit_reason why = DAVIT_REASON_COMPILING;
+  struct variant *variant = first_fit (request, false);
+  if (!variant)
+    variant = earn (request, &why);
+  if (variant && !variant->settled)
+    collect (request, variant);
+  return answer_with (request, variant,
+                      variant ? DAVIT_REASON_COMPILING : why);
+}
