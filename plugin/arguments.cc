@@ -29,6 +29,12 @@ add_kernel_globs (arguments &into, const char *value)
     }
 }
 
+void
+add_selection (arguments &into, const char *file)
+{
+  into.selections.emplace_back (file);
+}
+
 /* An argument either sets FLAG, or has a value, which goes to TAKE.  */
 struct argument_spec
 {
@@ -40,6 +46,8 @@ struct argument_spec
 const argument_spec argument_specs[] = {
   { "kernels", nullptr, add_kernel_globs },
   { "relaxed", &arguments::relaxed, nullptr },
+  { "select", nullptr, add_selection },
+  { "trace", &arguments::trace, nullptr },
   { "remarks", &arguments::remarks, nullptr },
   { "dump", &arguments::dump, nullptr },
   { "no-narrow", &arguments::no_narrow, nullptr },

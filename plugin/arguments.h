@@ -12,6 +12,8 @@ namespace davit
 struct arguments
 {
   std::vector<std::string> kernels; /* Globs.  */
+  std::vector<std::string> selections; /* Files.  */
+  bool trace = false;
   bool relaxed = false;
   bool remarks = false;
   bool dump = false;

@@ -4,6 +4,7 @@
 #include "plugin/attributes.h"
 
 #include "plugin/kernel.h"
+#include "plugin/operators.h"
 
 namespace davit
 {
@@ -27,6 +28,8 @@ const attribute attributes[] = {
   { "davit_constexpr", 1, any_number, FUNCTION_DECL, check_parameter_list },
   { "davit_dynamic", 1, any_number, FUNCTION_DECL, check_parameter_list },
   { "davit_range", 3, 3, FUNCTION_DECL, check_parameter_range },
+  { "davit_operator", 1, any_number, FUNCTION_DECL, check_operator },
+  { "davit_class", 1, 1, VAR_DECL, check_class },
 };
 
 const char *

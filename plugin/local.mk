@@ -1,10 +1,17 @@
-include_HEADERS += runtime/include/davit.h
+include_HEADERS += runtime/include/davit.h runtime/include/davit-operators.h
 
 pkglib_LTLIBRARIES += davit.la
 davit_la_SOURCES = \
   passes/outline.cc \
   passes/passes.def \
   passes/passes.h \
+  passes/select.cc \
+  passes/select/signature.cc \
+  passes/select/table.cc \
+  passes/select/tests.cc \
+  passes/select/trees.cc \
+  passes/select/unit.cc \
+  passes/select/unit.h \
   plugin/arguments.cc \
   plugin/arguments.h \
   plugin/attributes.cc \
@@ -12,6 +19,8 @@ davit_la_SOURCES = \
   plugin/gcc.h \
   plugin/kernel.cc \
   plugin/kernel.h \
+  plugin/operators.cc \
+  plugin/operators.h \
   plugin/plugin.cc
 davit_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir) \
   -isystem $(GCC_PLUGIN_DIR)/include -DDAVIT_VERSION='"$(VERSION)"'
@@ -21,5 +30,6 @@ davit_la_LDFLAGS = -module -avoid-version -shared \
   -Wl,--version-script=$(srcdir)/plugin/davit.map
 davit_la_LIBADD = \
   libabi.la \
+  libselect.la \
   libir.la
 EXTRA_DIST += plugin/davit.map

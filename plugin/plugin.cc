@@ -9,6 +9,7 @@
 #include "plugin/arguments.h"
 #include "plugin/attributes.h"
 #include "plugin/kernel.h"
+#include "plugin/operators.h"
 
 namespace davit
 {
@@ -96,6 +97,8 @@ const struct
 } callbacks[] = {
   { PLUGIN_ATTRIBUTES, on_attributes },
   { PLUGIN_FINISH_PARSE_FUNCTION, on_function_parsed },
+  { PLUGIN_PRAGMAS, [] (void *, void *) { load_selection (); } },
+  { PLUGIN_ALL_IPA_PASSES_START, [] (void *, void *) { note_signatures (); } },
 };
 
 /* GCC's own check also compares the arguments of `configure', which differ

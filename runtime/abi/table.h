@@ -21,10 +21,6 @@ enum
 /* The key of an operator that was given none, and of every class.  */
 #define DAVIT_DEFAULT_KEY "default"
 
-/* A kernel key that no implementation can have, so that listing it in a
-   selection file keeps the default one.  */
-#define DAVIT_FALLBACK_KEY "v1/default"
-
 enum davit_entry_flag
 {
   DAVIT_ENTRY_CLASS = 1 << 0,
@@ -98,6 +94,14 @@ davit_keys_match (const char *left, const char *right)
   left = strchr (left, '/');
   right = strchr (right, '/');
   return left && right && strcmp (left, right) == 0;
+}
+
+/* What a selection file lists to keep the implementation with KEY.  For the
+   default one, that is a key which no other can have.  */
+static inline const char *
+davit_key_to_list (const char *key)
+{
+  return strcmp (key, DAVIT_DEFAULT_KEY) == 0 ? "v1/default" : key;
 }
 
 #endif

@@ -55,4 +55,6 @@
 #define DAVIT_RANGE(parameter, lower, upper)                                  \
   DAVIT_ATTRIBUTE_ (davit_range (parameter, lower, upper))
 
+#include "davit-operators.h"
+
 #endif

@@ -20,12 +20,15 @@ libdavit_la_SOURCES = \
   runtime/lib/json.h \
   runtime/lib/launch.c \
   runtime/lib/machine.h \
+  runtime/lib/operators.c \
   runtime/lib/places.c \
   runtime/lib/places.h \
   runtime/lib/pool.c \
   runtime/lib/pool.h \
   runtime/lib/process.c \
   runtime/lib/process.h \
+  runtime/lib/registry.c \
+  runtime/lib/registry.h \
   runtime/lib/report.c \
   runtime/lib/report.h \
   runtime/lib/scratch.c \
@@ -38,6 +41,10 @@ libdavit_la_SOURCES = \
   runtime/lib/state.h \
   runtime/lib/system.c \
   runtime/lib/system.h \
+  runtime/lib/trace-file.c \
+  runtime/lib/trace-file.h \
+  runtime/lib/trace.c \
+  runtime/lib/trace.h \
   runtime/lib/variants.c \
   runtime/lib/variants.h \
   runtime/lib/verify.c \

@@ -4,7 +4,11 @@ libselect_la_SOURCES = \
   runtime/select/document.h \
   runtime/select/name-map.c \
   runtime/select/name-map.h \
+  runtime/select/program.c \
+  runtime/select/program.h \
   runtime/select/read.c \
+  runtime/select/records.c \
+  runtime/select/records.h \
   runtime/select/selection.c \
   runtime/select/selection.h \
   runtime/select/write.c

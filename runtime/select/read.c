@@ -347,7 +347,7 @@ is_slip (const char *name)
 static void
 read_bare_list (reader *self, const document_node *list)
 {
-  self->result->has_all_non_operators = true;
+  self->result->was_list = self->result->has_all_non_operators = true;
   VEC_FOR_EACH (name, list->items)
     {
       select_entry entry = default_entry (self, *name, "operators");
@@ -369,6 +369,7 @@ selection_read (arena *memory, const char *file, select_error *error)
     return NULL;
 
   reader self = { selection_new (memory), error };
+  self.result->file = root->place.file;
   if (is_empty (root))
     FAIL (&self, root,
           "the selection is empty; write 'operators: {}' to select nothing, "

@@ -33,6 +33,16 @@ select_is_name (const char *name)
   return *name != '\0';
 }
 
+bool
+select_is_kernel_key (const char *key)
+{
+  const char *slash = strchr (key, '/');
+  if (!slash)
+    return strcmp (key, DAVIT_DEFAULT_KEY) == 0;
+  return select_is_name (key) && strchr (slash, ';')
+         && !slash[1 + strspn (slash + 1, "0123456789;,|")];
+}
+
 const char *
 select_place_text (arena *memory, select_place place)
 {

@@ -45,6 +45,8 @@ typedef struct select_entry
 typedef struct selection
 {
   arena *memory;
+  const char *file; /* Null, unless it was read.  */
+  bool was_list;    /* The file had nothing but names.  */
   bool has_all_operators, has_all_non_operators;
   name_map operators; /* To select_entry.  */
   name_map dtypes;    /* From a tag to a select_list.  */
@@ -109,6 +111,9 @@ const char *select_base_name (arena *, const char *name);
 
 /* Whether NAME is not empty and has no control characters.  */
 bool select_is_name (const char *name);
+
+/* Whether an implementation may have KEY: the default, or "v1/6;0,1|6;0".  */
+bool select_is_kernel_key (const char *key);
 
 /* "FILE:LINE:COLUMN", or as much of it as PLACE has.  */
 const char *select_place_text (arena *, select_place place);
