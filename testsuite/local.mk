@@ -1,6 +1,7 @@
 # The tests are found by testsuite/run, and need no list.
 
-EXTRA_DIST += testsuite/run testsuite/davit.driver testsuite/lib \
+EXTRA_DIST += testsuite/run testsuite/run-matrix \
+  testsuite/davit.driver testsuite/lib \
   testsuite/compile testsuite/exec testsuite/ir testsuite/scenario \
   testsuite/unit
 CLEANFILES += testsuite/davit.log testsuite/davit.sum

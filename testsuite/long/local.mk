@@ -1,0 +1,32 @@
+EXTRA_DIST += testsuite/long/run testsuite/long/summary.awk \
+  testsuite/long/gcc-tests.bash testsuite/long/tsvc.places \
+  testsuite/long/csmith.sh testsuite/long/graphite.sh testsuite/long/nests.sh \
+  testsuite/long/torture.sh testsuite/long/tsvc.sh testsuite/long/vect.sh \
+  testsuite/long/nests/support.c testsuite/long/nests/support.h
+CLEAN_FOLDERS += testsuite/gcc-12
+
+check_PROGRAMS += make-nests
+make_nests_SOURCES = \
+  testsuite/long/nests/access.c \
+  testsuite/long/nests/expression.c \
+  testsuite/long/nests/loop.c \
+  testsuite/long/nests/main.c \
+  testsuite/long/nests/nest.c \
+  testsuite/long/nests/nest.h \
+  testsuite/long/nests/pattern.c \
+  testsuite/long/nests/print.c \
+  testsuite/long/nests/statement.c
+make_nests_LDADD = libir.la
+
+long_suites = check-tsvc check-torture check-vect check-graphite check-csmith \
+  check-nests
+
+.PHONY: check-long check-matrix $(long_suites)
+$(long_suites): all make-nests$(EXEEXT)
+	@$(srcdir)/testsuite/long/run $(@:check-%=%) $(RUNFLAGS)
+
+check-matrix: all
+	@$(srcdir)/testsuite/run-matrix $(RUNFLAGS)
+
+check-long:
+	@$(MAKE) $(AM_MAKEFLAGS) -j1 --keep-going check-matrix $(long_suites)

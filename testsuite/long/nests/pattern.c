@@ -1,0 +1,292 @@
+/* The outlines of whole kernels.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   Chance alone seldom makes a nest that is worth tiling or skewing.  These
+   start from such nests, and vary them until the transformation is sometimes
+   legal and sometimes only just not.  */
+
+#include "nest.h"
+
+static void
+close_loops (struct nest *nest, int depth)
+{
+  while (nest->depth > depth)
+    close_loop (nest);
+}
+
+static void
+free_nests (struct nest *nest)
+{
+  /* A value that may pass from trip to trip, and from nest to nest.  */
+  if (chance (nest, nest->wildness))
+    declare (nest, variable ("1", pick_type (nest)));
+  for (int count = ONE_OF (nest, int, 1, 1, 1, 2, 2, 3); count > 0; count--)
+    random_loop (nest, ONE_OF (nest, int, 1, 2, 2, 2, 3, 3));
+}
+
+/* A matrix on the loops at depths A and B, either way round.  */
+static struct array *
+new_matrix (struct nest *nest, int a, int b)
+{
+  return new_array (nest, 2,
+                    chance (nest, 65) ? (int[]){ a, b } : (int[]){ b, a });
+}
+
+static value
+operand (struct nest *nest, struct array *array)
+{
+  return chance (nest, 15) ? element_nearby (nest, array)
+                           : element_at_home (nest, array);
+}
+
+static void
+open_contraction_loop (struct nest *nest, int base)
+{
+  int level = nest->depth - base;
+  if (level > 0 && chance (nest, 15)
+      && nest->loops[nest->depth].limit.high[0] < 200)
+    open_triangular_loop (nest, base + 1 + pick (nest, level));
+  else
+    open_loop (nest, nest->sizes[level], chance (nest, 10));
+}
+
+/* A product that is summed over the loop at depth K.  */
+static value
+product (struct nest *nest, int i, int j, int k)
+{
+  struct array *a = new_matrix (nest, i, k);
+  struct array *b = chance (nest, 15) ? a : new_matrix (nest, k, j);
+  value left = operand (nest, a);
+  value right = element (
+      nest, b,
+      (subscript[]){ nest->loops[b == a ? j : b->home[0]].counter,
+                     nest->loops[b == a ? k : b->home[1]].counter });
+  if (chance (nest, 20))
+    left = combine (nest, left, '*', random_value (nest, left.type, 0));
+  return combine (nest, left, ONE_OF (nest, char, '*', '*', '*', '-'), right);
+}
+
+/* Three loops in any order, which sum in memory or in a variable.  */
+static void
+contraction (struct nest *nest)
+{
+  int base = nest->depth;
+  open_contraction_loop (nest, base);
+  open_contraction_loop (nest, base);
+  int k = base + ONE_OF (nest, int, 1, 2, 2, 3, 3, 3, 3);
+  int i = k == base + 1 ? base + 2 : base + 1, j = 3 * base + 6 - i - k;
+  struct array *c = k == base + 3 ? new_matrix (nest, i, j) : NULL;
+  value sum = { NULL };
+  if (c && chance (nest, 60))
+    sum = declare (nest, chance (nest, 60)
+                             ? variable ("0", c->shape->fields[0])
+                             : element_at_home (nest, c));
+  else if (c && chance (nest, 50))
+    assign (nest, element_at_home (nest, c), (value){ "0", I32, 1 });
+  nest->scalars.count = 0;
+
+  open_contraction_loop (nest, base);
+  c = c ? c : new_matrix (nest, i, j);
+  c->is_written = true;
+  if (chance (nest, 12))
+    line (nest, "if (%s)", random_condition (nest, 0));
+  value term = product (nest, i, j, k);
+  accumulate (nest, sum.text ? sum : element_at_home (nest, c), term);
+  if (chance (nest, 15))
+    random_statements (nest, 0);
+  close_loop (nest);
+
+  if (sum.text && chance (nest, 40))
+    sum = combine (nest, sum, '+', random_value (nest, sum.type, 1));
+  if (sum.text)
+    assign (nest, element_at_home (nest, c), sum);
+  close_loops (nest, base);
+}
+
+static void
+contractions (struct nest *nest)
+{
+  if (chance (nest, 15))
+    open_fixed_loop (nest, 2);
+  contraction (nest);
+  if (chance (nest, 20))
+    contraction (nest);
+  close_loops (nest, 0);
+}
+
+/* ARRAY, at most REACH from the open loops' point in each dimension.  */
+static value
+neighbour (struct nest *nest, struct array *array, int reach)
+{
+  subscript indices[MAX_RANK];
+  for (int d = 0; d < array->shape->rank; d++)
+    indices[d] = shifted (nest, nest->loops[array->home[d]].counter,
+                          pick (nest, 2 * reach + 1) - reach);
+  return element (nest, array, indices);
+}
+
+static void
+open_grid (struct nest *nest, int rank, int margin)
+{
+  for (int d = 0; d < rank; d++)
+    open_loop (nest, nest->sizes[d], margin);
+}
+
+/* Sets TO from POINTS neighbours in FROM, in loops that are open.  */
+static void
+relax (struct nest *nest, struct array *to, struct array *from, int reach,
+       int points)
+{
+  value sum = neighbour (nest, from, reach);
+  for (int k = 1; k < points; k++)
+    {
+      value next
+          = neighbour (nest, chance (nest, nest->wildness) ? to : from, reach);
+      sum = combine (nest, sum, ONE_OF (nest, char, '+', '+', '-'), next);
+    }
+  if (points > 1 && is_float (sum.type))
+    sum = combine (nest, sum, '*', variable ("0.3f", F32));
+  if (chance (nest, 25))
+    sum = combine (nest, sum, '+', random_value (nest, sum.type, 1));
+  if (chance (nest, 10))
+    line (nest, "if (%s)", random_condition (nest, 0));
+  assign (nest, neighbour (nest, to, chance (nest, nest->wildness)), sum);
+}
+
+/* Gives ARRAY a pointer of its own, which the kernel may change.  */
+static void
+name_locally (struct nest *nest, struct array *array)
+{
+  const char *name = new_name (nest, "grid");
+  fprintf (nest->before, "  __auto_type %s = %s;\n", name, array->text);
+  array->text = name;
+}
+
+enum stepping
+{
+  IN_PLACE,
+  SWAP,
+  THERE_AND_BACK,
+  COPY_BACK,
+  STEPPINGS
+};
+
+/* Sweeps over a grid, mostly within a loop over time.  */
+static void
+stencil (struct nest *nest)
+{
+  enum stepping stepping = (enum stepping)pick (nest, STEPPINGS);
+  int rank = nest->allows_rank3 ? 3 : ONE_OF (nest, int, 1, 2, 2, 2);
+  int reach = ONE_OF (nest, int, 1, 1, 1, 2);
+  subscript steps
+      = shifted (nest, nest->radius, ONE_OF (nest, int, 0, 1, 4, 17));
+  if (chance (nest, 85))
+    open_loop (nest, steps, 0);
+  int base = nest->depth;
+
+  open_grid (nest, rank, reach);
+  struct array *a
+      = new_array (nest, rank, (int[]){ base + 1, base + 2, base + 3 });
+  struct array *b = stepping == IN_PLACE ? a : new_twin (nest, a);
+  a->is_written = b->is_written = true;
+  if (stepping == SWAP)
+    name_locally (nest, a), name_locally (nest, b);
+  relax (nest, b, a, reach, 2 + pick (nest, 4));
+  close_loops (nest, base);
+
+  if (chance (nest, 20))
+    {
+      /* A boundary condition.  */
+      open_loop (nest, nest->sizes[0], 0);
+      subscript edge[MAX_RANK] = { nest->loops[nest->depth].counter,
+                                   ranged ("0", 0, 0), ranged ("1", 1, 1) };
+      value target = element (nest, b, edge);
+      assign (nest, target, random_value (nest, target.type, 0));
+      close_loop (nest);
+    }
+  if (stepping == SWAP)
+    line (nest, "__auto_type old = %s; %s = %s; %s = old;", a->text, a->text,
+          b->text, b->text);
+  else if (stepping != IN_PLACE)
+    {
+      open_grid (nest, rank, reach);
+      relax (nest, a, b, stepping == COPY_BACK ? 0 : reach,
+             stepping == COPY_BACK ? 1 : 3);
+    }
+  close_loops (nest, 0);
+}
+
+/* ARRAY at any of the open loops' counters.  */
+static value
+any_element (struct nest *nest, struct array *array)
+{
+  subscript indices[MAX_RANK];
+  int first = pick (nest, nest->depth);
+  for (int d = 0; d < array->shape->rank; d++)
+    {
+      int other
+          = d == 0 || nest->depth == 1 ? 0 : 1 + pick (nest, nest->depth - 1);
+      indices[d] = nest->loops[1 + (first + other) % nest->depth].counter;
+      if (chance (nest, 10))
+        indices[d] = shifted (nest, indices[d], 1);
+    }
+  return element (nest, array, indices);
+}
+
+static void
+eliminate (struct nest *nest, struct array **arrays)
+{
+  value a = any_element (nest, arrays[pick (nest, 2)]);
+  value b = any_element (nest, arrays[pick (nest, 2)]);
+  value term = combine (nest, a, '*', b);
+  if (is_float (term.type))
+    term = combine (nest, term, '*', variable ("0.01f", F32));
+  accumulate (nest, any_element (nest, arrays[0]), term);
+}
+
+static void
+solver_loop (struct nest *nest, struct array **arrays, int loops_left)
+{
+  if (chance (nest, 70))
+    open_triangular_loop (nest, 1 + pick (nest, nest->depth));
+  else
+    open_loop (nest, nest->loops[1].limit, 0);
+  if (loops_left == 1 || chance (nest, 25))
+    eliminate (nest, arrays);
+  if (loops_left > 1)
+    solver_loop (nest, arrays, loops_left - 1);
+  if (chance (nest, 20))
+    eliminate (nest, arrays);
+  close_loop (nest);
+}
+
+/* Triangular loops that update one array from itself, as factorisations and
+   substitutions do.  */
+static void
+solver (struct nest *nest)
+{
+  bool is_deep = nest->sizes[0].high[0] < 200 && nest->sizes[0].high[1] < 200
+                 && chance (nest, 75);
+  open_loop (nest, nest->sizes[0], 0);
+  struct array *arrays[2];
+  arrays[0]
+      = new_array (nest, is_deep ? 2 : 1 + pick (nest, 2), (int[]){ 1, 1 });
+  arrays[1]
+      = chance (nest, 50) ? arrays[0] : new_array (nest, 2, (int[]){ 1, 1 });
+  do
+    solver_loop (nest, arrays, is_deep ? 2 : 1);
+  while (chance (nest, 25));
+  if (chance (nest, 30))
+    eliminate (nest, arrays);
+  close_loop (nest);
+}
+
+void
+random_kernel_body (struct nest *nest)
+{
+  typedef void (*pattern) (struct nest *);
+  ONE_OF (nest, pattern, free_nests, free_nests, free_nests, free_nests,
+          free_nests, free_nests, contractions, contractions, stencil, stencil,
+          solver)
+  (nest);
+}
