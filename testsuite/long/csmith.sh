@@ -13,13 +13,13 @@ list_cases() {
 
 # Davit leaves volatile accesses alone, so most programs are made without.
 run_case() {
-  local options=(--seed "$1" --max-funcs 4) build=(-I/usr/include/csmith program.c)
+  local options=(--seed "$1" --max-funcs 4) inputs=(-I/usr/include/csmith program.c)
   (($1 % 8 == 0)) || options+=(--no-volatiles)
   csmith "${options[@]}" --output program.c
-  build_plain "${build[@]}"
+  build_plain "${inputs[@]}"
   if ! timeout 2 ./plain >plain.out; then
     echo "SKIP: $1: runs too long without Davit"
-  elif ! build_marked '*' "${build[@]}"; then
+  elif ! build_marked '*' "${inputs[@]}"; then
     echo "FAIL: $1: it does not build"
   elif ! run_forced report >davit.out || ! cmp -s plain.out davit.out; then
     echo "FAIL: $1: wrong result"

@@ -21,7 +21,7 @@ programs_in() {
     printf '%s\n' "${@:2}"
   else
     (cd "$1" && grep -rlE --include='*.c' --exclude-dir={tsvc,lib} '\bmain(_test)? *\(' |
-      xargs grep -LE 'dg-do +(compile|assemble|link|preprocess)' | sort)
+      xargs grep -LE 'dg-do +(compile|assemble|link|preprocess)' | sort) || true
   fi
 }
 

@@ -45,9 +45,9 @@ run_nest() {
 
 run_case() {
   local first=${1%-*} last=${1#*-} seed
-  local build=(-I"$support" nests.c "$RESULTS/support.o")
+  local inputs=(-I"$support" nests.c "$RESULTS/support.o")
   "$BUILD/make-nests" "$first" $((last - first + 1)) >nests.c
-  if build_plain "${build[@]}" && build_marked '' "${build[@]}"; then
+  if build_plain "${inputs[@]}" && build_marked '' "${inputs[@]}"; then
     for ((seed = first; seed <= last; seed++)); do run_nest "$seed"; done
   else
     echo "FAIL: $1: they do not build"

@@ -46,6 +46,10 @@ END {
     share(vectorised, regions)
   print_commonest("original or one thread", held_back)
   print_commonest("skipped", skipped)
+  if (regions >= 5 && !compiled || loops >= 20 && !taken) {
+    print "FAIL: nothing was compiled, so nothing was tested"
+    failed++
+  }
   printf "%d passed, %d failed\n", passed, failed
   exit failed > 0 || passed == 0
 }
