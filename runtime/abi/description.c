@@ -4,6 +4,7 @@
 #include "abi/description.h"
 
 #include <stdalign.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool
@@ -36,4 +37,16 @@ davit_description_is_valid (const struct davit_region_info *info,
          && (uint64_t)info->ir + info->ir_size <= info->size
          && has_text (info, info->kernel) && has_text (info, info->file)
          && has_slots (info);
+}
+
+const char *
+davit_slot_type (const struct davit_slot_info *slot,
+                 char text[DAVIT_SLOT_TYPE_BYTES])
+{
+  if (slot->value_class == DAVIT_VALUE_POINTER)
+    return "ptr";
+  snprintf (text, DAVIT_SLOT_TYPE_BYTES, "%c%d",
+            slot->value_class == DAVIT_VALUE_FLOAT ? 'f' : 'i',
+            slot->bytes * 8);
+  return text;
 }

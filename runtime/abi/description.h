@@ -27,4 +27,13 @@ davit_description_slots (const struct davit_region_info *info)
   return (const void *)((const char *)info + info->slots);
 }
 
+enum
+{
+  DAVIT_SLOT_TYPE_BYTES = 8
+};
+
+/* Spells the type of SLOT, such as "i32" or "ptr", and returns that.  */
+const char *davit_slot_type (const struct davit_slot_info *slot,
+                             char text[DAVIT_SLOT_TYPE_BYTES]);
+
 #endif

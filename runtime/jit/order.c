@@ -42,16 +42,6 @@ typedef struct maker
 } maker;
 
 static const char *
-spell_type (arena *memory, const struct davit_slot_info *slot)
-{
-  if (slot->value_class == DAVIT_VALUE_POINTER)
-    return "ptr";
-  return arena_printf (memory, "%c%d",
-                       slot->value_class == DAVIT_VALUE_FLOAT ? 'f' : 'i',
-                       slot->bytes * 8);
-}
-
-static const char *
 spell_constant (arena *memory, const struct davit_signature *signature,
                 uint32_t slot)
 {
@@ -74,6 +64,7 @@ spell_symbol (arena *memory, const jit_order *order)
 {
   const struct davit_region_info *info = order->key.info;
   const struct davit_slot_info *slots = davit_description_slots (info);
+  char type[DAVIT_SLOT_TYPE_BYTES];
   char *symbol
       = arena_printf (memory, "davit_%s_%" PRIu32,
                       davit_description_text (info, info->kernel), info->line);
@@ -81,7 +72,7 @@ spell_symbol (arena *memory, const jit_order *order)
        i++)
     if (slots[i].kind == DAVIT_SLOT_INPUT || slots[i].kind == DAVIT_SLOT_HINT)
       symbol = arena_printf (memory, "%s__%s%s", symbol,
-                             spell_type (memory, &slots[i]),
+                             davit_slot_type (&slots[i], type),
                              spell_constant (memory, &order->signature, i));
   for (char *character = symbol; *character; character++)
     *character = davit_harmless_character (*character);
@@ -293,6 +284,6 @@ jit_order_fill (const jit_order *order, const store *cache)
   if (!self.workshop)
     return DAVIT_COMPILER_CANNOT_WRITE;
   enum davit_compiler_status status = supervise (&self);
-  store_remove_workshop (self.workshop);
+  store_remove_tree (self.workshop);
   return status;
 }

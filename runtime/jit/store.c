@@ -86,7 +86,7 @@ remove_one (const char *path, const struct stat *status, int type,
 }
 
 void
-store_remove_workshop (const char *path)
+store_remove_tree (const char *path)
 {
   nftw (path, remove_one, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
 }
@@ -198,7 +198,7 @@ remove_abandoned (const store *cache)
   VEC_FOR_EACH (workshop, workshops)
     if (lock (cache, strrchr (workshop->path, '-') + 1, F_SETLK)
         || time (NULL) - workshop->modified > ABANDONED_SECONDS)
-      store_remove_workshop (workshop->path);
+      store_remove_tree (workshop->path);
 }
 
 /* An entry of the last few seconds stays, as a program may be about to load

@@ -35,7 +35,7 @@ void store_lock_entry (const store *, const char *name);
 
 /* A new directory in the cache, for this process and its children; or null. */
 const char *store_make_workshop (const store *);
-void store_remove_workshop (const char *path);
+void store_remove_tree (const char *path);
 
 /* Whether a compile's files would fit in WORKSHOP.  */
 bool store_has_room (const store *, const char *workshop);

@@ -1,5 +1,6 @@
-# The way from a directory to davit-jit's, so that an installation can move.
-jit_from = $(shell realpath -ms --relative-to='$(1)' '$(pkglibexecdir)')
+# The way from one directory to another, as a C string.  Davit's parts find each
+# other by these, so that an installation can move.
+relative_path = '"$(shell realpath -ms --relative-to='$(1)' '$(2)')"'
 
 lib_LTLIBRARIES += libdavit.la
 libdavit_la_SOURCES = \
@@ -50,7 +51,7 @@ libdavit_la_SOURCES = \
   runtime/lib/verify.c \
   runtime/lib/verify.h
 libdavit_la_CPPFLAGS = $(AM_CPPFLAGS) \
-  -DJIT_FROM_LIBDIR='"$(call jit_from,$(libdir))"'
+  -DJIT_FROM_LIBDIR=$(call relative_path,$(libdir),$(pkglibexecdir))
 libdavit_la_LIBADD = libabi.la
 
 # It stays loaded, because its threads and exit handler outlive a library of

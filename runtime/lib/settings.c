@@ -39,26 +39,32 @@ list_has (const char *list, const char *word)
   return false;
 }
 
+/* The program may overwrite its environment or change its directory, so the
+   value is copied, unless memory is short.  */
+static const char *
+read_text (const char *name, char *(*copy) (const char *))
+{
+  const char *value = davit_variable (name);
+  if (!value || strcmp (value, "-") == 0)
+    return value ? "-" : NULL;
+  const char *copied = copy (value);
+  return copied ? copied : value;
+}
+
 static void
 read_once (void)
 {
   const char *device = davit_variable ("DAVIT_DEVICE");
-  const char *report = davit_variable ("DAVIT_REPORT");
-  const char *disabled = davit_variable ("DAVIT_DISABLE");
+  const char *disabled = read_text ("DAVIT_DISABLE", strdup);
   int seconds = settings_number ("DAVIT_COMPILE_SECONDS");
-
-  /* The program may overwrite its environment, so strings are copied.  */
-  disabled = disabled ? strdup (disabled) : NULL;
   settings.disabled = disabled ? disabled : "";
   settings.specialise = !list_has (settings.disabled, "specialise");
   settings.off = device && strcmp (device, "off") == 0;
   settings.verify = settings_number ("DAVIT_VERIFY") != 0;
   settings.force = settings.verify || settings_number ("DAVIT_FORCE") != 0;
   settings.compile_seconds = seconds ? seconds : DEFAULT_COMPILE_SECONDS;
-  settings.dump = process_absolute_path (davit_variable ("DAVIT_DUMP"));
-  settings.report = report && strcmp (report, "-") == 0
-                        ? "-"
-                        : process_absolute_path (report);
+  settings.dump = read_text ("DAVIT_DUMP", process_absolute_path);
+  settings.report = read_text ("DAVIT_REPORT", process_absolute_path);
 }
 
 void

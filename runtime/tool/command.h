@@ -4,6 +4,8 @@
 #ifndef DAVIT_TOOL_COMMAND_H
 #define DAVIT_TOOL_COMMAND_H
 
+#include "support/arena.h"
+
 /* The exit codes.  */
 enum
 {
@@ -17,6 +19,9 @@ enum
 #define COMMAND(name, summary) int command_##name (int argc, char **argv);
 #include "tool/commands.def"
 #undef COMMAND
+
+/* Memory that lasts until the command ends.  */
+arena *command_arena (void);
 
 /* Prints "davit: MESSAGE" on stderr, and returns STATUS_FAILED.  */
 int fail (const char *format, ...) __attribute__ ((format (printf, 1, 2)));

@@ -21,6 +21,15 @@ static const struct command
   { NULL, NULL, NULL },
 };
 
+arena *
+command_arena (void)
+{
+  static arena *memory;
+  if (!memory)
+    memory = arena_new ();
+  return memory;
+}
+
 static void
 complain (const char *format, va_list arguments)
 {

@@ -1,0 +1,215 @@
+/* `davit inspect': what Davit has left in a binary.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "abi/cpu.h"
+#include "abi/description.h"
+#include "abi/path.h"
+#include "abi/reason.h"
+#include "ir/binary.h"
+#include "ir/text.h"
+#include "jit/store.h"
+#include "opt/range-print.h"
+#include "tool/command.h"
+#include "tool/options.h"
+#include "tool/programs.h"
+#include "tool/regions.h"
+
+static const char help[]
+    = "Usage: davit inspect [OPTION]... FILE...\n"
+      "Show the regions in programs, libraries, objects and archives.\n\n"
+      "  --kernel GLOB      only those of these functions\n"
+      "  --ir               print each region's IR, with its value ranges\n"
+      "These compile each region:\n"
+      "  --plan             say what the optimiser does to it\n"
+      "  --passes           print the IR after each pass\n"
+      "  --assembly         print the machine code (needs objdump)\n"
+      "  --cpu LEVEL        for this CPU level, not this machine's\n"
+      "  --signature FACTS  for these facts, as a run report lists them; the\n"
+      "                     default is separate arrays and positive sizes\n";
+
+typedef struct inspection
+{
+  arena *arena;
+  const char *kernel, *cpu, *signature;
+  bool ir, plan, passes, assembly;
+} inspection;
+
+/* Prints the NAMES of the bits of SET, each after a space.  */
+static void
+print_bits (uint32_t set, const char *const *names)
+{
+  for (; *names; names++, set >>= 1)
+    if (set & 1)
+      printf (" %s", *names);
+}
+
+static void
+print_slot (region info, uint32_t index)
+{
+  static const char *const roles[]
+      = { "count", "stride",  "divisor",   "flag",    "index",
+          "read",  "written", "constexpr", "dynamic", NULL };
+  const struct davit_slot_info *slot = &davit_description_slots (info)[index];
+  char type[DAVIT_SLOT_TYPE_BYTES];
+  printf ("  s%-3" PRIu32 " %-6s %-5s %s%s", index,
+          slot->kind == DAVIT_SLOT_INPUT  ? "input"
+          : slot->kind == DAVIT_SLOT_HINT ? "hint"
+                                          : "output",
+          davit_slot_type (slot, type),
+          davit_description_text (info, slot->name), slot->roles ? ":" : "");
+  print_bits (slot->roles, roles);
+  if (slot->roles & DAVIT_ROLE_RANGE)
+    printf (" range %" PRId64 "..%" PRId64, slot->lower, slot->upper);
+  putchar ('\n');
+}
+
+static void
+print_summary (arena *memory, region info)
+{
+  static const char *const flags[]
+      = { "relaxed", "cpu", "cuda", "float", "work-guessed", NULL };
+  printf ("region %s\n  %" PRIu32 " bytes of IR, hash %s",
+          region_title (memory, info), info->ir_size,
+          region_hash (memory, info));
+  print_bits (info->flags, flags);
+  putchar ('\n');
+  for (uint32_t i = 0; i < info->slot_count; i++)
+    if (davit_description_slots (info)[i].kind != DAVIT_SLOT_UNUSED)
+      print_slot (info, i);
+}
+
+static int
+print_ir (arena *memory, region info)
+{
+  const char *error;
+  ir_image image = { (const unsigned char *)info + info->ir, info->ir_size };
+  ir_function *fn = ir_decode (memory, image, &error);
+  if (!fn)
+    return fail ("cannot read the IR of %s: %s", region_title (memory, info),
+                 error);
+  ir_print_options options = { 0 };
+  range_annotate (fn, &options);
+  ir_print (stdout, fn, &options);
+  return STATUS_OK;
+}
+
+static void
+print_plan (const struct davit_entry *entry)
+{
+  const struct davit_entry_numbers *numbers = &entry->numbers;
+  const struct davit_reason_text *reason
+      = davit_reason_text ((int)numbers->reason);
+  printf ("  for %s, %s:\n", entry->texts[DAVIT_ENTRY_CPU],
+          entry->texts[DAVIT_ENTRY_SIGNATURE]);
+  if (numbers->status == DAVIT_ENTRY_COMPILED)
+    printf ("    %" PRIu32 " lanes, %" PRIu32 "-bit indices\n    plan: %s\n",
+            numbers->lanes, numbers->index_bits,
+            entry->texts[DAVIT_ENTRY_PLAN]);
+  if (reason)
+    printf ("    %s at line %" PRIu32 ": %s; %s\n",
+            numbers->status == DAVIT_ENTRY_COMPILED ? "one thread"
+                                                    : "not compiled",
+            numbers->reason_line, reason->cause, reason->remedy);
+}
+
+static int
+print_compiled_in (const inspection *self, region info, const char *directory)
+{
+  const char *disabled = davit_variable ("DAVIT_DISABLE");
+  struct davit_key key
+      = { info, self->cpu,
+          self->signature ? self->signature
+                          : region_usual_signature (self->arena, info,
+                                                    DAVIT_PRECISION_SIGNS, 0),
+          disabled ? disabled : "" };
+  struct davit_entry entry;
+  const char *path
+      = compile_entry (self->arena, &key, directory,
+                       self->passes ? "/dev/stdout" : NULL, &entry);
+  if (!path)
+    return STATUS_FAILED;
+  print_plan (&entry);
+  const char *objdump[] = {
+    "objdump", "--disassemble", "--no-show-raw-insn", "--section=.text", path,
+    NULL
+  };
+  if (self->assembly && entry.numbers.status == DAVIT_ENTRY_COMPILED
+      && run_program (objdump, -1) != 0)
+    return fail ("objdump failed; is binutils installed?");
+  return STATUS_OK;
+}
+
+static int
+inspect_region (const inspection *self, region info)
+{
+  print_summary (self->arena, info);
+  if (self->ir && print_ir (self->arena, info) != STATUS_OK)
+    return STATUS_FAILED;
+  if (!self->plan && !self->passes && !self->assembly)
+    return STATUS_OK;
+  const char *directory = make_temporary_directory (self->arena);
+  if (!directory)
+    return STATUS_FAILED;
+  int status = print_compiled_in (self, info, directory);
+  store_remove_tree (directory);
+  return status;
+}
+
+static int
+inspect_file (const inspection *self, const elf_file *file)
+{
+  regions found = { 0 };
+  const char *error = regions_read (self->arena, file, &found);
+  int status = error ? fail ("%s", error) : STATUS_OK;
+  printf ("%s: %u region%s\n", file->name, found.count,
+          found.count == 1 ? "" : "s");
+  VEC_FOR_EACH (info, found)
+    if (fnmatch (self->kernel, davit_description_text (*info, (*info)->kernel),
+                 0)
+        == 0)
+      status |= inspect_region (self, *info);
+  return status;
+}
+
+static int
+inspect_paths (const inspection *self, words paths)
+{
+  int status = STATUS_OK;
+  VEC_FOR_EACH (path, paths)
+    {
+      elf_files files = { 0 };
+      const char *error = elf_read (self->arena, *path, &files);
+      if (error)
+        status = fail ("%s", error);
+      VEC_FOR_EACH (file, files)
+        status |= inspect_file (self, file);
+    }
+  return status;
+}
+
+int
+command_inspect (int argc, char **argv)
+{
+  inspection self = { .arena = command_arena (),
+                      .kernel = "*",
+                      .cpu = davit_cpu_name (davit_cpu_level ()) };
+  const option_spec specs[] = { { "kernel", .value = &self.kernel },
+                                { "ir", .given = &self.ir },
+                                { "plan", .given = &self.plan },
+                                { "passes", .given = &self.passes },
+                                { "assembly", .given = &self.assembly },
+                                { "cpu", .value = &self.cpu },
+                                { "signature", .value = &self.signature },
+                                { 0 } };
+  words paths = parse_options (self.arena, argc, argv, specs, help);
+  if (paths.count == 0)
+    return fail_usage (argv[0], "no file given");
+  if (davit_cpu_find (self.cpu) < 0)
+    return fail_usage (argv[0], "unknown CPU level '%s'", self.cpu);
+  return inspect_paths (&self, paths);
+}

@@ -1,0 +1,34 @@
+/* Finding the rest of Davit, and running other programs.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_TOOL_PROGRAMS_H
+#define DAVIT_TOOL_PROGRAMS_H
+
+#include "abi/entry.h"
+#include "support/arena.h"
+
+/* TEXT, which malloc made, moved into the arena.  It may be null.  */
+const char *adopt (arena *, char *text);
+
+/* The directory that this command lies in.  */
+const char *own_directory (arena *);
+
+/* The path of davit-jit, or null.  */
+const char *find_compiler (arena *);
+
+/* Runs COMMAND, from PATH, on the standard input INPUT unless that is
+   negative.  Returns its exit code, or -1 if it did not start or was
+   killed.  */
+int run_program (const char *const *command, int input);
+
+/* Has davit-jit make the entry for KEY in the directory CACHE, with the IR
+   after each pass going to the file DUMP unless that is null.  Returns the
+   entry's path, and fills in ENTRY; or says what failed, and returns null.  */
+const char *compile_entry (arena *, const struct davit_key *key,
+                           const char *cache, const char *dump,
+                           struct davit_entry *entry);
+
+/* A new private directory, or null after saying why.  */
+const char *make_temporary_directory (arena *);
+
+#endif

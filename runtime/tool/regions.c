@@ -1,0 +1,88 @@
+/* The regions in a binary.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "tool/regions.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "abi/description.h"
+
+enum
+{
+  ALIGNMENT = 8
+};
+
+/* The linker may have put zeros between descriptions.  */
+static bool
+read_section (arena *memory, const elf_section *section, regions *found)
+{
+  const char *bytes = elf_section_copy (memory, section);
+  for (size_t offset = 0; offset < section->size;)
+    {
+      region info = (region)(bytes + offset);
+      if (bytes[offset] == 0)
+        offset += ALIGNMENT;
+      else if (davit_description_is_valid (info, section->size - offset))
+        {
+          VEC_PUSH (memory, *found, info);
+          offset
+              += ((size_t)info->size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+        }
+      else
+        return false;
+    }
+  return true;
+}
+
+const char *
+regions_read (arena *memory, const elf_file *file, regions *found)
+{
+  if (file->is_slim_lto)
+    return arena_printf (memory,
+                         "%s: built with -flto, so it has no regions until it "
+                         "is linked",
+                         file->name);
+  VEC_FOR_EACH (section, file->sections)
+    if (strcmp (section->name, DAVIT_REGION_SECTION) == 0
+        && !read_section (memory, section, found))
+      return arena_printf (memory,
+                           "%s: a region is damaged, or from a newer Davit",
+                           file->name);
+  return NULL;
+}
+
+const char *
+region_title (arena *memory, region info)
+{
+  return arena_printf (memory, "%s at %s:%u",
+                       davit_description_text (info, info->kernel),
+                       davit_description_text (info, info->file), info->line);
+}
+
+const char *
+region_hash (arena *memory, region info)
+{
+  const char *text = "";
+  for (size_t i = 0; i < sizeof info->hash; i++)
+    text = arena_printf (memory, "%s%02x", text, info->hash[i]);
+  return text;
+}
+
+const char *
+region_usual_signature (arena *memory, region info,
+                        enum davit_precision precision, uint32_t flags)
+{
+  const struct davit_slot_info *slots = davit_description_slots (info);
+  davit_slot *frame = ARENA_ARRAY (memory, davit_slot, info->slot_count);
+  for (uint32_t i = 0; i < info->slot_count; i++)
+    frame[i] = slots[i].value_class == DAVIT_VALUE_POINTER ? i + 1
+               : slots[i].roles & DAVIT_ROLE_RANGE         ? slots[i].lower
+                                                           : 1;
+  struct davit_signature signature = { .flags = flags };
+  davit_choose_facts (&signature, info, frame, precision, NULL);
+  char *text = davit_signature_text (&signature);
+  const char *kept = arena_strdup (memory, text ? text : "general");
+  free (text);
+  return kept;
+}

@@ -1,0 +1,28 @@
+/* The regions in a binary.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_TOOL_REGIONS_H
+#define DAVIT_TOOL_REGIONS_H
+
+#include "abi/policy.h"
+#include "tool/elf-file.h"
+
+typedef const struct davit_region_info *region;
+typedef VEC (region) regions;
+
+/* Appends the regions of FILE.  Returns null, or a message that says why some
+   could not be read.  */
+const char *regions_read (arena *, const elf_file *file, regions *);
+
+/* "KERNEL at FILE:LINE".  */
+const char *region_title (arena *, region);
+
+/* Its hash, as the run report spells it.  */
+const char *region_hash (arena *, region);
+
+/* The signature, at PRECISION and with FLAGS, of a call that has separate
+   arrays and positive sizes.  It has no constants.  */
+const char *region_usual_signature (arena *, region, enum davit_precision,
+                                    uint32_t flags);
+
+#endif

@@ -1,0 +1,190 @@
+/* Reading run reports.  JSON is YAML, so that reader serves.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "tool/run-report.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "select/document.h"
+#include "tool/command.h"
+
+enum
+{
+  USUAL_LINES = 6,
+  MOST_LINES = 40
+};
+
+/* The member KEY of MAP, if both are there and it is of KIND.  */
+static const document_node *
+member (const document_node *map, const char *key, node_kind kind)
+{
+  const document_pair *pair
+      = map && map->kind == NODE_MAP ? name_map_get (&map->pairs, key) : NULL;
+  return pair && pair->value->kind == kind ? pair->value : NULL;
+}
+
+static const char *
+text (const document_node *map, const char *key)
+{
+  const document_node *node = member (map, key, NODE_STRING);
+  return node ? node->text : "";
+}
+
+static const char *
+digits (const document_node *map, const char *key)
+{
+  const document_node *node = member (map, key, NODE_NUMBER);
+  return node ? node->text : "0";
+}
+
+static uint64_t
+count (const document_node *map, const char *key)
+{
+  return strtoull (digits (map, key), NULL, 10);
+}
+
+static reported_region
+read_region (arena *memory, const document_node *map)
+{
+  const document_node *calls = member (map, "calls", NODE_MAP);
+  const document_node *variants = member (map, "variants", NODE_LIST);
+  reported_region region = {
+    .kernel = text (map, "kernel"),
+    .file = text (map, "file"),
+    .hash = text (map, "hash"),
+    .reason = text (map, "reason"),
+    .cause = text (map, "cause"),
+    .remedy = text (map, "remedy"),
+    .plan = text (map, "plan"),
+    .line = (unsigned)count (map, "line"),
+    .reason_line = (unsigned)count (map, "reason_line"),
+    .threads = (unsigned)count (map, "threads"),
+    .lanes = (unsigned)count (map, "lanes"),
+    .original_calls = count (calls, "original"),
+    .variant_calls = count (calls, "cpu") + count (calls, "cuda"),
+    .seconds = strtod (digits (map, "seconds"), NULL),
+  };
+  if (variants)
+    VEC_FOR_EACH (item, variants->items)
+      if ((*item)->kind == NODE_STRING)
+        VEC_PUSH (memory, region.variants, (*item)->text);
+  return region;
+}
+
+/* The words are those of the run that spent longer.  */
+static void
+merge (arena *memory, reported_region *into, reported_region other)
+{
+  if (other.seconds > into->seconds)
+    {
+      reported_region shorter = *into;
+      *into = other;
+      other = shorter;
+    }
+  into->seconds += other.seconds;
+  into->original_calls += other.original_calls;
+  into->variant_calls += other.variant_calls;
+  into->threads
+      = into->threads > other.threads ? into->threads : other.threads;
+  into->lanes = into->lanes > other.lanes ? into->lanes : other.lanes;
+  VEC_FOR_EACH (signature, other.variants)
+    VEC_PUSH (memory, into->variants, *signature);
+}
+
+static void
+add (arena *memory, run_report *report, reported_region region)
+{
+  VEC_FOR_EACH (known, *report)
+    if (known->line == region.line && strcmp (known->hash, region.hash) == 0
+        && strcmp (known->kernel, region.kernel) == 0
+        && strcmp (known->file, region.file) == 0)
+      {
+        merge (memory, known, region);
+        return;
+      }
+  VEC_PUSH (memory, *report, region);
+}
+
+static const char *
+read_file (arena *memory, const char *path, run_report *report)
+{
+  select_error error = { 0 };
+  const document_node *root = document_load (memory, path, &error);
+  if (!root)
+    return arena_printf (memory, "%s: %s",
+                         select_place_text (memory, error.place), error.cause);
+  const document_node *list = member (root, "regions", NODE_LIST);
+  if (!list)
+    return arena_printf (memory, "%s is not a run report", path);
+  if (count (root, "version") != 1)
+    return arena_printf (memory, "%s is a run report of an unknown version",
+                         path);
+  VEC_FOR_EACH (item, list->items)
+    add (memory, report, read_region (memory, *item));
+  return NULL;
+}
+
+bool
+run_report_read (arena *memory, const char *path, run_report *report)
+{
+  const char *error = read_file (memory, path, report);
+  if (error)
+    fail ("%s", error);
+  return !error;
+}
+
+double
+run_report_seconds (run_report report)
+{
+  double total = 0;
+  VEC_FOR_EACH (region, report)
+    total += region->seconds;
+  return total;
+}
+
+const char *
+run_report_how (arena *memory, const reported_region *region)
+{
+  if (region->variant_calls == 0)
+    return "the original loops";
+  const char *how
+      = arena_printf (memory, "%u thread%s, %u lane%s", region->threads,
+                      region->threads == 1 ? "" : "s", region->lanes,
+                      region->lanes == 1 ? "" : "s");
+  if (region->original_calls == 0)
+    return how;
+  return arena_printf (memory, "%s in %" PRIu64 " of %" PRIu64 " calls", how,
+                       region->variant_calls,
+                       region->variant_calls + region->original_calls);
+}
+
+words
+run_report_source (arena *memory, const reported_region *region)
+{
+  unsigned to_reason = region->reason_line - region->line + 1;
+  unsigned wanted = to_reason > USUAL_LINES && to_reason <= MOST_LINES
+                        ? to_reason
+                        : USUAL_LINES;
+  words lines = { 0 };
+  struct stat status;
+  FILE *file = stat (region->file, &status) == 0 && S_ISREG (status.st_mode)
+                   ? fopen (region->file, "re")
+                   : NULL;
+  if (!file)
+    return lines;
+  char *line = NULL;
+  size_t size = 0;
+  for (unsigned number = 1;
+       lines.count < wanted && getline (&line, &size, file) >= 0; number++)
+    if (number >= region->line)
+      VEC_PUSH (
+          memory, lines,
+          arena_printf (memory, "%.*s", (int)strcspn (line, "\r\n"), line));
+  free (line);
+  fclose (file);
+  return lines;
+}
