@@ -1,4 +1,4 @@
-EXTRA_DIST += bench/run bench/table.awk bench/bench.h bench/driver.c \
+EXTRA_DIST += bench/run bench/chart.awk bench/table.awk bench/bench.h bench/driver.c \
   bench/basic bench/ceiling bench/everyday bench/index bench/small \
   bench/textbook
 CLEAN_FOLDERS += bench/results
