@@ -20,6 +20,7 @@ CLEAN_FOLDERS = demo
 include runtime/abi/local.mk
 include runtime/ir/local.mk
 include runtime/opt/local.mk
+include runtime/outline/local.mk
 include runtime/select/local.mk
 include runtime/lib/local.mk
 include runtime/jit/local.mk

@@ -13,6 +13,9 @@
 #define INCLUDE_STRING
 #define INCLUDE_VECTOR
 
+/* GCC's headers poison names that this one uses.  */
+#include <functional>
+
 /* They depend on each other in this order.  */
 /* clang-format off */
 #include <gcc-plugin.h>
@@ -45,6 +48,18 @@ register_attribute_scope (const char *scope, const attribute_spec *specs,
       { scope, array_slice<const attribute_spec> (specs, count) }, false);
 #else
   register_scoped_attributes (specs, scope);
+#endif
+}
+
+inline void
+silence_warnings (gimple *statement)
+{
+#if DAVIT_GCC_MAJOR >= 12
+  /* With a location, this would silence the user's code there too.  */
+  gcc_assert (!gimple_has_location (statement));
+  suppress_warning (statement);
+#else
+  gimple_set_no_warning (statement, true);
 #endif
 }
 

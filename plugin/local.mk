@@ -2,7 +2,34 @@ include_HEADERS += runtime/include/davit.h runtime/include/davit-operators.h
 
 pkglib_LTLIBRARIES += davit.la
 davit_la_SOURCES = \
+  passes/contraction.cc \
   passes/outline.cc \
+  passes/outline/boundary.cc \
+  passes/outline/boundary.h \
+  passes/outline/builtin.cc \
+  passes/outline/call.cc \
+  passes/outline/control.cc \
+  passes/outline/expression.cc \
+  passes/outline/guard.cc \
+  passes/outline/guard.h \
+  passes/outline/helpers.cc \
+  passes/outline/helpers.h \
+  passes/outline/lifetime.cc \
+  passes/outline/lifetime.h \
+  passes/outline/math.cc \
+  passes/outline/probe.cc \
+  passes/outline/probe.h \
+  passes/outline/reference.cc \
+  passes/outline/region.cc \
+  passes/outline/region.h \
+  passes/outline/thunk.cc \
+  passes/outline/thunk.h \
+  passes/outline/translation.cc \
+  passes/outline/translation.h \
+  passes/outline/types.cc \
+  passes/outline/types.h \
+  passes/outline/writer.cc \
+  passes/outline/writer.h \
   passes/passes.def \
   passes/passes.h \
   passes/select.cc \
@@ -21,7 +48,12 @@ davit_la_SOURCES = \
   plugin/kernel.h \
   plugin/operators.cc \
   plugin/operators.h \
-  plugin/plugin.cc
+  plugin/plugin.cc \
+  plugin/ranges.cc \
+  plugin/ranges.h \
+  plugin/remarks.cc \
+  plugin/remarks.h \
+  plugin/runtime.h
 davit_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir) \
   -isystem $(GCC_PLUGIN_DIR)/include -DDAVIT_VERSION='"$(VERSION)"'
 # GCC itself is built without RTTI and exceptions.
@@ -29,6 +61,8 @@ davit_la_CXXFLAGS = -std=gnu++14 $(WARNING_FLAGS) -fno-rtti -fno-exceptions
 davit_la_LDFLAGS = -module -avoid-version -shared \
   -Wl,--version-script=$(srcdir)/plugin/davit.map
 davit_la_LIBADD = \
+  liboutline.la \
+  libopt.la \
   libabi.la \
   libselect.la \
   libir.la

@@ -12,10 +12,14 @@ libir_la_SOURCES = \
   runtime/ir/ops.def \
   runtime/ir/parse.c \
   runtime/ir/print.c \
+  runtime/ir/structure.c \
+  runtime/ir/structure.h \
   runtime/ir/syntax.c \
   runtime/ir/syntax.h \
   runtime/ir/text.h \
   runtime/ir/type.h \
+  runtime/ir/variable.c \
+  runtime/ir/variable.h \
   runtime/ir/verify.c \
   runtime/ir/verify.h \
   runtime/support/arena.c \

@@ -1,0 +1,45 @@
+/* Outlining a region: its IR, and the values that go in and come out.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_PASSES_OUTLINE_BOUNDARY_H
+#define DAVIT_PASSES_OUTLINE_BOUNDARY_H
+
+#include "passes/outline/region.h"
+
+namespace davit
+{
+
+struct live_out
+{
+  /* An SSA name, or a part of a variable.  Null for the number of the exit,
+     which is an int.  */
+  tree place;
+  /* The frame_entry::origin of its first lane.  The others follow.  */
+  unsigned origin;
+  /* Whether it has a value at each exit.  Where not, its slots hold zero.  */
+  std::vector<bool> is_set;
+};
+
+struct outline
+{
+  region code;
+  /* Edges that lead to the same place with the same values are one exit.  */
+  std::vector<std::vector<edge>> exits;
+  std::vector<tree> inputs; /* By frame_entry::origin.  */
+  std::vector<live_out> outputs;
+  ir_function *fn = nullptr;
+  region_frame frame = {};
+  ir_image description = {};
+};
+
+/* Outlines CODE, one of the current function's regions, whose blocks together
+   are ALL_REGIONS.  Needs dominators.  Changes nothing in the function.  */
+outline outline_region (arena *, const region &code,
+                        const region &all_regions);
+
+/* The SSA names that CODE sets.  */
+std::vector<tree> names_set_in (const region &code);
+
+} // namespace davit
+
+#endif

@@ -1,0 +1,473 @@
+/* Translating the blocks of a function body, and its SSA names.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   The blocks become a flow_graph for ir_structure.  An edge that sets PHIs,
+   or leaves the region, is a node of its own.  An edge to a dead end is none:
+   the failed assertion is emitted under its condition, and the code after it
+   is not nested any deeper.  */
+
+#include "passes/outline/translation.h"
+
+#include <tree-cfg.h>
+#include <tree-ssa.h>
+
+namespace davit
+{
+namespace
+{
+
+/* A block, or else an edge.  */
+struct place
+{
+  basic_block block;
+  edge way;
+};
+
+struct body_graph
+{
+  explicit body_graph (activation &translated) : body (translated) {}
+
+  activation &body;
+  flow_graph flow = {};
+  std::vector<place> places; /* By node.  */
+  std::map<basic_block, unsigned> block_nodes;
+};
+
+bool
+is_inside (const activation &body, basic_block block)
+{
+  return body.caller ? block->index != EXIT_BLOCK
+                     : body.job.code.contains (block);
+}
+
+bool
+is_dead_end (const activation &body, edge way)
+{
+  return way->src->index != ENTRY_BLOCK
+         && (body.caller || !is_inside (body, way->dest))
+         && dead_end_call (way->dest);
+}
+
+/* The edges from BLOCK, with the one that needs no test last.  */
+std::vector<edge>
+ordered_successors (const activation &body, basic_block block)
+{
+  std::vector<gimple *> statements = statements_of (block);
+  gswitch *choice = statements.empty ()
+                        ? nullptr
+                        : dyn_cast<gswitch *> (statements.back ());
+  std::vector<edge> ways;
+  for (edge way : block->succs)
+    ways.push_back (way);
+  std::stable_partition (ways.begin (), ways.end (), [&] (edge way) {
+    return choice ? way->dest != gimple_switch_default_bb (body.fun, choice)
+                  : (way->flags & EDGE_TRUE_VALUE) != 0;
+  });
+  return ways;
+}
+
+/* Building the graph.  */
+
+unsigned
+add_node (body_graph &graph, place where)
+{
+  arena *memory = graph.body.job.fn->arena;
+  flow_node node = {};
+  if (where.block && where.block == where.block->loop_father->header)
+    node.location
+        = source_location (memory, loop_location (where.block->loop_father));
+  VEC_PUSH (memory, graph.flow.nodes, node);
+  graph.places.push_back (where);
+  return graph.places.size () - 1;
+}
+
+unsigned
+block_node (body_graph &graph, basic_block block)
+{
+  auto known = graph.block_nodes.find (block);
+  if (known != graph.block_nodes.end ())
+    return known->second;
+  return graph.block_nodes[block] = add_node (graph, { block, nullptr });
+}
+
+std::vector<unsigned>
+successor_nodes (body_graph &graph, place from)
+{
+  const activation &body = graph.body;
+  std::vector<unsigned> nodes;
+  if (from.way && is_inside (body, from.way->dest))
+    nodes.push_back (block_node (graph, from.way->dest));
+  if (from.way)
+    return nodes;
+
+  for (edge way : ordered_successors (body, from.block))
+    if (is_inside (body, way->dest) && phis_of (way->dest).empty ()
+        && !is_dead_end (body, way))
+      nodes.push_back (block_node (graph, way->dest));
+    else if (!is_dead_end (body, way))
+      nodes.push_back (add_node (graph, { nullptr, way }));
+  return nodes;
+}
+
+void
+build_graph (body_graph &graph, edge entry)
+{
+  add_node (graph, { nullptr, entry });
+  for (unsigned i = 0; i < graph.places.size (); i++)
+    for (unsigned successor : successor_nodes (graph, graph.places[i]))
+      VEC_PUSH (graph.body.job.fn->arena, graph.flow.nodes.items[i].successors,
+                successor);
+}
+
+/* Edges.  */
+
+const std::vector<ir_variable *> &
+phi_variables (activation &body, const gphi *phi)
+{
+  tree result = gimple_phi_result (phi);
+  std::vector<ir_variable *> &variables = body.phis[result];
+  if (variables.empty ())
+    variables = new_variables (body, TREE_TYPE (result),
+                               source_name (body.job.fn->arena, result));
+  return variables;
+}
+
+/* The PHIs of a block are set all at once.  */
+void
+set_phis (activation &body, edge way)
+{
+  std::vector<gphi *> phis = phis_of (way->dest);
+  std::vector<lanes> values;
+  values.reserve (phis.size ());
+  for (gphi *phi : phis)
+    values.push_back (value_of (body, PHI_ARG_DEF_FROM_EDGE (phi, way)));
+  for (size_t i = 0; i < phis.size (); i++)
+    store_variables (body, phi_variables (body, phis[i]), values[i]);
+}
+
+void
+read_phis (activation &body, basic_block block)
+{
+  for (gphi *phi : phis_of (block))
+    {
+      const std::vector<ir_variable *> &variables = phi_variables (body, phi);
+      lanes value = load_variables (body, variables);
+      /* The variable keeps the value until the block runs again, so it
+         serves the uses after a loop too.  */
+      for (size_t i = 0; i < value.size (); i++)
+        ir_map_put (&body.job.holders, value[i], variables[i]);
+      body.names[gimple_phi_result (phi)] = value;
+    }
+}
+
+void
+emit_edge (activation &body, edge way)
+{
+  if (is_inside (body, way->dest))
+    set_phis (body, way);
+  else if (!body.caller && body.job.at_exit)
+    body.job.at_exit (body, way);
+}
+
+/* Conditions.  */
+
+ir_node *
+matches_case (activation &body, tree index, tree label)
+{
+  tree low = fold_convert (TREE_TYPE (index), CASE_LOW (label));
+  if (!CASE_HIGH (label))
+    return translate_comparison (body, EQ_EXPR, index, low);
+  tree high = fold_convert (TREE_TYPE (index), CASE_HIGH (label));
+  ir_node *above = translate_comparison (body, GE_EXPR, index, low);
+  return ir_binary (body.b, IR_AND, above,
+                    translate_comparison (body, LE_EXPR, index, high));
+}
+
+ir_node *
+switch_takes (activation &body, gswitch *choice, edge way)
+{
+  bool is_default = way->dest == gimple_switch_default_bb (body.fun, choice);
+  ir_node *any = ir_bool (body.b, false);
+  for (unsigned i = 1; i < gimple_switch_num_labels (choice); i++)
+    if ((gimple_switch_label_bb (body.fun, choice, i) == way->dest)
+        != is_default)
+      any = ir_binary (body.b, IR_OR, any,
+                       matches_case (body, gimple_switch_index (choice),
+                                     gimple_switch_label (choice, i)));
+  return is_default ? ir_not (body.b, any) : any;
+}
+
+/* Whether control leaves its block by WAY.  */
+ir_node *
+edge_condition (activation &body, edge way)
+{
+  if (single_succ_p (way->src))
+    return ir_bool (body.b, true);
+  gimple *last = statements_of (way->src).back ();
+  if (gswitch *choice = dyn_cast<gswitch *> (last))
+    return switch_takes (body, choice, way);
+  ir_node *holds
+      = translate_comparison (body, gimple_cond_code (last),
+                              gimple_cond_lhs (last), gimple_cond_rhs (last));
+  return way->flags & EDGE_TRUE_VALUE ? holds : ir_not (body.b, holds);
+}
+
+/* Statements.  */
+
+void
+start_statement (activation &body, const gimple *statement)
+{
+  translation &job = body.job;
+  if (gimple_has_location (statement))
+    {
+      job.statement = statement;
+      job.b.location
+          = source_location (job.fn->arena, gimple_location (statement));
+    }
+  if (job.fn->id_limit > 2 * max_region_size)
+    job.blocker = { DAVIT_REASON_TOO_LARGE, job.code.location, "its size" };
+}
+
+void
+emit_dead_end (activation &body, edge way)
+{
+  gcall *call = dead_end_call (way->dest);
+  if (gimple_call_builtin_p (call, BUILT_IN_UNREACHABLE))
+    return;
+  ir_node *branch = ir_if (body.b, edge_condition (body, way));
+  ir_builder resume = *body.b;
+  *body.b = ir_at_end (body.job.fn, branch->blocks[0]);
+  start_statement (body, call);
+  call_as_written (body, call, IR_FATAL);
+  *body.b = resume;
+}
+
+void
+translate_return (activation &body, const greturn *statement)
+{
+  tree value = gimple_return_retval (statement);
+  if (!body.caller)
+    refuse (body, DAVIT_REASON_OPERATION, "the return");
+  else if (value && body.result_place.address)
+    copy_aggregate (body, body.result_place, TREE_TYPE (value), value);
+  else if (value && !body.result.empty ())
+    store_variables (body, body.result, value_of (body, value));
+}
+
+void
+translate_statement (activation &body, gimple *statement)
+{
+  start_statement (body, statement);
+  if (gimple_clobber_p (statement))
+    return;
+  if (gimple_code (statement) == GIMPLE_ASM)
+    refuse (body, DAVIT_REASON_ASM, "this statement");
+  else if (gimple_has_volatile_ops (statement))
+    refuse (body, DAVIT_REASON_VOLATILE, "this access");
+  else if (gassign *assignment = dyn_cast<gassign *> (statement))
+    translate_assignment (body, assignment);
+  else if (gcall *call = dyn_cast<gcall *> (statement))
+    translate_call (body, call);
+  else if (greturn *exit = dyn_cast<greturn *> (statement))
+    translate_return (body, exit);
+  else if (!is_a<gcond *> (statement) && !is_a<gswitch *> (statement))
+    refuse (body, DAVIT_REASON_JUMP, "this statement");
+}
+
+/* Blocks.  */
+
+void
+start_block (activation &body, basic_block block)
+{
+  class loop *loop = block->loop_father;
+  translation &job = body.job;
+  if (!body.caller)
+    job.vouched = job.options.independent && loop_depth (loop) > 0
+                  && is_inside (body, superloop_at_depth (loop, 1)->header);
+  if (block != loop->header)
+    return;
+  body.loop_bodies[loop] = job.b.block;
+  if (!body.caller && job.vouched && loop_depth (loop) == 1)
+    job.b.block->owner->flags |= IR_INDEPENDENT;
+}
+
+void
+emit_block (activation &body, basic_block block, ir_node **conditions)
+{
+  start_block (body, block);
+  read_phis (body, block);
+  for (gimple *statement : statements_of (block))
+    if (!body.job.blocker)
+      translate_statement (body, statement);
+  if (has_abnormal_or_eh_outgoing_edge_p (block))
+    refuse (body, DAVIT_REASON_JUMP, "this statement");
+  if (body.job.blocker)
+    return;
+
+  std::vector<edge> live;
+  for (edge way : ordered_successors (body, block))
+    if (is_dead_end (body, way))
+      emit_dead_end (body, way);
+    else
+      live.push_back (way);
+  for (size_t i = 0; i + 1 < live.size (); i++)
+    conditions[i] = edge_condition (body, live[i]);
+}
+
+void
+emit_node (void *context, unsigned node, ir_builder *b, ir_node **conditions)
+{
+  body_graph &graph = *static_cast<body_graph *> (context);
+  activation &body = graph.body;
+  std::fill_n (conditions, graph.flow.nodes.items[node].successors.count,
+               ir_bool (b, false));
+  if (body.job.blocker)
+    return;
+
+  *body.b = *b;
+  place where = graph.places[node];
+  if (where.way)
+    emit_edge (body, where.way);
+  else
+    emit_block (body, where.block, conditions);
+  b->location = body.b->location;
+}
+
+lanes
+ssa_value (activation &body, tree name)
+{
+  auto known = body.names.find (name);
+  if (known != body.names.end ())
+    {
+      lanes value = known->second;
+      for (ir_node *&lane : value)
+        lane = ir_reach (body.b, &body.job.holders, lane);
+      return value;
+    }
+  if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI (name))
+    return refuse (body, DAVIT_REASON_JUMP, "a variable that a jump sets",
+                   TREE_TYPE (name));
+  if (!body.caller && !ssa_undefined_value_p (name, false))
+    return live_in (body, name);
+  return lanes (lane_count (TREE_TYPE (name)),
+                ir_undef (body.job.fn, checked_type (body, TREE_TYPE (name))));
+}
+
+lanes
+constant_value (activation &body, tree constant)
+{
+  tree type = TREE_TYPE (constant);
+  if (checked_type (body, type) != scalar_type (type))
+    return refuse (body, DAVIT_REASON_TYPE, "", type);
+  lanes value;
+  for (unsigned i = 0; i < lane_count (type); i++)
+    value.push_back (scalar_constant (
+        body.job.fn, VECTOR_TYPE_P (type) ? vector_cst_elt (constant, i)
+                                          : lane_of (constant, i)));
+  return value;
+}
+
+lanes
+vector_value (activation &body, tree constructor)
+{
+  tree type = TREE_TYPE (constructor), element;
+  lanes value;
+  unsigned i;
+  FOR_EACH_CONSTRUCTOR_VALUE (CONSTRUCTOR_ELTS (constructor), i, element)
+    for (ir_node *lane : value_of (body, element))
+      value.push_back (lane);
+  value.resize (lane_count (type),
+                ir_const (body.job.fn, checked_type (body, type), 0));
+  return value;
+}
+
+} // namespace
+
+void
+translate_body (activation &body)
+{
+  translation &job = body.job;
+  body_graph graph (body);
+  graph.flow.emit = emit_node;
+  graph.flow.context = &graph;
+  build_graph (
+      graph, body.caller ? single_succ_edge (ENTRY_BLOCK_PTR_FOR_FN (body.fun))
+                         : job.code.entry ());
+
+  ir_builder resume = job.b;
+  structure_result result = ir_structure (&resume, &graph.flow);
+  job.b = resume;
+  if (result == STRUCTURE_IRREDUCIBLE)
+    refuse (body, DAVIT_REASON_IRREDUCIBLE,
+            "a label in '" + spelling (body.fun->decl) + "'");
+  else if (result == STRUCTURE_TOO_DEEP)
+    refuse (body, DAVIT_REASON_TOO_LARGE, "the depth of its branches");
+}
+
+lanes
+value_of (activation &body, tree operand)
+{
+  switch (TREE_CODE (operand))
+    {
+    case SSA_NAME:
+      return ssa_value (body, operand);
+    case INTEGER_CST:
+    case REAL_CST:
+    case COMPLEX_CST:
+    case VECTOR_CST:
+      return constant_value (body, operand);
+    case CONSTRUCTOR:
+      return vector_value (body, operand);
+    case ADDR_EXPR:
+      return { address_of (body, TREE_OPERAND (operand, 0)).address };
+    default:
+      return load_reference (body, operand);
+    }
+}
+
+ir_node *
+scalar_of (activation &body, tree operand)
+{
+  return value_of (body, operand)[0];
+}
+
+void
+assign (activation &body, tree target, const lanes &value)
+{
+  if (!target)
+    return;
+  if (TREE_CODE (target) != SSA_NAME)
+    return store_reference (body, target, value);
+  if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI (target))
+    refuse (body, DAVIT_REASON_JUMP, "a variable that a jump uses");
+  body.names[target] = value;
+}
+
+std::vector<ir_variable *>
+new_variables (activation &body, tree type, const char *name)
+{
+  std::vector<ir_variable *> variables (lane_count (type));
+  for (ir_variable *&variable : variables)
+    variable = ir_variable_new (body.job.fn, checked_type (body, type), name,
+                                nullptr);
+  return variables;
+}
+
+lanes
+load_variables (activation &body, const std::vector<ir_variable *> &variables)
+{
+  lanes value;
+  for (ir_variable *variable : variables)
+    value.push_back (ir_variable_load (body.b, variable));
+  return value;
+}
+
+void
+store_variables (activation &body, const std::vector<ir_variable *> &variables,
+                 const lanes &value)
+{
+  for (size_t i = 0; i < variables.size () && i < value.size (); i++)
+    ir_variable_store (body.b, variables[i], value[i]);
+}
+
+} // namespace davit

@@ -1,0 +1,412 @@
+/* Putting the call of libdavit around a region's original loops.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   abi/region.h shows the code.  The loops are not copied.  A region with
+   several exits has one more output, which says by which it was left:
+
+              |                        work, threshold, credit
+              |-------.
+              |     launch ---------.
+              |<------'           done: load the live-outs
+            loops                   |
+           /     \                 / \
+       finish?  finish?           /   \
+          |<-------|-------------'    /
+          |        |<----------------'  */
+
+#include "passes/outline/guard.h"
+
+#include <cfghooks.h>
+#include <memmodel.h>
+#include <predict.h>
+#include <stor-layout.h>
+#include <tree-into-ssa.h>
+
+#include <gimple-predict.h>
+
+#include "passes/outline/probe.h"
+#include "passes/outline/thunk.h"
+#include "passes/outline/types.h"
+
+namespace davit
+{
+namespace
+{
+
+const unsigned frame_alignment = 16;
+
+/* The data.  */
+
+tree
+static_variable (const char *suffix, tree type, location_t location)
+{
+  tree name = clone_function_name_numbered (current_function_decl, suffix);
+  tree variable = build_decl (location, VAR_DECL, name, type);
+  SET_DECL_ASSEMBLER_NAME (variable, name);
+  TREE_STATIC (variable) = TREE_USED (variable) = 1;
+  TREE_ADDRESSABLE (variable) = 1;
+  DECL_ARTIFICIAL (variable) = DECL_IGNORED_P (variable) = 1;
+  /* Descriptions lie end to end in their section.  */
+  SET_DECL_ALIGN (variable, alignof (davit_region_info) * BITS_PER_UNIT);
+  DECL_USER_ALIGN (variable) = 1;
+  return variable;
+}
+
+tree
+define_description (const outline &region)
+{
+  ir_image image = region.description;
+  tree type = build_array_type_nelts (unsigned_char_type_node, image.size);
+  tree bytes = build_string (image.size,
+                             reinterpret_cast<const char *> (image.bytes));
+  TREE_TYPE (bytes) = type;
+
+  tree variable = static_variable ("davit_info", type, region.code.location);
+  TREE_READONLY (variable) = 1;
+  DECL_INITIAL (variable) = bytes;
+  set_decl_section_name (variable, DAVIT_REGION_SECTION);
+  varpool_node::finalize_decl (variable);
+  return variable;
+}
+
+/* A davit_region, as an array of words.  */
+tree
+define_region (const outline &region, tree description)
+{
+  tree type = build_array_type_nelts (ptr_type_node,
+                                      sizeof (davit_region) / sizeof (void *));
+  tree variable = static_variable ("davit_region", type, region.code.location);
+  DECL_INITIAL (variable) = build_constructor_single (
+      type, size_int (offsetof (davit_region, info) / sizeof (void *)),
+      build_fold_addr_expr_with_type (description, ptr_type_node));
+  TREE_STATIC (DECL_INITIAL (variable)) = 1;
+  varpool_node::finalize_decl (variable);
+  return variable;
+}
+
+tree
+declare_frame (const outline &region)
+{
+  tree frame
+      = create_tmp_var (build_array_type_nelts (long_integer_type_node,
+                                                region.frame.slots.count),
+                        "davit_frame");
+  TREE_ADDRESSABLE (frame) = DECL_USER_ALIGN (frame) = 1;
+  SET_DECL_ALIGN (frame, frame_alignment * BITS_PER_UNIT);
+  return frame;
+}
+
+/* One region's guard.  */
+class guard
+{
+public:
+  guard (const outline &region, const entry_points &library)
+      : m_region (region), m_library (library),
+        m_description (define_description (region)),
+        m_state (define_region (region, m_description)),
+        m_frame (declare_frame (region)),
+        m_probe (region, build_fold_addr_expr (m_description))
+  {
+  }
+
+  void insert ();
+
+private:
+  tree slot_place (unsigned slot, ir_type type) const;
+  void store_slot (const writer &, unsigned slot, tree value) const;
+  tree load_slot (const writer &, unsigned slot, tree type) const;
+  unsigned output_slot (unsigned origin) const;
+
+  tree state_field (const writer &, size_t offset) const;
+  tree load_state (const writer &, size_t offset) const;
+  writer test_work (const writer &, tree work, basic_block original) const;
+  tree launch (const writer &, tree work);
+
+  void store_live_out (const writer &, const live_out &, size_t exit) const;
+  void load_live_out (const writer &, const live_out &) const;
+  basic_block add_finish (size_t exit, edge way, tree how) const;
+  void add_bypass (writer, const std::vector<basic_block> &joins) const;
+
+  const outline &m_region;
+  const entry_points &m_library;
+  tree m_description, m_state, m_frame;
+  probe_emitter m_probe;
+};
+
+/* The frame.  */
+
+/* SLOT as it holds a TYPE: an integer fills it.  */
+tree
+guard::slot_place (unsigned slot, ir_type type) const
+{
+  bool is_widened = !ir_is_float (type) && type != IR_PTR && type != IR_I128;
+  return raw_access (build_fold_addr_expr (m_frame),
+                     slot * sizeof (davit_slot),
+                     tree_type (is_widened ? ir_type (IR_I64) : type));
+}
+
+void
+guard::store_slot (const writer &out, unsigned slot, tree value) const
+{
+  ir_type type = m_region.frame.slots.items[slot].type;
+  tree place = slot_place (slot, type);
+  if (ir_is_int (type))
+    value = out.convert (signed_type_for (tree_type (type)), value);
+  /* libdavit compares whole slots.  */
+  if (ir_is_float (type) && type != IR_F64)
+    out.store (slot_place (slot + (type == IR_FLONG), IR_I64),
+               build_zero_cst (tree_type (IR_I64)));
+  out.store (place, out.convert (TREE_TYPE (place), value));
+}
+
+tree
+guard::load_slot (const writer &out, unsigned slot, tree type) const
+{
+  return out.convert (type, out.evaluate (slot_place (
+                                slot, m_region.frame.slots.items[slot].type)));
+}
+
+unsigned
+guard::output_slot (unsigned origin) const
+{
+  unsigned slot = 0;
+  for (const frame_entry *entry = m_region.frame.slots.items;
+       entry->kind != DAVIT_SLOT_OUTPUT || entry->origin != origin; entry++)
+    slot++;
+  return slot;
+}
+
+/* Launching.  */
+
+tree
+guard::state_field (const writer &out, size_t offset) const
+{
+  return out.evaluate (build_fold_addr_expr (raw_access (
+      build_fold_addr_expr (m_state), offset, tree_type (IR_I64))));
+}
+
+tree
+relaxed_order ()
+{
+  return build_int_cst (integer_type_node, MEMMODEL_RELAXED);
+}
+
+tree
+guard::load_state (const writer &out, size_t offset) const
+{
+  return out.call (builtin_decl_explicit (BUILT_IN_ATOMIC_LOAD_8),
+                   { state_field (out, offset), relaxed_order () });
+}
+
+/* Goes from START to ORIGINAL, unless WORK is to be launched.  Returns the
+   block for that.  */
+writer
+guard::test_work (const writer &start, tree work, basic_block original) const
+{
+  writer charge = start.branch (
+      GE_EXPR, work, load_state (start, offsetof (davit_region, threshold)));
+  size_t offset = offsetof (davit_region, credit);
+  tree credit = charge.compute (MINUS_EXPR, TREE_TYPE (work),
+                                load_state (charge, offset), work);
+  charge.call (builtin_decl_explicit (BUILT_IN_ATOMIC_STORE_8),
+               { state_field (charge, offset), credit, relaxed_order () });
+  charge.go_to (original);
+  writer spent = charge.branch (
+      LT_EXPR, charge.convert (long_integer_type_node, credit),
+      build_zero_cst (long_integer_type_node));
+  /* So that GCC spends its registers on the original loops.  */
+  spent.add (gimple_build_predict (PRED_COLD_LABEL, NOT_TAKEN));
+  return spent;
+}
+
+tree
+guard::launch (const writer &out, tree work)
+{
+  for (unsigned slot = 0; slot < m_region.frame.slots.count; slot++)
+    if (m_region.frame.slots.items[slot].kind == DAVIT_SLOT_INPUT)
+      store_slot (out, slot, m_probe.input (out, slot));
+    else if (m_region.frame.slots.items[slot].kind == DAVIT_SLOT_HINT)
+      out.store (slot_place (slot, IR_I64), m_probe.output (out, slot));
+  return out.call (m_library.launch, { build_fold_addr_expr (m_state),
+                                       build_fold_addr_expr (m_frame), work });
+}
+
+/* Leaving.  */
+
+tree
+type_of (const live_out &value)
+{
+  return value.place ? TREE_TYPE (value.place) : integer_type_node;
+}
+
+void
+guard::store_live_out (const writer &out, const live_out &value,
+                       size_t exit) const
+{
+  tree whole = !value.is_set[exit] ? build_zero_cst (type_of (value))
+               : value.place       ? value.place
+                                   : build_int_cst (type_of (value), exit);
+  for (unsigned i = 0; i < lane_count (type_of (value)); i++)
+    store_slot (out, output_slot (value.origin + i),
+                out.evaluate (lane_of (whole, i)));
+}
+
+void
+guard::load_live_out (const writer &out, const live_out &value) const
+{
+  tree type = type_of (value);
+  std::vector<tree> parts (lane_count (type));
+  for (unsigned i = 0; i < parts.size (); i++)
+    parts[i]
+        = load_slot (out, output_slot (value.origin + i), lane_type (type));
+  tree whole = out.evaluate (join_lanes (type, parts));
+  if (TREE_CODE (value.place) != SSA_NAME)
+    return out.store (value.place, whole);
+  gassign *copy = gimple_build_assign (NULL_TREE, whole);
+  out.add (copy);
+  create_new_def_for (value.place, copy, gimple_assign_lhs_ptr (copy));
+}
+
+/* Calls davit_finish on WAY, of exit number EXIT, if HOW asks for it.  Returns
+   the block after that.  */
+basic_block
+guard::add_finish (size_t exit, edge way, tree how) const
+{
+  writer test = { split_edge (way), m_region.code.location };
+  basic_block join = split_edge (single_succ_edge (test.block));
+  writer finish = test.branch (
+      EQ_EXPR, how, build_int_cst (integer_type_node, DAVIT_RUN_AND_FINISH));
+  finish.add (gimple_build_predict (PRED_COLD_LABEL, NOT_TAKEN));
+  for (const live_out &value : m_region.outputs)
+    store_live_out (finish, value, exit);
+  finish.call (m_library.finish, { build_fold_addr_expr (m_state),
+                                   build_fold_addr_expr (m_frame) });
+  finish.go_to (join);
+  return join;
+}
+
+/* Goes from DONE to the one of JOINS that the variant left by.  */
+void
+guard::add_bypass (writer done, const std::vector<basic_block> &joins) const
+{
+  for (size_t exit = 0; exit < joins.size (); exit++)
+    {
+      done.go_to (joins[exit]);
+      writer chosen
+          = { split_edge (single_succ_edge (done.block)), done.location };
+      for (const live_out &value : m_region.outputs)
+        if (value.place && value.is_set[exit])
+          load_live_out (chosen, value);
+      if (exit + 1 < joins.size ())
+        done = done.branch (
+            NE_EXPR, load_slot (done, output_slot (0), integer_type_node),
+            build_int_cst (integer_type_node, exit));
+    }
+}
+
+void
+guard::insert ()
+{
+  writer start
+      = { split_edge (m_region.code.entry ()), m_region.code.location };
+  basic_block original = split_edge (single_succ_edge (start.block));
+  tree work = m_probe.output (start, SURVEY_WORK_SLOT);
+  writer launching = test_work (start, work, original);
+  tree answer = launch (launching, work);
+  edge declined = launching.go_to (original);
+  writer done = launching.branch (
+      EQ_EXPR, answer, build_int_cst (integer_type_node, DAVIT_DONE));
+
+  tree how = make_ssa_name (integer_type_node);
+  gphi *phi = create_phi_node (how, original);
+  for (edge way : original->preds)
+    add_phi_arg (phi,
+                 way == declined
+                     ? answer
+                     : build_int_cst (integer_type_node, DAVIT_RUN_ORIGINAL),
+                 way, UNKNOWN_LOCATION);
+
+  std::vector<basic_block> joins (m_region.exits.size ());
+  for (size_t exit = 0; exit < joins.size (); exit++)
+    for (edge way : m_region.exits[exit])
+      joins[exit] = add_finish (exit, way, how);
+  add_bypass (done, joins);
+}
+
+/* A value that only the debugger wants after the region is lost there.  */
+void
+reset_debug_uses (const outline &region)
+{
+  for (tree name : names_set_in (region.code))
+    {
+      if (std::any_of (
+              region.outputs.begin (), region.outputs.end (),
+              [&] (const live_out &value) { return value.place == name; }))
+        continue;
+      gimple *user;
+      imm_use_iterator users;
+      FOR_EACH_IMM_USE_STMT (user, users, name)
+        if (gimple_debug_bind_p (user) && !region.code.contains (user))
+          {
+            gimple_debug_bind_reset_value (user);
+            update_stmt (user);
+          }
+    }
+}
+
+/* Makes ready the variables and thunks whose addresses REGION is given.  */
+void
+expose_addresses (const outline &region)
+{
+  VEC_FOR_EACH (entry, region.frame.slots)
+    {
+      tree input = entry->kind == DAVIT_SLOT_INPUT
+                       ? region.inputs[entry->origin]
+                       : NULL_TREE;
+      if (!input || TREE_CODE (input) != ADDR_EXPR)
+        continue;
+      tree object = TREE_OPERAND (input, 0);
+      if (TREE_CODE (object) == FUNCTION_DECL)
+        define_if_thunk (object);
+      if (DECL_P (object))
+        TREE_ADDRESSABLE (object) = 1;
+    }
+}
+
+} // namespace
+
+entry_points::entry_points ()
+    : launch (build_fn_decl ("davit_launch",
+                             build_function_type_list (
+                                 integer_type_node, ptr_type_node,
+                                 ptr_type_node, uint64_type_node, NULL_TREE))),
+      finish (build_fn_decl ("davit_finish", build_function_type_list (
+                                                 void_type_node, ptr_type_node,
+                                                 ptr_type_node, NULL_TREE)))
+{
+}
+
+void
+insert_guards (const std::vector<outline> &regions,
+               const entry_points &library)
+{
+  for (const outline &region : regions)
+    {
+      expose_addresses (region);
+      reset_debug_uses (region);
+    }
+  free_dominance_info (CDI_DOMINATORS);
+  free_dominance_info (CDI_POST_DOMINATORS);
+  for (const outline &region : regions)
+    guard (region, library).insert ();
+
+  calculate_dominance_info (CDI_DOMINATORS);
+  loops_state_set (LOOPS_NEED_FIXUP);
+  fix_loop_structure (nullptr);
+  mark_virtual_operands_for_renaming (cfun);
+  update_ssa (TODO_update_ssa);
+  free_dominance_info (CDI_DOMINATORS);
+  cgraph_edge::rebuild_edges ();
+}
+
+} // namespace davit

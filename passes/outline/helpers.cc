@@ -1,0 +1,132 @@
+/* Helpers: the functions of this unit that a kernel calls.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "passes/outline/helpers.h"
+
+#include <varasm.h>
+
+#include "plugin/kernel.h"
+
+namespace davit
+{
+namespace
+{
+
+/* The functions that NODE calls, or takes the address of.  */
+std::vector<cgraph_node *>
+mentioned_functions (cgraph_node *node)
+{
+  std::vector<cgraph_node *> found;
+  for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+    found.push_back (call->callee);
+  ipa_ref *reference;
+  for (unsigned i = 0; node->iterate_reference (i, reference); i++)
+    if (cgraph_node *target = dyn_cast<cgraph_node *> (reference->referred))
+      found.push_back (target);
+  return found;
+}
+
+} // namespace
+
+std::vector<cgraph_node *>
+defined_kernels ()
+{
+  std::vector<cgraph_node *> kernels;
+  cgraph_node *node;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+    if (is_kernel (node->decl) && body_of (node->decl))
+      kernels.push_back (node);
+  std::sort (kernels.begin (), kernels.end (),
+             [] (const cgraph_node *first, const cgraph_node *second) {
+               return first->order < second->order;
+             });
+  return kernels;
+}
+
+function *
+body_of (tree callee)
+{
+  cgraph_node *node = cgraph_node::get (callee);
+  node = node ? node->ultimate_alias_target () : nullptr;
+  if (!node || !node->has_gimple_body_p () || node->ifunc_resolver
+      || lookup_attribute ("naked", DECL_ATTRIBUTES (node->decl)))
+    return nullptr;
+  function *fun = DECL_STRUCT_FUNCTION (node->decl);
+  return fun && fun->cfg && gimple_in_ssa_p (fun) ? fun : nullptr;
+}
+
+bool
+is_interposable (tree callee)
+{
+  availability certainty;
+  cgraph_node *node
+      = cgraph_node::get (callee)->ultimate_alias_target (&certainty);
+  /* GCC says so of `noipa' too, which only hides the body from it.  */
+  if (lookup_attribute ("noipa", DECL_ATTRIBUTES (node->decl)))
+    return DECL_WEAK (callee) || !decl_binds_to_current_def_p (callee);
+  return certainty <= AVAIL_INTERPOSABLE;
+}
+
+std::vector<cgraph_node *>
+with_helpers (std::vector<cgraph_node *> roots)
+{
+  std::set<cgraph_node *> seen (roots.begin (), roots.end ());
+  for (size_t i = 0; i < roots.size (); i++)
+    for (cgraph_node *node : mentioned_functions (roots[i]))
+      if (body_of (node->decl)
+          && seen.insert (node->ultimate_alias_target ()).second)
+        roots.push_back (node->ultimate_alias_target ());
+  return roots;
+}
+
+bool
+is_looping_helper (tree callee)
+{
+  function *fun = body_of (callee);
+  if (!fun || is_kernel (fun->decl))
+    return false;
+  for (cgraph_node *node : with_helpers ({ cgraph_node::get (fun->decl) }))
+    if (loops_for_fn (body_of (node->decl))->tree_root->inner)
+      return true;
+  return false;
+}
+
+std::vector<gimple *>
+statements_of (basic_block block)
+{
+  std::vector<gimple *> statements;
+  for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);
+       gsi_next (&at))
+    {
+      enum gimple_code code = gimple_code (gsi_stmt (at));
+      if (code != GIMPLE_DEBUG && code != GIMPLE_LABEL && code != GIMPLE_NOP
+          && code != GIMPLE_PREDICT)
+        statements.push_back (gsi_stmt (at));
+    }
+  return statements;
+}
+
+std::vector<gphi *>
+phis_of (basic_block block)
+{
+  std::vector<gphi *> phis;
+  for (gphi_iterator at = gsi_start_phis (block); !gsi_end_p (at);
+       gsi_next (&at))
+    if (!virtual_operand_p (gimple_phi_result (at.phi ())))
+      phis.push_back (at.phi ());
+  return phis;
+}
+
+std::vector<gimple *>
+users_of (tree name)
+{
+  std::vector<gimple *> users;
+  use_operand_p use;
+  imm_use_iterator uses;
+  FOR_EACH_IMM_USE_FAST (use, uses, name)
+    if (!is_gimple_debug (USE_STMT (use)))
+      users.push_back (USE_STMT (use));
+  return users;
+}
+
+} // namespace davit

@@ -1,0 +1,51 @@
+/* Helpers: the functions of this unit that a kernel calls.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_PASSES_OUTLINE_HELPERS_H
+#define DAVIT_PASSES_OUTLINE_HELPERS_H
+
+#include "plugin/gcc.h"
+
+namespace davit
+{
+
+/* Makes FUN the current function while it lives.  */
+class function_scope
+{
+public:
+  explicit function_scope (function *fun) { push_cfun (fun); }
+  ~function_scope () { pop_cfun (); }
+  function_scope (const function_scope &) = delete;
+  function_scope &operator= (const function_scope &) = delete;
+};
+
+/* The kernels that this unit defines, in the order of the source.  */
+std::vector<cgraph_node *> defined_kernels ();
+
+/* The body that this unit has for CALLEE, or null.  */
+function *body_of (tree callee);
+
+/* Whether another definition of CALLEE may be the one that runs.  */
+bool is_interposable (tree callee);
+
+/* ROOTS, and every function with a body that they call or take the address
+   of, directly or not.  */
+std::vector<cgraph_node *> with_helpers (std::vector<cgraph_node *> roots);
+
+/* Whether CALLEE is no kernel, and it or a helper of it has a loop.  */
+bool is_looping_helper (tree callee);
+
+/* The statements of BLOCK that do something, so not those that only -g adds,
+   nor PHIs.  */
+std::vector<gimple *> statements_of (basic_block block);
+
+/* The PHIs of BLOCK but for that of memory.  */
+std::vector<gphi *> phis_of (basic_block block);
+
+/* The statements and PHIs that use the SSA name NAME, but for those that only
+   -g adds.  Their order is not fixed.  */
+std::vector<gimple *> users_of (tree name);
+
+} // namespace davit
+
+#endif

@@ -1,0 +1,315 @@
+/* Finding the regions of a kernel.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+       for (t ...)                    Refused, so its body is searched.
+         {
+           for (i ...) ...;           \
+           scale = 1 / sum;            > One region.
+           smooth (a, n);             /  The helper has loops.
+           printf (...);
+           for (i ...) ...;           Another.
+         }
+
+   The parts of a function, or of a loop that was refused, are its inner loops
+   and its other blocks.  A region starts at a part that loops, takes in each
+   later part that can only be reached through it, and is then cut back to
+   those that lead to a loop.  Whether the IR can express a part is found by
+   translating it.  */
+
+#include "passes/outline/region.h"
+
+#include <cfganal.h>
+#include <cfghooks.h>
+#include <tree-cfg.h>
+
+#include "passes/outline/helpers.h"
+#include "passes/outline/translation.h"
+
+namespace davit
+{
+namespace
+{
+
+/* An inner loop, or one block.  */
+struct part
+{
+  region code;
+  class loop *loop = nullptr;
+  bool loops = false; /* It is a loop, or calls a helper that has one.  */
+
+  basic_block
+  head () const
+  {
+    return code.blocks ()[0];
+  }
+};
+
+bool
+calls_looping_helper (const gimple *statement)
+{
+  tree callee = is_gimple_call (statement) ? gimple_call_fndecl (statement)
+                                           : NULL_TREE;
+  return callee && is_looping_helper (callee);
+}
+
+/* Gives each call of a helper with loops a block of its own.  */
+void
+isolate_calls ()
+{
+  std::vector<gimple *> calls;
+  basic_block block;
+  FOR_EACH_BB_FN (block, cfun)
+    for (gimple *statement : statements_of (block))
+      if (calls_looping_helper (statement) && !stmt_ends_bb_p (statement))
+        calls.push_back (statement);
+
+  for (gimple *call : calls)
+    {
+      gimple_stmt_iterator before = gsi_for_stmt (call);
+      gsi_prev (&before);
+      split_block (gimple_bb (call),
+                   gsi_end_p (before) ? nullptr : gsi_stmt (before));
+      split_block (gimple_bb (call), call);
+    }
+}
+
+std::vector<basic_block>
+reverse_postorder ()
+{
+  std::vector<int> numbers (n_basic_blocks_for_fn (cfun));
+  numbers.resize (
+      pre_and_rev_post_order_compute (nullptr, numbers.data (), false));
+  std::vector<basic_block> blocks;
+  blocks.reserve (numbers.size ());
+  for (int number : numbers)
+    blocks.push_back (BASIC_BLOCK_FOR_FN (cfun, number));
+  return blocks;
+}
+
+part
+block_part (basic_block block)
+{
+  part result;
+  result.code.add (block);
+  for (gimple *statement : statements_of (block))
+    if (calls_looping_helper (statement) && !stmt_ends_bb_p (statement))
+      {
+        result.loops = true;
+        result.code.location = gimple_location (statement);
+      }
+  return result;
+}
+
+/* The parts of OUTER, whose blocks are BLOCKS, in reverse postorder.  */
+std::vector<part>
+parts_of (class loop *outer, const std::vector<basic_block> &blocks)
+{
+  std::vector<part> parts;
+  std::map<class loop *, size_t> numbers;
+  for (basic_block block : blocks)
+    {
+      if (block->loop_father == outer)
+        {
+          parts.push_back (block_part (block));
+          continue;
+        }
+      class loop *inner
+          = superloop_at_depth (block->loop_father, loop_depth (outer) + 1);
+      if (numbers.emplace (inner, parts.size ()).second)
+        {
+          parts.emplace_back ();
+          parts.back ().loop = inner;
+          parts.back ().loops = true;
+          parts.back ().code.location = loop_location (inner);
+        }
+      parts[numbers[inner]].code.add (block);
+    }
+  return parts;
+}
+
+/* Whether control can reach NEXT only from BEFORE.  */
+bool
+follows (const part &next, const region &before)
+{
+  for (edge way : next.head ()->preds)
+    if (!before.contains (way->src) && !next.code.contains (way->src))
+      return false;
+  return true;
+}
+
+bool
+leads_to (const part &from, const region &to)
+{
+  for (edge way : from.code.exits ())
+    if (to.contains (way->dest))
+      return true;
+  return false;
+}
+
+/* Drops the parts of RUN that do not lead to a loop in it.  */
+std::vector<const part *>
+cut_back (const std::vector<const part *> &run)
+{
+  std::vector<const part *> kept;
+  region later;
+  for (size_t i = run.size (); i-- > 0;)
+    if (run[i]->loops || leads_to (*run[i], later))
+      {
+        kept.insert (kept.begin (), run[i]);
+        later.add (run[i]->code);
+      }
+  return kept;
+}
+
+/* The longest run of PARTS that starts with number FIRST, whose translation
+   has SIZE nodes.  */
+std::vector<const part *>
+grow (const std::vector<part> &parts, size_t first, unsigned size)
+{
+  std::vector<const part *> run = { &parts[first] };
+  region so_far = parts[first].code;
+  for (size_t i = first + 1; i < parts.size (); i++)
+    {
+      if (!follows (parts[i], so_far) || parts[i].code.exits ().empty ())
+        continue;
+      trial result = try_translating (parts[i].code);
+      if (result.blocker || size + result.size > max_region_size)
+        continue;
+      size += result.size;
+      run.push_back (&parts[i]);
+      so_far.add (parts[i].code);
+    }
+  return cut_back (run);
+}
+
+void
+remark_on_taking (const part &taken)
+{
+  if (!taken.loop && taken.loops)
+    remark_success (taken.code.location, "call taken, with its loops");
+  for (basic_block block : taken.code.blocks ())
+    if (taken.loop && block == block->loop_father->header)
+      remark_success (loop_location (block->loop_father), "loop taken");
+}
+
+/* Adds to FOUND the regions inside OUTER, whose blocks are BLOCKS.  */
+void
+search (class loop *outer, const std::vector<basic_block> &blocks,
+        std::vector<region> &found)
+{
+  std::vector<part> parts = parts_of (outer, blocks);
+  std::set<const part *> taken;
+  for (size_t i = 0; i < parts.size (); i++)
+    {
+      const part &seed = parts[i];
+      if (!seed.loops || taken.count (&seed))
+        continue;
+      trial result = try_translating (seed.code);
+      if (result.blocker)
+        {
+          remark_refusal (seed.code.location, seed.loop ? "loop" : "call",
+                          result.blocker);
+          if (seed.loop)
+            search (seed.loop, seed.code.blocks (), found);
+          continue;
+        }
+      found.emplace_back ();
+      found.back ().location = seed.code.location;
+      for (const part *member : grow (parts, i, result.size))
+        {
+          taken.insert (member);
+          found.back ().add (member->code);
+          remark_on_taking (*member);
+        }
+    }
+}
+
+bool
+ends_process (const gcall *call)
+{
+  tree callee = gimple_call_fndecl (call);
+  if (!callee || !gimple_call_noreturn_p (call))
+    return false;
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    if (!is_gimple_min_invariant (gimple_call_arg (call, i)))
+      return false;
+  return fndecl_built_in_p (callee, BUILT_IN_UNREACHABLE)
+         || fndecl_built_in_p (callee, BUILT_IN_ABORT)
+         || (DECL_EXTERNAL (callee) && DECL_NAME (callee)
+             && id_equal (DECL_NAME (callee), "__assert_fail"));
+}
+
+} // namespace
+
+void
+region::add (basic_block block)
+{
+  m_blocks.push_back (block);
+  m_members.insert (block);
+}
+
+void
+region::add (const region &more)
+{
+  for (basic_block block : more.blocks ())
+    add (block);
+}
+
+edge
+region::entry () const
+{
+  for (edge way : m_blocks[0]->preds)
+    if (!contains (way->src))
+      return way;
+  gcc_unreachable ();
+}
+
+std::vector<edge>
+region::exits () const
+{
+  std::vector<edge> found;
+  for (basic_block block : m_blocks)
+    for (edge way : block->succs)
+      if (!contains (way->dest) && !dead_end_call (way->dest))
+        found.push_back (way);
+  return found;
+}
+
+gcall *
+dead_end_call (basic_block block)
+{
+  if (block->index == EXIT_BLOCK || EDGE_COUNT (block->succs) != 0)
+    return nullptr;
+  for (gimple *statement : statements_of (block))
+    if (!gimple_clobber_p (statement))
+      {
+        gcall *call = dyn_cast<gcall *> (statement);
+        return call && ends_process (call) ? call : nullptr;
+      }
+  return nullptr;
+}
+
+location_t
+loop_location (class loop *loop)
+{
+  /* A `for' or a `while' has its test at the end of its header.  */
+  std::vector<gimple *> statements = statements_of (loop->header);
+  if (loop_exits_from_bb_p (loop, loop->header))
+    std::reverse (statements.begin (), statements.end ());
+  for (gimple *statement : statements)
+    if (gimple_has_location (statement))
+      return LOCATION_LOCUS (gimple_location (statement));
+  return loop->inner ? loop_location (loop->inner)
+                     : DECL_SOURCE_LOCATION (current_function_decl);
+}
+
+std::vector<region>
+find_regions ()
+{
+  isolate_calls ();
+  std::vector<region> found;
+  search (current_loops->tree_root, reverse_postorder (), found);
+  return found;
+}
+
+} // namespace davit

@@ -1,0 +1,64 @@
+/* Regions: the parts of a kernel that are outlined.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_PASSES_OUTLINE_REGION_H
+#define DAVIT_PASSES_OUTLINE_REGION_H
+
+#include "plugin/remarks.h"
+
+namespace davit
+{
+
+/* Blocks that control enters by one edge, which leads to the first.  They
+   hold whole loops, and no part of any other loop's back edge.  */
+class region
+{
+public:
+  void add (basic_block);
+  void add (const region &);
+
+  bool
+  contains (basic_block block) const
+  {
+    return m_members.count (block) != 0;
+  }
+
+  /* Whether STATEMENT, which may stand nowhere, stands in the region.  */
+  bool
+  contains (const gimple *statement) const
+  {
+    return contains (gimple_bb (statement));
+  }
+
+  const std::vector<basic_block> &
+  blocks () const
+  {
+    return m_blocks;
+  }
+
+  edge entry () const;
+
+  /* The edges that leave, but for those to dead ends.  */
+  std::vector<edge> exits () const;
+
+  location_t location = UNKNOWN_LOCATION;
+
+private:
+  std::vector<basic_block> m_blocks;
+  std::set<basic_block> m_members;
+};
+
+/* If BLOCK does nothing but end the process, as a failed assertion does, or is
+   said to be unreachable: the call that says so.  Else null.  */
+gcall *dead_end_call (basic_block block);
+
+/* Where the source has LOOP.  */
+location_t loop_location (class loop *loop);
+
+/* The regions of the current function, a kernel, with a remark on each loop.
+   Splits blocks.  It and its helpers need their loops in normal form.  */
+std::vector<region> find_regions ();
+
+} // namespace davit
+
+#endif

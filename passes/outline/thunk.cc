@@ -1,0 +1,140 @@
+/* Thunks: small functions in the object that do, for a variant, what only GCC
+   knows how to do.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   The IR passes and returns only scalars, so `z = cexp (w)' is two calls:
+
+     static double real (double a, double b) { return creal (cexp (a + b * I));
+   } static double imag (double a, double b) { return cimag (cexp (a + b * I));
+   }
+
+   A translation only declares its thunks, since it may be thrown away.  */
+
+#include "passes/outline/thunk.h"
+
+#include <gimplify.h>
+
+namespace davit
+{
+namespace
+{
+
+const char thunk_name[] = "davit.thunk";
+
+/* The operands of OPERATION are those from this number on.  */
+int
+first_operand (tree operation)
+{
+  const int first_argument = 3;
+  return TREE_CODE (operation) == CALL_EXPR ? first_argument : 0;
+}
+
+/* A value of TYPE made of new parameters of THUNK, one for each lane.  */
+tree
+take_parameters (tree thunk, tree type)
+{
+  std::vector<tree> parts (lane_count (type));
+  for (tree &part : parts)
+    {
+      part = build_decl (UNKNOWN_LOCATION, PARM_DECL, NULL_TREE,
+                         TYPE_MAIN_VARIANT (lane_type (type)));
+      DECL_ARG_TYPE (part) = TREE_TYPE (part);
+      DECL_CONTEXT (part) = thunk;
+      DECL_ARTIFICIAL (part) = TREE_USED (part) = 1;
+      DECL_ARGUMENTS (thunk) = chainon (DECL_ARGUMENTS (thunk), part);
+    }
+  return join_lanes (type, parts);
+}
+
+/* A function that takes TYPES and gives lane number LANE of OPERATION.  It is
+   compiled with the options of OWNER.  */
+tree
+declare_thunk (tree owner, tree operation, unsigned lane,
+               std::vector<tree> types)
+{
+  tree type = TYPE_MAIN_VARIANT (lane_type (TREE_TYPE (operation)));
+  tree thunk = build_decl (
+      DECL_SOURCE_LOCATION (owner), FUNCTION_DECL, get_identifier (thunk_name),
+      build_function_type_array (type, types.size (), types.data ()));
+  TREE_STATIC (thunk) = TREE_USED (thunk) = TREE_NOTHROW (thunk) = 1;
+  DECL_ARTIFICIAL (thunk) = DECL_IGNORED_P (thunk) = 1;
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION (thunk)
+      = DECL_FUNCTION_SPECIFIC_OPTIMIZATION (owner);
+  DECL_FUNCTION_SPECIFIC_TARGET (thunk)
+      = DECL_FUNCTION_SPECIFIC_TARGET (owner);
+  DECL_INITIAL (thunk) = make_node (BLOCK);
+  BLOCK_SUPERCONTEXT (DECL_INITIAL (thunk)) = thunk;
+  tree result = build_decl (UNKNOWN_LOCATION, RESULT_DECL, NULL_TREE, type);
+  DECL_CONTEXT (result) = thunk;
+  DECL_RESULT (thunk) = result;
+
+  operation = copy_node (operation);
+  for (int i = first_operand (operation); i < TREE_OPERAND_LENGTH (operation);
+       i++)
+    TREE_OPERAND (operation, i)
+        = take_parameters (thunk, TREE_TYPE (TREE_OPERAND (operation, i)));
+  DECL_SAVED_TREE (thunk)
+      = build1 (RETURN_EXPR, void_type_node,
+                build2 (MODIFY_EXPR, type, result, lane_of (operation, lane)));
+  return thunk;
+}
+
+} // namespace
+
+lanes
+leave_to_gcc (activation &body, tree operation)
+{
+  std::vector<tree> types;
+  lanes arguments;
+  for (int i = first_operand (operation); i < TREE_OPERAND_LENGTH (operation);
+       i++)
+    {
+      tree operand = TREE_OPERAND (operation, i);
+      checked_type (body, TREE_TYPE (operand));
+      for (ir_node *lane : value_of (body, operand))
+        {
+          types.push_back (
+              TYPE_MAIN_VARIANT (lane_type (TREE_TYPE (operand))));
+          arguments.push_back (lane);
+        }
+    }
+
+  tree type = TREE_TYPE (operation);
+  checked_type (body, type);
+  if (body.job.blocker)
+    return refuse (body, DAVIT_REASON_TYPE, "", type);
+  lanes value (lane_count (type));
+  for (unsigned i = 0; i < value.size (); i++)
+    value[i] = call_by_address (
+        body, declare_thunk (body.fun->decl, operation, i, types),
+        IR_CONST_CALL, lane_type (type), types, arguments);
+  return value;
+}
+
+lanes
+leave_call_to_gcc (activation &body, const gcall *call)
+{
+  std::vector<tree> arguments (gimple_call_num_args (call));
+  for (unsigned i = 0; i < arguments.size (); i++)
+    arguments[i] = gimple_call_arg (call, i);
+  return leave_to_gcc (
+      body,
+      build_call_array_loc (UNKNOWN_LOCATION, gimple_call_return_type (call),
+                            unshare_expr (gimple_call_fn (call)),
+                            arguments.size (), arguments.data ()));
+}
+
+void
+define_if_thunk (tree function)
+{
+  if (!id_equal (DECL_NAME (function), thunk_name))
+    return;
+  DECL_NAME (function) = clone_function_name_numbered ("davit", "thunk");
+  SET_DECL_ASSEMBLER_NAME (function, DECL_NAME (function));
+  push_struct_function (function);
+  pop_cfun ();
+  gimplify_function_tree (function);
+  cgraph_node::add_new_function (function, false);
+}
+
+} // namespace davit

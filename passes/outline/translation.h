@@ -1,0 +1,195 @@
+/* Translating a region from GIMPLE to the kernel IR.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   The translation is literal.  PHIs and the variables of helpers become
+   `local's, and the IR's own passes make SSA values of them afterwards, so
+   the result does not depend on GCC's flags.
+
+   The first obstacle ends it.  Until the current statement is done, functions
+   go on with stand-ins, and what they emit need not be valid.  */
+
+#ifndef DAVIT_PASSES_OUTLINE_TRANSLATION_H
+#define DAVIT_PASSES_OUTLINE_TRANSLATION_H
+
+#include "passes/outline/helpers.h"
+#include "passes/outline/region.h"
+#include "passes/outline/types.h"
+#include "plugin/kernel.h"
+
+namespace davit
+{
+
+/* In IR nodes before simplification, helpers included.  About 4,000
+   statements; it bounds the time that davit-jit takes.  */
+const unsigned max_region_size = 12000;
+
+/* What all the function bodies in one region share.  */
+struct translation
+{
+  translation (arena *, const region &);
+
+  const region &code;
+  const kernel_options options;
+  ir_function *const fn;
+  ir_builder b; /* Where the next node goes.  */
+  obstacle blocker;
+  const gimple *statement = nullptr; /* The one being translated.  */
+
+  /* Blocks whose values must come as inputs, however cheap they are.  */
+  region opaque;
+  /* Inputs, and what is computed from them alone, stand ahead of this.  */
+  ir_node *prologue_end;
+  /* What the guard evaluates for each input, by the input's IMM.  */
+  std::vector<tree> inputs;
+  std::map<tree, ir_node *> shared_inputs;
+
+  ir_map holders; /* See ir_reach.  */
+  /* Whether the author vouches for the iterations around the statement.  */
+  bool vouched = false;
+  /* Unless empty, adds what control does as it leaves by an exit.  */
+  std::function<void (struct activation &, edge)> at_exit;
+};
+
+/* One function body: the kernel's region, or a helper at one call.  */
+struct activation
+{
+  activation (translation &owner, function *body, activation *outer)
+      : job (owner), b (&owner.b), fun (body), caller (outer),
+        home (owner.b.block)
+  {
+  }
+
+  translation &job;
+  ir_builder *const b;
+  function *const fun;
+  activation *const caller; /* Null for the kernel.  */
+  ir_block *const home;     /* Outlives all of the body.  */
+
+  std::map<tree, lanes> names;                     /* By SSA name.  */
+  std::map<tree, std::vector<ir_variable *>> phis; /* By result.  */
+  std::map<tree, ir_node *> addresses;             /* By variable.  */
+  std::map<class loop *, ir_block *> loop_bodies;
+
+  /* Where a helper leaves its result: a value, or else an aggregate.  */
+  std::vector<ir_variable *> result;
+  memory_place result_place = {};
+
+  unsigned recompute_depth = 0;
+};
+
+/* translation.cc  */
+
+struct trial
+{
+  obstacle blocker;
+  unsigned size;
+};
+
+/* Translates CODE, of the current function, and throws the result away.  */
+trial try_translating (const region &code);
+
+void translate_region (translation &);
+
+/* Records an obstacle at the current statement, unless there is one already.
+   Returns a stand-in for a value of TYPE, if that is given.  */
+lanes refuse (activation &, davit_reason, const std::string &culprit,
+              tree type = integer_type_node);
+
+/* The IR type of TYPE's lanes; refuses a type that has none.  */
+ir_type checked_type (activation &, tree type);
+
+/* A new input of TYPE, for which the guard evaluates EXPRESSION.  */
+ir_node *new_input (translation &, ir_type type, tree expression);
+
+/* The input with the address of DECL, a variable, function or string.  */
+ir_node *address_input (activation &, tree decl);
+
+/* The value of the SSA name NAME, which is set before the region.  */
+lanes live_in (activation &, tree name);
+
+/* control.cc  */
+
+void translate_body (activation &);
+
+/* The value of OPERAND, which is a GIMPLE value or refers to memory.  */
+lanes value_of (activation &, tree operand);
+ir_node *scalar_of (activation &, tree operand);
+
+/* Sets TARGET, an SSA name or a reference to memory.  It may be null.  */
+void assign (activation &, tree target, const lanes &value);
+
+std::vector<ir_variable *> new_variables (activation &, tree type,
+                                          const char *name);
+lanes load_variables (activation &, const std::vector<ir_variable *> &);
+void store_variables (activation &, const std::vector<ir_variable *> &,
+                      const lanes &value);
+
+/* expression.cc  */
+
+void translate_assignment (activation &, const gassign *);
+
+/* The bool LEFT CODE RIGHT, for scalars or complex numbers.  */
+ir_node *translate_comparison (activation &, tree_code code, tree left,
+                               tree right);
+
+/* VALUE, a scalar of the type FROM, as one of the type TO.  */
+ir_node *convert_scalar (activation &, ir_node *value, tree from, tree to);
+
+/* OPERAND, converted to the scalar TYPE.  */
+ir_node *scalar_as (activation &, tree type, tree operand);
+
+/* VALUE, with the bits above TYPE's precision made its extension.  */
+ir_node *normalise (activation &, ir_node *value, tree type);
+
+/* reference.cc  */
+
+memory_place address_of (activation &, tree reference);
+lanes load_reference (activation &, tree reference);
+void store_reference (activation &, tree reference, const lanes &value);
+
+/* Sets the aggregate of TYPE at TO from SOURCE: a reference, a string or an
+   empty constructor.  */
+void copy_aggregate (activation &, memory_place to, tree type, tree source);
+
+/* Sets the aggregate TARGET from the memory at FROM, a temporary.  */
+void copy_from_temporary (activation &, tree target, memory_place from);
+
+/* Fresh memory for a TYPE, until BLOCK ends.  */
+memory_place temporary (activation &, ir_block *block, tree type,
+                        const char *name);
+
+/* The integer VALUE, known to lie between LOWER and UPPER, signed.  */
+ir_node *assume_range (ir_builder *, ir_node *value, int64_t lower,
+                       int64_t upper);
+
+/* call.cc  */
+
+void translate_call (activation &, const gcall *);
+
+/* Calls CALLEE, a function or a pointer to one, with the scalar ARGUMENTS of
+   TYPES.  Returns the result, of RESULT_TYPE, or null if that is void.  */
+ir_node *call_by_address (activation &, tree callee, unsigned flags,
+                          tree result_type, const std::vector<tree> &types,
+                          const lanes &arguments);
+
+/* The same with the arguments of CALL.  It sets the call's result.  */
+void call_as_written (activation &, const gcall *call, unsigned flags);
+
+/* builtin.cc  */
+
+/* Translates CALL if it is to a built-in or internal function that Davit
+   knows, or knows to refuse.  */
+bool translate_builtin (activation &, const gcall *call);
+
+/* math.cc  */
+
+/* The same for the functions of <math.h> and <complex.h>.  */
+bool translate_math (activation &, const gcall *call);
+
+/* Does to the calls of libm with constant arguments what GCC does to the
+   original's.  Returns whether it changed any.  */
+bool fold_math (translation &);
+
+} // namespace davit
+
+#endif

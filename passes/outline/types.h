@@ -1,0 +1,58 @@
+/* GCC's types, constants and locations in the kernel IR.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   A value of a complex or vector type is a list of scalars, its lanes.  An
+   integer of odd width, such as a bit-field's, is kept extended to the next
+   IR type.  */
+
+#ifndef DAVIT_PASSES_OUTLINE_TYPES_H
+#define DAVIT_PASSES_OUTLINE_TYPES_H
+
+#include "plugin/runtime.h"
+
+namespace davit
+{
+
+typedef std::vector<ir_node *> lanes;
+
+unsigned lane_count (tree type);
+tree lane_type (tree type);
+
+/* An expression for lane number INDEX of the GIMPLE value WHOLE.  */
+tree lane_of (tree whole, unsigned index);
+
+/* The value of TYPE whose lanes are the expressions PARTS.  */
+tree join_lanes (tree type, const std::vector<tree> &parts);
+
+/* The IR type of each lane of TYPE; IR_VOID if the IR has none.  */
+ir_type scalar_type (tree type);
+
+/* A type that holds the bits of a TYPE.  An integer is unsigned.  */
+tree tree_type (ir_type type);
+
+/* How a lane of TYPE is widened: IR_SEXT or IR_ZEXT.  */
+ir_op extension_of (tree type);
+
+/* VALUE, an INTEGER_CST or REAL_CST of a type that the IR has.  */
+ir_node *scalar_constant (ir_function *, tree value);
+
+/* The reverse, as a TYPE.  */
+tree tree_constant (tree type, const ir_node *constant);
+
+/* The TYPE that lies OFFSET bytes past POINTER, whatever its declared type and
+   its alignment.  */
+tree raw_access (tree pointer, int64_t offset, tree type);
+
+/* One element of an array of TYPE, or of TYPE if it is an array.  Padding is
+   left out unless WITH_PADDING.  */
+memory_layout element_layout (arena *, tree type, bool with_padding);
+
+ir_location source_location (arena *, location_t);
+
+/* The name in the source of the variable, or of the array, that OPERAND
+   stands for or refers to; or null.  */
+const char *source_name (arena *, tree operand);
+
+} // namespace davit
+
+#endif

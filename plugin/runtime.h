@@ -1,0 +1,31 @@
+/* The C code under runtime/ that the plugin is built from.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   It is declared inside the namespace, where its `ir_type' hides GCC's.  */
+
+#ifndef DAVIT_PLUGIN_RUNTIME_H
+#define DAVIT_PLUGIN_RUNTIME_H
+
+#include "plugin/gcc.h"
+
+#include <stdbool.h>
+
+namespace davit
+{
+extern "C"
+{
+#include "abi/reason.h"
+#include "ir/structure.h"
+#include "ir/text.h"
+#include "ir/variable.h"
+#include "ir/verify.h"
+#include "opt/opt.h"
+#include "opt/survey.h"
+#include "outline/frame.h"
+#include "outline/idiom.h"
+#include "outline/memory.h"
+#include "outline/object.h"
+}
+} // namespace davit
+
+#endif

@@ -1,0 +1,36 @@
+/* A region's frame, and the description that an object holds of it.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_OUTLINE_FRAME_H
+#define DAVIT_OUTLINE_FRAME_H
+
+#include "abi/region.h"
+#include "ir/binary.h"
+
+typedef struct frame_entry
+{
+  enum davit_slot_kind kind;
+  ir_type type;
+  const char *name; /* May be null.  */
+  unsigned roles;
+  int64_t lower, upper; /* With DAVIT_ROLE_RANGE.  */
+  /* What an input's or an output's IMM was before it had a slot.  */
+  unsigned origin;
+} frame_entry;
+
+typedef struct region_frame
+{
+  VEC (frame_entry) slots; /* An entry for each, used or not.  */
+  ir_function *probe;      /* See region_survey.  */
+  bool work_guessed;
+} region_frame;
+
+/* Gives FN's inputs and outputs their slots, and surveys it.  */
+region_frame frame_lay_out (ir_function *fn);
+
+/* The bytes of the davit_region_info for FN, with all that follows it.  FLAGS
+   are the region's flags that neither FN nor FRAME shows.  */
+ir_image frame_describe (ir_function *fn, const region_frame *frame,
+                         unsigned flags);
+
+#endif

@@ -1,0 +1,11 @@
+noinst_LTLIBRARIES += liboutline.la
+liboutline_la_SOURCES = \
+  runtime/outline/frame.c \
+  runtime/outline/frame.h \
+  runtime/outline/idiom.c \
+  runtime/outline/idiom.h \
+  runtime/outline/memory.c \
+  runtime/outline/memory.h \
+  runtime/outline/no-survey.c \
+  runtime/outline/object.c \
+  runtime/outline/object.h
