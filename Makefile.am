@@ -29,6 +29,7 @@ include runtime/davit-opt/local.mk
 include runtime/tool/local.mk
 include plugin/local.mk
 include testsuite/local.mk
+include testsuite/robust/local.mk
 include testsuite/long/local.mk
 include bench/local.mk
 

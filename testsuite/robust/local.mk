@@ -1,0 +1,11 @@
+EXTRA_DIST += testsuite/robust/coverage.awk testsuite/robust/fuzz \
+  testsuite/robust/instrumented testsuite/robust/leaks \
+  testsuite/robust/readers.c
+CLEAN_FOLDERS += instrumented
+
+.PHONY: check-address check-thread coverage fuzz
+check-address check-thread coverage: all $(check_PROGRAMS)
+	@$(srcdir)/testsuite/robust/instrumented $(@:check-%=%) $(RUNFLAGS)
+
+fuzz:
+	@$(srcdir)/testsuite/robust/fuzz $(RUNFLAGS)
