@@ -148,22 +148,19 @@ propagate (std::vector<tree> known)
     }
 }
 
-/* Once a branch has gone, what it decided may be a constant too, as is `ok'
-   after `ok = n > 0 && davit_feature_selected ("f")'.  */
+/* The temporaries that are constants and still used.  A branch that goes can
+   leave one, as in `ok = n && davit_feature_selected ("f")'.  */
 std::vector<tree>
-constant_joins ()
+constant_temporaries ()
 {
-  std::vector<tree> joins;
-  basic_block block;
-  FOR_EACH_BB_FN (block, cfun)
-    for (gphi_iterator at = gsi_start_phis (block); !gsi_end_p (at);
-         gsi_next (&at))
-      {
-        tree result = gimple_phi_result (at.phi ());
-        if (constant_of (result) && !has_zero_uses (result))
-          joins.push_back (result);
-      }
-  return joins;
+  std::vector<tree> found;
+  unsigned version;
+  tree name;
+  FOR_EACH_SSA_NAME (version, name, cfun)
+    if ((!SSA_NAME_VAR (name) || DECL_ARTIFICIAL (SSA_NAME_VAR (name)))
+        && constant_of (name) && !has_zero_uses (name))
+      found.push_back (name);
+  return found;
 }
 
 void
@@ -181,7 +178,7 @@ fold_function (std::vector<program_test> &tests)
     {
       propagate (known);
       cleanup_tree_cfg ();
-      known = constant_joins ();
+      known = constant_temporaries ();
     }
   while (!known.empty ());
   finish_changing_calls ();

@@ -33,8 +33,8 @@ nodes_with_bodies ()
   std::vector<symtab_node *> nodes;
   symtab_node *node;
   FOR_EACH_SYMBOL (node)
-  if (node->definition)
-    nodes.push_back (node);
+    if (node->definition)
+      nodes.push_back (node);
   std::sort (nodes.begin (), nodes.end (),
              [] (const symtab_node *left, const symtab_node *right) {
                return left->order < right->order;
@@ -50,10 +50,10 @@ find_unused_statics ()
   std::set<tree> unused;
   symtab_node *node;
   FOR_EACH_SYMBOL (node)
-  if (node->force_output && !TREE_PUBLIC (node->decl)
-      && !node->referred_to_p (false)
-      && registrations_of (node->decl).empty ())
-    unused.insert (node->decl);
+    if (node->force_output && !TREE_PUBLIC (node->decl)
+        && !node->referred_to_p (false)
+        && registrations_of (node->decl).empty ())
+      unused.insert (node->decl);
   return unused;
 }
 
@@ -62,8 +62,8 @@ defines_registrations ()
 {
   symtab_node *node;
   FOR_EACH_SYMBOL (node)
-  if (is_defined (node) && !registrations_of (node->decl).empty ())
-    return true;
+    if (is_defined (node) && !registrations_of (node->decl).empty ())
+      return true;
   return false;
 }
 
