@@ -89,26 +89,36 @@ name_map_sorted (arena *memory, const name_map *map)
   return sorted;
 }
 
-/* Levenshtein's distance, ignoring case.  */
+static bool
+is_alike (char left, char right)
+{
+  return tolower ((unsigned char)left) == tolower ((unsigned char)right);
+}
+
+/* How many characters must be added, dropped, replaced or swapped with a
+   neighbour.  Case is ignored.  */
 static size_t
 edit_distance (const char *from, const char *to)
 {
-  size_t row[LONGEST_COMPARED + 1], length = strnlen (to, LONGEST_COMPARED);
-  for (size_t j = 0; j <= length; j++)
-    row[j] = j;
-  for (size_t i = 0; from[i] && i < LONGEST_COMPARED; i++)
+  size_t height = strnlen (from, LONGEST_COMPARED);
+  size_t width = strnlen (to, LONGEST_COMPARED);
+  size_t rows[3][LONGEST_COMPARED + 1];
+  for (size_t j = 0; j <= width; j++)
+    rows[0][j] = j;
+  for (size_t i = 1; i <= height; i++)
     {
-      size_t diagonal = row[0]++;
-      for (size_t j = 0; j < length; j++)
+      size_t *row = rows[i % 3], *above = rows[(i - 1) % 3];
+      row[0] = i;
+      for (size_t j = 1; j <= width; j++)
         {
-          size_t replaced = diagonal
-                            + (tolower ((unsigned char)from[i])
-                               != tolower ((unsigned char)to[j]));
-          diagonal = row[j + 1];
-          row[j + 1] = MIN (replaced, MIN (row[j], diagonal) + 1);
+          row[j] = MIN (above[j - 1] + !is_alike (from[i - 1], to[j - 1]),
+                        MIN (row[j - 1], above[j]) + 1);
+          if (i > 1 && j > 1 && is_alike (from[i - 1], to[j - 2])
+              && is_alike (from[i - 2], to[j - 1]))
+            row[j] = MIN (row[j], rows[(i - 2) % 3][j - 2] + 1);
         }
     }
-  return row[length];
+  return rows[height % 3][width];
 }
 
 const char *

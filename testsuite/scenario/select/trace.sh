@@ -15,7 +15,7 @@ check "what did not run is absent" says eye 'not selected'
 check "unless another file needs it to link" says eye.m 'is selected .root: no'
 
 for level in -O0 -O2; do
-  build_with "$(cat run.yaml)" $level
+  davit_cc $level $SELECT=run.yaml library.c far.c caller.o -o app
   check "$level: the rebuilt program does the same run" diff expected <(./app "${run[@]}")
   check "$level: and has no more" lacks 'private|double_arm|keyed_float|eye_m_out' app
 done
