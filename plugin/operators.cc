@@ -75,11 +75,23 @@ check_registration (tree decl, const char *name, tree arguments,
   return true;
 }
 
-selection &
-loaded_selection ()
+selection *loaded;
+
+void
+add_selection (const char *file)
 {
-  static selection *loaded = selection_new (unit_program ().memory);
-  return *loaded;
+  if (mkdeps *dependencies = cpp_get_deps (parse_in))
+    deps_add_dep (dependencies, file);
+  arena *memory = unit_program ().memory;
+  select_error problem;
+  selection *next = selection_read (memory, file, &problem);
+  if (!next)
+    error_at (UNKNOWN_LOCATION, "%s: %s",
+              select_place_text (memory, problem.place), problem.cause);
+  else if (loaded)
+    selection_merge (loaded, next);
+  else
+    loaded = next;
 }
 
 } // namespace
@@ -137,27 +149,19 @@ registrations_of (tree decl)
 void
 load_selection ()
 {
-  selection &merged = loaded_selection ();
-  merged.has_all_operators = plugin_arguments ().selections.empty ();
   for (const std::string &file : plugin_arguments ().selections)
-    {
-      if (mkdeps *dependencies = cpp_get_deps (parse_in))
-        deps_add_dep (dependencies, file.c_str ());
-      select_error problem;
-      if (selection *next
-          = selection_read (merged.memory, file.c_str (), &problem))
-        selection_merge (&merged, next);
-      else
-        error_at (UNKNOWN_LOCATION, "%s: %s",
-                  select_place_text (merged.memory, problem.place),
-                  problem.cause);
-    }
+    add_selection (file.c_str ());
 }
 
 const selection &
 unit_selection ()
 {
-  return loaded_selection ();
+  if (!loaded)
+    {
+      loaded = selection_new (unit_program ().memory);
+      loaded->has_all_operators = true;
+    }
+  return *loaded;
 }
 
 program &

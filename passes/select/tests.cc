@@ -69,6 +69,24 @@ record_when_run (gimple_stmt_iterator *at, const program_test &test)
               : build_hook_call ("davit_trace_feature", { recorded, name }));
 }
 
+/* A dtype is whatever the source calls it, so only here can `float' in a file
+   be told from a dtype that was meant to go.  */
+void
+warn_of_other_case (location_t where, const program_test &test)
+{
+  auto listed = static_cast<const select_list *> (
+      name_map_get (&unit_selection ().dtypes, test.tag));
+  if (listed)
+    VEC_FOR_EACH (item, listed->items.entries)
+      if (strcasecmp (item->name, test.name) == 0)
+        warning_at (
+            where, 0, "dtype %qs is left out, since %s spells it %qs",
+            test.name,
+            select_place_text (unit_program ().memory,
+                               *static_cast<select_place *> (item->value)),
+            item->name);
+}
+
 /* The value of the statement at AT if it is a call to fold, or null.  */
 tree
 evaluate (gimple_stmt_iterator *at, std::vector<program_test> &tests)
@@ -90,6 +108,8 @@ evaluate (gimple_stmt_iterator *at, std::vector<program_test> &tests)
   bool is_selected = test.tag
                          ? selection_has_dtype (chosen, test.tag, test.name)
                          : selection_has_feature (chosen, test.name);
+  if (!is_selected && test.tag)
+    warn_of_other_case (gimple_location (call), test);
   if (is_selected && plugin_arguments ().trace)
     record_when_run (at, test);
   return is_selected ? integer_one_node : integer_zero_node;

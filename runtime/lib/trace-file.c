@@ -18,6 +18,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "abi/path.h"
 #include "lib/process.h"
 
 static const char header[]
@@ -29,9 +30,7 @@ static char *pattern;
 static void
 find_pattern (void)
 {
-  const char *given = secure_getenv ("DAVIT_TRACE");
-  if (given && *given)
-    pattern = process_absolute_path (given);
+  pattern = process_absolute_path (davit_variable ("DAVIT_TRACE"));
 }
 
 bool

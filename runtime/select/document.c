@@ -79,9 +79,11 @@ is_number (const char *text)
 node_kind
 document_plain_kind (const char *text)
 {
-  if (is_among (text, null_words))
+  bool is_short = strlen (text) <= strlen ("false");
+  if (is_short && is_among (text, null_words))
     return NODE_NULL;
-  if (is_among (text, true_words) || is_among (text, false_words))
+  if (is_short
+      && (is_among (text, true_words) || is_among (text, false_words)))
     return NODE_BOOLEAN;
   return is_number (text) ? NODE_NUMBER : NODE_STRING;
 }

@@ -12,7 +12,7 @@
 
 enum
 {
-  FEWEST_SLOTS = 8,
+  MOST_SEARCHED = 8, /* Most maps are this small, and need no slots.  */
   LONGEST_COMPARED = 255
 };
 
@@ -31,31 +31,46 @@ find_slot (const name_map *map, const char *name)
 static void
 grow (arena *memory, name_map *map)
 {
-  map->slot_count = MAX (FEWEST_SLOTS, 4 * map->slot_count);
+  map->slot_count = 4 * MAX (map->slot_count, MOST_SEARCHED);
   map->slots = ARENA_ARRAY (memory, unsigned, map->slot_count);
   for (unsigned i = 0; i < map->entries.count; i++)
     *find_slot (map, map->entries.items[i].name) = i + 1;
 }
 
+static name_entry *
+find_entry (const name_map *map, const char *name)
+{
+  if (map->slots)
+    {
+      unsigned slot = *find_slot (map, name);
+      return slot ? &map->entries.items[slot - 1] : NULL;
+    }
+  VEC_FOR_EACH (entry, map->entries)
+    if (strcmp (entry->name, name) == 0)
+      return entry;
+  return NULL;
+}
+
 void *
 name_map_get (const name_map *map, const char *name)
 {
-  unsigned slot = map->slots ? *find_slot (map, name) : 0;
-  return slot ? map->entries.items[slot - 1].value : NULL;
+  const name_entry *entry = find_entry (map, name);
+  return entry ? entry->value : NULL;
 }
 
 name_entry *
 name_map_add (arena *memory, name_map *map, const char *name)
 {
-  if (2 * map->entries.count >= map->slot_count)
+  name_entry *known = find_entry (map, name);
+  if (known)
+    return known;
+  VEC_PUSH (memory, map->entries, (name_entry){ name, NULL });
+  unsigned count = map->entries.count;
+  if (count > MOST_SEARCHED && 2 * count > map->slot_count)
     grow (memory, map);
-  unsigned *slot = find_slot (map, name);
-  if (!*slot)
-    {
-      VEC_PUSH (memory, map->entries, (name_entry){ name, NULL });
-      *slot = map->entries.count;
-    }
-  return &map->entries.items[*slot - 1];
+  else if (map->slots)
+    *find_slot (map, name) = count;
+  return &map->entries.items[count - 1];
 }
 
 void *

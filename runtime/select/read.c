@@ -70,7 +70,9 @@ read_name (reader *self, const document_node *node, const char *where)
   if (node->kind != NODE_STRING)
     fail_kind (self, node, where, "a name");
   else if (!select_is_name (node->text))
-    FAIL (self, node, "a name in '%s' is empty or has a control character",
+    FAIL (self, node,
+          "a name in '%s' is empty, or has a control character or a space at "
+          "an end",
           where);
   return node->text;
 }

@@ -30,7 +30,7 @@ select_is_name (const char *name)
   for (const char *c = name; *c; c++)
     if ((unsigned char)*c < ' ' || *c == '\x7f')
       return false;
-  return *name != '\0';
+  return *name && *name != ' ' && name[strlen (name) - 1] != ' ';
 }
 
 bool

@@ -109,7 +109,8 @@ const name_entry *selection_missing_key (const selection *, const char *name,
 /* What comes before NAME's first dot.  */
 const char *select_base_name (arena *, const char *name);
 
-/* Whether NAME is not empty and has no control characters.  */
+/* Whether NAME is not empty, and has no control character and no space at an
+   end.  */
 bool select_is_name (const char *name);
 
 /* Whether an implementation may have KEY: the default, or "v1/6;0,1|6;0".  */

@@ -18,10 +18,12 @@
 #include "tool/options.h"
 #include "tool/programs.h"
 #include "tool/regions.h"
+#include "tool/select.h"
 
 static const char help[]
     = "Usage: davit inspect [OPTION]... FILE...\n"
-      "Show the regions in programs, libraries, objects and archives.\n\n"
+      "Show the regions and operators in programs, libraries, objects and\n"
+      "archives.\n\n"
       "  --kernel GLOB      only those of these functions\n"
       "  --ir               print each region's IR, with its value ranges\n"
       "These compile each region:\n"
@@ -173,6 +175,9 @@ inspect_file (const inspection *self, const elf_file *file)
                  0)
         == 0)
       status |= inspect_region (self, *info);
+  if (strcmp (self->kernel, "*") == 0
+      && (error = select_list_operators (self->arena, file)))
+    status = fail ("%s", error);
   return status;
 }
 

@@ -32,6 +32,25 @@ getopt_table (arena *memory, const option_spec *specs)
   return table;
 }
 
+static const char *
+getopt_letters (arena *memory, const option_spec *specs)
+{
+  const char *letters = ":";
+  for (; specs->name; specs++)
+    if (specs->letter)
+      letters = arena_printf (memory, "%s%c%s", letters, specs->letter,
+                              specs->given ? "" : ":");
+  return letters;
+}
+
+static const option_spec *
+find_letter (const option_spec *specs, int letter)
+{
+  while (specs->name && specs->letter != letter)
+    specs++;
+  return specs->name ? specs : NULL;
+}
+
 static void
 take (arena *memory, const option_spec *spec)
 {
@@ -48,10 +67,13 @@ parse_options (arena *memory, int argc, char **argv, const option_spec *specs,
                const char *help)
 {
   const struct option *table = getopt_table (memory, specs);
+  const char *letters = getopt_letters (memory, specs);
   for (int found, index;
-       (found = getopt_long (argc, argv, ":", table, &index)) >= 0;)
+       (found = getopt_long (argc, argv, letters, table, &index)) >= 0;)
     if (found == KNOWN)
       take (memory, &specs[index]);
+    else if (find_letter (specs, found))
+      take (memory, find_letter (specs, found));
     else if (found == HELP)
       exit (fputs (help, stdout) < 0 ? STATUS_FAILED : STATUS_OK);
     else if (found == ':')

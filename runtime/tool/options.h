@@ -18,6 +18,7 @@ typedef struct option_spec
   bool *given;
   const char **value;
   words *values;
+  char letter; /* Its short form, if it has one.  */
 } option_spec;
 
 /* Reads ARGV by SPECS, which end with an empty one, and returns the operands.

@@ -10,6 +10,7 @@
 
 #include "abi/description.h"
 #include "tool/command.h"
+#include "tool/regions.h"
 
 typedef struct account
 {
@@ -112,37 +113,33 @@ owner_of (const ledger *self, const elf_file *binary, const char *name,
   return owner;
 }
 
-static void
-charge_ir (const ledger *self, const elf_file *binary,
-           const elf_section *section)
-{
-  const char *bytes = elf_section_copy (self->job->memory, section);
-  for (size_t at = 0; at + sizeof (struct davit_region_info) <= section->size;
-       at += 8)
-    {
-      const struct davit_region_info *info = (const void *)(bytes + at);
-      if (!davit_description_is_valid (info, section->size - at))
-        continue;
-      account *owner = owner_of (
-          self, binary, davit_description_text (info, info->kernel),
-          basename (davit_description_text (info, info->file)));
-      if (owner)
-        owner->ir += info->size;
-    }
-}
-
-static void
+/* Returns null, or a message.  */
+static const char *
 charge (const ledger *self, const elf_file *binary)
 {
+  arena *memory = self->job->memory;
+  if (binary->is_stripped)
+    return arena_printf (
+        memory, "%s: it is stripped, so its sizes are unknown", binary->name);
   VEC_FOR_EACH (symbol, binary->symbols)
     {
       account *owner = owner_of (self, binary, symbol->name, symbol->source);
       if (owner && symbol->is_defined)
         owner->code += symbol->size;
     }
-  VEC_FOR_EACH (section, binary->sections)
-    if (strcmp (section->name, DAVIT_REGION_SECTION) == 0)
-      charge_ir (self, binary, section);
+
+  regions found = { 0 };
+  const char *problem = regions_read (memory, binary, &found);
+  VEC_FOR_EACH (each, found)
+    {
+      region info = *each;
+      account *owner = owner_of (
+          self, binary, davit_description_text (info, info->kernel),
+          basename (davit_description_text (info, info->file)));
+      if (owner)
+        owner->ir += info->size;
+    }
+  return problem;
 }
 
 static int
@@ -196,10 +193,9 @@ select_size (select_job *job)
   find_owners (&self);
   VEC_FOR_EACH (binary, job->binaries)
     {
-      if (binary->is_stripped)
-        return fail ("%s: it is stripped, so its sizes are unknown",
-                     binary->name);
-      charge (&self, binary);
+      const char *problem = charge (&self, binary);
+      if (problem)
+        return fail ("%s", problem);
     }
   print_accounts (&self);
   return STATUS_OK;

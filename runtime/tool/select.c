@@ -4,10 +4,10 @@
 #include "tool/select.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <stdlib.h>
 
 #include "tool/command.h"
+#include "tool/options.h"
 
 /* Merging entry by entry can give an overload an entry of its own, which then
    overrules the base that made it a root.  */
@@ -79,19 +79,21 @@ static const struct action
   { NULL, NULL, NULL, NULL, NEVER, NEVER },
 };
 
-static int
-print_help (void)
+static const char *
+help_text (arena *memory)
 {
-  puts ("Usage: davit select ACTION [-o FILE] ARGUMENT...\n"
-        "Work with the files that say which operators to build.\n");
+  const char *rows = "";
   for (const struct action *action = actions; action->name; action++)
-    printf ("  %-9s %-29s  %s\n", action->name, action->arguments,
-            action->summary);
-  puts (
-      "\n  -o, --output=FILE  Write to FILE, which may be one of the inputs\n"
-      "\nA BINARY is an object, an archive, a library or a program.\n"
-      "The SELECTION '-' is the standard input.");
-  return STATUS_OK;
+    rows = arena_printf (memory, "%s  %-9s %-29s  %s\n", rows, action->name,
+                         action->arguments, action->summary);
+  return arena_printf (
+      memory,
+      "Usage: davit select ACTION [-o FILE] ARGUMENT...\n"
+      "Work with the files that say which operators to build.\n\n%s\n"
+      "  -o, --output FILE  write to FILE, which may be one of the inputs\n\n"
+      "A BINARY is an object, an archive, a library or a program.\n"
+      "The SELECTION '-' is the standard input.\n",
+      rows);
 }
 
 static int
@@ -121,12 +123,12 @@ read_input (select_job *job, const struct action *action, const char *path)
 }
 
 static int
-read_inputs (select_job *job, const struct action *action, char **arguments)
+read_inputs (select_job *job, const struct action *action, words operands)
 {
-  if (action->run == select_why && *arguments)
-    job->name = *arguments++;
-  for (; *arguments; arguments++)
-    if (read_input (job, action, *arguments) != STATUS_OK)
+  for (unsigned i = 1; i < operands.count; i++)
+    if (i == 1 && action->run == select_why)
+      job->name = operands.items[i];
+    else if (read_input (job, action, operands.items[i]) != STATUS_OK)
       return STATUS_FAILED;
   if ((action->selections == MUST && !job->parts.count)
       || (action->binaries == MUST && !job->binaries.count))
@@ -177,46 +179,26 @@ run_into (select_job *job, const struct action *action, const char *output)
   return status;
 }
 
-static int
-run_action (char **arguments, const char *output)
-{
-  const struct action *action = actions;
-  while (action->name && strcmp (action->name, arguments[0]) != 0)
-    action++;
-  if (!action->name)
-    return fail_usage ("select", "unknown action '%s'", arguments[0]);
-
-  arena *memory = arena_new ();
-  select_job job = { .memory = memory,
-                     .chosen = selection_new (memory),
-                     .whole = program_new (memory) };
-  int status = read_inputs (&job, action, arguments + 1);
-  if (status == STATUS_OK)
-    status = run_into (&job, action, output);
-  arena_free (memory);
-  return status;
-}
-
 int
 command_select (int argc, char **argv)
 {
-  static const struct option options[]
-      = { { "output", required_argument, NULL, 'o' },
-          { "help", no_argument, NULL, 'h' },
-          { NULL, 0, NULL, 0 } };
+  arena *memory = command_arena ();
   const char *output = NULL;
-  for (int option;
-       (option = getopt_long (argc, argv, ":o:h", options, NULL)) != -1;)
-    if (option == 'o')
-      output = optarg;
-    else if (option == 'h')
-      return print_help ();
-    else
-      return fail_usage ("select",
-                         option == ':' ? "'%s' needs a file"
-                                       : "unknown option '%s'",
-                         argv[optind - 1]);
-  if (optind == argc)
-    return fail_usage ("select", "no action given");
-  return run_action (argv + optind, output);
+  const option_spec specs[]
+      = { { "output", .value = &output, .letter = 'o' }, { 0 } };
+  words operands
+      = parse_options (memory, argc, argv, specs, help_text (memory));
+  if (operands.count == 0)
+    return fail_usage (argv[0], "no action given");
+  const struct action *action = actions;
+  while (action->name && strcmp (action->name, operands.items[0]) != 0)
+    action++;
+  if (!action->name)
+    return fail_usage (argv[0], "unknown action '%s'", operands.items[0]);
+
+  select_job job = { .memory = memory,
+                     .chosen = selection_new (memory),
+                     .whole = program_new (memory) };
+  int status = read_inputs (&job, action, operands);
+  return status == STATUS_OK ? run_into (&job, action, output) : status;
 }

@@ -18,6 +18,16 @@ make_nests_SOURCES = \
   testsuite/long/nests/statement.c
 make_nests_LDADD = libir.la
 
+check_PROGRAMS += ask-selection
+ask_selection_SOURCES = testsuite/long/torchgen/ask.c
+ask_selection_LDADD = libselect.la libir.la
+EXTRA_DIST += testsuite/long/torchgen/run testsuite/long/torchgen/compare.py
+CLEAN_FOLDERS += testsuite/torchgen
+
+.PHONY: check-torchgen
+check-torchgen: all ask-selection$(EXEEXT)
+	@$(srcdir)/testsuite/long/torchgen/run
+
 long_suites = check-tsvc check-torture check-vect check-graphite check-csmith \
   check-nests
 
@@ -29,4 +39,5 @@ check-matrix: all
 	@$(srcdir)/testsuite/run-matrix $(RUNFLAGS)
 
 check-long:
-	@$(MAKE) $(AM_MAKEFLAGS) -j1 --keep-going check-matrix $(long_suites)
+	@$(MAKE) $(AM_MAKEFLAGS) -j1 --keep-going check-matrix $(long_suites) \
+	  check-torchgen

@@ -84,6 +84,7 @@ check "a quoted boolean" rejects 1:24 'true or false' 'include_all_operators: "t
 check "a list for a map" rejects 1:12 'expected a map' 'operators: [a]'
 check "a name for a list" rejects 1:24 'expected a list' 'kernel_metadata: {add: Float}'
 check "a number for a name" rejects 1:18 'expected a name' 'custom_classes: [1]'
+check "a padded name" rejects 1:18 'a space at an end' 'custom_classes: [" a"]'
 check "a name that differs" rejects 1:23 differs 'operators: {a: {name: b}}'
 check "a bad kernel key" rejects 1:26 'not a kernel key' 'et_kernel_metadata: {a: [Float]}'
 check "a repeated key" rejects 2:1 'already given at line 1' 'operators:\noperators:'

@@ -64,7 +64,9 @@ check "-MD lists them" prints 'first.txt.*second.txt' xargs -a library.d -d '\n'
 check "so does -MM" prints first.txt davit_cc -MM far.c $SELECT=first.txt
 check "a bad file stops the compiler" refuses "selected.yaml:1:1: unknown key" \
   build_with 'operator: {}'
-check "a missing one too" refuses 'gone.yaml: .*No such' davit_cc -c far.c $SELECT=gone.yaml
+check "a dtype in another case is warned of" refuses "'Float' is left out.*'float'" \
+  build_with 'kernel_metadata: {typed: [float]}'
+check "a missing file stops it too" refuses 'gone.yaml: .*No such' davit_cc -c far.c $SELECT=gone.yaml
 
 # shellcheck disable=SC2086
 plain_cc -Wall -Wextra -Wno-unused-function -Werror library.c far.c caller.c -o app $DAVIT_LIBS
