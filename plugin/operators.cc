@@ -30,7 +30,7 @@ parse_registration (tree decl, tree arguments, registration &result)
 {
   result = {};
   result.name = string_argument (TREE_VALUE (arguments));
-  result.flags = VAR_P (decl) ? DAVIT_ENTRY_CLASS : 0;
+  result.flags = VAR_P (decl) ? DAVIT_IS_CLASS : 0;
   if (!result.name || !select_is_name (result.name))
     return arguments;
 
@@ -38,7 +38,7 @@ parse_registration (tree decl, tree arguments, registration &result)
     {
       const char *option = string_argument (TREE_VALUE (rest));
       if (option && strcmp (option, "training") == 0)
-        result.flags |= DAVIT_ENTRY_TRAINING;
+        result.flags |= DAVIT_IS_TRAINING;
       else if (option && !result.key
                && strncmp (option, key_option, strlen (key_option)) == 0
                && select_is_kernel_key (option + strlen (key_option)))

@@ -21,12 +21,12 @@ enum
 /* The key of an operator that was given none, and of every class.  */
 #define DAVIT_DEFAULT_KEY "default"
 
-enum davit_entry_flag
+enum davit_table_flag
 {
-  DAVIT_ENTRY_CLASS = 1 << 0,
-  DAVIT_ENTRY_TRAINING = 1 << 1,
+  DAVIT_IS_CLASS = 1 << 0,
+  DAVIT_IS_TRAINING = 1 << 1,
   /* It is there for tracing, and cannot be looked up.  */
-  DAVIT_ENTRY_UNLISTED = 1 << 2
+  DAVIT_IS_UNLISTED = 1 << 2
 };
 
 /* What a trace needs to know of an operator, a class or a whole unit.  */
@@ -39,7 +39,7 @@ struct davit_linkage
   uint64_t recorded; /* libdavit's; starts as zero.  */
 };
 
-struct davit_entry
+struct davit_table_entry
 {
   const char *name, *key, *signature, *file;
   void *address;
@@ -51,7 +51,7 @@ struct davit_table
 {
   uint32_t version, count;
   struct davit_table *next; /* libdavit's.  Every version starts so.  */
-  const struct davit_entry *entries;
+  const struct davit_table_entry *entries;
   struct davit_linkage *linkage;
 };
 
@@ -61,7 +61,7 @@ void davit_table_remove (struct davit_table *);
 /* The hooks of a unit that is built with `trace'.  An operator's body stands
    between the first two.  RECORDED is a byte for each call, which starts as
    zero.  */
-void davit_trace_enter (const struct davit_entry *);
+void davit_trace_enter (const struct davit_table_entry *);
 void davit_trace_leave (void);
 void davit_trace_dtype (char *recorded, const char *tag, const char *dtype);
 void davit_trace_feature (char *recorded, const char *name);

@@ -126,26 +126,27 @@ kind (const lookup *wanted)
 }
 
 static bool
-is_listed (const struct davit_entry *entry)
+is_listed (const struct davit_table_entry *entry)
 {
-  return !(entry->flags & DAVIT_ENTRY_UNLISTED);
+  return !(entry->flags & DAVIT_IS_UNLISTED);
 }
 
 /* A definition in a header, or in a file that two libraries have, is
    registered several times, but it is one.  */
 static bool
-is_same_place (const struct davit_entry *left, const struct davit_entry *right)
+is_same_place (const struct davit_table_entry *left,
+               const struct davit_table_entry *right)
 {
   return left->line == right->line && strcmp (left->file, right->file) == 0;
 }
 
-static const struct davit_entry *
+static const struct davit_table_entry *
 choose (entry_range named, const char *key)
 {
-  const struct davit_entry *fallback = NULL;
+  const struct davit_table_entry *fallback = NULL;
   for (size_t i = 0; i < named.count; i++)
     {
-      const struct davit_entry *entry = named.items[i];
+      const struct davit_table_entry *entry = named.items[i];
       if (!is_listed (entry))
         continue;
       if (key && davit_keys_match (entry->key, key))
@@ -156,8 +157,8 @@ choose (entry_range named, const char *key)
   return fallback;
 }
 
-static const struct davit_entry *
-find_rival (entry_range named, const struct davit_entry *chosen)
+static const struct davit_table_entry *
+find_rival (entry_range named, const struct davit_table_entry *chosen)
 {
   for (size_t i = 0; i < named.count; i++)
     if (is_listed (named.items[i]) && !is_same_place (named.items[i], chosen)
@@ -168,9 +169,9 @@ find_rival (entry_range named, const struct davit_entry *chosen)
 
 static void *
 accept_entry (const lookup *wanted, entry_range named,
-              const struct davit_entry *entry)
+              const struct davit_table_entry *entry)
 {
-  const struct davit_entry *rival = find_rival (named, entry);
+  const struct davit_table_entry *rival = find_rival (named, entry);
   if (rival)
     return fail ("%s '%s' is registered twice: at %s:%u and at %s:%u",
                  kind (wanted), entry->name, entry->file, entry->line,
@@ -226,7 +227,7 @@ look_up (const lookup *wanted)
 
   registry_lock ();
   entry_range named = registry_named (wanted->name, wanted->is_class);
-  const struct davit_entry *entry = choose (named, wanted->key);
+  const struct davit_table_entry *entry = choose (named, wanted->key);
   void *address = entry ? accept_entry (wanted, named, entry) : NULL;
   bool has_other_keys = has_listed (named);
   bool is_empty = registry_all ().count == 0;
@@ -276,8 +277,8 @@ davit_operator_list (struct davit_operator_info *into, size_t capacity)
   entry_range all = registry_all ();
   for (size_t i = 0; i < all.count; i++)
     {
-      const struct davit_entry *entry = all.items[i];
-      if (!is_listed (entry) || (entry->flags & DAVIT_ENTRY_CLASS))
+      const struct davit_table_entry *entry = all.items[i];
+      if (!is_listed (entry) || (entry->flags & DAVIT_IS_CLASS))
         continue;
       if (count < capacity)
         into[count] = (struct davit_operator_info){
@@ -286,7 +287,7 @@ davit_operator_list (struct davit_operator_info *into, size_t capacity)
           .signature = entry->signature,
           .file = entry->file,
           .line = entry->line,
-          .is_for_training = (entry->flags & DAVIT_ENTRY_TRAINING) != 0,
+          .is_for_training = (entry->flags & DAVIT_IS_TRAINING) != 0,
         };
       count++;
     }

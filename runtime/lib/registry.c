@@ -14,7 +14,7 @@ static struct
   pthread_mutex_t lock;
   struct davit_table *tables;
   bool is_sorted;
-  const struct davit_entry **index;
+  const struct davit_table_entry **index;
   size_t count;
   const char *problem;
 } registry = { .lock = PTHREAD_MUTEX_INITIALIZER };
@@ -75,20 +75,21 @@ registry_remove (struct davit_table *table)
 }
 
 static int
-compare_name (const struct davit_entry *entry, const char *name, bool is_class)
+compare_name (const struct davit_table_entry *entry, const char *name,
+              bool is_class)
 {
-  int kinds = ((entry->flags & DAVIT_ENTRY_CLASS) != 0) - is_class;
+  int kinds = ((entry->flags & DAVIT_IS_CLASS) != 0) - is_class;
   return kinds ? kinds : strcmp (entry->name, name);
 }
 
 static int
 compare_entries (const void *left_pointer, const void *right_pointer)
 {
-  const struct davit_entry *left = *(struct davit_entry *const *)left_pointer;
-  const struct davit_entry *right
-      = *(struct davit_entry *const *)right_pointer;
-  int order
-      = compare_name (left, right->name, right->flags & DAVIT_ENTRY_CLASS);
+  const struct davit_table_entry *left
+      = *(struct davit_table_entry *const *)left_pointer;
+  const struct davit_table_entry *right
+      = *(struct davit_table_entry *const *)right_pointer;
+  int order = compare_name (left, right->name, right->flags & DAVIT_IS_CLASS);
   if (order == 0)
     order = strcmp (left->file, right->file);
   if (order == 0)
@@ -98,7 +99,7 @@ compare_entries (const void *left_pointer, const void *right_pointer)
 
 /* Stores the entries in INDEX, unless that is null, and counts them.  */
 static size_t
-gather (const struct davit_entry **index)
+gather (const struct davit_table_entry **index)
 {
   size_t count = 0;
   for (struct davit_table *table = registry.tables; table; table = table->next)
@@ -115,14 +116,15 @@ static void
 build_index (void)
 {
   drop_index ();
-  registry.index = calloc (gather (NULL) + 1, sizeof (struct davit_entry *));
+  registry.index
+      = calloc (gather (NULL) + 1, sizeof (struct davit_table_entry *));
   if (!registry.index)
     {
       registry.problem = "there is no memory for the operator table";
       return;
     }
   registry.count = gather (registry.index);
-  qsort (registry.index, registry.count, sizeof (struct davit_entry *),
+  qsort (registry.index, registry.count, sizeof (struct davit_table_entry *),
          compare_entries);
   registry.is_sorted = true;
 }

@@ -10,7 +10,7 @@
 
 typedef struct entry_range
 {
-  const struct davit_entry *const *items;
+  const struct davit_table_entry *const *items;
   size_t count;
 } entry_range;
 

@@ -62,7 +62,7 @@ add_needs (const struct davit_linkage *linkage)
 }
 
 static uint64_t
-recorded_as (const struct davit_entry *entry)
+recorded_as (const struct davit_table_entry *entry)
 {
   return __atomic_load_n (&entry->linkage->recorded, __ATOMIC_RELAXED);
 }
@@ -84,15 +84,15 @@ write_keys (const char *name)
 
 /* Returns whether more symbols are needed now.  */
 static bool
-record (const struct davit_entry *entry, uint64_t level)
+record (const struct davit_table_entry *entry, uint64_t level)
 {
   __atomic_store_n (&entry->linkage->recorded, level, __ATOMIC_RELAXED);
-  if (entry->flags & DAVIT_ENTRY_CLASS)
+  if (entry->flags & DAVIT_IS_CLASS)
     trace_file_add_item ("custom_classes", NULL, entry->name);
   else
     {
       trace_file_add_operator (entry->name, level == RECORDED_AS_ROOT,
-                               entry->flags & DAVIT_ENTRY_TRAINING);
+                               entry->flags & DAVIT_IS_TRAINING);
       write_keys (entry->name);
     }
   return add_needs (entry->linkage);
@@ -123,14 +123,14 @@ trace_table (const struct davit_table *table)
 }
 
 static bool
-is_news (const struct davit_entry *entry, uint64_t level)
+is_news (const struct davit_table_entry *entry, uint64_t level)
 {
   return entry->linkage && recorded_as (entry) < level
          && trace_file_is_wanted ();
 }
 
 void
-trace_entry (const struct davit_entry *entry, bool is_root)
+trace_entry (const struct davit_table_entry *entry, bool is_root)
 {
   uint64_t level = is_root ? RECORDED_AS_ROOT : RECORDED;
   if (is_news (entry, level) && record (entry, level))
@@ -138,7 +138,7 @@ trace_entry (const struct davit_entry *entry, bool is_root)
 }
 
 EXPORT void
-davit_trace_enter (const struct davit_entry *entry)
+davit_trace_enter (const struct davit_table_entry *entry)
 {
   bool is_root = depth++ == 0;
   if (!is_news (entry, is_root ? RECORDED_AS_ROOT : RECORDED))

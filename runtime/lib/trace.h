@@ -12,6 +12,6 @@
 void trace_table (const struct davit_table *table);
 
 /* Records a use of ENTRY, if it was built with `trace'.  */
-void trace_entry (const struct davit_entry *entry, bool is_root);
+void trace_entry (const struct davit_table_entry *entry, bool is_root);
 
 #endif

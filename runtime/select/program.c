@@ -58,14 +58,14 @@ program_register (program *self, registration added)
   registrations *named = name_map_ensure (self->memory, &self->namesakes,
                                           added.name, sizeof *named);
   VEC_PUSH (self->memory, *named, copy);
-  if (!(added.flags & DAVIT_ENTRY_CLASS))
+  if (!(added.flags & DAVIT_IS_CLASS))
     program_declare (self, added.name, added.key);
 }
 
 bool
 registrations_clash (const registration *left, const registration *right)
 {
-  return !((left->flags ^ right->flags) & DAVIT_ENTRY_CLASS)
+  return !((left->flags ^ right->flags) & DAVIT_IS_CLASS)
          && strcmp (left->name, right->name) == 0
          && strcmp (left->key, right->key) == 0;
 }
@@ -87,12 +87,12 @@ program_judge (const program *self, const selection *chosen,
                const registration *judged)
 {
   const char *name = judged->name;
-  if (judged->flags & DAVIT_ENTRY_CLASS)
+  if (judged->flags & DAVIT_IS_CLASS)
     return selection_has_class (chosen, name) ? VERDICT_LISTED
                                               : VERDICT_NOT_SELECTED;
   if (!selection_has_operator (chosen, name))
     return VERDICT_NOT_SELECTED;
-  if ((judged->flags & DAVIT_ENTRY_TRAINING)
+  if ((judged->flags & DAVIT_IS_TRAINING)
       && !selection_is_for_training (chosen, name))
     return VERDICT_NOT_FOR_TRAINING;
   if (!selection_has_key (chosen, name, judged->key,
@@ -155,7 +155,7 @@ program_keep (program *self, const selection *chosen)
 static enum davit_note_type
 absence (const registration *unlisted, verdict judged)
 {
-  if (unlisted->flags & DAVIT_ENTRY_CLASS)
+  if (unlisted->flags & DAVIT_IS_CLASS)
     return DAVIT_NOTE_CLASS_LEFT_OUT;
   return judged == VERDICT_NOT_ROOT ? DAVIT_NOTE_OPERATOR_NOT_ROOT
                                     : DAVIT_NOTE_OPERATOR_LEFT_OUT;
@@ -172,7 +172,7 @@ program_apply (program *self, const selection *chosen)
       verdict judged = program_judge (self, chosen, *each);
       if (judged == VERDICT_LISTED)
         continue;
-      (*each)->flags |= DAVIT_ENTRY_UNLISTED;
+      (*each)->flags |= DAVIT_IS_UNLISTED;
       (*each)->absence = absence (*each, judged);
     }
 }
@@ -229,7 +229,7 @@ select_operator (selection *chosen, const registration *needed)
     .name = needed->name,
     .place = needed->place,
     .is_root = selection_is_root (chosen, needed->name),
-    .is_for_training = needed->flags & DAVIT_ENTRY_TRAINING,
+    .is_for_training = needed->flags & DAVIT_IS_TRAINING,
   };
   selection_add_item (chosen, &entry.debug_info,
                       arena_printf (chosen->memory, "used by %s", user),
@@ -252,7 +252,7 @@ static void
 select_registration (const program *self, selection *chosen,
                      const registration *needed)
 {
-  if (needed->flags & DAVIT_ENTRY_CLASS)
+  if (needed->flags & DAVIT_IS_CLASS)
     {
       selection_add_item (chosen, &chosen->classes, needed->name,
                           needed->place);
@@ -293,7 +293,7 @@ program_close (program *self, selection *chosen)
 const char *
 registration_kind (const registration *named)
 {
-  return named->flags & DAVIT_ENTRY_CLASS ? "class" : "operator";
+  return named->flags & DAVIT_IS_CLASS ? "class" : "operator";
 }
 
 const char *

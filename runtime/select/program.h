@@ -18,7 +18,7 @@ typedef struct registration
 {
   const char *name, *key, *signature;
   select_place place;
-  unsigned flags; /* Of enum davit_entry_flag.  */
+  unsigned flags; /* Of enum davit_table_flag.  */
   program_symbol *symbol;
   enum davit_note_type absence; /* Why program_apply did not list it, or 0.  */
 } registration;

@@ -69,8 +69,8 @@ print_registration (arena *memory, const registration *entry)
   printf ("%s %s at %s%s%s\n", registration_kind (entry),
           registration_label (memory, entry),
           select_place_text (memory, entry->place),
-          entry->flags & DAVIT_ENTRY_TRAINING ? ", for training" : "",
-          entry->flags & DAVIT_ENTRY_UNLISTED ? ", not in the table" : "");
+          entry->flags & DAVIT_IS_TRAINING ? ", for training" : "",
+          entry->flags & DAVIT_IS_UNLISTED ? ", not in the table" : "");
   printf ("  %s: %s\n", entry->symbol->name, entry->signature);
 }
 

@@ -35,7 +35,7 @@ find_names (checker *self)
   VEC_FOR_EACH (each, self->job->whole->entries)
     {
       const char *name = (*each)->name;
-      if ((*each)->flags & DAVIT_ENTRY_CLASS)
+      if ((*each)->flags & DAVIT_IS_CLASS)
         name_map_add (memory, &self->classes, name)->value = *each;
       else
         {

@@ -138,7 +138,7 @@ explain_non_operator (const select_job *job, const registrations *defined)
   bool is_feature = name_map_get (&chosen->features, name)
                     || name_map_get (&asked.features, name);
   bool is_class = name_map_get (&chosen->classes, name)
-                  || (defined && defined->items[0]->flags & DAVIT_ENTRY_CLASS);
+                  || (defined && defined->items[0]->flags & DAVIT_IS_CLASS);
   if (is_tag)
     explain_tag (job);
   if (is_feature)

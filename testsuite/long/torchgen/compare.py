@@ -22,7 +22,19 @@ Document = dict[str, Any]
 Question = tuple[str, ...]
 
 # Words that YAML would misread, were they written without quotes.
-AWKWARD = ["yes", "null", "1_0", "0x1f", "1:30", "2020-01-02", "a: b", "#c", "*d", "é", "="]
+AWKWARD = [
+    "yes",
+    "null",
+    "1_0",
+    "0x1f",
+    "1:30",
+    "2020-01-02",
+    "a: b",
+    "#c",
+    "*d",
+    "é",
+    "=",
+]
 OPERATORS = [
     base + overload
     for base in ["eye", "aten::add", "aten::add_"]
@@ -66,7 +78,9 @@ def random_document(random: Random) -> Document:
         "kernel_metadata": {
             t: random.choice([shared, some(random, DTYPES)]) for t in some(random, TAGS)
         },
-        "et_kernel_metadata": {n: some(random, KEYS) for n in some(random, OPERATORS, 6)},
+        "et_kernel_metadata": {
+            n: some(random, KEYS) for n in some(random, OPERATORS, 6)
+        },
         "custom_classes": some(random, WORDS),
         "build_features": some(random, WORDS),
         "debug_info": some(random, WORDS),
@@ -155,7 +169,11 @@ def their_answer(builder: Any, question: Question) -> str:
 def ask(path: str, questions: list[Question]) -> "subprocess.CompletedProcess[str]":
     lines = "".join("\t".join(question) + "\n" for question in questions)
     return subprocess.run(
-        ["ask-selection", path], input=lines, capture_output=True, encoding="utf-8", check=False
+        ["ask-selection", path],
+        input=lines,
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
     )
 
 
@@ -187,7 +205,8 @@ def their_merge(builders: list[Any]) -> Document:
         name: keys
         for name, keys in merged["et_kernel_metadata"].items()
         if not any(
-            b.is_operator_selected(name) and name not in b.et_kernel_metadata for b in builders
+            b.is_operator_selected(name) and name not in b.et_kernel_metadata
+            for b in builders
         )
     }
     return merged
@@ -211,7 +230,9 @@ def compare_seed(seed: int) -> None:
     expect("the merge", merge(*paths), their_merge(builders))
 
     combined = combine_selective_builders(*builders)
-    compare_answers(write(random, "theirs.yaml", combined.to_dict()), combined, questions)
+    compare_answers(
+        write(random, "theirs.yaml", combined.to_dict()), combined, questions
+    )
 
     bad = write(random, "bad.yaml", spoil(random, random_document(random)))
     expect("refusing bad.yaml", ask(bad, []).returncode == 1, they_refuse(bad))
