@@ -20,6 +20,7 @@
 #include "abi/cpu.h"
 #include "abi/path.h"
 #include "lib/places.h"
+#include "lib/process.h"
 #include "lib/settings.h"
 #include "lib/spawn.h"
 #include "lib/system.h"
@@ -152,6 +153,7 @@ static void *
 compile_somewhere (void *argument)
 {
   struct compile *compile = argument;
+  process_in_library = true;
   const char *cache = places_get ()->user_cache;
   if (cache)
     davit_make_directories (cache, 0700);

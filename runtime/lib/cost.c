@@ -10,6 +10,9 @@
 /* A compile is earned by this much time on the original path.  */
 #define EARNING_TIME (5 * MILLISECOND)
 
+/* A repeatable region switches to its variant after this, on any cache.  */
+#define SWITCHING_TIME MILLISECOND
+
 /* A call that takes this long wins back a wait of about 250 ms.  */
 #define WAITING_TIME (400 * MILLISECOND)
 
@@ -56,9 +59,9 @@ estimate_for (const struct cost *cost, uint64_t work)
 void
 cost_start (struct cost *cost, const struct davit_region_info *info)
 {
-  /* Relaxed results depend on the path, which the clock must not choose.  */
-  cost->guessed = info->flags & DAVIT_REGION_WORK_GUESSED
-                  && !(info->flags & DAVIT_REGION_RELAXED);
+  cost->repeatable = info->flags & DAVIT_REGION_RELAXED
+                     && info->flags & DAVIT_REGION_USES_FLOAT;
+  cost->guessed = info->flags & DAVIT_REGION_WORK_GUESSED && !cost->repeatable;
 }
 
 uint64_t
@@ -114,6 +117,8 @@ void
 cost_learn (struct cost *cost, uint64_t estimate, int64_t shortest,
             int64_t longest)
 {
+  if (cost->repeatable)
+    return;
   int64_t expected = cost_time (cost, estimate);
   int64_t time = expected < shortest  ? shortest
                  : expected > longest ? longest
@@ -139,9 +144,10 @@ cost_heat (struct cost *cost, uint64_t estimate)
 {
   uint64_t heat = scale (PEEK (cost->heat) + estimate, 1, 1);
   POKE (cost->heat, heat + (uint64_t)cost_credit (cost, estimate));
-  if (settings.force || cost_time (cost, heat) >= EARNING_TIME)
+  int64_t needed = cost->repeatable ? SWITCHING_TIME : EARNING_TIME;
+  if (settings.force || cost_time (cost, heat) >= needed)
     return EFFORT_COMPILE;
-  if (!earns_look (cost, heat))
+  if (cost->repeatable || !earns_look (cost, heat))
     return EFFORT_NONE;
   POKE (cost->heat_at_look, heat);
   return EFFORT_LOOK;
@@ -154,13 +160,19 @@ cost_cool (struct cost *cost)
   POKE (cost->heat_at_look, 0);
 }
 
+bool
+cost_always_waits (const struct cost *cost)
+{
+  return settings.force || cost->repeatable;
+}
+
 int64_t
 cost_patience (const struct cost *cost, uint64_t estimate)
 {
   /* A compile ends within its limit, but may be tried in two places.  */
   int64_t longest = 3 * SECOND * settings.compile_seconds;
   int64_t time = cost_time (cost, estimate);
-  if (settings.force || time > longest)
+  if (cost_always_waits (cost) || time > longest)
     return longest;
   return time >= WAITING_TIME ? time : 0;
 }

@@ -30,6 +30,9 @@ enum effort
 
 struct cost
 {
+  /* A relaxed result depends on the path, so neither the clock nor the state
+     of the cache may choose that.  */
+  bool repeatable;
   bool guessed;
   /* Real operations for each 256 that were estimated; 0 until timed.  */
   _Atomic uint64_t pace;
@@ -62,6 +65,9 @@ void cost_learn (struct cost *, uint64_t estimate, int64_t shortest,
 /* Counts a call that has no variant, and those that ran on credit.  */
 enum effort cost_heat (struct cost *, uint64_t estimate);
 void cost_cool (struct cost *);
+
+/* Whether a variant is never left to arrive in its own time.  */
+bool cost_always_waits (const struct cost *);
 
 /* How long the call may wait for the compiler; 0 if that would not pay.  */
 int64_t cost_patience (const struct cost *, uint64_t estimate);

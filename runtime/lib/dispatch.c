@@ -8,6 +8,7 @@
 #include "lib/call.h"
 #include "lib/machine.h"
 #include "lib/pool.h"
+#include "lib/process.h"
 #include "lib/settings.h"
 #include "lib/variants.h"
 #include "lib/verify.h"
@@ -63,7 +64,10 @@ run_call (const struct request *request, const struct variant *variant,
   const struct product *product = &variant->product;
   bool timed = state->cost.guessed || settings.report;
   int64_t start = timed ? now () : 0;
+  /* A variant may call a function that holds another kernel.  */
+  process_in_library = settings.verify;
   int declined = call_variant (call, product->entry, request->frame);
+  process_in_library = true;
   if (declined)
     return (struct verdict){ .reason = declined, .variant = variant };
 

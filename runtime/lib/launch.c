@@ -12,6 +12,7 @@
 #include "lib/dispatch.h"
 #include "lib/export.h"
 #include "lib/machine.h"
+#include "lib/process.h"
 #include "lib/report.h"
 #include "lib/settings.h"
 #include "lib/verify.h"
@@ -23,10 +24,6 @@ enum
   ESTIMATE,
   VERIFICATION = ESTIMATE
 };
-
-/* A kernel that libdavit itself ends up calling, such as a loop in the
-   program's own malloc or signal handler, must not come back in.  */
-static _Thread_local bool entered __attribute__ ((tls_model ("initial-exec")));
 
 static void
 set_threshold (struct davit_region *region, uint64_t threshold)
@@ -121,9 +118,9 @@ launch_slowly (struct davit_region *region, davit_slot *frame,
 {
   /* The inline test has overdrawn it, and must not do so until it wraps.  */
   __atomic_store_n (&region->credit, 0, __ATOMIC_RELAXED);
-  if (entered)
+  if (process_in_library)
     return DAVIT_RUN_ORIGINAL;
-  entered = true;
+  process_in_library = true;
   int saved_errno = errno;
   struct state *state = __atomic_load_n (&region->state, __ATOMIC_ACQUIRE);
   if (!state)
@@ -131,7 +128,7 @@ launch_slowly (struct davit_region *region, davit_slot *frame,
   int result
       = state ? launch (state, region, frame, estimate) : DAVIT_RUN_ORIGINAL;
   errno = saved_errno;
-  entered = false;
+  process_in_library = false;
   return result;
 }
 

@@ -17,6 +17,8 @@
 #include "lib/report.h"
 #include "lib/system.h"
 
+_Thread_local bool process_in_library;
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_uint loads_in_progress;
 static char first_directory[PATH_MAX];
@@ -78,11 +80,19 @@ static void
 before_fork (void)
 {
   int saved_errno = errno;
+  process_in_library = true;
   process_lock ();
   for (unsigned loads; (loads = loads_in_progress) != 0;)
     if (!sleep_while (&loads_in_progress, loads, now () + SECOND))
       break;
   errno = saved_errno;
+}
+
+static void
+after_fork (void)
+{
+  process_unlock ();
+  process_in_library = false;
 }
 
 static void
@@ -92,7 +102,7 @@ after_fork_in_child (void)
   pool_after_fork ();
   compile_after_fork ();
   report_after_fork ();
-  process_unlock ();
+  after_fork ();
 }
 
 __attribute__ ((constructor)) static void
@@ -101,7 +111,7 @@ at_start (void)
   int saved_errno = errno;
   if (!getcwd (first_directory, sizeof first_directory))
     *first_directory = 0;
-  pthread_atfork (before_fork, process_unlock, after_fork_in_child);
+  pthread_atfork (before_fork, after_fork, after_fork_in_child);
   errno = saved_errno;
 }
 
@@ -111,6 +121,7 @@ __attribute__ ((destructor)) static void
 at_exit (void)
 {
   pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, NULL);
+  process_in_library = true;
   compile_at_exit ();
   report_at_exit ();
 }

@@ -4,6 +4,13 @@
 #ifndef DAVIT_LIB_PROCESS_H
 #define DAVIT_LIB_PROCESS_H
 
+#include <stdbool.h>
+
+/* Set while this thread runs libdavit's own code.  A kernel that it then
+   calls, such as a loop in the program's own malloc, must not come back in. */
+extern _Thread_local bool process_in_library
+    __attribute__ ((tls_model ("initial-exec")));
+
 /* It is never held across a wait, a variant or a call of the dynamic loader,
    whose own lock a constructor that calls a kernel holds.  */
 void process_lock (void);

@@ -227,7 +227,7 @@ has_stand_in (const struct request *request)
 static bool
 may_compile (const struct request *request)
 {
-  if (settings.force)
+  if (cost_always_waits (&request->state->cost))
     return !has_stand_in (request);
   return !compile_is_crowded ()
          || cost_patience (&request->state->cost, request->estimate) != 0;
