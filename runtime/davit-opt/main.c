@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <error.h>
 #include <getopt.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,8 +46,7 @@ static const char usage[]
       "Runs each PASS on the IR in FILE (- is the standard input), verifies\n"
       "it after each, and prints it.  FIRST..LAST is a run of passes.\n\n"
       "  --target=LEVEL     the CPU level (x86-64-v3)\n"
-      "  --signature=FACTS  between commas: SLOT=VALUE, SLOT=LOW..HIGH,\n"
-      "                     SLOT%MULTIPLE, SLOT@SLOT, verify, wide, flush\n"
+      "  --signature=FACTS  such as s5=s4,s2=16,s3=33..99,s4%16,wide,verify\n"
       "  --disable=NAMES    optimisations to leave out, between commas\n"
       "  --output=FILE      instead of printing, write a shared object or, "
       "for\n"
@@ -84,38 +82,11 @@ help (void)
   exit (EXIT_SUCCESS);
 }
 
-static bool
-parse_fact (const char *text, struct davit_fact *fact)
-{
-  char *end;
-  fact->slot = (uint32_t)strtoul (text, &end, 10);
-  const char *kinds = "=%@", *kind = *end ? strchr (kinds, *end) : NULL;
-  if (end == text || !kind)
-    return false;
-  fact->kind = (enum davit_fact_kind) (kind - kinds);
-  text = end + 1;
-  fact->first = strtoll (text, &end, 0);
-  if (fact->kind == DAVIT_FACT_RANGE)
-    fact->second = strncmp (end, "..", 2) == 0
-                       ? strtoll (text = end + 2, &end, 0)
-                       : fact->first;
-  return end > text && !*end;
-}
-
 static void
-parse_signature (char *text, struct davit_signature *signature)
+parse_signature (const char *text, struct davit_signature *signature)
 {
-  for (const char *word; (word = strsep (&text, ","));)
-    if (strcmp (word, "verify") == 0)
-      signature->flags |= DAVIT_SIGNATURE_VERIFY;
-    else if (strcmp (word, "wide") == 0)
-      signature->flags |= DAVIT_SIGNATURE_WIDE;
-    else if (strcmp (word, "flush") == 0)
-      signature->flags |= DAVIT_SIGNATURE_FLUSH;
-    else if (signature->fact_count == DAVIT_MAX_FACTS)
-      error (EXIT_FAILURE, 0, "more than %d facts", DAVIT_MAX_FACTS);
-    else if (!parse_fact (word, &signature->facts[signature->fact_count++]))
-      error (EXIT_FAILURE, 0, "'%s' is not a fact", word);
+  if (!davit_signature_parse (text, IR_MAX_SLOTS, signature))
+    error (EXIT_FAILURE, 0, "'%s' is not a signature", text);
 }
 
 static void

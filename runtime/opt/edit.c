@@ -83,7 +83,7 @@ edit_same_operation (const ir_node *a, const ir_node *b)
   return a->op == b->op && a->type == b->type && a->imm == b->imm
          && !((a->flags ^ b->flags) & ~WRAP_FLAGS)
          && a->operands.count == b->operands.count && same_operands (a, b)
-         && (a->op != IR_CALL || !a->name || !b->name
+         && ((a->op != IR_CALL && a->op < IR_STRING) || !a->name || !b->name
              || !strcmp (a->name, b->name))
          && (a->op != IR_SHUFFLE
              || !memcmp (a->picks, b->picks,

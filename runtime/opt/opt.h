@@ -18,6 +18,9 @@
    vectors too.  */
 void opt_simplify (ir_function *, ir_block *scope);
 
+/* Shares common pure expressions, and nothing else.  */
+void opt_share_values (ir_function *, ir_block *scope);
+
 /* Drops unused nodes, results and carried values, and nothing else.  */
 void opt_remove_dead (ir_function *, ir_block *scope);
 

@@ -361,6 +361,38 @@ simplify_values (ir_function *fn, ir_block *scope, arena *scratch)
   return self.changed;
 }
 
+static void
+share_in_block (simplifier *self, ir_block *block)
+{
+  unsigned outer_entries = self->available->entries.count;
+  IR_FOR_EACH_NODE_SAFE (node, block)
+    {
+      edit_update (&self->replaced, node);
+      for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+        share_in_block (self, node->blocks[i]);
+      ir_node *twin = ir_traits (node) & IR_PURE ? share (self, node) : node;
+      if (twin != node)
+        {
+          ir_map_put (&self->replaced, node, twin);
+          ir_remove (node);
+        }
+    }
+  table_truncate (self->available, outer_entries);
+}
+
+void
+opt_share_values (ir_function *fn, ir_block *scope)
+{
+  arena *scratch = arena_new ();
+  simplifier self = { .fn = fn,
+                      .scratch = scratch,
+                      .ranges = range_analysis_in (scratch),
+                      .replaced = { .arena = scratch },
+                      .available = table_new (scratch, scope) };
+  share_in_block (&self, scope);
+  arena_free (scratch);
+}
+
 void
 opt_simplify (ir_function *fn, ir_block *scope)
 {

@@ -28,11 +28,21 @@ CLEAN_FOLDERS += testsuite/torchgen
 check-torchgen: all ask-selection$(EXEEXT)
 	@$(srcdir)/testsuite/long/torchgen/run
 
-long_suites = check-tsvc check-torture check-vect check-graphite check-csmith \
+EXTRA_DIST += testsuite/long/backend.sh
+check_PROGRAMS += backend-cases
+backend_cases_SOURCES = \
+  testsuite/long/backend/cases.h \
+  testsuite/long/backend/generate.c \
+  testsuite/long/backend/interpret.c \
+  testsuite/long/backend/main.c
+backend_cases_LDADD = libcpu.la libopt.la libir.la libabi.la -lm
+
+long_suites = check-backend check-tsvc check-torture check-vect \
+  check-graphite check-csmith \
   check-nests
 
 .PHONY: check-long check-matrix $(long_suites)
-$(long_suites): all make-nests$(EXEEXT)
+$(long_suites): all $(check_PROGRAMS)
 	@$(srcdir)/testsuite/long/run $(@:check-%=%) $(RUNFLAGS)
 
 check-matrix: all

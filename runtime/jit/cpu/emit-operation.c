@@ -7,11 +7,6 @@
 #include "abi/variant.h"
 #include "jit/cpu/emit.h"
 
-enum
-{
-  MAX_LANES = 64
-};
-
 static gcc_jit_rvalue *
 as_integer (emitter *e, const ir_node *value, bool is_signed)
 {
@@ -220,7 +215,7 @@ vector_of (emitter *e, ir_type type, unsigned count, ir_node *const *scalars,
   gcc_jit_type *element
       = ir_is_float (type) ? emit_type (e, ir_element (type))
                            : emit_integer_type (e, ir_element (type), false);
-  gcc_jit_rvalue *lanes[MAX_LANES];
+  gcc_jit_rvalue *lanes[MAX_REGISTER_BYTES];
   unsigned total = 8 * register_bytes (type) / ir_bits (type);
   if (!filler)
     filler = emit_constant (e, ir_element (type), 0);
@@ -237,11 +232,11 @@ static gcc_jit_rvalue *
 widen_register (emitter *e, ir_type type, const ir_node *value)
 {
   gcc_jit_lvalue *wide = emit_temporary (e, emit_type (e, type));
+  gcc_jit_rvalue *narrow = emit_use (e, value);
   gcc_jit_extended_asm *code
       = gcc_jit_block_add_extended_asm (e->current.block, e->location, "");
   gcc_jit_extended_asm_add_output_operand (code, NULL, "=v", wide);
-  gcc_jit_extended_asm_add_input_operand (code, NULL, "0",
-                                          emit_use (e, value));
+  gcc_jit_extended_asm_add_input_operand (code, NULL, "0", narrow);
   return gcc_jit_lvalue_as_rvalue (wide);
 }
 
@@ -347,26 +342,28 @@ machine (emitter *e, const ir_node *node)
   const char *result = node->type == IR_VOID ? NULL : strsep (&words, " ");
   const char *constraints[MAX_OPERANDS];
   gcc_jit_lvalue *places[MAX_OPERANDS];
+  gcc_jit_rvalue *values[MAX_OPERANDS];
   for (unsigned i = 0; i < node->operands.count; i++)
     {
       constraints[i] = strsep (&words, " ");
       places[i] = machine_place (e, node, i, constraints[i]);
+      values[i] = places[i] ? gcc_jit_lvalue_as_rvalue (places[i])
+                            : emit_operand (e, node, i);
     }
+  gcc_jit_lvalue *variable = result ? emit_variable (e, node) : NULL;
 
+  /* libgccjit crashes on an operand that is made after its asm.  */
   gcc_jit_extended_asm *code = gcc_jit_block_add_extended_asm (
       e->current.block, e->location, template);
   if (result)
-    gcc_jit_extended_asm_add_output_operand (code, NULL, result,
-                                             emit_variable (e, node));
+    gcc_jit_extended_asm_add_output_operand (code, NULL, result, variable);
   for (unsigned i = 0; i < node->operands.count; i++)
     if (strchr ("=+", *constraints[i]))
       gcc_jit_extended_asm_add_output_operand (code, NULL, constraints[i],
                                                places[i]);
     else
-      gcc_jit_extended_asm_add_input_operand (
-          code, NULL, constraints[i],
-          places[i] ? gcc_jit_lvalue_as_rvalue (places[i])
-                    : emit_operand (e, node, i));
+      gcc_jit_extended_asm_add_input_operand (code, NULL, constraints[i],
+                                              values[i]);
   if (node->op != IR_MACHINE && !node->extent)
     gcc_jit_extended_asm_add_clobber (code, "memory");
 }

@@ -134,7 +134,7 @@ static gcc_jit_rvalue *
 constant_vector (emitter *e, ir_type type, ir_int value)
 {
   ir_type bits = integer_like (type);
-  gcc_jit_rvalue *lanes[64];
+  gcc_jit_rvalue *lanes[MAX_REGISTER_BYTES];
   unsigned count = 8 * register_bytes (type) / ir_bits (type);
   lanes[0]
       = integer (e, emit_integer_type (e, ir_element (bits), false), value);

@@ -7,10 +7,12 @@
                                         %2 = fdiv f64x32 %0, %1
                                         %q = ftosi i32x32 %2
 
-   What is left of masks is comparisons, `splat', bitwise logic, `sext',
-   `any', and their use in `select' and in accesses.  */
+   What is left of masks is constants, comparisons, `splat', bitwise logic,
+   `sext', `any', and their use in `select' and in accesses.  */
 
 #include "jit/cpu/expand.h"
+
+#include "opt/edit.h"
 
 /* How wide the lanes that MASK came from were, if that is plain.  */
 static unsigned
@@ -102,8 +104,9 @@ expand_special (rewriter *r, ir_node *node)
     case IR_EXTRACT:
     case IR_CONCAT:
     case IR_SHUFFLE:
-      return ir_element (node->type) == IR_BOOL ? move_mask_lanes (r->b, node)
-                                                : NULL;
+      return ir_element (node->type) == IR_BOOL && !is_constant (node)
+                 ? move_mask_lanes (r->b, node)
+                 : NULL;
     case IR_ANY:
       return ir_operand (node, 0)->type == IR_BOOL ? ir_operand (node, 0)
                                                    : NULL;

@@ -13,8 +13,19 @@ libcpu_la_SOURCES = \
   runtime/jit/cpu/expand.c \
   runtime/jit/cpu/expand.h \
   runtime/jit/cpu/host.c \
+  runtime/jit/cpu/masks.c \
+  runtime/jit/cpu/masks.h \
   runtime/jit/cpu/passes.def \
   runtime/jit/cpu/rewrite.c \
   runtime/jit/cpu/rewrite.h \
+  runtime/jit/cpu/schedule.c \
+  runtime/jit/cpu/select.c \
+  runtime/jit/cpu/select.h \
+  runtime/jit/cpu/split.c \
   runtime/jit/cpu/target.c \
-  runtime/jit/cpu/target.h
+  runtime/jit/cpu/target.h \
+  runtime/jit/cpu/x86-mask.c \
+  runtime/jit/cpu/x86-move.c \
+  runtime/jit/cpu/x86-shuffle.c \
+  runtime/jit/cpu/x86.c \
+  runtime/jit/cpu/x86.h

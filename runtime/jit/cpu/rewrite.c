@@ -5,28 +5,31 @@
 
 #include <string.h>
 
+#include "opt/edit.h"
+#include "opt/opt.h"
+
 typedef struct rewrite_walk
 {
-  jit_job *job;
+  rewriter rewriter;
   rewrite_rule *rule;
   ir_map replacements;
+  ir_nodes replaced; /* They stay until the end, so that the IR is whole.  */
 } rewrite_walk;
 
 static void
 rewrite_block (rewrite_walk *walk, ir_block *block)
 {
-  for (ir_node *node = block->last, *previous; node; node = previous)
+  ir_function *fn = walk->rewriter.job->fn;
+  for (ir_node *node = block->last; node; node = node->prev)
     {
       for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
         rewrite_block (walk, node->blocks[i]);
-      ir_builder b = ir_before (walk->job->fn, node);
-      rewriter r = { &b, &walk->job->target, walk->job };
-      ir_node *replacement = walk->rule (&r, node);
-      previous = node->prev;
+      *walk->rewriter.b = ir_before (fn, node);
+      ir_node *replacement = walk->rule (&walk->rewriter, node);
       if (replacement)
         {
           ir_map_put (&walk->replacements, node, replacement);
-          ir_remove (node);
+          VEC_PUSH (fn->arena, walk->replaced, node);
         }
     }
 }
@@ -34,12 +37,24 @@ rewrite_block (rewrite_walk *walk, ir_block *block)
 void
 cpu_rewrite (jit_job *job, rewrite_rule *rule)
 {
-  rewrite_walk walk = { job, rule, { .arena = job->fn->arena } };
+  ir_builder b;
+  rewrite_walk walk
+      = { .rewriter = { &b, &job->target, job, range_analysis_new (job->fn) },
+          .rule = rule,
+          .replacements = { .arena = job->fn->arena } };
   rewrite_block (&walk, job->fn->body);
-  IR_FOR_EACH_NESTED (node, job->fn->body)
-    VEC_FOR_EACH (operand, node->operands)
-      while (ir_map_get (&walk.replacements, *operand))
-        *operand = ir_map_get (&walk.replacements, *operand);
+  cpu_finish_pass (job->fn, &walk.replacements, &walk.replaced);
+}
+
+void
+cpu_finish_pass (ir_function *fn, const ir_map *replacements,
+                 const ir_nodes *dropped)
+{
+  VEC_FOR_EACH (node, *dropped)
+    ir_remove (*node);
+  edit_update_block (replacements, fn->body);
+  opt_share_values (fn, fn->body);
+  opt_remove_dead (fn, fn->body);
 }
 
 ir_node *

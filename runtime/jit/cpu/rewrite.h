@@ -6,12 +6,14 @@
 
 #include "ir/build.h"
 #include "jit/cpu/cpu.h"
+#include "opt/range.h"
 
 enum
 {
   /* The narrowest vector register.  A shorter vector lies in the low lanes of
      one, and the others hold anything.  */
-  BLOCK_BYTES = 16
+  BLOCK_BYTES = 16,
+  MAX_REGISTER_BYTES = 64
 };
 
 /* Where a rule builds: just ahead of the node that it replaces.  */
@@ -20,6 +22,7 @@ typedef struct rewriter
   ir_builder *b;
   const cpu_target *target;
   jit_job *job;
+  range_analysis *ranges;
 } rewriter;
 
 /* Returns what takes NODE's place, or null if it stays.  For a node with no
@@ -30,6 +33,11 @@ typedef ir_node *rewrite_rule (rewriter *, ir_node *node);
    changes.  Users come before what they use, so a rule sees operands that
    have not been rewritten yet.  */
 void cpu_rewrite (jit_job *, rewrite_rule *rule);
+
+/* Removes the nodes DROPPED, applies REPLACEMENTS, and clears away what is
+   repeated or dead.  */
+void cpu_finish_pass (ir_function *, const ir_map *replacements,
+                      const ir_nodes *dropped);
 
 static inline bool
 is_mask (ir_type type)

@@ -1,0 +1,175 @@
+/* Choosing x86 instructions that cut, join and narrow vectors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "jit/cpu/x86.h"
+
+/* The ending of `vinsertf' and `vextractf' for a PART of a register.  */
+static const char *
+part_name (const rewriter *r, ir_type part)
+{
+  if (r->target->isa < CPU_AVX512)
+    return "128";
+  return ir_bytes (part) == BLOCK_BYTES ? "32x4" : "64x4";
+}
+
+static ir_node *
+extract (rewriter *r, const ir_node *node)
+{
+  ir_node *whole = ir_operand (node, 0);
+  if (!node->imm || !ir_is_vector (node->type)
+      || ir_bytes (whole->type) <= BLOCK_BYTES)
+    return NULL;
+  ir_type part = vector_of_size (node->type, register_bytes (node->type));
+  unsigned number = (unsigned)node->imm / ir_lanes (part);
+  ir_node *value
+      = number ? X86_MACHINE (r, part,
+                              X86_TEXT (r, "=v v:vextractf%s $%u, %%1, %%0",
+                                        part_name (r, part), number),
+                              whole)
+               : make_recast (r->b, part, whole);
+  return make_extract (r->b, value, (unsigned)node->imm % ir_lanes (part),
+                       ir_lanes (node->type));
+}
+
+/* A TYPE that starts as WHOLE, with PART as its part NUMBER.  */
+static ir_node *
+insert (rewriter *r, ir_type type, ir_node *whole, ir_node *part,
+        unsigned number)
+{
+  return X86_MACHINE (r, type,
+                      X86_TEXT (r, "=v v vm:vinsertf%s $%u, %%2, %%%c1, %%0",
+                                part_name (r, part->type), number,
+                                ir_bytes (type) == 32 ? 't' : 'g'),
+                      whole, part);
+}
+
+static ir_node *
+concat (rewriter *r, const ir_node *node)
+{
+  ir_node *low = ir_operand (node, 0), *high = ir_operand (node, 1);
+  if (ir_bytes (low->type) < BLOCK_BYTES)
+    return NULL;
+  /* Inserting from memory leaves the shuffle unit free.  */
+  if (ir_bytes (node->type) == MAX_REGISTER_BYTES && high->op == IR_CONCAT
+      && ir_operand (high, 0)->op == IR_LOAD)
+    return insert (r, node->type,
+                   insert (r, node->type, low, ir_operand (high, 0), 2),
+                   ir_operand (high, 1), 3);
+  return insert (r, node->type, low, high, 1);
+}
+
+/* Narrowing.  x86 packs two registers into one of half the width, saturating,
+   and each block of 16 bytes by itself.  */
+
+/* VALUE without a clamp to [LOWER, UPPER] that saturation does anyway.  */
+static ir_node *
+without_clamp (ir_node *value, ir_int lower, ir_int upper)
+{
+  while (
+      (value->op == IR_SMAX && ir_is_const (ir_operand (value, 1), lower))
+      || (value->op == IR_SMIN && ir_is_const (ir_operand (value, 1), upper)))
+    value = ir_operand (value, 0);
+  return value;
+}
+
+/* VALUE, of at most 32 bits, made so that saturating gives what PACK asks
+   for.  */
+static ir_node *
+ready_to_saturate (ir_builder *b, const ir_node *pack, ir_node *value,
+                   bool as_signed)
+{
+  ir_int half = sign_bit (pack->type);
+  if (pack->flags & (as_signed ? IR_NSW : IR_NUW))
+    return as_signed ? without_clamp (value, -half, half - 1)
+                     : without_clamp (value, 0, 2 * half - 1);
+  if (!as_signed)
+    return ir_binary_imm (b, IR_AND, value, 2 * half - 1);
+  unsigned spare = ir_bits (value->type) - ir_bits (pack->type);
+  return ir_binary_imm (b, IR_ASHR, ir_binary_imm (b, IR_SHL, value, spare),
+                        spare);
+}
+
+/* Packs the COUNT registers PARTS in pairs.  Returns how many that leaves.  */
+static unsigned
+pack_pairs (rewriter *r, ir_node **parts, unsigned count, const char *mnemonic,
+            int immediate)
+{
+  ir_type type = vector_of_size (ir_int_type (ir_bits (parts[0]->type) / 2),
+                                 register_bytes (parts[0]->type));
+  for (unsigned i = 0; i < count; i += 2)
+    parts[i / 2] = x86_binary (r, type, mnemonic, immediate, parts[i],
+                               parts[count > 1 ? i + 1 : i]);
+  return (count + 1) / 2;
+}
+
+/* PACK's lanes, with the blocks of its operands interleaved.  */
+static ir_node *
+pack_blocks (rewriter *r, const ir_node *pack)
+{
+  enum
+  {
+    EVEN_LANES = 0x88
+  };
+  ir_node *parts[8] = { 0 };
+  unsigned count = pack->operands.count, bits = ir_bits (pack->type);
+  for (unsigned i = 0; i < count; i++)
+    parts[i] = ir_operand (pack, i);
+  if (ir_bits (ir_operand (pack, 0)->type) == 64)
+    count = pack_pairs (r, parts, count, "shufps", EVEN_LANES);
+  if (bits == 32)
+    return parts[0];
+
+  bool as_signed
+      = pack->flags & IR_NSW || (bits == 16 && r->target->isa < CPU_SSE4);
+  for (unsigned i = 0; i < count; i++)
+    parts[i] = ready_to_saturate (r->b, pack, parts[i], as_signed);
+  if (ir_bits (parts[0]->type) == 32)
+    count = pack_pairs (r, parts, count,
+                        as_signed || bits == 8 ? "packssdw" : "packusdw",
+                        X86_NO_IMMEDIATE);
+  if (bits == 8)
+    pack_pairs (r, parts, count, as_signed ? "packsswb" : "packuswb",
+                X86_NO_IMMEDIATE);
+  return parts[0];
+}
+
+static ir_node *
+pack (rewriter *r, const ir_node *node)
+{
+  ir_node *first = ir_operand (node, 0);
+  unsigned from = ir_bits (first->type), to = ir_bits (node->type);
+  if (r->target->isa == CPU_AVX512 && node->operands.count == 1)
+    return x86_unary (
+        r, node->type,
+        X86_TEXT (r, "pmov%c%c", x86_letter (from), x86_letter (to)),
+        X86_NO_IMMEDIATE, first);
+  /* One permutation of two registers does it.  */
+  if (r->target->isa == CPU_AVX512 && from == 2 * to && to > 8)
+    return NULL;
+
+  ir_node *packed = pack_blocks (r, node);
+  unsigned width = ir_lanes (first->type), per_block = 8 * BLOCK_BYTES / from;
+  int picks[MAX_REGISTER_BYTES];
+  for (unsigned i = 0; i < ir_lanes (node->type); i++)
+    picks[i] = (int)(i % width / per_block * (8 * BLOCK_BYTES / to)
+                     + i / width * per_block + i % width % per_block);
+  return make_shuffle (r->b, ir_lanes (node->type), 1, &packed, picks);
+}
+
+ir_node *
+x86_select_move (rewriter *r, ir_node *node)
+{
+  switch (node->op)
+    {
+    case IR_EXTRACT:
+      return extract (r, node);
+    case IR_CONCAT:
+      return concat (r, node);
+    case IR_PACK:
+      return pack (r, node);
+    case IR_SHUFFLE:
+      return x86_shuffle (r, node);
+    default:
+      return NULL;
+    }
+}
