@@ -15,7 +15,7 @@ include_HEADERS =
 EXTRA_DIST = COPYING.MIT davit.pc.in doc examples quickstart \
   .ci .clang-format .clang-tidy
 CLEANFILES =
-CLEAN_FOLDERS = demo
+CLEAN_FOLDERS = demo lint-include
 
 include runtime/abi/local.mk
 include runtime/ir/local.mk
