@@ -1,5 +1,6 @@
 noinst_PROGRAMS += davit-opt
 davit_opt_SOURCES = \
   runtime/davit-opt/main.c \
-  runtime/davit-opt/passes.def
+  runtime/davit-opt/passes.def \
+  runtime/davit-opt/scalar.c
 davit_opt_LDADD = libcpu.la libopt.la libir.la libabi.la

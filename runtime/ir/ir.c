@@ -170,6 +170,8 @@ is_safe_division (const ir_node *node)
 {
   const ir_node *divisor = ir_operand (node, 1);
   bool is_signed = node->op == IR_SDIV || node->op == IR_SREM;
+  if (divisor->op == IR_UMAX && ir_is_const (ir_operand (divisor, 1), 1))
+    return !is_signed;
   return divisor->op == IR_CONST && divisor->imm != 0
          && !(is_signed && divisor->imm == -1);
 }

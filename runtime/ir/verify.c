@@ -396,7 +396,7 @@ allowed_flags (ir_op op)
     [IR_SCATTER] = IR_PRIVATE,
     [IR_CALL] = IR_CONST_CALL | IR_LIBM | IR_FATAL | IR_VARIADIC,
     [IR_FOR] = IR_INDEPENDENT,
-    [IR_WHILE] = IR_INDEPENDENT,
+    [IR_WHILE] = IR_INDEPENDENT | IR_MAY_WRAP,
   };
   return flags[op];
 }

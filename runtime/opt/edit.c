@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#include "opt/fold.h"
+
 enum
 {
   WRAP_FLAGS = IR_NSW | IR_NUW
@@ -40,12 +42,14 @@ edit_update (const ir_map *replaced, ir_node *node)
   return changed;
 }
 
-void
+bool
 edit_update_block (const ir_map *replaced, ir_block *block)
 {
+  bool changed = false;
   if (replaced->count)
     IR_FOR_EACH_NESTED (node, block)
-      edit_update (replaced, node);
+      changed |= edit_update (replaced, node);
+  return changed;
 }
 
 void
@@ -62,6 +66,62 @@ edit_flagged (ir_builder *b, ir_op op, unsigned flags, ir_node *left,
   ir_node *node = ir_binary (b, op, left, right);
   node->flags = flags;
   return node;
+}
+
+static bool
+is_neutral (ir_op op, const ir_node *operand)
+{
+  if (op == IR_AND)
+    return ir_is_const (operand, ir_wrap (operand->type, -1));
+  if (op == IR_MUL || op == IR_UDIV || op == IR_SDIV)
+    return ir_is_const (operand, 1);
+  return ir_is_const (operand, 0)
+         && (op == IR_ADD || op == IR_SUB || op == IR_PTRADD || op == IR_OR
+             || op == IR_ASHR);
+}
+
+static bool
+is_absorbing (ir_op op, const ir_node *operand)
+{
+  if (op == IR_OR)
+    return is_neutral (IR_AND, operand);
+  return (op == IR_AND || op == IR_MUL) && ir_is_const (operand, 0);
+}
+
+/* The new node NODE, or the constant that it comes to.  */
+static ir_node *
+fold_or_keep (ir_function *fn, ir_node *node)
+{
+  VEC_FOR_EACH (operand, node->operands)
+    if ((*operand)->op != IR_CONST)
+      return node;
+  ir_node *constant
+      = is_lanewise (node) ? fold_lane (fn, node, node->operands.items) : NULL;
+  if (!constant)
+    return node;
+  ir_remove (node);
+  return ir_const (fn, node->type, constant->imm);
+}
+
+ir_node *
+edit_folded (ir_builder *b, ir_op op, unsigned flags, ir_node *left,
+             ir_node *right)
+{
+  if (is_neutral (op, right) || is_absorbing (op, left))
+    return left;
+  if (is_absorbing (op, right)
+      || (ir_ops[op].traits & IR_COMMUTES && is_neutral (op, left)))
+    return right;
+  return fold_or_keep (b->fn, edit_flagged (b, op, flags, left, right));
+}
+
+ir_node *
+edit_resized (ir_builder *b, ir_op extension, ir_type type, ir_node *value)
+{
+  if (value->type == IR_PTR)
+    value = ir_convert (b, IR_BITCAST, IR_I64, value);
+  ir_node *resized = ir_resize (b, extension, type, value);
+  return resized == value ? value : fold_or_keep (b->fn, resized);
 }
 
 static bool
@@ -90,6 +150,27 @@ edit_same_operation (const ir_node *a, const ir_node *b)
                          ir_lanes (a->type) * sizeof *a->picks));
 }
 
+static bool
+same_expression (const ir_node *a, const ir_node *b, unsigned depth)
+{
+  if (a == b)
+    return true;
+  if (!depth || a->op != b->op || a->type != b->type
+      || !(is_int_operation (a) || a->op == IR_PTRADD || a->op == IR_LOAD)
+      || a->operands.count != b->operands.count)
+    return false;
+  for (unsigned i = 0; i < a->operands.count; i++)
+    if (!same_expression (ir_operand (a, i), ir_operand (b, i), depth - 1))
+      return false;
+  return true;
+}
+
+bool
+edit_same_expression (const ir_node *a, const ir_node *b)
+{
+  return same_expression (a, b, 8);
+}
+
 bool
 edit_share_flags (ir_node *kept, const ir_node *twin)
 {
@@ -107,4 +188,15 @@ is_constant (const ir_node *value)
     if ((*lane)->op != IR_CONST)
       return false;
   return true;
+}
+
+bool
+may_not_return (const ir_node *node)
+{
+  for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+    IR_FOR_EACH_NODE (inner, node->blocks[i])
+      if (may_not_return (inner))
+        return true;
+  return node->op == IR_DECLINE
+         || (node->op == IR_CALL && !(ir_traits (node) & IR_PURE));
 }

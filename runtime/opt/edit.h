@@ -19,7 +19,7 @@ void edit_replace (ir_map *replaced, const ir_node *old, ir_node *replacement);
 bool edit_update (const ir_map *replaced, ir_node *node);
 
 /* The same for all that is in BLOCK.  */
-void edit_update_block (const ir_map *replaced, ir_block *block);
+bool edit_update_block (const ir_map *replaced, ir_block *block);
 
 /* Moves the nodes of BLOCK, but for its yield, ahead of BEFORE.  */
 void edit_move_contents (ir_block *block, ir_node *before);
@@ -28,14 +28,36 @@ void edit_move_contents (ir_block *block, ir_node *before);
 ir_node *edit_flagged (ir_builder *, ir_op, unsigned flags, ir_node *left,
                        ir_node *right);
 
+/* The same, but for a constant or an operand if that is plainly the result.
+   Passes that look at what they build use these.  */
+ir_node *edit_folded (ir_builder *, ir_op, unsigned flags, ir_node *left,
+                      ir_node *right);
+
+/* ir_resize, likewise.  It also turns a pointer into an integer.  */
+ir_node *edit_resized (ir_builder *, ir_op extension, ir_type, ir_node *value);
+
 /* Whether A and B are the same op on the same operands, wrap flags aside.  */
 bool edit_same_operation (const ir_node *a, const ir_node *b);
+
+/* Whether A and B are worked out in the same way, from the same values or
+   from loads of the same addresses.  */
+bool edit_same_expression (const ir_node *a, const ir_node *b);
 
 /* Lets KEPT stand for TWIN as well.  Returns whether it lost a flag.  */
 bool edit_share_flags (ir_node *kept, const ir_node *twin);
 
+/* Whether NODE, or anything in it, may end the variant or the process.  */
+bool may_not_return (const ir_node *node);
+
 /* Whether VALUE is a constant, or a vector of them.  */
 bool is_constant (const ir_node *value);
+
+static inline bool
+is_division (const ir_node *node)
+{
+  return node->op == IR_SDIV || node->op == IR_UDIV || node->op == IR_SREM
+         || node->op == IR_UREM;
+}
 
 static inline bool
 is_empty_block (const ir_block *block)

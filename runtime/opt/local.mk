@@ -2,14 +2,21 @@ noinst_LTLIBRARIES += libopt.la
 libopt_la_SOURCES = \
   runtime/opt/alias.c \
   runtime/opt/alias.h \
+  runtime/opt/count.c \
+  runtime/opt/count.h \
   runtime/opt/dead.c \
   runtime/opt/edit.c \
   runtime/opt/edit.h \
   runtime/opt/fold.c \
   runtime/opt/fold.h \
+  runtime/opt/hoist.c \
+  runtime/opt/induction.c \
+  runtime/opt/induction.h \
   runtime/opt/linear.c \
   runtime/opt/linear.h \
   runtime/opt/opt.h \
+  runtime/opt/peek.c \
+  runtime/opt/peek.h \
   runtime/opt/premise.c \
   runtime/opt/premise.h \
   runtime/opt/promote.c \
@@ -19,6 +26,10 @@ libopt_la_SOURCES = \
   runtime/opt/range-rules.h \
   runtime/opt/range.c \
   runtime/opt/range.h \
+  runtime/opt/recompute.c \
+  runtime/opt/recompute.h \
+  runtime/opt/roles.c \
+  runtime/opt/roles.h \
   runtime/opt/simplify-arithmetic.c \
   runtime/opt/simplify-branches.c \
   runtime/opt/simplify-control.c \
@@ -28,4 +39,10 @@ libopt_la_SOURCES = \
   runtime/opt/simplify-vector.c \
   runtime/opt/simplify.c \
   runtime/opt/simplify.h \
-  runtime/opt/survey.h
+  runtime/opt/survey.c \
+  runtime/opt/survey.h \
+  runtime/opt/trip-count.c \
+  runtime/opt/trip-count.h \
+  runtime/opt/unroll.c \
+  runtime/opt/work.c \
+  runtime/opt/work.h

@@ -29,16 +29,24 @@ void opt_remove_dead (ir_function *, ir_block *scope);
 void opt_promote_locals (ir_function *, ir_block *scope);
 
 /* Moves each node that can be speculated out of the loops that it does not
-   depend on, but not out of SCOPE.  */
+   depend on, but not out of SCOPE or of a `parallel'.  A division moves too,
+   in a form that cannot trap.  */
 void opt_hoist_invariants (ir_function *, ir_block *scope);
 
 /* Turns each `while' that has a counter and an invariant bound into a `for'
    with step 1, and every value that a `for' advances by an invariant amount
-   into an expression in its counter, inside the loop and after it.  */
+   into an expression in its counter, inside the loop and after it.  Where that
+   is right only if the counter does not wrap, and ranges cannot tell, an `if'
+   chooses between the `for' and a `while' with IR_MAY_WRAP.  SCOPE must have
+   been simplified, and is so afterwards.  */
 void opt_count_loops (ir_function *, ir_block *scope);
 
-/* Replaces loops of a few constant iterations by copies of their bodies.  */
+/* Replaces loops of a few constant iterations by copies of their bodies, and
+   then simplifies.  */
 void opt_unroll_small (ir_function *, ir_block *scope);
+
+/* Does that to LOOP, a `for' that has constant bounds and no early exit.  */
+void opt_unroll_loop (ir_function *, ir_node *loop);
 
 /* Guesses that LOOP does not write the integers and pointers that it loads
    from invariant addresses (img->w), and replaces those loads by peeks just

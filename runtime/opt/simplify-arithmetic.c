@@ -86,6 +86,22 @@ negated_value (const ir_node *node)
   return negates ? ir_operand (node, 1) : NULL;
 }
 
+/* sext (x + a) + b, as in the trip count of `i <= n - 1'.  */
+static ir_node *
+join_across_extension (simplifier *self, ir_node *node)
+{
+  ir_node *wide = ir_operand (node, 0);
+  ir_int inner, outer;
+  if (node->type != IR_I64 || !match_with_const (node, IR_ADD, &outer)
+      || wide->op != IR_SEXT || !(ir_operand (wide, 0)->flags & IR_NSW)
+      || !match_with_const (ir_operand (wide, 0), IR_ADD, &inner))
+    return NULL;
+  ir_node *narrow = ir_operand (ir_operand (wide, 0), 0);
+  return make_binary (self, IR_ADD,
+                      make_resize (self, IR_SEXT, IR_I64, narrow),
+                      make_const (self, node, inner + outer));
+}
+
 static ir_node *
 simplify_add (simplifier *self, ir_node *node)
 {
@@ -101,6 +117,8 @@ simplify_add (simplifier *self, ir_node *node)
         return ir_operand (one, 0);
     }
   ir_node *joined = join_constants (self, node, IR_ADD);
+  if (!joined)
+    joined = join_across_extension (self, node);
   return joined ? joined : cancel_terms (self, node);
 }
 
