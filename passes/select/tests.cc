@@ -132,16 +132,15 @@ replace_call (gimple_stmt_iterator *at, tree value, std::vector<tree> &known)
 tree
 constant_of (tree name)
 {
+  if (virtual_operand_p (name) || SSA_NAME_OCCURS_IN_ABNORMAL_PHI (name))
+    return NULL_TREE;
   gimple *definition = SSA_NAME_DEF_STMT (name);
   tree value = NULL_TREE;
   if (gphi *phi = dyn_cast<gphi *> (definition))
     value = degenerate_phi_result (phi);
   else if (gimple_assign_single_p (definition))
     value = gimple_assign_rhs1 (definition);
-  return value && TREE_CODE (value) == INTEGER_CST
-                 && !SSA_NAME_OCCURS_IN_ABNORMAL_PHI (name)
-             ? value
-             : NULL_TREE;
+  return value && TREE_CODE (value) == INTEGER_CST ? value : NULL_TREE;
 }
 
 /* Substitutes the names in KNOWN that are constants, and goes on with the
