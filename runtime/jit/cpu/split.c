@@ -354,9 +354,9 @@ split_consumer (splitter *self, ir_node *node)
     ir_map_put (&self->scalars, node,
                 slice_of (self, vector, (unsigned)node->imm, 1));
   else if (node->op == IR_BITCAST)
-    ir_map_put (
-        &self->scalars, node,
-        IR_EMIT (&b, IR_BITCAST, node->type, slice_of (self, vector, 0, ir_lanes (vector->type))));
+    ir_map_put (&self->scalars, node,
+                IR_EMIT (&b, IR_BITCAST, node->type,
+                         slice_of (self, vector, 0, ir_lanes (vector->type))));
   else
     split_write (self, &b, node);
 }
