@@ -130,14 +130,13 @@ convert_halves (ir_builder *b, const ir_node *node)
   unsigned half = ir_bits (value->type) / 2;
   ir_node *high = ir_binary_imm (b, IR_LSHR, value, half);
   ir_node *low = ir_binary_imm (b, IR_AND, value, ((ir_int)1 << half) - 1);
-  ir_op high_op = half == 32 ? node->op : IR_SITOF;
-  ir_op low_op = half == 32 ? IR_UITOF : IR_SITOF;
-  high = ir_convert (b, high_op, node->type,
-                     ir_resize (b, IR_ZEXT, IR_I32, high));
-  low = ir_convert (b, low_op, node->type,
-                    ir_resize (b, IR_ZEXT, IR_I32, low));
-  return ir_binary (b, IR_FADD, with_number (b, IR_FMUL, high, 1LL << half),
-                    low);
+  ir_type part = ir_int_type (half < 32 ? 32 : half);
+  high = ir_convert (b, half < 32 ? IR_SITOF : node->op, node->type,
+                     ir_resize (b, IR_ZEXT, part, high));
+  low = ir_convert (b, half < 32 ? IR_SITOF : IR_UITOF, node->type,
+                    ir_resize (b, IR_ZEXT, part, low));
+  high = with_number (b, IR_FMUL, high, (long double)((ir_int)1 << half));
+  return ir_binary (b, IR_FADD, high, low);
 }
 
 static ir_node *
@@ -185,6 +184,9 @@ float_to_integer (rewriter *r, const ir_node *node)
 ir_node *
 expand_conversion (rewriter *r, ir_node *node)
 {
+  /* libgccjit crashes on calling libgcc for a long double.  */
+  if (node->type == IR_FLONG && ir_operand (node, 0)->type == IR_I128)
+    return convert_halves (r->b, node);
   if (!ir_is_vector (node->type) || node->op == IR_FCONVERT)
     return NULL;
   return ir_is_float (node->type) ? integer_to_float (r, node)
