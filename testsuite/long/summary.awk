@@ -9,7 +9,7 @@
 /^davit: loop not taken/ {
   gsub(/[][]/, "", $NF)
   refused[$NF]++
-  calling += $NF ~ /call|recursion/
+  calling += $NF ~ /call|recursion|interposable|other-options/
 }
 /^REGION/ {
   regions++; compiled += $2 > 0; threaded += $3 > 1; vectorised += $4 > 1
