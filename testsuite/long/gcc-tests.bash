@@ -20,7 +20,7 @@ programs_in() {
   if [ $# -gt 1 ]; then
     printf '%s\n' "${@:2}"
   else
-    (cd "$1" && grep -rlE --include='*.c' --exclude-dir={tsvc,lib} '\bmain(_test)? *\(' |
+    (cd "$1" && grep -rlE --include='*.c' --exclude-dir=tsvc '\bmain *\(' |
       xargs grep -LE 'dg-do +(compile|assemble|link|preprocess)' | sort) || true
   fi
 }
@@ -32,12 +32,12 @@ semantic_options() {
     true
 }
 
-# run_self_checking NAME GLOB FILE [FILE...].  Plain GCC builds the program
+# run_self_checking NAME GLOB FILE.  Plain GCC builds the program
 # only if Davit fails, to learn whether it can pass here at all.
 run_self_checking() {
   local name=$1 glob=$2 arguments fault
   [ -f "$3" ] || die "there is no case named $name"
-  mapfile -t arguments < <(semantic_options "$3" && printf '%s\n' "${@:3}")
+  mapfile -t arguments < <(semantic_options "$3" && echo "$3")
   if ! build_marked "$glob" "${arguments[@]}"; then
     fault="it does not build"
   elif ! run_forced report >davit.out 2>&1; then

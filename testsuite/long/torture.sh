@@ -6,12 +6,7 @@
 
 tests=$gcc_tests/gcc.c-torture/execute
 
-list_cases() { programs_in "$tests" "$@"; }
-
-run_case() {
-  local files=("$tests/$1")
-  if [[ $1 == builtins/* ]]; then
-    files+=("$tests/${1%.c}-lib.c" "$tests/builtins/lib/main.c")
-  fi
-  run_self_checking "$1" '*' "${files[@]}"
-}
+# builtins/ is a suite of its own.  It asserts which library calls GCC folds
+# away, and replaces functions of libc that libdavit uses.
+list_cases() { programs_in "$tests" "$@" | sed '/^builtins/d'; }
+run_case() { run_self_checking "$1" '*' "$tests/$1"; }
