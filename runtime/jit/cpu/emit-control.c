@@ -30,12 +30,43 @@ set_results (emitter *e, const ir_node *control, const ir_nodes *values)
                  emit_use (e, values->items[skipped + i]));
 }
 
+/* Whether BLOCK gives up.  */
+static bool
+is_cold (const ir_block *block)
+{
+  IR_FOR_EACH_NODE (node, block)
+    if (node->op == IR_DECLINE || node->flags & IR_FATAL)
+      return true;
+  return false;
+}
+
+/* Without this, GCC would think that the loops behind a row of guards hardly
+   ever run.  */
+static gcc_jit_rvalue *
+expecting (emitter *e, gcc_jit_rvalue *condition, bool likely)
+{
+  gcc_jit_type *number
+      = gcc_jit_context_get_type (e->context, GCC_JIT_TYPE_LONG);
+  gcc_jit_rvalue *arguments[]
+      = { gcc_jit_context_new_cast (e->context, NULL, condition, number),
+          gcc_jit_context_new_rvalue_from_int (e->context, number, likely) };
+  gcc_jit_rvalue *call = gcc_jit_context_new_call (
+      e->context, e->location,
+      gcc_jit_context_get_builtin_function (e->context, "__builtin_expect"), 2,
+      arguments);
+  return gcc_jit_context_new_cast (e->context, NULL, call,
+                                   emit_type (e, IR_BOOL));
+}
+
 static void
 emit_if (emitter *e, const ir_node *branch)
 {
   gcc_jit_block *then = emit_new_block (e), *otherwise = emit_new_block (e);
   gcc_jit_block *after = emit_new_block (e);
-  emit_branch (e, emit_operand (e, branch, 0), then, otherwise);
+  gcc_jit_rvalue *condition = emit_operand (e, branch, 0);
+  if (is_cold (branch->blocks[0]) != is_cold (branch->blocks[1]))
+    condition = expecting (e, condition, is_cold (branch->blocks[1]));
+  emit_branch (e, condition, then, otherwise);
   for (unsigned arm = 0; arm < 2; arm++)
     {
       emit_block (e, branch->blocks[arm]);

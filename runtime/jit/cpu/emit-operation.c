@@ -364,8 +364,10 @@ machine (emitter *e, const ir_node *node)
     else
       gcc_jit_extended_asm_add_input_operand (code, NULL, constraints[i],
                                               values[i]);
-  if (node->op != IR_MACHINE && !node->extent)
-    gcc_jit_extended_asm_add_clobber (code, "memory");
+  if (node->op == IR_MACHINE || node->extent)
+    return;
+  gcc_jit_extended_asm_add_clobber (code, "memory");
+  gcc_jit_extended_asm_set_volatile_flag (code, node->op == IR_MACHINE_STORE);
 }
 
 static gcc_jit_rvalue *

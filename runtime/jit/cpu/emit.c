@@ -32,6 +32,8 @@ static const char *const speed_options[] = {
   "-fno-semantic-interposition",
   "-fno-plt",
   "--param=avoid-fma-max-bits=0",
+  "--param=hot-bb-frequency-fraction=1000000",
+  "-falign-loops=32",
 };
 
 static void
@@ -55,12 +57,13 @@ set_compiler_options (emitter *e)
 
   /* Only the portable code is written lane by lane, for GCC to put together
      again.  */
-  if (job->target.isa == CPU_NEON)
-    add_option (e, "-fvect-cost-model=unlimited");
-  else
+  if (job->target.isa != CPU_NEON)
     {
       add_option (e, arena_printf (e->arena, "-march=%s", job->target.name));
       add_option (e, "-fno-tree-slp-vectorize");
+      /* The generic tuning spills integers to vector registers, and so takes
+         turns from the vector units.  */
+      add_option (e, "-mtune=icelake-server");
     }
 
   /* These keep GCC from working out at compile time what the CPU, flushing

@@ -1,4 +1,5 @@
-/* Expanding gathers and scatters into scalar accesses.
+/* Expanding gathers and scatters into scalar accesses, where the target has
+   no instruction or that is slower.
    SPDX-License-Identifier: GPL-3.0-or-later
 
    A lane that is masked off is pointed at a cell on the stack, so nothing
@@ -29,7 +30,7 @@ static addresses
 factor (ir_builder *b, addresses at)
 {
   const ir_node *sum = at.offsets;
-  if (sum->op == IR_SEXT && !is_mask (ir_operand (sum, 0)->type))
+  if (sum->op == IR_SEXT && ir_bits (ir_operand (sum, 0)->type) == 32)
     return factor (b, (addresses){ at.base, ir_operand (sum, 0), at.scale });
   if (sum->op != IR_ADD || !(sum->flags & IR_NSW || ir_bits (sum->type) == 64))
     return at;
@@ -59,15 +60,21 @@ divert (ir_builder *b, addresses at, ir_node *mask)
                                             make_splat (b, lanes, cell)) };
 }
 
+static bool
+is_extended_load (const ir_node *value)
+{
+  return (value->op == IR_SEXT || value->op == IR_ZEXT)
+         && ir_operand (value, 0)->op == IR_LOAD;
+}
+
 /* Lane LANE of VALUE.  Loading it again is cheaper than extracting it.  */
 static ir_node *
 fetch_lane (ir_builder *b, ir_node *value, unsigned lane)
 {
   ir_type element = ir_element (value->type);
-  if (value->op == IR_SEXT || value->op == IR_ZEXT)
-    if (ir_operand (value, 0)->op == IR_LOAD)
-      return ir_convert (b, value->op, element,
-                         fetch_lane (b, ir_operand (value, 0), lane));
+  if (is_extended_load (value))
+    return ir_convert (b, value->op, element,
+                       fetch_lane (b, ir_operand (value, 0), lane));
   if (value->op != IR_LOAD || ir_access_mask (value))
     return make_lane (b, value, lane);
   ir_builder there = ir_before (b->fn, value);
@@ -83,14 +90,67 @@ lane_address (ir_builder *b, addresses at, unsigned lane)
   return at.base ? advance (b, at.base, offset, at.scale) : offset;
 }
 
+/* Whether the lanes of OFFSETS cost USER no extraction each time.  */
+static bool
+are_lanes_at_hand (const ir_node *offsets, const ir_node *user)
+{
+  if (is_extended_load (offsets))
+    offsets = ir_operand (offsets, 0);
+  const ir_node *loop = ir_parent (user);
+  while (loop && !ir_is_loop (loop))
+    loop = ir_parent (loop);
+  return offsets->op == IR_BUILD || is_uniform (offsets)
+         || (offsets->op == IR_LOAD && !ir_access_mask (offsets))
+         || (loop && !ir_is_inside (offsets, loop));
+}
+
+/* AVX2's gather is slow on many CPUs, and pays only under a mask.  AVX-512's
+   beats extracting the offsets, but not loading them.  */
+static bool
+wants_instruction (const cpu_target *target, const ir_node *access,
+                   addresses at)
+{
+  ir_type type = ir_access_type (access);
+  if (ir_bits (type) < 32 || ir_lanes (type) < 4 || target->isa < CPU_AVX2)
+    return false;
+  if (target->isa == CPU_AVX2)
+    return access->op == IR_GATHER && ir_access_mask (access);
+  return access->op == IR_SCATTER || ir_access_mask (access)
+         || !are_lanes_at_hand (at.offsets, access);
+}
+
+/* Makes ACCESS go to AT, with a scale that the instruction has.  */
+static void
+fit_instruction (rewriter *r, ir_node *access, addresses at)
+{
+  ir_int scale = at.scale % 8 ? at.scale & -at.scale : 8,
+         rest = at.scale / scale;
+  ir_int limit = INT32_MAX / (rest < 0 ? -rest : rest);
+  if (range_within (range_of (r->ranges, at.offsets), -limit, limit))
+    at.offsets = ir_resize (r->b, IR_SEXT, IR_I32, at.offsets);
+  else if (rest != 1)
+    at.offsets = ir_resize (r->b, IR_SEXT, IR_I64, at.offsets);
+  if (rest != 1)
+    at.offsets = ir_binary_imm (r->b, IR_MUL, at.offsets, rest);
+  access->operands.items[0] = at.base;
+  access->operands.items[1] = at.offsets;
+  access->imm = scale;
+}
+
 ir_node *
 expand_indexed (rewriter *r, ir_node *node)
 {
   ir_builder *b = r->b;
   ir_type type = ir_access_type (node);
-  addresses at = { ir_operand (node, 0), ir_operand (node, 1), node->imm };
-  at = ir_access_mask (node) ? divert (b, at, ir_access_mask (node))
-                             : factor (b, at);
+  addresses at = factor (
+      b, (addresses){ ir_operand (node, 0), ir_operand (node, 1), node->imm });
+  if (wants_instruction (r->target, node, at))
+    {
+      fit_instruction (r, node, at);
+      return NULL;
+    }
+  if (ir_access_mask (node))
+    at = divert (b, at, ir_access_mask (node));
 
   unsigned lanes = ir_lanes (type);
   ir_node **done = ARENA_ARRAY (b->fn->arena, ir_node *, lanes);

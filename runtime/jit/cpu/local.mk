@@ -25,6 +25,7 @@ libcpu_la_SOURCES = \
   runtime/jit/cpu/target.c \
   runtime/jit/cpu/target.h \
   runtime/jit/cpu/x86-mask.c \
+  runtime/jit/cpu/x86-memory.c \
   runtime/jit/cpu/x86-move.c \
   runtime/jit/cpu/x86-shuffle.c \
   runtime/jit/cpu/x86.c \

@@ -26,6 +26,7 @@ ir_node *make_bit_select (ir_builder *, ir_node *mask, ir_node *if_true,
 /* Rewrite rules for x86, which return null for what they have no instruction
    for.  */
 ir_node *x86_select (rewriter *, ir_node *);
+ir_node *x86_select_access (rewriter *, ir_node *);
 ir_node *x86_select_mask (rewriter *, ir_node *);
 ir_node *x86_select_move (rewriter *, ir_node *);
 

@@ -5,12 +5,6 @@
 #include "ir/syntax.h"
 #include "jit/cpu/x86.h"
 
-static bool
-has_mask_registers (const rewriter *r)
-{
-  return r->target->isa == CPU_AVX512;
-}
-
 /* Comparisons.  */
 
 /* The immediate that `cmpps' and `vpcmp' take for OP.  */
@@ -235,45 +229,6 @@ select_lanes (rewriter *r, const ir_node *select)
                       mask_lanes (mask), if_true, if_false);
 }
 
-/* Memory.  */
-
-static ir_node *
-masked_access (rewriter *r, const ir_node *access)
-{
-  ir_type type = ir_access_type (access);
-  ir_node *mask = ir_access_mask (access);
-  bool is_load = access->op == IR_LOAD,
-       is_short = ir_bytes (type) < BLOCK_BYTES;
-  unsigned narrowest = r->target->masked_element_bytes;
-  if (!narrowest || ir_bits (type) < 8 * narrowest
-      || (is_short && !has_mask_registers (r)))
-    return NULL;
-
-  const char *code;
-  if (has_mask_registers (r))
-    {
-      if (is_short)
-        mask = make_recast (r->b, mask->type, make_mask_bits (r->b, mask));
-      code = X86_TEXT (r,
-                       is_load ? "=v m Yk:vmovdqu%u %%1, %%0%%{%%2%%}%%{z%%}"
-                               : "+m Yk v:vmovdqu%u %%2, %%0%%{%%1%%}",
-                       ir_bits (type));
-    }
-  else
-    {
-      mask = mask_lanes (mask);
-      code = is_load ? "=x m x:vmaskmovps %1, %2, %0"
-                     : "+m x x:vmaskmovps %2, %1, %0";
-    }
-  ir_node *pointer = ir_operand (access, 0);
-  ir_node *node = is_load
-                      ? IR_EMIT (r->b, IR_MACHINE_LOAD, type, pointer, mask)
-                      : IR_EMIT (r->b, IR_MACHINE_STORE, IR_VOID, pointer,
-                                 mask, ir_operand (access, 1));
-  node->extent = ir_bytes (type);
-  return x86_code (code, node);
-}
-
 ir_node *
 x86_select_mask (rewriter *r, ir_node *node)
 {
@@ -293,9 +248,6 @@ x86_select_mask (rewriter *r, ir_node *node)
       return has_mask_registers (r) ? NULL : move_mask (r, mask_lanes (first));
     case IR_SELECT:
       return select_lanes (r, node);
-    case IR_LOAD:
-    case IR_STORE:
-      return masked_access (r, node);
     default:
       return NULL;
     }

@@ -3,6 +3,8 @@
 
 #include "jit/cpu/x86.h"
 
+#include "opt/fold.h"
+
 static const char *
 spell (rewriter *r, const char *mnemonic, int immediate)
 {
@@ -69,18 +71,29 @@ both_within (rewriter *r, const ir_node *node, ir_int lower, ir_int upper)
                           upper);
 }
 
-/* The widest multiplications are the slowest, and often not needed.  */
+/* The widest multiplications are the slowest, and often not needed.  GCC
+   would take up to four shifts and sums over one by a constant.  */
 static ir_node *
 multiply (rewriter *r, const ir_node *node)
 {
-  if (ir_bits (node->type) == 32 && both_within (r, node, 0, INT16_MAX))
-    return directly (r, node, "pmaddwd");
-  if (ir_bits (node->type) != 64)
+  const ir_node *factor = ir_operand (node, 1);
+  unsigned bits = ir_bits (node->type);
+  bool has_sse4 = r->target->isa >= CPU_SSE4;
+  if (bits == 8
+      || (factor->op == IR_CONST && int_is_power_of_two (factor->imm)))
     return NULL;
+  if (bits == 16)
+    return directly (r, node, "pmullw");
+  if (bits == 32 && both_within (r, node, 0, INT16_MAX))
+    return directly (r, node, "pmaddwd");
+  if (bits == 32)
+    return has_sse4 && factor->op == IR_CONST
+                   && __builtin_popcountll ((uint64_t)factor->imm) > 2
+               ? directly (r, node, "pmulld")
+               : NULL;
   if (both_within (r, node, 0, UINT32_MAX))
     return directly (r, node, "pmuludq");
-  if (r->target->isa >= CPU_SSE4
-      && both_within (r, node, INT32_MIN, INT32_MAX))
+  if (has_sse4 && both_within (r, node, INT32_MIN, INT32_MAX))
     return directly (r, node, "pmuldq");
   return NULL;
 }
@@ -287,6 +300,8 @@ select_arithmetic (rewriter *r, const ir_node *node)
 ir_node *
 x86_select (rewriter *r, ir_node *node)
 {
+  if (node->op != IR_CALL && ir_traits (node) & (IR_READS | IR_WRITES))
+    return x86_select_access (r, node);
   bool has_mask = is_mask (node->type);
   VEC_FOR_EACH (operand, node->operands)
     has_mask |= is_mask ((*operand)->type);

@@ -11,6 +11,12 @@ enum
   X86_NO_IMMEDIATE = -1
 };
 
+static inline bool
+has_mask_registers (const rewriter *r)
+{
+  return r->target->isa == CPU_AVX512;
+}
+
 /* Text in the function's arena.  */
 #define X86_TEXT(r, ...) arena_printf ((r)->b->fn->arena, __VA_ARGS__)
 

@@ -354,11 +354,12 @@ access (generator *g, ir_op op, ir_type type, ir_node *value)
                             type, &mask);
   else
     operands[0]
-        = value ? output_address (g, indexed ? 96 * size : ir_bytes (type))
+        = value ? output_address (g, indexed ? 3 * 96 * size : ir_bytes (type))
                 : input_address (g, type);
   if (indexed)
     {
-      operands[0] = ir_binary_imm (&g->b, IR_PTRADD, operands[0], 32 * size);
+      operands[0]
+          = ir_binary_imm (&g->b, IR_PTRADD, operands[0], 3 * 32 * size);
       operands[count++] = offsets (g, type, mask);
     }
   if (value)
@@ -366,7 +367,7 @@ access (generator *g, ir_op op, ir_type type, ir_node *value)
   if (mask)
     operands[count++] = mask;
   ir_node *node = ir_emit (&g->b, op, value ? IR_VOID : type, count, operands);
-  node->imm = indexed ? size : 0;
+  node->imm = indexed ? size * (1 + below (g, 3)) : 0;
   return value ? value : node;
 }
 
