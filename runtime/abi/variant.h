@@ -22,6 +22,17 @@ struct davit_host;
 
 typedef void davit_task (void *context, int64_t chunk, int64_t worker);
 
+/* The bytes from LOWER up to UPPER past BASE; or, unless ROW_STEP is zero,
+   past each of the ROWS pointers that lie ROW_STEP bytes apart from BASE on.
+ */
+struct davit_extent
+{
+  const char *base;
+  int64_t rows, row_step;
+  int64_t lower, upper;
+  int64_t written;
+};
+
 /* One call's services.  Every member has 8 bytes.  */
 struct davit_host
 {
@@ -53,6 +64,11 @@ struct davit_host
   void (*will_write) (struct davit_host *, void *address, int64_t count,
                       int64_t element_bytes, int64_t value_class,
                       const char *name);
+
+  /* Whether no row of the COUNT EXTENTS overlaps another row or extent where
+     either is written.  It may use scratch buffer 0.  */
+  int64_t (*apart) (struct davit_host *, const struct davit_extent *extents,
+                    int64_t count);
 };
 
 /* A variant's one exported function.  It returns zero when it has done the

@@ -357,6 +357,8 @@ check_special (const ir_node *node)
       REQUIRE (node->imm >= 0 && node->imm < DAVIT_SCRATCH_BUFFERS,
                "names no buffer");
       return SIGNATURE (node, IR_PTR, IR_I64);
+    case IR_APART:
+      return SIGNATURE (node, IR_BOOL, IR_PTR, IR_I64);
     case IR_LOCAL:
       return SIGNATURE (node, IR_PTR, IR_I64);
     case IR_CALL:
@@ -390,7 +392,7 @@ allowed_flags (ir_op op)
     [IR_TRUNC] = IR_NSW | IR_NUW,
     [IR_PACK] = IR_NSW | IR_NUW,
     [IR_INPUT] = IR_RESTRICT | IR_OBJECT | IR_READONLY,
-    [IR_LOAD] = IR_HINTED,
+    [IR_LOAD] = IR_HINTED | IR_PRIVATE,
     [IR_PEEK] = IR_HINTED,
     [IR_STORE] = IR_PRIVATE,
     [IR_SCATTER] = IR_PRIVATE,

@@ -8,6 +8,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "lib/apart.h"
 #include "lib/cost.h"
 #include "lib/pool.h"
 #include "lib/verify.h"
@@ -97,4 +98,5 @@ const struct call call_template = { .host = { .threads = 1,
                                               .run = run,
                                               .scratch = scratch,
                                               .readable = readable,
-                                              .will_write = will_write } };
+                                              .will_write = will_write,
+                                              .apart = extents_are_apart } };

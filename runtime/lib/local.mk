@@ -4,6 +4,8 @@ relative_path = '"$(shell realpath -ms --relative-to='$(1)' '$(2)')"'
 
 lib_LTLIBRARIES += libdavit.la
 libdavit_la_SOURCES = \
+  runtime/lib/apart.c \
+  runtime/lib/apart.h \
   runtime/lib/cache.c \
   runtime/lib/cache.h \
   runtime/lib/call.c \

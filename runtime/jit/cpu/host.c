@@ -187,6 +187,11 @@ host_rule (rewriter *r, ir_node *node)
       return CALL_HOST (b, IR_PTR, scratch,
                         ir_const (b->fn, IR_I64, node->imm),
                         ir_operand (node, 0));
+    case IR_APART:
+      return ir_binary_imm (b, IR_NE,
+                            CALL_HOST (b, IR_I64, apart, ir_operand (node, 0),
+                                       ir_operand (node, 1)),
+                            0);
     case IR_STORE:
     case IR_SCATTER:
       if (r->job->signature.flags & DAVIT_SIGNATURE_VERIFY

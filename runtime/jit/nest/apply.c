@@ -1,0 +1,127 @@
+/* Carrying out the plan for a loop.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "jit/nest/plan.h"
+#include "jit/nest/threads.h"
+
+enum
+{
+  /* Iterations of a striped loop that one thread takes down all the rows: few
+     enough to stay in cache, and enough to stream.  */
+  WIDEST_STRIPE = 2048,
+  NARROWEST_STRIPE = 64
+};
+
+static const private_list no_privates;
+static const carry_list nothing_carried;
+
+static carry_list
+prepare_carried (nest *n, ir_node *loop)
+{
+  carry_list carried = classify_carried (n->fn, loop);
+  value_range range = range_of (n->algebra.ranges, ir_counter (loop));
+  bool fits = range.lower > INT32_MIN && range.upper <= INT32_MAX;
+  add_whens (n->fn, loop, &carried, fits ? IR_I32 : IR_I64);
+  return carried;
+}
+
+static void
+note_gain (nest *n, const loop_plan *plan)
+{
+  unsigned lanes = plan->columns ? plan->tile.lanes : plan->vector.lanes;
+  n->gains.lanes = lanes > n->gains.lanes ? lanes : n->gains.lanes;
+  n->gains.threads |= plan->threads || plan->striped;
+  const char *threads = plan->threads   ? "threads"
+                        : plan->striped ? "threads on stripes"
+                                        : NULL;
+  const char *vectors
+      = plan->columns ? arena_printf (n->arena, "tiles of %u rows by %u lanes",
+                                      plan->tile.rows, lanes)
+        : lanes > 1   ? arena_printf (n->arena, "%u lanes", lanes)
+                      : NULL;
+  if (threads && vectors)
+    nest_describe (n, plan->loop,
+                   arena_printf (n->arena, "%s, %s", threads, vectors));
+  else if (threads || vectors)
+    nest_describe (n, plan->loop, threads ? threads : vectors);
+}
+
+static void
+apply_tile (nest *n, const loop_plan *plan)
+{
+  thread_plan sharing
+      = { emit_work (n, plan->loop), 1, is_uneven (n, plan->loop),
+          &no_privates, &nothing_carried };
+  ir_node *pieces = tile (n, plan->loop, plan->columns, &plan->tile);
+  if (plan->threads)
+    run_on_threads (n, pieces, &sharing);
+}
+
+/* Puts OUTER inside a loop over stripes of INNER, on threads.  */
+static void
+apply_stripes (nest *n, ir_node *outer, ir_node *inner)
+{
+  thread_plan sharing
+      = { emit_work (n, outer), 1, false, &no_privates, &nothing_carried };
+  ir_builder b = ir_before (n->fn, outer);
+  ir_node *trips = emit_trip_count (&b, inner),
+          *threads = ir_emit (&b, IR_THREADS, IR_I64, 0, NULL);
+  ir_node *rounds = ceiling_quotient (
+      &b, trips, ir_binary_imm (&b, IR_MUL, threads, WIDEST_STRIPE));
+  ir_node *count = ir_binary (&b, IR_MUL,
+                              ir_binary_imm (&b, IR_SMAX, rounds, 1), threads);
+  ir_node *is_forced
+      = ir_binary_imm (&b, IR_EQ, ir_emit (&b, IR_GRAIN, IR_I64, 0, NULL), 0);
+  ir_node *granule = ir_select (&b, is_forced, ir_i64 (&b, 1),
+                                ir_i64 (&b, NARROWEST_STRIPE));
+  ir_node *width = ir_binary (
+      &b, IR_MUL,
+      ceiling_quotient (&b, ceiling_quotient (&b, trips, count), granule),
+      granule);
+  width = ir_binary_imm (&b, IR_SMAX, width, 1);
+
+  ir_node *stripes
+      = ir_for (&b, ir_i64 (&b, 0), ceiling_quotient (&b, trips, width), 1);
+  ir_move_before (outer, ir_body (stripes)->last);
+  b = ir_before (n->fn, outer);
+  restrict_to_share (n, &b, inner, ir_counter (stripes), trips, width);
+  run_on_threads (n, stripes, &sharing);
+}
+
+static void
+apply_threads (nest *n, const loop_plan *plan, const carry_list *carried)
+{
+  private_list privates = judge (n, plan->loop)->privates;
+  reserve_copies (n, plan->loop, &privates);
+  thread_plan sharing = { emit_work (n, plan->loop), plan->vector.lanes,
+                          is_uneven (n, plan->loop), &privates, carried };
+  run_on_threads (n, plan->loop, &sharing);
+}
+
+void
+apply_plan (nest *n, loop_plan *plan)
+{
+  note_gain (n, plan);
+  bool splits = plan->threads || plan->vector.lanes > 1;
+  if (splits || plan->columns || plan->striped)
+    nest_refresh (n);
+  if (plan->columns)
+    {
+      apply_tile (n, plan);
+      return;
+    }
+
+  carry_list carried
+      = splits ? prepare_carried (n, plan->loop) : nothing_carried;
+  if (plan->striped)
+    apply_stripes (n, plan->loop, plan->striped);
+  if (plan->threads)
+    apply_threads (n, plan, &carried);
+  if (plan->vector.lanes > 1)
+    {
+      nest_refresh (n);
+      vectorise (n, plan->loop, &plan->vector, &carried);
+    }
+  VEC_FOR_EACH (inner, plan->inner)
+    apply_plan (n, *inner);
+}

@@ -1,0 +1,377 @@
+/* Splitting the borders of a loop from its interior.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+     for x in [0, w)                    for x in [0, 1): as it was
+       a[max (x − 1, 0)]                for x in [1, w − 1): a[x − 1], a[x + 1]
+       a[min (x + 1, w − 1)]            for x in [w − 1, w): as it was
+
+   A clamp, an edge test or a wrap-around changes its outcome at one value of
+   the counter.  If that is near an end of the loop, the outcome is constant
+   over the rest, which then has neither gathers nor masks.  */
+
+#include "jit/nest/lanes.h"
+#include "jit/nest/restructure.h"
+#include "jit/nest/tile.h"
+#include "jit/nest/verdict.h"
+#include "opt/opt.h"
+
+enum
+{
+  /* A loop known to be shorter is mostly border.  */
+  SHORTEST_LOOP = 24,
+  WIDEST_CONSTANT_BORDER = 64
+};
+
+/* In the interior NODE is VALUE plus ADDEND times its second operand.  */
+typedef struct outcome
+{
+  ir_node *node, *value;
+  int addend;
+} outcome;
+
+typedef struct splitter
+{
+  nest *nest;
+  ir_node *loop;
+  bounder bounds;
+  ir_node *start, *end; /* Of the interior so far.  */
+  VEC (outcome) outcomes;
+} splitter;
+
+/* Whether P involves only counters from inside the loop, and invariants.  */
+static bool
+is_plain (const splitter *s, const poly *p)
+{
+  POLY_FOR_EACH (term, p)
+  for (unsigned i = 0; i < term->degree; i++)
+    {
+      ir_node *atom = term->atoms[i], *counts = ir_counted_loop (atom);
+      if (ir_is_inside (atom, s->loop)
+              ? !counts
+              : counts && ir_is_inside (atom, s->nest->stage))
+        return false;
+    }
+  return true;
+}
+
+/* Where P ≥ 0 starts to hold, if it RISES with the counter, or else stops:
+   SCALE times the counter must be at least, or at most, AT.  */
+typedef struct edge
+{
+  bool rises;
+  int64_t scale;
+  const poly *at;
+} edge;
+
+static bool
+find_edge (splitter *s, const poly *p, const ir_block *block, edge *e)
+{
+  algebra *al = &s->nest->algebra;
+  const poly *rest;
+  int64_t step;
+  if (!p || !is_plain (s, p)
+      || !poly_is_constant (poly_factor (al, p, ir_counter (s->loop), &rest),
+                            &step)
+      || step == 0)
+    return false;
+  /* Only the inner loops bound the rest: the tests are about to go.  */
+  const domain *known = NULL;
+  for (const ir_node *up = block->owner; up != s->loop; up = ir_parent (up))
+    if (up->op == IR_FOR)
+      {
+        if (poly_factor (al, trip_count (al, up), ir_counter (s->loop), NULL)
+                ->count
+            || poly_factor (al, poly_of (al, ir_lower (up)),
+                            ir_counter (s->loop), NULL)
+                   ->count)
+          return false;
+        known = domain_within (al, known, up);
+      }
+  const poly *least = lower_bound (&s->bounds, rest, known);
+  *e = (edge){ step > 0, step > 0 ? step : -step,
+               step > 0 ? poly_scale (al, least, -1) : least };
+  return e->at;
+}
+
+static bool
+shares_an_atom (const poly *a, const poly *b)
+{
+  POLY_FOR_EACH (term, a)
+  POLY_FOR_EACH (other, b)
+  if (term->degree && poly_term_compare (term, other) == 0
+      && (term->coefficient > 0) == (other->coefficient > 0))
+    return true;
+  return false;
+}
+
+/* Whether E lies at the end of the loop that it cuts off.  An edge that
+   mentions the loop's upper bound is taken to be near that.  */
+static bool
+is_at_border (splitter *s, edge e)
+{
+  algebra *al = &s->nest->algebra;
+  const poly *end = poly_of (al, ir_operand (s->loop, !e.rises));
+  int64_t gap;
+  if (poly_is_constant (
+          poly_subtract (al, e.at, poly_scale (al, end, e.scale)), &gap))
+    return (e.rises ? gap : -gap) <= WIDEST_CONSTANT_BORDER * e.scale
+           && (poly_range (al, trip_count (al, s->loop)).upper * e.scale
+               > 3 * (ir_int)(e.rises ? gap : -gap));
+  bool near_upper = shares_an_atom (e.at, poly_of (al, ir_upper (s->loop)));
+  /* The size of an input is seldom the loop's own bound.  */
+  if (!e.rises && !near_upper)
+    return poly_range (al, e.at).lower > SHORTEST_LOOP;
+  return e.rises ? !near_upper && poly_range (al, e.at).lower <= SHORTEST_LOOP
+                 : true;
+}
+
+static void
+narrow_interior (splitter *s, edge e)
+{
+  ir_builder *b = &s->bounds.b;
+  ir_node *at = bound_value (&s->bounds, e.at);
+  /* Rounds the start up and the last iteration down, whatever their signs.  */
+  ir_node *scale = ir_i64 (b, e.scale);
+  ir_node *quotient = ir_binary (b, IR_SDIV, at, scale),
+          *rest = ir_binary (b, IR_SREM, at, scale);
+  if (e.rises)
+    s->start = ir_binary (
+        b, IR_SMAX, s->start,
+        ir_binary (b, IR_ADD, quotient,
+                   ir_convert (b, IR_ZEXT, IR_I64,
+                               ir_binary (b, IR_SLT, ir_i64 (b, 0), rest))));
+  else
+    s->end = ir_binary (
+        b, IR_SMIN, s->end,
+        ir_binary (b, IR_ADD, quotient,
+                   ir_convert (b, IR_ZEXT, IR_I64,
+                               ir_binary (b, IR_SLE, ir_i64 (b, 0), rest))));
+}
+
+/* Makes FIRST ≥ 0 and SECOND ≥ 0 hold in the interior, if they fail only at
+   the borders.  */
+static bool
+hold_inside (splitter *s, const ir_node *node, const poly *first,
+             const poly *second)
+{
+  edge edges[2];
+  if (!find_edge (s, first, node->block, &edges[0])
+      || !is_at_border (s, edges[0])
+      || !find_edge (s, second, node->block, &edges[1])
+      || !is_at_border (s, edges[1]))
+    return false;
+  narrow_interior (s, edges[0]);
+  narrow_interior (s, edges[1]);
+  return true;
+}
+
+/* Whether LOW + GAP ≤ HIGH can be made to hold in the interior.  Unsigned,
+   LOW must not be negative either.  */
+static bool
+order_inside (splitter *s, const ir_node *node, ir_node *low, int gap,
+              ir_node *high)
+{
+  algebra *al = &s->nest->algebra;
+  const poly *room = poly_shift (
+      al, poly_subtract (al, poly_of (al, high), poly_of (al, low)), -gap);
+  bool is_unsigned = node->op == IR_ULT || node->op == IR_ULE
+                     || node->op == IR_UMIN || node->op == IR_UMAX;
+  bool needs_sign = is_unsigned && range_of (al->ranges, low).lower < 0;
+  return hold_inside (s, node, room, needs_sign ? poly_of (al, low) : room);
+}
+
+static void
+record (splitter *s, ir_node *node, ir_node *value, int addend)
+{
+  VEC_PUSH (s->nest->arena, s->outcomes, (outcome){ node, value, addend });
+}
+
+/* (x + w − 1) % w is x − 1, once x ≥ 1.  */
+static void
+examine_remainder (splitter *s, ir_node *node)
+{
+  algebra *al = &s->nest->algebra;
+  const poly *by = poly_of (al, ir_operand (node, 1)),
+             *p = poly_of (al, ir_operand (node, 0));
+  if (poly_varies (by, s->loop) || poly_range (al, by).lower <= 0)
+    return;
+  for (int wraps = 0; wraps < 2; wraps++, p = poly_subtract (al, p, by))
+    if (hold_inside (s, node, p,
+                     poly_shift (al, poly_subtract (al, by, p), -1)))
+      {
+        record (s, node, ir_operand (node, 0), -wraps);
+        return;
+      }
+}
+
+static void
+examine (splitter *s, ir_node *node)
+{
+  if (node->operands.count != 2 || !ir_is_int (ir_operand (node, 0)->type))
+    return;
+  ir_node *left = ir_operand (node, 0), *right = ir_operand (node, 1);
+  ir_builder *b = &s->bounds.b;
+  bool strict = node->op == IR_SLT || node->op == IR_ULT;
+  switch (node->op)
+    {
+    case IR_SLT:
+    case IR_SLE:
+    case IR_ULT:
+    case IR_ULE:
+      if (order_inside (s, node, left, strict, right))
+        record (s, node, ir_bool (b, true), 0);
+      else if (order_inside (s, node, right, !strict, left))
+        record (s, node, ir_bool (b, false), 0);
+      break;
+    case IR_EQ:
+    case IR_NE:
+      if (order_inside (s, node, left, 1, right)
+          || order_inside (s, node, right, 1, left))
+        record (s, node, ir_bool (b, node->op == IR_NE), 0);
+      break;
+    case IR_SMIN:
+    case IR_UMIN:
+    case IR_SMAX:
+    case IR_UMAX:
+      strict = node->op == IR_SMIN || node->op == IR_UMIN;
+      if (order_inside (s, node, left, 0, right))
+        record (s, node, strict ? left : right, 0);
+      else if (order_inside (s, node, right, 0, left))
+        record (s, node, strict ? right : left, 0);
+      break;
+    case IR_SREM:
+    case IR_UREM:
+      examine_remainder (s, node);
+      break;
+    default:
+      break;
+    }
+}
+
+static ir_node *
+clone_between (ir_builder *b, const ir_node *loop, ir_node *lower,
+               ir_node *upper)
+{
+  ir_map map = { .arena = b->fn->arena };
+  ir_node *copy = ir_clone (b, loop, &map);
+  copy->operands.items[0] = lower;
+  copy->operands.items[1] = upper;
+  return copy;
+}
+
+/* Adds the two border loops, and leaves LOOP as the interior.  */
+static void
+add_borders (splitter *s, ir_node *borders[2])
+{
+  ir_function *fn = s->nest->fn;
+  ir_node *loop = s->loop, *lower = ir_lower (loop), *upper = ir_upper (loop);
+  ir_builder b = ir_before (fn, loop), after = ir_after (fn, loop);
+  borders[0] = clone_between (&b, loop, lower, lower);
+  borders[1] = clone_between (&after, loop, upper, upper);
+  for (unsigned i = 0; i < loop->results.count; i++)
+    {
+      ir_replace (loop->results.items[i], borders[1]->results.items[i]);
+      *ir_initial (borders[1], i) = loop->results.items[i];
+      *ir_initial (loop, i) = borders[0]->results.items[i];
+    }
+}
+
+static bool
+settle_outcomes (splitter *s, ir_node *borders[2])
+{
+  s->outcomes.count = 0;
+  IR_FOR_EACH_NESTED (node, ir_body (s->loop))
+    examine (s, node);
+  if (!s->outcomes.count)
+    return false;
+  if (!borders[0])
+    {
+      add_borders (s, borders);
+      s->bounds.b = ir_before (s->nest->fn, borders[0]);
+    }
+  /* An outcome may be a value that an earlier one replaces.  */
+  for (unsigned i = s->outcomes.count; i-- > 0;)
+    {
+      const outcome *o = &s->outcomes.items[i];
+      ir_builder b = ir_before (s->nest->fn, o->node);
+      ir_node *value = o->value;
+      if (o->addend)
+        {
+          value = ir_binary (&b, IR_SUB, value, ir_operand (o->node, 1));
+          value->flags = IR_NSW;
+        }
+      ir_replace (o->node, value);
+    }
+  opt_simplify (s->nest->fn, ir_body (s->loop));
+  algebra_reset (&s->nest->algebra, s->nest->fn);
+  return true;
+}
+
+static bool
+split (nest *n, ir_node *loop)
+{
+  splitter s = { n,
+                 loop,
+                 bounder_for (&n->algebra, loop),
+                 ir_lower (loop),
+                 ir_upper (loop),
+                 { 0 } };
+  ir_node *borders[2] = { NULL, NULL };
+  /* Settling one clamp brings the next one's operand into view.  */
+  for (unsigned round = 0; round < 4 && settle_outcomes (&s, borders);)
+    round++;
+  if (!borders[0])
+    return false;
+
+  ir_builder *b = &s.bounds.b;
+  ir_node *start
+      = ir_binary (b, IR_SMIN, s.start,
+                   ir_binary (b, IR_SMAX, ir_upper (loop), ir_lower (loop)));
+  ir_node *end = ir_select (b, s.bounds.valid,
+                            ir_binary (b, IR_SMAX, s.end, start), start);
+  borders[0]->operands.items[1] = loop->operands.items[0] = start;
+  borders[1]->operands.items[0] = loop->operands.items[1] = end;
+  return true;
+}
+
+/* Whether LOOP is the one that vectors would go along, and no loop around it
+   could share out a border's cost by tiling.  */
+static bool
+is_candidate (nest *n, ir_node *loop)
+{
+  if (!is_independent (judge (n, loop)) || carried_obstacle (n, loop).reason
+      || poly_range (&n->algebra, trip_count (&n->algebra, loop)).upper
+             < SHORTEST_LOOP)
+    return false;
+  lane_view view = view_as_lanes (n, loop);
+  bool walks = false, gathers = false;
+  VEC_FOR_EACH (a, n->accesses)
+    if ((*a)->offset && ir_is_inside ((*a)->node, loop))
+      {
+        lane_layout layout = layout_of (&view, *a);
+        walks |= layout == LAYOUT_CONTIGUOUS || layout == LAYOUT_INTERLEAVED
+                 || layout == LAYOUT_REVERSED;
+        gathers |= layout == LAYOUT_SCATTERED;
+      }
+  ir_node *outer = ir_parent (loop);
+  return walks && can_vectorise (&view)
+         && (gathers || !ir_is_loop (outer)
+             || !packable_loads (&view, outer).count);
+}
+
+static void
+split_in (nest *n, const ir_block *block)
+{
+  ir_nodes loops = loops_in (n->arena, block);
+  VEC_FOR_EACH (loop, loops)
+    if (is_candidate (n, *loop) && split (n, *loop))
+      nest_refresh (n);
+    else
+      split_in (n, ir_body (*loop));
+}
+
+void
+split_borders (nest *n)
+{
+  split_in (n, nest_body (n));
+}

@@ -1,0 +1,392 @@
+/* Splitting a loop in two.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+     for i                          for i: t[i] = long_computation (i)
+       total += long_computation (i)    for i: total += t[i]
+
+   The body is cut between two of its nodes, where no dependence runs back
+   across.  A cheap value that crosses the cut is computed again; any other is
+   passed through an array.  Cuts are made around the stretches that order the
+   iterations, and around an inner loop that can be tiled once it is alone.  */
+
+#include "jit/nest/cost.h"
+#include "jit/nest/dependence.h"
+#include "jit/nest/reduction.h"
+#include "jit/nest/restructure.h"
+#include "jit/nest/verdict.h"
+
+enum
+{
+  MAX_CUTS = 12,
+  MAX_NODES = 400,
+  /* Cycles of an iteration that pay for a pass through memory.  */
+  WORTHWHILE_CYCLES = 12
+};
+
+/* A node directly in the loop's body.  */
+typedef struct statement
+{
+  ir_node *node;
+  bool repeatable; /* It may be computed again after a cut.  */
+  bool serial;     /* It is in a stretch that orders the iterations.  */
+  bool tied;       /* There can be no cut just before it.  */
+} statement;
+
+typedef struct body
+{
+  nest *nest;
+  ir_node *loop;
+  VEC (statement) statements;
+  ir_map statement_of;
+  unsigned *carried_at; /* A position in each carried value's stretch.  */
+} body;
+
+/* The statement that defines or holds VALUE, or null.  */
+static statement *
+statement_of (const body *bd, const ir_node *value)
+{
+  if (value->op == IR_RESULT)
+    value = value->owner;
+  while (value && ir_parent (value) != bd->loop)
+    value = ir_parent (value);
+  return value ? ir_map_get (&bd->statement_of, value) : NULL;
+}
+
+static bool
+is_repeatable (const body *bd, const ir_node *node)
+{
+  nest *n = bd->nest;
+  if (node->op == IR_LOAD
+          ? is_written_within (n, nest_access (n, node), bd->loop)
+          : (!ir_can_speculate (node) && node->op != IR_ASSUME)
+                || node->op == IR_CALL
+                || (ir_is_float (node->type)
+                    && ir_ops[node->op].shape != IR_SHAPE_CONVERT))
+    return false;
+  VEC_FOR_EACH (operand, node->operands)
+    if (ir_is_inside (*operand, bd->loop) && *operand != ir_counter (bd->loop)
+        && !(statement_of (bd, *operand)
+             && statement_of (bd, *operand)->repeatable))
+      return false;
+  return true;
+}
+
+static void
+tie (statement *first, statement *last, bool serial)
+{
+  for (statement *s = first; s <= last; s++)
+    {
+      s->tied |= s > first;
+      s->serial |= serial;
+    }
+}
+
+/* Widens [*FIRST, *LAST] to every statement that uses VALUE.  */
+static void
+span_users (const body *bd, const ir_node *value, statement **first,
+            statement **last)
+{
+  IR_FOR_EACH_NESTED (node, ir_body (bd->loop))
+    VEC_FOR_EACH (operand, node->operands)
+      {
+        statement *user = *operand == value ? statement_of (bd, node) : NULL;
+        *first = user && (!*first || user < *first) ? user : *first;
+        *last = user && (!*last || user > *last) ? user : *last;
+      }
+}
+
+static void
+tie_carried_values (body *bd)
+{
+  carry_list carried = classify_carried (bd->nest->fn, bd->loop);
+  statement *all = bd->statements.items;
+  for (unsigned i = 0; i < carried.count; i++)
+    {
+      ir_node *next = *ir_next (bd->loop, i);
+      statement *first = statement_of (bd, next), *last = first;
+      span_users (bd, ir_carried (bd->loop, i), &first, &last);
+      if (!first || (next->op == IR_ARG && ir_is_inside (next, bd->loop)))
+        first = all, last = all + bd->statements.count - 1;
+      tie (first, last, carry_obstacle (&carried.items[i]));
+      bd->carried_at[i] = (unsigned)(first - all);
+    }
+}
+
+static bool
+is_tied_and_serial (const statement *first, const statement *last)
+{
+  for (const statement *s = first; s <= last; s++)
+    if (!s->serial || (s > first && !s->tied))
+      return false;
+  return true;
+}
+
+static void
+tie_dependences (body *bd)
+{
+  nest *n = bd->nest;
+  for (unsigned i = n->accesses.count; i-- > 0;)
+    VEC_FOR_EACH (sink, n->accesses)
+      {
+        const memory_access *source = n->accesses.items[i];
+        statement *from = statement_of (bd, source->node);
+        statement *to = statement_of (bd, (*sink)->node);
+        if (from && to && to <= from && !is_tied_and_serial (to, from)
+            && may_meet (n, source, *sink, carried_by (bd->loop)))
+          tie (to, from, true);
+      }
+}
+
+static body
+examine (nest *n, ir_node *loop)
+{
+  body bd = { n, loop, .statement_of.arena = n->arena,
+              .carried_at
+              = ARENA_ARRAY (n->arena, unsigned, loop->results.count) };
+  IR_FOR_EACH_NODE (node, ir_body (loop))
+    if (node->op != IR_YIELD)
+      VEC_PUSH (n->arena, bd.statements, (statement){ .node = node });
+  if (bd.statements.count < 2 || bd.statements.count > MAX_NODES)
+    {
+      bd.statements.count = 0;
+      return bd;
+    }
+  VEC_FOR_EACH (s, bd.statements)
+    {
+      ir_map_put (&bd.statement_of, s->node, s);
+      s->repeatable = is_repeatable (&bd, s->node);
+    }
+  /* A `local' lives for one iteration.  */
+  VEC_FOR_EACH (s, bd.statements)
+    if (s->node->op == IR_LOCAL)
+      tie (s, &bd.statements.items[bd.statements.count - 1], false);
+  tie_carried_values (&bd);
+  if (!is_independent (judge (n, loop)))
+    tie_dependences (&bd);
+  return bd;
+}
+
+/* The values that must be passed across a cut before CUT.  */
+static ir_nodes
+crossing_values (const body *bd, const statement *cut)
+{
+  node_set seen = { .arena = bd->nest->arena };
+  ir_nodes crossing = { 0 };
+  for (ir_node *node = cut->node; node != ir_body (bd->loop)->last;
+       node = ir_next_nested (node, ir_body (bd->loop)))
+    VEC_FOR_EACH (operand, node->operands)
+      {
+        const statement *from = statement_of (bd, *operand);
+        if (from && from < cut && !from->repeatable
+            && !set_has (&seen, *operand))
+          {
+            set_add (&seen, *operand);
+            VEC_PUSH (bd->nest->arena, crossing, *operand);
+          }
+      }
+  return crossing;
+}
+
+/* Cutting.  */
+
+static ir_node *
+element_address (ir_builder *b, ir_node *buffer, const ir_node *loop,
+                 ir_type type)
+{
+  ir_node *index = ir_binary (b, IR_SUB, ir_counter (loop), ir_lower (loop));
+  return ir_binary (b, IR_PTRADD, buffer,
+                    ir_binary_imm (b, IR_MUL, index, ir_bytes (type)));
+}
+
+/* Stores VALUE in FIRST, and loads it in SECOND in the place of COPY.  */
+static void
+pass_through_memory (ir_function *fn, ir_node *value, ir_node *first,
+                     ir_node *copy, ir_node *second)
+{
+  ir_type type = value->type == IR_BOOL ? IR_I8 : value->type;
+  ir_builder b = ir_before (fn, first);
+  ir_node *buffer
+      = IR_EMIT (&b, IR_LOCAL, IR_PTR,
+                 ir_binary_imm (&b, IR_MUL, emit_trip_count (&b, first),
+                                ir_bytes (type)));
+  b = ir_at_end (fn, ir_body (first));
+  ir_node *address = element_address (&b, buffer, first, type);
+  ir_store (&b, address, ir_resize (&b, IR_ZEXT, type, value));
+
+  b = ir_before (fn, ir_body (second)->first);
+  ir_node *loaded
+      = ir_load (&b, type, element_address (&b, buffer, second, type));
+  ir_replace (copy, type == value->type
+                        ? loaded
+                        : ir_binary_imm (&b, IR_NE, loaded, 0));
+}
+
+static void
+cut_before (const body *bd, const statement *cut)
+{
+  nest *n = bd->nest;
+  ir_node *first = bd->loop;
+  ir_nodes crossing = crossing_values (bd, cut);
+  ir_map map = { .arena = n->arena };
+  ir_builder b = ir_after (n->fn, first);
+  ir_node *second = ir_clone (&b, first, &map);
+
+  for (unsigned i = 0; i < first->results.count; i++)
+    {
+      bool is_later = bd->statements.items + bd->carried_at[i] >= cut;
+      ir_node *idle = is_later ? first : second;
+      *ir_next (idle, i) = ir_carried (idle, i);
+      if (is_later)
+        ir_replace (first->results.items[i], second->results.items[i]);
+    }
+  VEC_FOR_EACH (value, crossing)
+    pass_through_memory (n->fn, *value, first, ir_mapped (&map, *value),
+                         second);
+  VEC_FOR_EACH (s, bd->statements)
+    if (s >= cut)
+      ir_remove (s->node);
+    else if (!s->repeatable)
+      ir_remove (ir_mapped (&map, s->node));
+}
+
+/* Choosing.  */
+
+/* What the statements from FIRST up to END amount to.  */
+typedef struct stretch
+{
+  bool has_loop, has_store, is_empty;
+  double cycles;
+} stretch;
+
+static stretch
+measure (const statement *first, const statement *end)
+{
+  stretch sum = { .is_empty = true };
+  for (const statement *s = first; s < end; s++)
+    if (!s->repeatable)
+      {
+        sum.is_empty = false;
+        sum.has_loop |= ir_is_loop (s->node);
+        sum.has_store |= ir_nested_traits (s->node) & IR_WRITES;
+        sum.cycles += scalar_cycles (s->node);
+        for (unsigned i = 0; i < 2 && s->node->blocks[i]; i++)
+          IR_FOR_EACH_NESTED (inner, s->node->blocks[i])
+            {
+              sum.has_loop |= ir_is_loop (inner);
+              sum.cycles += scalar_cycles (inner);
+            }
+      }
+  return sum;
+}
+
+static bool
+can_cut (const body *bd, const statement *cut, bool may_use_memory)
+{
+  const statement *all = bd->statements.items,
+                  *end = all + bd->statements.count;
+  if (cut == end || cut->tied || measure (all, cut).is_empty
+      || measure (cut, end).is_empty)
+    return false;
+  if (!crossing_values (bd, cut).count)
+    return true;
+  nest *n = bd->nest;
+  bounder bounds = nest_bounder (n);
+  return may_use_memory && !n->in_parallel
+         && upper_bound (&bounds, trip_count (&n->algebra, bd->loop),
+                         domain_of (&n->algebra, bd->loop->block));
+}
+
+/* A cut that frees parallel work from a serial stretch, or null.  */
+static const statement *
+cut_for_parallelism (const body *bd)
+{
+  const statement *all = bd->statements.items,
+                  *end = all + bd->statements.count;
+  bool is_nested = ir_parent (bd->loop) != bd->nest->stage;
+  for (const statement *first = all, *last; first < end; first = last)
+    {
+      for (last = first + 1;
+           last < end && (first->serial ? last->tied : !last->serial);)
+        last++;
+      stretch s = measure (first, last);
+      bool is_long
+          = !first->serial && (s.has_loop || s.cycles >= WORTHWHILE_CYCLES);
+      /* The loop around may be parallel for just one of the parts.  */
+      if (!is_long && !(first->serial ? s.has_loop : is_nested && s.has_store))
+        continue;
+      if (can_cut (bd, first, is_long))
+        return first;
+      if (can_cut (bd, last, is_long))
+        return last;
+    }
+  return NULL;
+}
+
+/* Whether INNER holds a further loop, with a load that it walks over and
+   OUTER reuses.  */
+static bool
+looks_like_contraction (nest *n, const ir_node *outer, const ir_node *inner)
+{
+  VEC_FOR_EACH (a, n->accesses)
+    if (!(*a)->writes && ir_is_inside ((*a)->node, inner)
+        && ir_parent ((*a)->node) != inner
+        && ir_is_loop (ir_parent ((*a)->node)))
+      {
+        const poly *across = stride_in (n, *a, outer),
+                   *along = stride_in (n, *a, inner);
+        if (across && !across->count && along && along->count)
+          return true;
+      }
+  return false;
+}
+
+static const statement *
+cut_for_tiling (const body *bd)
+{
+  VEC_FOR_EACH (s, bd->statements)
+    if (is_counted (s->node) && !s->node->results.count
+        && looks_like_contraction (bd->nest, bd->loop, s->node))
+      {
+        if (can_cut (bd, s, false))
+          return s;
+        if (can_cut (bd, s + 1, false))
+          return s + 1;
+      }
+  return NULL;
+}
+
+static bool
+cut_once (nest *n, const ir_block *block, bool under_threads, node_set *done)
+{
+  ir_nodes loops = loops_in (n->arena, block);
+  VEC_FOR_EACH (loop, loops)
+    {
+      bool is_parallel = !thread_obstacle (n, *loop).reason;
+      if (set_has (done, *loop))
+        continue;
+      if (cut_once (n, ir_body (*loop), under_threads || is_parallel, done))
+        return true;
+      if (!is_counted (*loop)
+          || (is_parallel ? !is_freely_parallel (n, *loop) : under_threads))
+        continue;
+      body bd = examine (n, *loop);
+      const statement *cut
+          = is_parallel ? cut_for_tiling (&bd) : cut_for_parallelism (&bd);
+      if (cut)
+        {
+          cut_before (&bd, cut);
+          return true;
+        }
+      set_add (done, *loop);
+    }
+  return false;
+}
+
+void
+distribute_loops (nest *n)
+{
+  node_set done = { .arena = n->arena };
+  for (unsigned cuts = 0;
+       cuts < MAX_CUTS && cut_once (n, nest_body (n), false, &done); cuts++)
+    nest_tidy (n);
+}

@@ -1,0 +1,41 @@
+/* The run-time checks that let the analysis see more.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_NEST_GUARDS_H
+#define DAVIT_JIT_NEST_GUARDS_H
+
+#include "jit/nest/nest.h"
+
+/* Requires that unsigned index arithmetic does not wrap, and marks it so.  */
+void guard_against_wrapping (nest *);
+
+/* Requires that the 64-bit indices which are divided, or converted to floats,
+   fit in 32 bits, and marks them so.  */
+void guard_narrow_indices (nest *);
+
+/* Which accesses from one base to take for separate arrays.  */
+typedef enum splitting
+{
+  SPLIT_NONE,
+  SPLIT_DISTANT, /* Those far apart, as the arrays in one struct are.  */
+  SPLIT_ALL      /* Also those an unknown distance apart.  */
+} splitting;
+
+/* Requires that what is written through one array is not reached through
+   another, nor by a peek.  If that cannot be checked, returns why.  Sets
+   *INSPECTS if the check has to read through the data.  */
+obstacle guard_against_overlap (nest *, splitting, bool *inspects);
+
+/* Whether SPLITTING would separate any of the nest's accesses.  */
+bool would_split (nest *, splitting);
+
+/* Finds the bytes that A reaches, from its base and up to just past them,
+   inspecting the data if need be.  */
+bool find_footprint (nest *, const memory_access *a, interval *);
+
+/* Finds the least and greatest values of ATOM by running just the part of the
+   nest that computes it, and adds them to INSPECTED.  False if that part
+   depends on what the nest writes.  */
+bool inspect (nest *, ir_node *atom);
+
+#endif

@@ -1,0 +1,68 @@
+/* How a loop looks when its iterations are the lanes of vectors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_NEST_LANES_H
+#define DAVIT_JIT_NEST_LANES_H
+
+#include "jit/nest/nest.h"
+#include "jit/nest/slice.h"
+
+enum
+{
+  /* The most elements from one lane to the next that shuffles can bridge.  */
+  MAX_INTERLEAVE = 8,
+  /* Transposes work within this many bytes of a register.  */
+  TRANSPOSE_BYTES = 16
+};
+
+typedef struct lane_view
+{
+  nest *nest;
+  ir_node *loop;
+  node_set varying; /* All else is the same in every lane.  */
+} lane_view;
+
+lane_view view_as_lanes (nest *, ir_node *loop);
+
+static inline bool
+varies (const lane_view *view, const ir_node *value)
+{
+  return set_has (&view->varying, value);
+}
+
+/* How the lanes' addresses lie.  */
+typedef enum lane_layout
+{
+  LAYOUT_UNIFORM,
+  LAYOUT_CONTIGUOUS,
+  LAYOUT_REVERSED,
+  LAYOUT_INTERLEAVED, /* A few elements apart, as the fields of structs.  */
+  LAYOUT_STRIDED,     /* Evenly, but far apart.  */
+  LAYOUT_SCATTERED,
+  LAYOUT_LOCAL /* In a `local', which has each element once for each lane.  */
+} lane_layout;
+
+lane_layout layout_of (const lane_view *, const memory_access *);
+
+/* The bytes from one lane to the next, or null if they are not even.  */
+const poly *lane_stride (const lane_view *, const memory_access *);
+
+/* The bytes that A moves from one iteration of LOOP to the next, with the
+   loops inside standing still; null if they are not even.  */
+const poly *stride_in (nest *, const memory_access *a, const ir_node *loop);
+
+/* Whether A is a load whose lanes lie far apart, but which walks along each
+   in the loop just around it, so that blocks can be loaded and transposed.  */
+bool is_transposable (const lane_view *, const memory_access *a);
+
+/* Whether a store inside SCOPE might change what LOAD reads.  */
+bool is_written_within (const nest *, const memory_access *load,
+                        const ir_node *scope);
+
+/* Whether every op in the loop has a vector form.  */
+bool can_vectorise (const lane_view *);
+
+/* Whether CALL can be made for all lanes at once.  */
+bool has_vector_call (const nest *, const ir_node *call);
+
+#endif

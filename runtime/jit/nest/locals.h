@@ -1,0 +1,13 @@
+/* Finding room for large and variable `local's.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_NEST_LOCALS_H
+#define DAVIT_JIT_NEST_LOCALS_H
+
+#include "jit/nest/nest.h"
+
+/* Moves the nest's locals that do not suit the stack to scratch buffers, with
+   room for each worker.  */
+void place_locals (nest *);
+
+#endif

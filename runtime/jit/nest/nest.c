@@ -1,0 +1,205 @@
+/* A loop nest while it is being optimised: its accesses and requirements.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "jit/nest/nest.h"
+
+#include "abi/variant.h"
+#include "opt/opt.h"
+
+static array *
+array_for (nest *n, array_kind kind, ir_node *base, int64_t field)
+{
+  VEC_FOR_EACH (known, n->arrays)
+    if ((*known)->kind == kind && (*known)->base == base
+        && (*known)->field == field)
+      return *known;
+  array *fresh = ARENA_NEW (n->arena, array);
+  *fresh = (array){ .kind = kind, .base = base, .field = field };
+  VEC_PUSH (n->arena, n->arrays, fresh);
+  return fresh;
+}
+
+/* Simplifying may bring up a base that the guards have never seen.  */
+static bool
+is_accounted_for (const nest *n, const ir_node *base)
+{
+  VEC_FOR_EACH (guarded, n->guarded_bases)
+    if (*guarded == base)
+      return true;
+  return !n->guarded_bases.count || base->op == IR_SCRATCH;
+}
+
+/* Where in its table's element the pointer that ROW loads lies.  */
+static int64_t
+field_of (const memory_access *row)
+{
+  int64_t element = 0;
+  POLY_FOR_EACH (term, row->offset)
+  if (term->degree)
+    element = greatest_common_divisor (element, term->coefficient);
+  int64_t constant = poly_constant_term (row->offset);
+  return element ? (constant % element + element) % element : 0;
+}
+
+static array *
+classify (nest *n, memory_access *a)
+{
+  if (!ir_is_inside (a->base, n->stage) && is_accounted_for (n, a->base))
+    return array_for (n, ARRAY_PLAIN, a->base, 0);
+  if (a->base->op == IR_LOCAL && ir_is_inside (a->base, n->stage))
+    return array_for (n, ARRAY_LOCAL, a->base, 0);
+  a->row = a->base->op == IR_LOAD ? nest_access (n, a->base) : NULL;
+  if (a->row && a->row->array->kind == ARRAY_PLAIN)
+    return array_for (n, ARRAY_ROWS, a->row->base, field_of (a->row));
+  a->row = NULL;
+  return array_for (n, ARRAY_UNKNOWN, NULL, 0);
+}
+
+static void
+add_access (nest *n, ir_node *node)
+{
+  memory_access *a = ARENA_NEW (n->arena, memory_access);
+  a->node = node;
+  a->position = n->accesses.count;
+  a->writes = ir_traits (node) & IR_WRITES;
+  if (node->op == IR_LOAD || node->op == IR_STORE)
+    {
+      a->bytes = ir_bytes (ir_access_type (node));
+      a->base
+          = poly_of_address (&n->algebra, ir_operand (node, 0), &a->offset);
+      a->array = classify (n, a);
+    }
+  else
+    a->array = array_for (n, ARRAY_UNKNOWN, NULL, 0);
+  a->array->written |= a->writes;
+  VEC_PUSH (n->arena, a->array->accesses, a);
+  VEC_PUSH (n->arena, n->accesses, a);
+  ir_map_put (&n->access_of, node, a);
+}
+
+void
+nest_refresh (nest *n)
+{
+  algebra_reset (&n->algebra, n->fn);
+  n->accesses = (access_list){ 0 };
+  n->arrays.count = 0;
+  n->access_of = (ir_map){ .arena = n->arena };
+  if (!n->verdicts_final)
+    n->verdicts = (ir_map){ .arena = n->arena };
+  IR_FOR_EACH_NESTED (node, nest_body (n))
+    if (ir_traits (node) & (IR_READS | IR_WRITES))
+      add_access (n, node);
+}
+
+void
+nest_tidy (nest *n)
+{
+  opt_simplify (n->fn, nest_body (n));
+  nest_refresh (n);
+}
+
+bool
+may_share_memory (const nest *n, const memory_access *a,
+                  const memory_access *b)
+{
+  array_kind first = a->array->kind, second = b->array->kind;
+  if (first == ARRAY_UNKNOWN || second == ARRAY_UNKNOWN)
+    return true;
+  if (first == ARRAY_LOCAL || second == ARRAY_LOCAL)
+    return a->array == b->array;
+  uint64_t part = *access_part (a), other_part = *access_part (b);
+  return n->unguarded
+         || (a->array == b->array
+             && (!part || !other_part || part == other_part));
+}
+
+bounder
+nest_bounder (nest *n)
+{
+  bounder bd = bounder_for (&n->algebra, n->stage);
+  bd.inspected = &n->inspected;
+  return bd;
+}
+
+void
+nest_require (nest *n, ir_node *condition, davit_reason reason,
+              ir_location location)
+{
+  if (ir_is_const (condition, 0) && !n->hopeless.reason)
+    n->hopeless = (obstacle){ reason, location };
+  if (ir_is_const (condition, 1))
+    return;
+  ir_builder b = ir_before (n->fn, n->stage);
+  VEC_FOR_EACH (known, n->requirements)
+    if (known->reason == reason)
+      {
+        known->condition = both (&b, known->condition, condition);
+        return;
+      }
+  VEC_PUSH (n->arena, n->requirements, (requirement){ reason, condition });
+}
+
+ir_node *
+nest_requirements (nest *n)
+{
+  ir_builder b = ir_before (n->fn, n->stage);
+  ir_node *all = ir_bool (&b, true);
+  VEC_FOR_EACH (each, n->requirements)
+    all = both (&b, all, each->condition);
+  return all;
+}
+
+ir_node *
+nest_scratch (nest *n, ir_node *bytes)
+{
+  ir_builder b = ir_before (n->fn, n->stage);
+  if (n->in_parallel || n->scratch_buffers == DAVIT_SCRATCH_BUFFERS)
+    {
+      nest_require (n, ir_bool (&b, false), DAVIT_REASON_NO_SCRATCH,
+                    b.location);
+      return ir_undef (n->fn, IR_PTR);
+    }
+  /* If a requirement has failed, BYTES may be anything.  */
+  bytes = ir_select (&b, nest_requirements (n),
+                     ir_binary_imm (&b, IR_SMAX, bytes, 1), ir_i64 (&b, 1));
+  ir_node *buffer = IR_EMIT (&b, IR_SCRATCH, IR_PTR, bytes);
+  buffer->imm = n->scratch_buffers++;
+  nest_require (n, ir_binary_imm (&b, IR_NE, buffer, 0),
+                DAVIT_REASON_NO_SCRATCH, b.location);
+  return buffer;
+}
+
+void
+nest_describe (nest *n, const ir_node *loop, const char *what)
+{
+  const char *before = n->gains.plan;
+  n->gains.plan
+      = arena_printf (n->arena, "%s%sline %u: %s", before ? before : "",
+                      before ? "; " : "", loop->location.line, what);
+}
+
+static void
+add_loops (arena *memory, const ir_block *block, ir_nodes *loops)
+{
+  IR_FOR_EACH_NODE (node, block)
+    if (ir_is_loop (node))
+      VEC_PUSH (memory, *loops, node);
+    else
+      for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+        add_loops (memory, node->blocks[i], loops);
+}
+
+ir_nodes
+loops_in (arena *memory, const ir_block *block)
+{
+  ir_nodes loops = { 0 };
+  add_loops (memory, block, &loops);
+  return loops;
+}
+
+bool
+is_counted (const ir_node *loop)
+{
+  return loop->op == IR_FOR && loop->imm == 1
+         && ir_is_const (ir_go_on (loop), 1);
+}

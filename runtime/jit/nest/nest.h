@@ -1,0 +1,169 @@
+/* A loop nest while it is being optimised.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   The optimiser works on a copy of the nest, and may assume whatever can be
+   checked just ahead of it:
+
+     <invariants, peeks, bounds>
+     if (<every requirement>) { the copy } else { the nest as it was }
+
+   That `if' is the stage.  A value is invariant if it is defined outside.  */
+
+#ifndef DAVIT_JIT_NEST_NEST_H
+#define DAVIT_JIT_NEST_NEST_H
+
+#include "jit/compile.h"
+#include "jit/nest/bounds.h"
+
+enum
+{
+  MAX_DIMENSIONS = 6
+};
+
+typedef enum array_kind
+{
+  ARRAY_PLAIN,  /* Reached from one invariant pointer.  */
+  ARRAY_ROWS,   /* Reached from the pointers in a plain array: a[i][j].  */
+  ARRAY_LOCAL,  /* A `local' inside the nest.  */
+  ARRAY_UNKNOWN /* Could be any memory.  */
+} array_kind;
+
+/* A load, a store, or a call that may do either.  */
+typedef struct memory_access
+{
+  ir_node *node;
+  struct array *array;
+  unsigned position; /* In the order of the text.  */
+  unsigned bytes;
+  bool writes;
+
+  /* The address is BASE + OFFSET.  For rows, ROW is the load of BASE.  */
+  ir_node *base;
+  const poly *offset;
+  const struct memory_access *row;
+
+  /* See subscripts.h.  */
+  const poly *subscripts[MAX_DIMENSIONS];
+} memory_access;
+
+typedef VEC (memory_access *) access_list;
+
+/* Once the overlap guards are in place, a store to one array is not seen
+   through another, unless either is unknown.  */
+typedef struct array
+{
+  array_kind kind;
+  ir_node *base; /* For rows, the table's.  */
+  int64_t field; /* For rows, where the pointer is in the table's element.  */
+  bool written;
+  access_list accesses;
+  unsigned dimensions; /* Zero until the subscripts are found.  */
+} array;
+
+/* A reason, and the place that it is about.  */
+typedef struct obstacle
+{
+  davit_reason reason;
+  ir_location location;
+} obstacle;
+
+typedef struct requirement
+{
+  davit_reason reason;
+  ir_node *condition;
+} requirement;
+
+/* What has been gained.  */
+typedef struct gains
+{
+  bool threads;
+  unsigned lanes;
+  const char *plan;
+  obstacle serial; /* The first thing found in the way of threads.  */
+} gains;
+
+typedef struct nest
+{
+  jit_job *job;
+  ir_function *fn;
+  arena *arena;
+  ir_node *stage;
+  algebra algebra;
+  struct isl_ctx *isl;
+
+  bool in_parallel; /* The nest already runs on a worker.  */
+  /* Nothing is known about overlap, so only the author's word counts.  */
+  bool unguarded;
+
+  access_list accesses;
+  VEC (array *) arrays;
+  ir_map access_of;
+  ir_map verdicts;
+  /* From here on no change alters a verdict, and new loops get none.  */
+  bool verdicts_final;
+
+  ir_nodes peeks;
+  ir_nodes guarded_bases;
+  ir_map inspected;
+  ir_nodes inspectors; /* Branches ahead of the stage, with loops in them.  */
+  VEC (requirement) requirements;
+  unsigned scratch_buffers;
+  /* A requirement that is known to fail: the copy is to be dropped.  */
+  obstacle hopeless;
+
+  gains gains;
+} nest;
+
+static inline ir_block *
+nest_body (const nest *n)
+{
+  return n->stage->blocks[0];
+}
+
+/* Finds the accesses and arrays, and forgets what was worked out from the old
+   ones.  Call it after changing the copy.  */
+void nest_refresh (nest *);
+
+/* Simplifies the copy, then refreshes.  */
+void nest_tidy (nest *);
+
+static inline memory_access *
+nest_access (const nest *n, const ir_node *node)
+{
+  return ir_map_get (&n->access_of, node);
+}
+
+/* Accesses to one array that carry different part numbers, neither zero, are
+   guarded not to meet.  The number stays with a node's copies.  */
+static inline uint64_t *
+access_part (const memory_access *a)
+{
+  return &a->node->extent;
+}
+
+/* False if the guards keep A and B apart, whatever their subscripts.  */
+bool may_share_memory (const nest *, const memory_access *a,
+                       const memory_access *b);
+
+/* A bounder for the whole nest.  */
+bounder nest_bounder (nest *);
+
+/* The copy is to run only if the invariant bool CONDITION holds.  */
+void nest_require (nest *, ir_node *condition, davit_reason, ir_location);
+
+/* All that has been required so far.  */
+ir_node *nest_requirements (nest *);
+
+/* An invariant pointer to BYTES of memory that nothing else uses.  */
+ir_node *nest_scratch (nest *, ir_node *bytes);
+
+/* Adds "the loop at line N: WHAT" to the plan that the report shows.  */
+void nest_describe (nest *, const ir_node *loop, const char *what);
+
+/* The loops directly in BLOCK, or under its branches.  */
+ir_nodes loops_in (arena *, const ir_block *block);
+
+/* Whether LOOP is a `for' with step 1 and no early exit.  */
+bool is_counted (const ir_node *loop);
+
+#endif

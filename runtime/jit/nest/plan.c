@@ -1,0 +1,324 @@
+/* Choosing what to do with each loop of a nest.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   Vectors go to whichever loop on each path down the nest the cost model
+   prefers, at the width that it prefers.  Threads go to the outermost parallel
+   loop that is long enough.  */
+
+#include "jit/nest/plan.h"
+
+#include "jit/nest/cost.h"
+#include "jit/nest/restructure.h"
+
+enum
+{
+  MAX_REGISTERS_PER_VALUE = 8,
+  /* Bounds the time to compile: nodes times the registers of each.  */
+  MAX_VECTOR_SIZE = 2500,
+  MAX_TILE_ROWS = 8,
+  /* A parallel loop of so few iterations leaves threads to a longer one.  */
+  FEW_ITERATIONS = 32
+};
+
+/* A choice must beat a simpler one by this factor.  */
+static const double margin = 1.08;
+
+static void
+judge_in (nest *n, const ir_block *block)
+{
+  ir_nodes loops = loops_in (n->arena, block);
+  VEC_FOR_EACH (loop, loops)
+    {
+      verdict *v = (verdict *)judge (n, *loop);
+      ir_node *inner = v->obstacle.reason ? perfect_inner (n, *loop) : NULL;
+      if (inner && !ir_is_inside (ir_lower (inner), *loop)
+          && !ir_is_inside (ir_upper (inner), *loop)
+          && is_parallel_throughout (n, *loop, inner))
+        v->parallel_inner = inner;
+      judge_in (n, ir_body (*loop));
+    }
+}
+
+void
+judge_all (nest *n)
+{
+  judge_in (n, nest_body (n));
+  n->verdicts_final = true;
+}
+
+/* Vectors.  */
+
+static unsigned
+node_count (const ir_node *loop)
+{
+  unsigned count = 0;
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    count++;
+  return count;
+}
+
+static bool
+is_repeatable (nest *n, const ir_node *loop)
+{
+  VEC_FOR_EACH (a, n->accesses)
+    if (ir_is_inside ((*a)->node, loop) && !(*a)->writes
+        && !((*a)->array->kind == ARRAY_LOCAL
+             && ir_is_inside ((*a)->base, loop))
+        && is_written_within (n, *a, loop))
+      return false;
+  return !loop->results.count && is_independent (judge (n, loop));
+}
+
+/* What is known about one loop that might be vectorised.  */
+typedef struct candidate
+{
+  lane_view view;
+  double trips, scalar_iteration;
+  bool is_exact; /* TRIPS is.  */
+  bool repeatable;
+  unsigned one_register; /* The lanes that fill one with the widest element. */
+} candidate;
+
+/* Chooses how to run LEFT iterations after the last whole vector.  */
+static double
+plan_tail (const candidate *c, double left, vector_plan *plan)
+{
+  double best = left * c->scalar_iteration;
+  plan->tail_lanes = 1;
+  if (plan->repeatable && !c->is_exact && plan->lanes <= FEW_ITERATIONS)
+    return best;
+  for (unsigned lanes
+       = plan->lanes < c->one_register ? plan->lanes : c->one_register;
+       lanes <= plan->lanes; lanes *= 2)
+    {
+      double vectors = c->is_exact ? (unsigned)((left + lanes - 1) / lanes)
+                                   : left / lanes + 0.5;
+      double cycles
+          = vectors
+            * (2
+               + vector_iteration_cycles (
+                   &c->view, (vector_shape){ lanes, true, 1, NULL }));
+      if (cycles * margin < best)
+        {
+          best = cycles;
+          plan->tail_lanes = lanes;
+        }
+    }
+  return best;
+}
+
+static double
+plan_width (const candidate *c, vector_plan *plan)
+{
+  unsigned lanes = plan->lanes;
+  double iteration = vector_iteration_cycles (
+      &c->view, (vector_shape){ lanes, false, 1, NULL });
+  double left
+      = c->is_exact ? (double)((int64_t)c->trips % lanes) : lanes / 2.0;
+  left = left < c->trips ? left : c->trips;
+  double cycles = (c->trips - left) / lanes * iteration;
+  for (unsigned half = lanes; half > 1; half /= 2)
+    cycles
+        += c->view.loop->results.count * (3 + (double)half / c->one_register);
+
+  plan->repeatable = c->repeatable && left > 0 && c->trips >= lanes;
+  if (c->is_exact && (left == 0 || plan->repeatable))
+    return cycles + (left > 0 ? iteration : 0);
+  double tail = plan_tail (c, left, plan);
+  return cycles + (plan->repeatable ? iteration : tail);
+}
+
+static void
+consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
+{
+  ir_node *loop = plan->loop;
+  const verdict *v = judge (n, loop);
+  if (v->lanes == 1 || carried_obstacle (n, loop).reason
+      || !jit_enabled (n->job, "vectorise"))
+    return;
+  candidate c = { view_as_lanes (n, loop),
+                  expected_trips (n, loop),
+                  scalar_iteration,
+                  poly_is_constant (trip_count (&n->algebra, loop), NULL),
+                  is_repeatable (n, loop),
+                  0 };
+  if (!can_vectorise (&c.view))
+    return;
+  unsigned narrowest, widest, size = node_count (loop);
+  find_element_sizes (&c.view, &narrowest, &widest);
+  c.one_register = n->job->target.vector_bytes / widest;
+
+  for (unsigned lanes = widest > 4 ? 2 : 4;
+       lanes <= v->lanes && lanes <= MAX_REGISTERS_PER_VALUE * c.one_register;
+       lanes *= 2)
+    {
+      if (lanes > c.one_register
+          && size * (lanes / c.one_register) > MAX_VECTOR_SIZE)
+        break;
+      vector_plan vector
+          = { .lanes = lanes, .independent = is_independent (v) };
+      double cycles = plan_width (&c, &vector);
+      /* A register that is not full gains nothing by being simple.  */
+      if (cycles
+              * (plan->vector.lanes > 1 && lanes <= c.one_register ? 1
+                                                                   : margin)
+          < plan->cycles)
+        {
+          plan->cycles = cycles;
+          plan->vector = vector;
+        }
+    }
+}
+
+/* Tiles.  */
+
+static unsigned
+rows_that_fit (nest *n, const ir_node *rows, unsigned registers_per_row,
+               unsigned operand_registers)
+{
+  unsigned free_registers = n->job->target.vector_registers - 2;
+  if (operand_registers + 2 * registers_per_row > free_registers)
+    return 0;
+  unsigned count = (free_registers - operand_registers) / registers_per_row;
+  count = count < MAX_TILE_ROWS ? count : MAX_TILE_ROWS;
+  int64_t trips;
+  if (!poly_is_constant (trip_count (&n->algebra, rows), &trips) || trips < 1)
+    return count;
+  /* As few blocks as can be, and as even.  */
+  int64_t blocks = (trips + count - 1) / count;
+  return (unsigned)((trips + blocks - 1) / blocks);
+}
+
+static double
+padded_share (double trips, bool is_exact, unsigned granule)
+{
+  return is_exact ? (unsigned)((trips + granule - 1) / granule)
+                  : trips / granule + 0.5;
+}
+
+static void
+consider_tile (nest *n, loop_plan *plan)
+{
+  ir_node *rows = plan->loop, *columns = perfect_inner (n, rows);
+  if (!columns || !jit_enabled (n->job, "vectorise"))
+    return;
+  lane_view view = view_as_lanes (n, columns);
+  access_list packed = packable_loads (&view, rows);
+  unsigned sums = accumulator_bytes (&view), narrowest, widest;
+  if (!packed.count || !sums || !can_vectorise (&view))
+    return;
+  find_element_sizes (&view, &narrowest, &widest);
+  unsigned register_bytes = n->job->target.vector_bytes;
+  double row_trips = expected_trips (n, rows);
+
+  for (unsigned lanes = 16 / widest; lanes * widest <= 4 * register_bytes;
+       lanes *= 2)
+    {
+      unsigned per_row = (sums * lanes + register_bytes - 1) / register_bytes;
+      unsigned count = rows_that_fit (n, rows, per_row,
+                                      (widest * lanes + register_bytes - 1)
+                                          / register_bytes);
+      if (count < 2
+          || node_count (columns) * per_row * count > 2 * MAX_VECTOR_SIZE)
+        continue;
+      double strips = padded_share (
+          expected_trips (n, columns),
+          poly_is_constant (trip_count (&n->algebra, columns), NULL), lanes);
+      double blocks = padded_share (
+          row_trips, poly_is_constant (trip_count (&n->algebra, rows), NULL),
+          count);
+      double packing = vector_iteration_cycles (
+          &view, (vector_shape){ lanes, false, 1, NULL });
+      double row = vector_iteration_cycles (
+          &view, (vector_shape){ lanes, false, count, &packed });
+      double cycles = strips * (packing + blocks * count * row);
+      if (cycles * (plan->columns ? 1.02 : 1) < plan->cycles)
+        {
+          plan->cycles = cycles;
+          plan->vector.lanes = 1;
+          plan->columns = columns;
+          plan->tile = (tile_plan){ count, lanes, packed, false };
+        }
+    }
+}
+
+/* Plans vectors and tiles.  PLAIN gets the cycles of each loop without.  */
+static loop_plan *
+plan_vectors (nest *n, ir_node *loop, ir_map *plain)
+{
+  loop_plan *plan = ARENA_NEW (n->arena, loop_plan);
+  *plan = (loop_plan){ .loop = loop, .vector.lanes = 1 };
+  ir_map best = { .arena = n->arena };
+  ir_nodes loops = loops_in (n->arena, ir_body (loop));
+  VEC_FOR_EACH (inner, loops)
+    {
+      loop_plan *inner_plan = plan_vectors (n, *inner, plain);
+      VEC_PUSH (n->arena, plan->inner, inner_plan);
+      ir_map_put (&best, *inner, &inner_plan->cycles);
+    }
+
+  double trips = expected_trips (n, loop),
+         *scalar = ARENA_NEW (n->arena, double);
+  *scalar = trips * scalar_iteration_cycles (n, loop, plain);
+  ir_map_put (plain, loop, scalar);
+  plan->cycles = trips * scalar_iteration_cycles (n, loop, &best);
+  consider_vectors (n, plan, *scalar / trips);
+  consider_tile (n, plan);
+  if (plan->vector.lanes > 1 || plan->columns)
+    plan->inner.count = 0;
+  return plan;
+}
+
+/* Threads.  */
+
+static ir_int
+most_trips (nest *n, const ir_node *loop)
+{
+  return poly_range (&n->algebra, trip_count (&n->algebra, loop)).upper;
+}
+
+/* Whether all of the loop's work is in longer parallel loops.  */
+static bool
+leaves_threads_to_inner (nest *n, const loop_plan *plan)
+{
+  ir_int trips = most_trips (n, plan->loop);
+  VEC_FOR_EACH (inner, plan->inner)
+    if (thread_obstacle (n, (*inner)->loop).reason
+        || (most_trips (n, (*inner)->loop) <= 4 * trips && !(*inner)->columns
+            && !leaves_threads_to_inner (n, *inner))
+        || (!(*inner)->inner.count && trips >= 4 && !(*inner)->columns
+            && !loops_in (n->arena, ir_body ((*inner)->loop)).count))
+      return false;
+  return plan->inner.count && trips <= FEW_ITERATIONS / 4;
+}
+
+static void
+plan_threads (nest *n, loop_plan *plan)
+{
+  obstacle problem = thread_obstacle (n, plan->loop);
+  if (!problem.reason && most_trips (n, plan->loop) > 1
+      && !leaves_threads_to_inner (n, plan))
+    {
+      plan->threads = plan->tile.for_threads = true;
+      return;
+    }
+  if (problem.reason && !n->gains.serial.reason)
+    n->gains.serial = problem;
+  ir_node *inner = judge (n, plan->loop)->parallel_inner;
+  if (inner && inner == perfect_inner (n, plan->loop) && !plan->columns
+      && plan->inner.count == 1 && !plan->inner.items[0]->columns)
+    plan->striped = inner;
+  else
+    VEC_FOR_EACH (each, plan->inner)
+      plan_threads (n, *each);
+}
+
+loop_plan *
+plan_loop (nest *n, ir_node *loop)
+{
+  ir_map plain = { .arena = n->arena };
+  loop_plan *plan = plan_vectors (n, loop, &plain);
+  if (!n->in_parallel && jit_enabled (n->job, "threads"))
+    plan_threads (n, plan);
+  return plan;
+}

@@ -1,0 +1,34 @@
+/* Choosing what to do with each loop of a nest, and doing it.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_NEST_PLAN_H
+#define DAVIT_JIT_NEST_PLAN_H
+
+#include "jit/nest/tile.h"
+#include "jit/nest/vectorise.h"
+#include "jit/nest/verdict.h"
+
+typedef struct loop_plan
+{
+  ir_node *loop;
+  double cycles; /* Of the whole loop, on one thread.  */
+  vector_plan vector;
+  /* With a tile, LOOP is the rows, and this the columns.  */
+  ir_node *columns;
+  tile_plan tile;
+  bool threads;
+  /* The threads take strips of this inner loop, each through all of LOOP.  */
+  ir_node *striped;
+  VEC (struct loop_plan *) inner; /* Unless LOOP is vectorised or tiled.  */
+} loop_plan;
+
+/* Judges every loop, and makes the verdicts final.  */
+void judge_all (nest *);
+
+/* Plans LOOP and all inside it.  */
+loop_plan *plan_loop (nest *, ir_node *loop);
+
+/* Carries PLAN out, and adds to the nest's gains.  */
+void apply_plan (nest *, loop_plan *plan);
+
+#endif

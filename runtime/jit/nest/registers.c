@@ -1,0 +1,175 @@
+/* Keeping memory in registers through a loop.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+     for k                          t = c[i]
+       c[i] += a[k] * b[k]          for k: t += a[k] * b[k]
+                                    c[i] = t
+
+   The element gets a `local' for the length of the loop, which the scalar
+   passes turn into a carried value.  It is loaded only if the loop would load
+   or store it, and stored only if the loop did.  */
+
+#include "jit/nest/dependence.h"
+#include "jit/nest/restructure.h"
+#include "jit/nest/slice.h"
+#include "opt/opt.h"
+
+/* The accesses in a loop to one element.  */
+typedef struct element
+{
+  access_list accesses;
+  bool always_reached, written, always_written;
+} element;
+
+static bool
+is_same_element (const memory_access *a, const memory_access *b)
+{
+  return a->base == b->base && poly_equal (a->offset, b->offset)
+         && ir_access_type (a->node) == ir_access_type (b->node);
+}
+
+static bool
+lies_within_object (const memory_access *a)
+{
+  int64_t offset;
+  return a->base->op == IR_INPUT && a->base->flags & IR_OBJECT
+         && poly_is_constant (a->offset, &offset) && offset >= 0
+         && (uint64_t)offset + a->bytes <= a->base->extent;
+}
+
+static element
+element_of (nest *n, const ir_node *loop, const memory_access *first)
+{
+  element e = { .always_reached = lies_within_object (first) };
+  VEC_FOR_EACH (a, n->accesses)
+    if (ir_is_inside ((*a)->node, loop) && is_same_element (first, *a))
+      {
+        bool always = ir_parent ((*a)->node) == loop;
+        VEC_PUSH (n->arena, e.accesses, *a);
+        e.always_reached |= always;
+        e.written |= (*a)->writes;
+        e.always_written |= always && (*a)->writes;
+      }
+  return e;
+}
+
+/* Whether no other access in LOOP meets the element.  It is held for the whole
+   loop, so only an access that always runs can speak for it.  */
+static bool
+is_left_alone (nest *n, const ir_node *loop, const element *e)
+{
+  const memory_access *held = e->accesses.items[0];
+  VEC_FOR_EACH (a, e->accesses)
+    held = ir_parent ((*a)->node) == loop ? *a : held;
+  VEC_FOR_EACH (other, n->accesses)
+    if (ir_is_inside ((*other)->node, loop) && !is_same_element (held, *other)
+        && ((*other)->writes || e->written)
+        && may_share_memory (n, held, *other)
+        && (ir_parent (held->node) != loop
+            || may_coincide (n, held, *other, (meeting){ .within = loop })))
+      return false;
+  return true;
+}
+
+static ir_node *
+emit_element_access (ir_builder *b, const memory_access *model, ir_node *value)
+{
+  ir_node *address = ir_binary (b, IR_PTRADD, model->base,
+                                poly_emit (b, model->offset, NULL));
+  ir_node *node = value ? ir_store (b, address, value)
+                        : ir_load (b, ir_access_type (model->node), address);
+  node->name = model->node->name;
+  node->location = model->node->location;
+  node->extent = *access_part (model);
+  return node;
+}
+
+static ir_node *
+new_cell (ir_builder *b, ir_node *initial)
+{
+  ir_node *cell
+      = IR_EMIT (b, IR_LOCAL, IR_PTR, ir_i64 (b, ir_bytes (initial->type)));
+  ir_store (b, cell, initial);
+  return cell;
+}
+
+static void
+promote (nest *n, ir_node *loop, const element *e)
+{
+  ir_function *fn = n->fn;
+  const memory_access *model = e->accesses.items[0];
+  ir_type type = ir_access_type (model->node);
+  ir_builder b = ir_before (fn, loop);
+  ir_node *runs = loop->op == IR_FOR ? ir_binary (&b, IR_SLT, ir_lower (loop),
+                                                  ir_upper (loop))
+                                     : ir_bool (&b, true);
+  ir_node *if_runs = ir_if (&b, runs);
+  ir_builder in = ir_at_end (fn, if_runs->blocks[0]);
+  ir_node *cell = new_cell (
+      &b, ir_merge (fn, if_runs, emit_element_access (&in, model, NULL),
+                    ir_const (fn, type, 0)));
+  ir_node *dirty
+      = new_cell (&b, e->always_written ? runs : ir_bool (&b, false));
+
+  VEC_FOR_EACH (a, e->accesses)
+    {
+      (*a)->node->operands.items[0] = cell;
+      in = ir_after (fn, (*a)->node);
+      if ((*a)->writes && !e->always_written)
+        ir_store (&in, dirty, ir_bool (&in, true));
+    }
+  if (!e->written)
+    return;
+  b = ir_after (fn, loop);
+  ir_node *final = ir_load (&b, type, cell);
+  in = ir_at_end (fn, ir_if (&b, ir_load (&b, IR_BOOL, dirty))->blocks[0]);
+  emit_element_access (&in, model, final);
+}
+
+static bool
+promote_in (nest *n, ir_node *loop)
+{
+  VEC (element) chosen = { 0 };
+  VEC_FOR_EACH (a, n->accesses)
+    if ((*a)->offset && ir_is_inside ((*a)->node, loop)
+        && !ir_is_inside ((*a)->base, loop)
+        && !poly_varies ((*a)->offset, loop))
+      {
+        element e = element_of (n, loop, *a);
+        if (e.accesses.items[0] == *a && e.always_reached
+            && is_left_alone (n, loop, &e))
+          VEC_PUSH (n->arena, chosen, e);
+      }
+  VEC_FOR_EACH (e, chosen)
+    promote (n, loop, e);
+  return chosen.count;
+}
+
+/* Inner loops go first, since what leaves them may leave the next too.  */
+static bool
+promote_once (nest *n, const ir_block *block, node_set *done)
+{
+  ir_nodes loops = loops_in (n->arena, block);
+  VEC_FOR_EACH (loop, loops)
+    if (!set_has (done, *loop))
+      {
+        if (promote_once (n, ir_body (*loop), done))
+          return true;
+        set_add (done, *loop);
+        if (promote_in (n, *loop))
+          return true;
+      }
+  return false;
+}
+
+void
+promote_to_registers (nest *n)
+{
+  node_set done = { .arena = n->arena };
+  while (promote_once (n, nest_body (n), &done))
+    {
+      opt_promote_locals (n->fn, nest_body (n));
+      opt_hoist_invariants (n->fn, nest_body (n));
+      nest_tidy (n);
+    }
+}

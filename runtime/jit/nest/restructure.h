@@ -1,0 +1,36 @@
+/* Changes to a nest's scalar loops that make way for threads and vectors.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   Each needs the overlap guards in place, and leaves the nest refreshed.  */
+
+#ifndef DAVIT_JIT_NEST_RESTRUCTURE_H
+#define DAVIT_JIT_NEST_RESTRUCTURE_H
+
+#include "jit/nest/nest.h"
+
+/* Splits loops, so that what is parallel is not held back by what is not.  */
+void distribute_loops (nest *);
+
+/* Puts perfectly nested loops in a better order.  */
+void interchange_loops (nest *);
+
+/* Keeps in a value what a loop would load from, or store to, one address in
+   every iteration.  */
+void promote_to_registers (nest *);
+
+/* Gives the first and last iterations of a parallel loop, where clamps and
+   edge tests act, loops of their own.  The verdicts must be final.  */
+void split_borders (nest *);
+
+/* The one loop in OUTER, if all else there is cheap and could be done inside
+   it instead, and neither carries anything; else null.  */
+ir_node *perfect_inner (nest *, const ir_node *outer);
+
+/* Moves into INNER, which is that loop, all that its bounds do not need.  */
+void sink_into (nest *, ir_node *inner);
+
+/* Whether INNER's iterations stay independent across those of OUTER.  */
+bool is_parallel_throughout (nest *, const ir_node *outer,
+                             const ir_node *inner);
+
+#endif

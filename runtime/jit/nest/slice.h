@@ -1,0 +1,45 @@
+/* Slices: what depends on a value, and what a value depends on.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_NEST_SLICE_H
+#define DAVIT_JIT_NEST_SLICE_H
+
+#include "ir/build.h"
+
+/* A set of nodes.  Start it as { ARENA }.  */
+typedef ir_map node_set;
+
+static inline bool
+set_has (const node_set *set, const ir_node *node)
+{
+  return ir_map_get (set, node);
+}
+
+static inline void
+set_add (node_set *set, ir_node *node)
+{
+  ir_map_put (set, node, node);
+}
+
+/* Adds to TAINTED each node in BLOCK that uses one in it.  A control node is
+   tainted if its condition, its bounds or its `go_on' is; then so are its
+   results and carried values, but not its counter or its contents.  Memory
+   passes nothing on.  */
+void spread_taint (node_set *tainted, const ir_block *block);
+
+/* What may differ between two iterations of LOOP, a `for'.  */
+node_set varying_in (arena *, const ir_node *loop);
+
+/* Adds to NEEDED what VALUE is computed from inside SCOPE, and the control
+   nodes around those.  Memory passes nothing on.  */
+void add_slice (node_set *needed, ir_node *value, const ir_node *scope);
+
+/* Copies the nodes of BLOCK that are in NEEDED, which add_slice made, with
+   only the results and carried values that are.  */
+void clone_slice (ir_builder *, const ir_block *block, const node_set *needed,
+                  ir_map *map);
+
+/* Cuts LOOP, a `for' whose iterations are all alike, to its first.  */
+void run_at_most_once (ir_function *, ir_node *loop);
+
+#endif

@@ -1,0 +1,34 @@
+/* Sharing a loop out among threads.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_NEST_THREADS_H
+#define DAVIT_JIT_NEST_THREADS_H
+
+#include "jit/nest/private.h"
+#include "jit/nest/reduction.h"
+
+/* About how many operations LOOP will take, computed just ahead of it.  */
+ir_node *emit_work (nest *, ir_node *loop);
+
+typedef struct thread_plan
+{
+  ir_node *work; /* From emit_work.  */
+  /* Every chunk but the last has a multiple of this many iterations.  */
+  unsigned granule;
+  bool uneven; /* Some iterations may take much longer than others.  */
+  const private_list *privates;
+  const carry_list *carried; /* With their whens.  */
+} thread_plan;
+
+/* Whether the iterations of LOOP may differ much in length.  */
+bool is_uneven (nest *, const ir_node *loop);
+
+/* Makes LOOP run over share number CHUNK, of LENGTH iterations, of its TRIPS.
+   The bounds are computed at B.  */
+void restrict_to_share (nest *, ir_builder *b, ir_node *loop, ir_node *chunk,
+                        ir_node *trips, ir_node *length);
+
+/* Moves LOOP into a `parallel', where it runs over one chunk.  */
+void run_on_threads (nest *, ir_node *loop, const thread_plan *);
+
+#endif

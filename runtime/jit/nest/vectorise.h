@@ -1,0 +1,32 @@
+/* Turning a loop into one on vectors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_NEST_VECTORISE_H
+#define DAVIT_JIT_NEST_VECTORISE_H
+
+#include "jit/nest/nest.h"
+#include "jit/nest/reduction.h"
+
+typedef struct vector_plan
+{
+  unsigned lanes; /* 1 if the loop is to stay as it is.  */
+  /* The iterations left over run under a mask with this many lanes, or one by
+     one if it is 1.  0 if there are none.  */
+  unsigned tail_lanes;
+  /* Running an iteration twice does no harm, so the last vector can step back
+     instead of leaving a tail.  */
+  bool repeatable;
+  bool independent; /* See the widener.  */
+} vector_plan;
+
+/* Replaces LOOP.  CARRIED has its whens.  */
+void vectorise (nest *, ir_node *loop, const vector_plan *,
+                const carry_list *carried);
+
+/* Replaces LOOP, which is independent, carries nothing, and runs only within
+   LANES of FIRST, by one vector iteration.  If MASKED is false it runs over
+   all of those.  Whatever is uniform in it runs even if no lane does.  */
+void vectorise_strip (nest *, ir_node *loop, ir_node *first, unsigned lanes,
+                      bool masked);
+
+#endif

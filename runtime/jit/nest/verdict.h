@@ -1,0 +1,46 @@
+/* Whether a loop's iterations can run side by side.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_NEST_VERDICT_H
+#define DAVIT_JIT_NEST_VERDICT_H
+
+#include "jit/nest/private.h"
+
+enum
+{
+  MAX_LANES = 256
+};
+
+/* What memory has to say about a loop.  */
+typedef struct verdict
+{
+  /* In the way of threads, even with private copies of PRIVATES.  */
+  obstacle obstacle;
+  private_list privates;
+  /* How many iterations may run in step, each op for all before the next.  */
+  unsigned lanes;
+  /* The one loop inside, if that stays independent across this one's
+     iterations.  Set by judge_all.  */
+  ir_node *parallel_inner;
+} verdict;
+
+/* Finds the verdict on LOOP, or recalls it.  */
+const verdict *judge (nest *, const ir_node *loop);
+
+/* Whether no iteration touches what another writes.  */
+static inline bool
+is_independent (const verdict *v)
+{
+  return !v->obstacle.reason && !v->privates.count;
+}
+
+/* What the values that LOOP carries put in the way of splitting it.  */
+obstacle carried_obstacle (nest *, const ir_node *loop);
+
+/* What is in the way of threads, in memory or in carried values.  */
+obstacle thread_obstacle (nest *, const ir_node *loop);
+
+/* Whether LOOP is independent and carries nothing.  */
+bool is_freely_parallel (nest *, const ir_node *loop);
+
+#endif

@@ -1,0 +1,494 @@
+/* The vector forms of loads and stores.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   Addresses are written anew from their polynomials, in 64 bits, because the
+   first lane's may be needed when that lane does not run.  The only bytes read
+   that the source does not read are those between the fields of neighbouring
+   lanes, which cannot fault.  An access with IR_PRIVATE is to a buffer with
+   room for every lane, and so needs no mask.  */
+
+#include "jit/nest/widen.h"
+
+static algebra *
+algebra_of (const widener *w)
+{
+  return &w->view->nest->algebra;
+}
+
+/* A's base, which is uniform, plus OFFSET as the first lane has it.  */
+static ir_node *
+address_at (widener *w, const memory_access *a, const poly *offset,
+            int64_t more)
+{
+  algebra *al = algebra_of (w);
+  int64_t constant = poly_constant_term (offset);
+  ir_node *address = ir_binary (
+      &w->b, IR_PTRADD, ir_mapped (&w->scalars, a->base),
+      poly_emit (&w->b, poly_shift (al, offset, -constant), &w->scalars));
+  return ir_binary_imm (&w->b, IR_PTRADD, address, constant + more);
+}
+
+/* Adds an access like A with OP and OPERANDS, of which null ones are left
+   out.  */
+static ir_node *
+emit_access (widener *w, const memory_access *a, ir_op op, ir_type type,
+             ir_node *const operands[4])
+{
+  ir_node *node = ir_emit (&w->b, op, a->writes ? IR_VOID : type, 0, NULL);
+  node->name = a->node->name;
+  node->flags = a->writes ? a->node->flags & IR_PRIVATE : 0;
+  for (unsigned i = 0; i < 4; i++)
+    if (operands[i])
+      ir_add_operand (w->b.fn, node, operands[i]);
+  return node;
+}
+
+static ir_type
+wide_type (const widener *w, const memory_access *a)
+{
+  return ir_vector (ir_access_type (a->node), w->lanes);
+}
+
+/* Loads, or stores VALUE, from ADDRESS on.  */
+static ir_node *
+move_contiguous (widener *w, const memory_access *a, ir_node *address,
+                 ir_node *value, ir_node *mask)
+{
+  return emit_access (w, a, a->node->op, wide_type (w, a),
+                      (ir_node *[4]){ address, value, mask });
+}
+
+static ir_node *
+shuffle (ir_builder *b, unsigned lanes, const int *picks, unsigned count,
+         ir_node *const *sources)
+{
+  ir_node *node = ir_emit (b, IR_SHUFFLE, ir_vector (sources[0]->type, lanes),
+                           count, sources);
+  node->picks = picks;
+  return node;
+}
+
+static int *
+new_picks (const widener *w)
+{
+  return ARENA_ARRAY (w->b.fn->arena, int, w->lanes);
+}
+
+/* A shuffle of the lanes of MASK, which are off where PICKS is negative.  */
+static ir_node *
+shuffle_mask (widener *w, ir_node *mask, const int *picks, ir_type element)
+{
+  ir_builder *b = &w->b;
+  int *filled = new_picks (w);
+  for (unsigned lane = 0; lane < w->lanes; lane++)
+    filled[lane] = picks[lane] < 0 ? (int)w->lanes : picks[lane];
+  ir_node *bits
+      = ir_convert (b, IR_SEXT, ir_int_type (ir_bits (element)), mask);
+  ir_node *sources[] = { bits, ir_const (b->fn, bits->type, 0) };
+  return ir_binary_imm (b, IR_SLT, shuffle (b, w->lanes, filled, 2, sources),
+                        0);
+}
+
+static ir_node *
+move_reversed (widener *w, const memory_access *a, ir_node *value)
+{
+  ir_builder *b = &w->b;
+  int *picks = new_picks (w);
+  for (unsigned lane = 0; lane < w->lanes; lane++)
+    picks[lane] = (int)(w->lanes - 1 - lane);
+  ir_node *address
+      = address_at (w, a, a->offset, -(int64_t)(w->lanes - 1) * a->bytes);
+  ir_node *moved = move_contiguous (
+      w, a, address, value ? shuffle (b, w->lanes, picks, 1, &value) : NULL,
+      w->mask ? shuffle_mask (w, w->mask, picks, wide_type (w, a)) : NULL);
+  return value ? moved : shuffle (b, w->lanes, picks, 1, &moved);
+}
+
+/* Gathers and scatters.  */
+
+/* Lane I is at POINTER + OFFSETS[I] * SCALE.  */
+typedef struct scattered
+{
+  ir_node *pointer, *offsets;
+  int64_t scale;
+} scattered;
+
+/* Moves what is uniform in the old i64 value INDEX into AT's pointer, and
+   constant factors into its scale.  Returns what is left.  */
+static ir_node *
+peel_index (widener *w, ir_node *index, scattered *at)
+{
+  for (;;)
+    {
+      bool is_exact = index->type == IR_I64 || index->flags & IR_NSW;
+      if (index->op == IR_SEXT && ir_operand (index, 0)->type == IR_I32)
+        {
+          index = ir_operand (index, 0);
+          continue;
+        }
+      if (index->operands.count != 2 || !is_exact)
+        return index;
+      bool swap
+          = index->op == IR_ADD && !varies (w->view, ir_operand (index, 0));
+      ir_node *moving = ir_operand (index, swap),
+              *fixed = ir_operand (index, !swap);
+      bool is_small
+          = fixed->op == IR_CONST && fixed->imm > 0 && at->scale < 256;
+      if (index->op == IR_ADD && !varies (w->view, fixed))
+        at->pointer = ir_binary (
+            &w->b, IR_PTRADD, at->pointer,
+            ir_binary_imm (&w->b, IR_MUL,
+                           ir_resize (&w->b, IR_SEXT, IR_I64,
+                                      ir_mapped (&w->scalars, fixed)),
+                           at->scale));
+      else if (index->op == IR_MUL && is_small && fixed->imm < 256)
+        at->scale *= (int64_t)fixed->imm;
+      else if (index->op == IR_SHL && is_small && fixed->imm < 8)
+        at->scale <<= fixed->imm;
+      else
+        return index;
+      index = moving;
+    }
+}
+
+static scattered
+scattered_from_pointer (widener *w, ir_node *pointer)
+{
+  ir_builder *b = &w->b;
+  if (pointer->op == IR_PTRADD && !varies (w->view, ir_operand (pointer, 1)))
+    {
+      scattered at = scattered_from_pointer (w, ir_operand (pointer, 0));
+      at.pointer
+          = ir_binary (b, IR_PTRADD, at.pointer,
+                       ir_mapped (&w->scalars, ir_operand (pointer, 1)));
+      return at;
+    }
+  if (pointer->op == IR_PTRADD && !varies (w->view, ir_operand (pointer, 0)))
+    {
+      scattered at
+          = { ir_mapped (&w->scalars, ir_operand (pointer, 0)), NULL, 1 };
+      at.offsets = widened (w, peel_index (w, ir_operand (pointer, 1), &at));
+      return at;
+    }
+  return (scattered){ ir_const (b->fn, IR_PTR, 0),
+                      ir_convert (b, IR_BITCAST, IR_I64, widened (w, pointer)),
+                      1 };
+}
+
+static scattered
+scattered_address (widener *w, const memory_access *a)
+{
+  const poly *stride = lane_stride (w->view, a);
+  if (!stride)
+    return scattered_from_pointer (w, ir_operand (a->node, 0));
+  ir_builder *b = &w->b;
+  ir_node *first = address_at (w, a, a->offset, 0);
+  int64_t bytes;
+  if (poly_is_constant (stride, &bytes) && bytes > -(1 << 22)
+      && bytes < 1 << 22)
+    return (scattered){ first, ramp (b, IR_I32, w->lanes, bytes), 1 };
+  ir_node *step = splat (b, poly_emit (b, stride, &w->scalars), w->lanes);
+  return (scattered){
+    first, ir_binary (b, IR_MUL, step, ramp (b, IR_I64, w->lanes, 1)), 1
+  };
+}
+
+static ir_node *
+move_scattered (widener *w, const memory_access *a, scattered at,
+                ir_node *value)
+{
+  ir_node *node
+      = emit_access (w, a, value ? IR_SCATTER : IR_GATHER, wide_type (w, a),
+                     (ir_node *[4]){ at.pointer, at.offsets, value, w->mask });
+  node->imm = at.scale;
+  return node;
+}
+
+/* Element E of lane L is element E * LANES + L.  */
+static ir_node *
+move_local (widener *w, const memory_access *a, ir_node *value)
+{
+  ir_builder *b = &w->b;
+  ir_node *local = ir_mapped (&w->scalars, a->base);
+  bool is_uniform = true;
+  POLY_FOR_EACH (term, a->offset)
+  for (unsigned i = 0; i < term->degree; i++)
+    is_uniform &= !varies (w->view, term->atoms[i]);
+  if (is_uniform)
+    return move_contiguous (
+        w, a,
+        address_at (w, a, poly_scale (algebra_of (w), a->offset, w->lanes), 0),
+        value, value ? w->mask : NULL);
+
+  ir_node *addresses = ir_convert (b, IR_BITCAST, IR_I64,
+                                   widened (w, ir_operand (a->node, 0)));
+  ir_node *start
+      = splat (b, ir_convert (b, IR_BITCAST, IR_I64, local), w->lanes);
+  ir_node *offsets = ir_convert (b, IR_TRUNC, IR_I32,
+                                 ir_binary (b, IR_SUB, addresses, start));
+  offsets = ir_binary (b, IR_ADD, ir_binary_imm (b, IR_MUL, offsets, w->lanes),
+                       ramp (b, IR_I32, w->lanes, a->bytes));
+  return move_scattered (w, a, (scattered){ local, offsets, 1 }, value);
+}
+
+/* Interleaved fields.  */
+
+/* How many elements B lies after A, if it is a field of the same kind.  */
+static bool
+field_distance (const widener *w, const memory_access *a,
+                const memory_access *b, int64_t *elements)
+{
+  int64_t bytes;
+  if (a->base != b->base || a->node->block != b->node->block
+      || a->writes != b->writes
+      || ir_access_type (a->node) != ir_access_type (b->node)
+      || !poly_is_constant (
+          poly_subtract (algebra_of (w), b->offset, a->offset), &bytes))
+    return false;
+  *elements = bytes / a->bytes;
+  return bytes % a->bytes == 0;
+}
+
+static unsigned
+interleave_of (const widener *w, const memory_access *a)
+{
+  return (unsigned)poly_constant_term (lane_stride (w->view, a)) / a->bytes;
+}
+
+/* Loads whole elements, so that the other fields' loads become the same ones,
+   but nothing before the first field that is read or after the last.  */
+static ir_node *
+load_interleaved (widener *w, const memory_access *a)
+{
+  int64_t step = interleave_of (w, a), first = 0, last = 0, distance;
+  VEC_FOR_EACH (other, w->view->nest->accesses)
+    if (field_distance (w, a, *other, &distance) && distance < first)
+      first = distance;
+  first %= step;
+  VEC_FOR_EACH (other, w->view->nest->accesses)
+    if (field_distance (w, a, *other, &distance) && distance > last
+        && distance < first + step)
+      last = distance;
+
+  /* The last part is moved back, to end with the last field.  */
+  int64_t lanes = w->lanes, overhang = step - 1 - (last - first);
+  ir_node *parts[MAX_INTERLEAVE];
+  for (int64_t i = 0; i < step; i++)
+    {
+      int64_t start = first + i * lanes - (i == step - 1 ? overhang : 0);
+      parts[i] = move_contiguous (
+          w, a, address_at (w, a, a->offset, start * a->bytes), NULL, NULL);
+    }
+  int *picks = new_picks (w);
+  for (int64_t lane = 0; lane < lanes; lane++)
+    {
+      int64_t element = lane * step - first;
+      picks[lane] = (int)(element >= (step - 1) * lanes ? element + overhang
+                                                        : element);
+    }
+  return shuffle (&w->b, w->lanes, picks, (unsigned)step, parts);
+}
+
+/* Whether STORE can wait for a later store to another field of its element. */
+static bool
+can_delay (const widener *w, const memory_access *store)
+{
+  nest *n = w->view->nest;
+  int64_t step = interleave_of (w, store), distance;
+  for (unsigned i = store->position + 1;
+       w->independent && i < n->accesses.count; i++)
+    {
+      const memory_access *next = n->accesses.items[i];
+      if (!ir_is_inside (next->node, ir_parent (store->node)))
+        break;
+      if (field_distance (w, store, next, &distance))
+        {
+          bool fits = distance != 0 && distance > -step && distance < step;
+          VEC_FOR_EACH (waiting, w->delayed)
+            if (field_distance (w, *waiting, next, &distance))
+              fits &= distance != 0 && distance > -step && distance < step;
+          return fits;
+        }
+      if (!may_share_memory (n, store, next))
+        continue;
+      /* It must pass by every store that waits.  */
+      if (next->writes || next->base != store->base)
+        return false;
+      for (unsigned j = 0; j <= w->delayed.count; j++)
+        {
+          const memory_access *waiting = j ? w->delayed.items[j - 1] : store;
+          if (field_distance (w, store, waiting, &distance)
+              && (!poly_is_constant (poly_subtract (algebra_of (w),
+                                                    next->offset,
+                                                    waiting->offset),
+                                     &distance)
+                  || (distance < waiting->bytes && -distance < next->bytes)))
+            return false;
+        }
+    }
+  return false;
+}
+
+/* Takes from the delayed stores those that go with LAST, and sets FIELDS to
+   the values of all, from the first one on.  Returns that one's distance.  */
+static int64_t
+take_fields (widener *w, const memory_access *last, ir_node **fields)
+{
+  VEC_PUSH (w->b.fn->arena, w->delayed, (memory_access *)last);
+  int64_t first = 0, distance;
+  VEC_FOR_EACH (store, w->delayed)
+    if (field_distance (w, last, *store, &distance) && distance < first)
+      first = distance;
+  unsigned kept = 0;
+  VEC_FOR_EACH (store, w->delayed)
+    if (field_distance (w, last, *store, &distance))
+      fields[distance - first] = widened (w, ir_operand ((*store)->node, 1));
+    else
+      w->delayed.items[kept++] = *store;
+  w->delayed.count = kept;
+  return first;
+}
+
+static void
+store_interleaved (widener *w, const memory_access *a)
+{
+  ir_builder *b = &w->b;
+  ir_node *fields[MAX_INTERLEAVE] = { NULL }, *sources[MAX_INTERLEAVE];
+  int64_t first = take_fields (w, a, fields);
+  unsigned step = interleave_of (w, a), count = 0, source_of[MAX_INTERLEAVE];
+  for (unsigned field = 0; field < step; field++)
+    if (fields[field])
+      {
+        source_of[field] = count;
+        sources[count++] = fields[field];
+      }
+
+  ir_node *runs
+      = w->mask ? w->mask : ir_const (b->fn, ir_vector (IR_BOOL, w->lanes), 1);
+  for (unsigned part = 0; part < step; part++)
+    {
+      int *picks = new_picks (w), *owners = new_picks (w);
+      for (unsigned lane = 0; lane < w->lanes; lane++)
+        {
+          unsigned element = part * w->lanes + lane, field = element % step;
+          owners[lane] = fields[field] ? (int)(element / step) : -1;
+          picks[lane] = fields[field]
+                            ? (int)(source_of[field] * w->lanes) + owners[lane]
+                            : -1;
+        }
+      ir_node *mask = w->mask || count < step
+                          ? shuffle_mask (w, runs, owners, sources[0]->type)
+                          : NULL;
+      int64_t start = (first + (int64_t)part * w->lanes) * a->bytes;
+      move_contiguous (w, a, address_at (w, a, a->offset, start),
+                       shuffle (b, w->lanes, picks, count, sources), mask);
+    }
+}
+
+void
+widen_access (widener *w, const memory_access *a)
+{
+  ir_node *value = a->writes ? widened (w, ir_operand (a->node, 1)) : NULL;
+  ir_node *moved = NULL;
+  lane_layout layout = layout_of (w->view, a);
+  if (layout == LAYOUT_CONTIGUOUS)
+    moved = move_contiguous (w, a, address_at (w, a, a->offset, 0), value,
+                             a->node->flags & IR_PRIVATE ? NULL : w->mask);
+  else if (layout == LAYOUT_REVERSED)
+    moved = move_reversed (w, a, value);
+  else if (layout == LAYOUT_LOCAL)
+    moved = move_local (w, a, value);
+  else if (layout == LAYOUT_UNIFORM && !value)
+    moved = splat (
+        &w->b, ir_load (&w->b, a->node->type, address_at (w, a, a->offset, 0)),
+        w->lanes);
+  else if (layout != LAYOUT_INTERLEAVED || (w->mask && !value))
+    moved = move_scattered (w, a, scattered_address (w, a), value);
+  else if (!value)
+    moved = load_interleaved (w, a);
+  else if (can_delay (w, a))
+    VEC_PUSH (w->b.fn->arena, w->delayed, (memory_access *)a);
+  else
+    store_interleaved (w, a);
+  if (!value)
+    ir_map_put (&w->vectors, a->node, moved);
+}
+
+/* Transposing.  */
+
+/* A's address in one LANE, with AT for the counter of the loop around it.  */
+static ir_node *
+address_in_lane (widener *w, const memory_access *a, unsigned lane,
+                 ir_node *at)
+{
+  ir_builder *b = &w->b;
+  ir_node *counter = ir_counter (w->view->loop),
+          *walker = ir_counter (ir_parent (a->node));
+  ir_map atoms = { .arena = b->fn->arena };
+  const poly *row;
+  poly_factor (algebra_of (w), a->offset, walker, &row);
+  POLY_FOR_EACH (term, row)
+  for (unsigned i = 0; i < term->degree; i++)
+    {
+      ir_node *atom = term->atoms[i], *value = ir_mapped (&w->scalars, atom);
+      if (atom == counter)
+        value = ir_binary_imm (b, IR_ADD, value, lane);
+      else if (varies (w->view, atom))
+        value = extract (b, widened (w, atom), lane, 1);
+      ir_map_put (&atoms, atom, value);
+    }
+  ir_node *base = varies (w->view, a->base)
+                      ? extract (b, widened (w, a->base), lane, 1)
+                      : ir_mapped (&w->scalars, a->base);
+  return ir_binary (b, IR_PTRADD,
+                    ir_binary (b, IR_PTRADD, base, poly_emit (b, row, &atoms)),
+                    ir_binary_imm (b, IR_MUL, at, a->bytes));
+}
+
+/* Within each SIZE lanes, takes runs of RUN lanes from FIRST and SECOND in
+   turn, from the lower or the UPPER half.  */
+static ir_node *
+zip (widener *w, ir_node *first, ir_node *second, unsigned size, unsigned run,
+     bool upper)
+{
+  int *picks = new_picks (w);
+  for (unsigned lane = 0; lane < w->lanes; lane++)
+    {
+      unsigned within = lane % size, turn = within / run;
+      picks[lane] = (int)(turn % 2 * w->lanes + lane - within
+                          + upper * size / 2 + turn / 2 * run + within % run);
+    }
+  return shuffle (&w->b, w->lanes, picks, 2, (ir_node *[]){ first, second });
+}
+
+void
+load_transposed (widener *w, const memory_access *load, ir_node *at,
+                 ir_node **columns)
+{
+  unsigned size = TRANSPOSE_BYTES / load->bytes;
+  ir_node *rows[TRANSPOSE_BYTES / 4] = { NULL };
+  for (unsigned row = 0; row < size; row++)
+    {
+      ir_nodes pieces = { 0 };
+      for (unsigned lane = row; lane < w->lanes; lane += size)
+        VEC_PUSH (w->b.fn->arena, pieces,
+                  ir_load (&w->b, ir_vector (load->node->type, size),
+                           address_in_lane (w, load, lane, at)));
+      rows[row] = pieces.count == 1
+                      ? pieces.items[0]
+                      : ir_emit (&w->b, IR_CONCAT, wide_type (w, load),
+                                 pieces.count, pieces.items);
+    }
+  for (unsigned half = 0; half < 2; half++)
+    {
+      ir_node *front = zip (w, rows[0], rows[1], size, 1, half);
+      if (size == 2)
+        {
+          columns[half] = front;
+          continue;
+        }
+      ir_node *back = zip (w, rows[2], rows[3], size, 1, half);
+      for (unsigned i = 0; i < 2; i++)
+        columns[2 * half + i] = zip (w, front, back, size, 2, i);
+    }
+}

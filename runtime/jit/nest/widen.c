@@ -1,0 +1,543 @@
+/* Writing the vector form of a loop's body.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+     for i                              for i step 8
+       s = 0                              s = <0, 0 ...>
+       for k                              for k
+         s += a[k][i] * x[k]                s += a[k][i .. i+7] * splat x[k]
+       if (s > 0) y[i] = s                y[i .. i+7] = s  where s > 0
+
+   Each lane does what its iteration did, in the same order, so the bits are
+   the same.  Branches and inner loops that all lanes take alike stay as they
+   are; the others run under a mask.  */
+
+#include "jit/nest/widen.h"
+
+enum
+{
+  /* A masked arm with more nodes than this is skipped when no lane takes it.
+   */
+  LONG_ARM = 24
+};
+
+ir_node *
+splat (ir_builder *b, ir_node *scalar, unsigned lanes)
+{
+  ir_type type = ir_vector (scalar->type, lanes);
+  if (scalar->op == IR_CONST)
+    return ir_const (b->fn, type, scalar->imm);
+  if (scalar->op == IR_UNDEF)
+    return ir_undef (b->fn, type);
+  return IR_EMIT (b, IR_SPLAT, type, scalar);
+}
+
+ir_node *
+ramp (ir_builder *b, ir_type element, unsigned lanes, int64_t step)
+{
+  ir_node *vector = ir_emit (b, IR_BUILD, ir_vector (element, lanes), 0, NULL);
+  for (unsigned lane = 0; lane < lanes; lane++)
+    ir_add_operand (b->fn, vector,
+                    ir_const (b->fn, element, (ir_int)lane * step));
+  return vector;
+}
+
+ir_node *
+extract (ir_builder *b, ir_node *vector, unsigned first, unsigned lanes)
+{
+  ir_node *part
+      = IR_EMIT (b, IR_EXTRACT, ir_vector (vector->type, lanes), vector);
+  part->imm = first;
+  return part;
+}
+
+/* The lanes' counters, as integers of TYPE.  */
+static ir_node *
+counters (widener *w, ir_type type)
+{
+  ir_builder *b = &w->b;
+  ir_node *first = ir_mapped (&w->scalars, ir_counter (w->view->loop));
+  return ir_binary (b, IR_ADD,
+                    splat (b, ir_resize (b, IR_SEXT, type, first), w->lanes),
+                    ramp (b, type, w->lanes, 1));
+}
+
+widener
+widener_for (const lane_view *view, ir_builder b, unsigned lanes,
+             ir_node *first)
+{
+  arena *memory = b.fn->arena;
+  widener w = { view,
+                b,
+                lanes,
+                .scalars.arena = memory,
+                .vectors.arena = memory,
+                .preloaded.arena = memory };
+  ir_node *counter = ir_counter (view->loop);
+  ir_map_put (&w.scalars, counter, first);
+
+  /* Widening from 32 bits tells later passes that the counters fit.  */
+  value_range range = range_of (view->nest->algebra.ranges, counter);
+  bool fits = range.lower >= INT32_MIN && range.upper <= INT32_MAX;
+  ir_node *all = counters (&w, fits ? IR_I32 : IR_I64);
+  all = IR_EMIT (&w.b, IR_ASSUME, all->type, all,
+                 ir_const (b.fn, all->type, range.lower),
+                 ir_const (b.fn, all->type, range.upper));
+  ir_map_put (&w.vectors, counter, ir_resize (&w.b, IR_SEXT, IR_I64, all));
+  return w;
+}
+
+ir_node *
+widened (widener *w, ir_node *value)
+{
+  if (varies (w->view, value))
+    return ir_map_get (&w->vectors, value);
+  return splat (&w->b, ir_mapped (&w->scalars, value), w->lanes);
+}
+
+/* The new form of VALUE: a vector if MODEL varies.  */
+static ir_node *
+shaped_like (widener *w, ir_node *value, const ir_node *model)
+{
+  return varies (w->view, model) ? widened (w, value)
+                                 : ir_mapped (&w->scalars, value);
+}
+
+static void
+define (widener *w, const ir_node *old, ir_node *value)
+{
+  ir_map_put (varies (w->view, old) ? &w->vectors : &w->scalars, old, value);
+}
+
+static ir_node *
+masked (widener *w, ir_node *condition)
+{
+  return w->mask ? ir_binary (&w->b, IR_AND, w->mask, condition) : condition;
+}
+
+static ir_node *
+any (ir_builder *b, ir_node *mask)
+{
+  return IR_EMIT (b, IR_ANY, IR_BOOL, mask);
+}
+
+/* Plain ops.  */
+
+static void
+widen_op (widener *w, const ir_node *node)
+{
+  ir_node **operands
+      = ARENA_ARRAY (w->b.fn->arena, ir_node *, node->operands.count);
+  for (unsigned i = 0; i < node->operands.count; i++)
+    {
+      ir_node *operand = ir_operand (node, i);
+      bool stays_scalar = i == 0 && !varies (w->view, operand)
+                          && (node->op == IR_SELECT || node->op == IR_CALL);
+      operands[i] = stays_scalar ? ir_mapped (&w->scalars, operand)
+                                 : widened (w, operand);
+    }
+  if (w->mask && ir_traits (node) & IR_TRAPS)
+    operands[1] = ir_select (&w->b, w->mask, operands[1],
+                             ir_const (w->b.fn, operands[1]->type, 1));
+
+  ir_node *wide = ir_emit_like (&w->b, node, ir_vector (node->type, w->lanes));
+  for (unsigned i = 0; i < node->operands.count; i++)
+    ir_add_operand (w->b.fn, wide, operands[i]);
+  define (w, node, wide);
+}
+
+static ir_node *
+spill (ir_builder *b, ir_node *vector)
+{
+  ir_node *buffer
+      = IR_EMIT (b, IR_LOCAL, IR_PTR, ir_i64 (b, ir_bytes (vector->type)));
+  ir_store (b, buffer, vector);
+  return buffer;
+}
+
+static ir_node *
+lane_address (ir_builder *b, ir_node *buffer, ir_node *lane, ir_type element)
+{
+  return ir_binary (b, IR_PTRADD, buffer,
+                    ir_binary_imm (b, IR_MUL, lane, ir_bytes (element)));
+}
+
+/* Calls once for each lane that runs, in a loop, to keep the code short.  */
+static void
+call_by_lane (widener *w, const ir_node *call)
+{
+  ir_function *fn = w->b.fn;
+  ir_type type = ir_vector (call->type, w->lanes);
+  ir_node *results = spill (&w->b, ir_const (fn, type, 0));
+  ir_node *loop
+      = ir_for (&w->b, ir_i64 (&w->b, 0), ir_i64 (&w->b, w->lanes), 1);
+  ir_builder after = w->b, in = ir_at_end (fn, ir_body (loop));
+  w->b = ir_before (fn, loop);
+
+  if (w->mask)
+    {
+      ir_node *mask
+          = spill (&w->b, ir_convert (&w->b, IR_SEXT, IR_I32, w->mask));
+      ir_node *runs = ir_load (
+          &in, IR_I32, lane_address (&in, mask, ir_counter (loop), IR_I32));
+      in = ir_at_end (
+          fn, ir_if (&in, ir_binary_imm (&in, IR_NE, runs, 0))->blocks[0]);
+    }
+  ir_map arguments = { .arena = fn->arena };
+  VEC_FOR_EACH (operand, call->operands)
+    {
+      ir_type element = (*operand)->type;
+      ir_node *argument = ir_mapped (&w->scalars, *operand);
+      if (varies (w->view, *operand))
+        argument
+            = ir_load (&in, element,
+                       lane_address (&in, spill (&w->b, widened (w, *operand)),
+                                     ir_counter (loop), element));
+      ir_map_put (&arguments, *operand, argument);
+    }
+  ir_node *result = ir_clone (&in, call, &arguments);
+  ir_store (&in, lane_address (&in, results, ir_counter (loop), call->type),
+            result);
+  w->b = after;
+  define (w, call, ir_load (&w->b, type, results));
+}
+
+/* Branches.  */
+
+static void
+widen_uniform_branch (widener *w, const ir_node *branch)
+{
+  ir_function *fn = w->b.fn;
+  ir_node *copy
+      = ir_if (&w->b, ir_mapped (&w->scalars, ir_operand (branch, 0)));
+  ir_builder after = w->b;
+  for (unsigned arm = 0; arm < 2; arm++)
+    {
+      w->b = ir_at_end (fn, copy->blocks[arm]);
+      widen_block (w, branch->blocks[arm]);
+      for (unsigned i = 0; i < branch->results.count; i++)
+        ir_add_operand (fn, copy->blocks[arm]->last,
+                        shaped_like (w,
+                                     ir_operand (branch->blocks[arm]->last, i),
+                                     branch->results.items[i]));
+    }
+  w->b = after;
+  for (unsigned i = 0; i < branch->results.count; i++)
+    define (
+        w, branch->results.items[i],
+        ir_add_result (fn, copy, ir_operand (copy->blocks[0]->last, i)->type));
+}
+
+static bool
+needs_a_lane (const widener *w, const ir_block *block)
+{
+  unsigned length = 0;
+  IR_FOR_EACH_NESTED (node, block)
+    {
+      const memory_access *a = nest_access (w->view->nest, node);
+      if (ir_is_loop (node) || node->op == IR_CALL
+          || (ir_traits (node) & IR_TRAPS && !varies (w->view, node))
+          || (a && layout_of (w->view, a) != LAYOUT_CONTIGUOUS)
+          || (a && node->flags & IR_PRIVATE))
+        return true;
+      length += varies (w->view, node);
+    }
+  return length > LONG_ARM;
+}
+
+/* Writes BLOCK under MASK, and gives vectors for what it yields.  */
+static ir_node **
+widen_under (widener *w, const ir_block *block, ir_node *mask)
+{
+  ir_function *fn = w->b.fn;
+  ir_node *outer_mask = w->mask;
+  ir_node *guard
+      = needs_a_lane (w, block) ? ir_if (&w->b, any (&w->b, mask)) : NULL;
+  ir_builder after = w->b;
+  if (guard)
+    w->b = ir_at_end (fn, guard->blocks[0]);
+  w->mask = mask;
+  widen_block (w, block);
+
+  const ir_nodes *yielded = &block->last->operands;
+  ir_node **values = ARENA_ARRAY (fn->arena, ir_node *, yielded->count);
+  for (unsigned i = 0; i < yielded->count; i++)
+    {
+      ir_node *old = yielded->items[i];
+      ir_builder inside = w->b;
+      bool is_from_outside = ir_block_of (old) != block || old->op == IR_ARG;
+      if (is_from_outside)
+        w->b = after;
+      values[i] = widened (w, old);
+      if (guard && !is_from_outside)
+        values[i] = ir_merge (fn, guard, values[i],
+                              ir_const (fn, values[i]->type, 0));
+      w->b = inside;
+    }
+  w->b = after;
+  w->mask = outer_mask;
+  return values;
+}
+
+static void
+widen_varying_branch (widener *w, const ir_node *branch)
+{
+  ir_node *condition = widened (w, ir_operand (branch, 0));
+  ir_node **taken = widen_under (w, branch->blocks[0], masked (w, condition));
+  ir_node **other = widen_under (w, branch->blocks[1],
+                                 masked (w, ir_not (&w->b, condition)));
+  for (unsigned i = 0; i < branch->results.count; i++)
+    define (w, branch->results.items[i],
+            ir_select (&w->b, condition, taken[i], other[i]));
+}
+
+/* Inner loops.  */
+
+/* Starts a loop like LOOP whose carried values begin as INITIAL, and moves W
+   into it.  */
+static ir_node *
+open_loop (widener *w, const ir_node *loop, ir_node *lower, ir_node *upper,
+           int64_t step, ir_node *const *initial)
+{
+  ir_node *copy = loop->op == IR_FOR ? ir_for (&w->b, lower, upper, step)
+                                     : ir_while (&w->b);
+  copy->location = loop->location;
+  if (loop->op == IR_FOR)
+    define (w, ir_counter (loop), ir_counter (copy));
+  for (unsigned i = 0; i < loop->results.count; i++)
+    define (w, ir_carried (loop, i),
+            ir_carried (copy, ir_add_carried (w->b.fn, copy, initial[i])));
+  w->b = ir_at_end (w->b.fn, ir_body (copy));
+  return copy;
+}
+
+static ir_node **
+initial_values (widener *w, const ir_node *loop)
+{
+  ir_node **values
+      = ARENA_ARRAY (w->b.fn->arena, ir_node *, loop->results.count);
+  for (unsigned i = 0; i < loop->results.count; i++)
+    values[i] = shaped_like (w, *ir_initial (loop, i), ir_carried (loop, i));
+  return values;
+}
+
+static ir_node **
+next_values (widener *w, const ir_node *loop)
+{
+  ir_node **values
+      = ARENA_ARRAY (w->b.fn->arena, ir_node *, loop->results.count);
+  for (unsigned i = 0; i < loop->results.count; i++)
+    values[i] = shaped_like (w, *ir_next (loop, i), ir_carried (loop, i));
+  return values;
+}
+
+static void
+close_loop (widener *w, const ir_node *loop, ir_node *copy,
+            ir_node *const *next)
+{
+  for (unsigned i = 0; i < loop->results.count; i++)
+    {
+      *ir_next (copy, i) = next[i];
+      define (w, loop->results.items[i], copy->results.items[i]);
+    }
+  w->b = ir_after (w->b.fn, copy);
+}
+
+/* The loads in LOOP that are best made in blocks, all of one size.  */
+static access_list
+transposable_loads (const widener *w, const ir_node *loop)
+{
+  nest *n = w->view->nest;
+  access_list loads = { 0 };
+  if (w->mask)
+    return loads;
+  IR_FOR_EACH_NODE (node, ir_body (loop))
+    {
+      memory_access *a = node->op == IR_LOAD ? nest_access (n, node) : NULL;
+      if (a && is_transposable (w->view, a)
+          && a->bytes * w->lanes >= TRANSPOSE_BYTES
+          && (!loads.count || loads.items[0]->bytes == a->bytes))
+        VEC_PUSH (n->arena, loads, a);
+    }
+  return loads;
+}
+
+/* Runs LOOP from *LOWER in blocks of as many iterations as LOADS transpose at
+   once.  Updates *LOWER and STATE for the iterations that are left.  */
+static void
+widen_blocks (widener *w, const ir_node *loop, const access_list *loads,
+              ir_node **lower, ir_node *upper, ir_node **state)
+{
+  ir_builder *b = &w->b;
+  unsigned size = TRANSPOSE_BYTES / loads->items[0]->bytes;
+  ir_node *trips
+      = ir_binary (b, IR_SUB, ir_binary (b, IR_SMAX, upper, *lower), *lower);
+  ir_node *end = ir_binary (b, IR_ADD, *lower,
+                            ir_binary_imm (b, IR_AND, trips, -(ir_int)size));
+  ir_node *copy = open_loop (w, loop, *lower, end, size, state);
+
+  ir_node **columns
+      = ARENA_ARRAY (b->fn->arena, ir_node *, (size_t)loads->count * size);
+  for (unsigned i = 0; i < loads->count; i++)
+    load_transposed (w, loads->items[i], ir_counter (copy),
+                     columns + (size_t)i * size);
+  ir_node **next = NULL;
+  for (unsigned t = 0; t < size; t++)
+    {
+      define (w, ir_counter (loop),
+              ir_binary_imm (b, IR_ADD, ir_counter (copy), t));
+      for (unsigned i = 0; i < loads->count; i++)
+        ir_map_put (&w->preloaded, loads->items[i]->node,
+                    columns[i * size + t]);
+      widen_block (w, ir_body (loop));
+      next = next_values (w, loop);
+      for (unsigned i = 0; i < loop->results.count; i++)
+        define (w, ir_carried (loop, i), next[i]);
+    }
+  VEC_FOR_EACH (load, *loads)
+    ir_map_put (&w->preloaded, (*load)->node, NULL);
+
+  close_loop (w, loop, copy, next);
+  *lower = end;
+  for (unsigned i = 0; i < loop->results.count; i++)
+    state[i] = copy->results.items[i];
+}
+
+static void
+widen_uniform_loop (widener *w, const ir_node *loop)
+{
+  bool counts = loop->op == IR_FOR;
+  ir_node *lower = counts ? ir_mapped (&w->scalars, ir_lower (loop)) : NULL;
+  ir_node *upper = counts ? ir_mapped (&w->scalars, ir_upper (loop)) : NULL;
+  ir_node **state = initial_values (w, loop);
+  access_list loads = transposable_loads (w, loop);
+  if (loads.count)
+    widen_blocks (w, loop, &loads, &lower, upper, state);
+
+  ir_node *copy = open_loop (w, loop, lower, upper, (int64_t)loop->imm, state);
+  widen_block (w, ir_body (loop));
+  ir_body (copy)->last->operands.items[0]
+      = ir_mapped (&w->scalars, ir_go_on (loop));
+  close_loop (w, loop, copy, next_values (w, loop));
+}
+
+/* The IR_SMIN or IR_SMAX of BOUND over the lanes that run.  */
+static ir_node *
+outermost_bound (widener *w, ir_op op, ir_node *bound)
+{
+  if (!varies (w->view, bound))
+    return ir_mapped (&w->scalars, bound);
+  ir_builder *b = &w->b;
+  ir_node *all = widened (w, bound);
+  if (w->mask)
+    all = ir_select (
+        b, w->mask, all,
+        ir_const (b->fn, all->type, op == IR_SMIN ? INT64_MAX : INT64_MIN));
+  for (unsigned half = w->lanes / 2; half; half /= 2)
+    all = ir_binary (b, op, extract (b, all, 0, half),
+                     extract (b, all, half, half));
+  return all;
+}
+
+/* Those of ALIVE whose own bounds take in the counter of LOOP.  */
+static ir_node *
+within_bounds (widener *w, const ir_node *loop, ir_node *alive)
+{
+  ir_builder *b = &w->b;
+  if (loop->op != IR_FOR)
+    return alive;
+  ir_node *counter = widened (w, ir_counter (loop));
+  if (varies (w->view, ir_lower (loop)))
+    alive = ir_binary (
+        b, IR_AND, alive,
+        ir_binary (b, IR_SLE, widened (w, ir_lower (loop)), counter));
+  if (varies (w->view, ir_upper (loop)))
+    alive = ir_binary (
+        b, IR_AND, alive,
+        ir_binary (b, IR_SLT, counter, widened (w, ir_upper (loop))));
+  return alive;
+}
+
+/* The loop goes on while any lane does.  A lane that has left, or has not
+   begun, keeps its values.  */
+static void
+widen_varying_loop (widener *w, const ir_node *loop)
+{
+  ir_builder *b = &w->b;
+  bool counts = loop->op == IR_FOR;
+  ir_node *lower
+      = counts ? outermost_bound (w, IR_SMIN, ir_lower (loop)) : NULL;
+  ir_node *upper
+      = counts ? outermost_bound (w, IR_SMAX, ir_upper (loop)) : NULL;
+  ir_node *copy = open_loop (w, loop, lower, upper, (int64_t)loop->imm,
+                             initial_values (w, loop));
+  ir_node *outer_mask = w->mask;
+  ir_node *all = ir_const (b->fn, ir_vector (IR_BOOL, w->lanes), 1);
+  unsigned alive_index
+      = ir_add_carried (b->fn, copy, outer_mask ? outer_mask : all);
+  ir_node *alive = ir_carried (copy, alive_index);
+
+  ir_node *runs = within_bounds (w, loop, alive), *go_on, **next;
+  if (runs == alive)
+    {
+      w->mask = runs;
+      widen_block (w, ir_body (loop));
+      w->mask = outer_mask;
+      go_on = widened (w, ir_go_on (loop));
+      next = next_values (w, loop);
+    }
+  else
+    {
+      next = widen_under (w, ir_body (loop), runs);
+      go_on = ir_binary (b, IR_OR, *next++, ir_not (b, runs));
+    }
+
+  for (unsigned i = 0; i < loop->results.count; i++)
+    next[i] = ir_select (b, runs, next[i], ir_carried (copy, i));
+  if (!ir_is_const (ir_go_on (loop), 1))
+    {
+      alive = ir_binary (b, IR_AND, alive, go_on);
+      *ir_next (copy, alive_index) = alive;
+      ir_body (copy)->last->operands.items[0] = any (b, alive);
+    }
+  close_loop (w, loop, copy, next);
+}
+
+static void
+widen_node (widener *w, const ir_node *node)
+{
+  bool is_varying = varies (w->view, node);
+  nest *n = w->view->nest;
+  if (node->op == IR_IF)
+    (is_varying ? widen_varying_branch : widen_uniform_branch) (w, node);
+  else if (ir_is_loop (node))
+    (is_varying ? widen_varying_loop : widen_uniform_loop) (w, node);
+  else if (!is_varying)
+    ir_clone (&w->b, node, &w->scalars);
+  else if (ir_map_get (&w->preloaded, node))
+    define (w, node, ir_map_get (&w->preloaded, node));
+  else if (node->op == IR_LOAD || node->op == IR_STORE)
+    widen_access (w, nest_access (n, node));
+  else if (node->op == IR_LOCAL)
+    {
+      ir_node *bytes
+          = ir_i64 (&w->b, (int64_t)ir_operand (node, 0)->imm * w->lanes);
+      ir_node *local = IR_EMIT (&w->b, IR_LOCAL, IR_PTR, bytes);
+      ir_map_put (&w->scalars, node, local);
+      define (w, node, splat (&w->b, local, w->lanes));
+    }
+  else if (node->op == IR_CALL && !has_vector_call (n, node))
+    call_by_lane (w, node);
+  else
+    widen_op (w, node);
+}
+
+void
+widen_block (widener *w, const ir_block *block)
+{
+  IR_FOR_EACH_NODE (node, block)
+    if (node->op != IR_YIELD)
+      {
+        w->b.location = node->location;
+        widen_node (w, node);
+      }
+}

@@ -1,0 +1,19 @@
+/* The passes of davit-jit, and what they share.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_PASSES_H
+#define DAVIT_JIT_PASSES_H
+
+#include "jit/compile.h"
+
+#define JIT_PASS(name, function) void function (jit_job *);
+#include "jit/passes.def"
+#undef JIT_PASS
+
+/* Simplifies SCOPE, counts its loops and unrolls the small ones.  */
+void prepare_loops (jit_job *, ir_block *scope);
+
+/* Writes the function to the job's dump, if it has one.  */
+void jit_dump (const jit_job *, const char *title);
+
+#endif
