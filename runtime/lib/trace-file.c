@@ -59,17 +59,19 @@ typedef struct outline
 static void
 splice_text (outline *self, size_t at, size_t removed, const char *added)
 {
+  if (self->failure)
+    return;
   size_t length = strlen (added);
-  char *text
-      = self->failure ? NULL : realloc (self->text, self->size + length + 1);
+  char *text = realloc (self->text, self->size + length + 1);
   if (!text)
     {
-      self->failure = self->failure ? self->failure : ENOMEM;
+      self->failure = ENOMEM;
       return;
     }
   memmove (text + at + length, text + at + removed,
            self->size - at - removed + 1);
-  memmove (text + at, added, length);
+  for (size_t i = 0; i < length; i++)
+    text[at + i] = added[i];
   self->text = text;
   self->size += length - removed;
   if (at < self->unchanged)
@@ -101,30 +103,40 @@ find_child (const outline *self, const char *start, bool *is_there)
   return at;
 }
 
-/* Makes sure of a child line that starts with BEFORE, NAME in quotes unless it
-   is null, and AFTER.  A new one ends with REST.  Returns where REST is.  */
+/* INDENT spaces, BEFORE, NAME in quotes unless it is null, and AFTER; for the
+   caller to free.  Null if memory is short.  */
+static char *
+format_start (size_t indent, const char *before, const char *name,
+              const char *after)
+{
+  char *text = NULL;
+  size_t length;
+  FILE *stream = open_memstream (&text, &length);
+  if (!stream)
+    return NULL;
+  const char *quote = name ? "\"" : "";
+  fprintf (stream, "%*s%s%s", (int)indent, "", before, quote);
+  for (const char *c = name; c && *c; c++)
+    fprintf (stream, strchr ("\"\\", *c) ? "\\%c" : "%c", *c);
+  fprintf (stream, "%s%s", quote, after);
+  fclose (stream);
+  return text;
+}
+
+/* Makes sure of a child line that starts as format_start says.  A new one ends
+   with REST.  Returns where the rest of the line is.  */
 static size_t
 ensure_child (outline *self, const char *before, const char *name,
               const char *after, const char *rest)
 {
-  char *start = NULL;
-  size_t length;
-  FILE *stream = self->failure ? NULL : open_memstream (&start, &length);
-  if (stream)
+  if (self->failure)
+    return 0;
+  char *start = format_start (self->indent, before, name, after);
+  if (!start)
     {
-      fprintf (stream, "%*s%s%s", (int)self->indent, "", before,
-               name ? "\"" : "");
-      for (const char *c = name; c && *c; c++)
-        fprintf (stream, strchr ("\"\\", *c) ? "\\%c" : "%c", *c);
-      fprintf (stream, "%s%s", name ? "\"" : "", after);
-    }
-  if (!stream || fclose (stream) != 0)
-    {
-      self->failure = self->failure ? self->failure : ENOMEM;
-      free (start);
+      self->failure = ENOMEM;
       return 0;
     }
-
   bool is_there;
   size_t at = find_child (self, start, &is_there);
   if (!is_there)
@@ -132,8 +144,9 @@ ensure_child (outline *self, const char *before, const char *name,
       splice_text (self, at, 0, rest);
       splice_text (self, at, 0, start);
     }
+  at += strlen (start);
   free (start);
-  return at + length;
+  return at;
 }
 
 /* Goes to the children of the key WORD, or else of the key NAME.  */

@@ -68,7 +68,7 @@ static const struct action
     select_from_list, MUST, NEVER },
   { "closure", "SELECTION... OBJECT...", "Add what kept code uses",
     select_closure, MUST, MUST },
-  { "check", "SELECTION... BINARY...", "Find names that match nothing",
+  { "check", "SELECTION... [BINARY...]", "Find names that match nothing",
     select_check, MUST, MAY },
   { "why", "NAME SELECTION... [BINARY...]", "Say why NAME is kept, or is not",
     select_why, MUST, MAY },
