@@ -3,6 +3,7 @@
 
 #include "ir/text.h"
 #include "jit/compile.h"
+#include "opt/narrow.h"
 #include "opt/opt.h"
 #include "opt/survey.h"
 
@@ -12,6 +13,18 @@ peek_outermost_loops (ir_function *fn, ir_block *scope)
   IR_FOR_EACH_NODE (node, scope)
     if (ir_is_loop (node))
       opt_peek_invariants (fn, node);
+}
+
+void
+narrow_for_32_bytes (ir_function *fn, ir_block *scope)
+{
+  opt_narrow (fn, scope, 32);
+}
+
+void
+print_index_bits (jit_job *job)
+{
+  printf ("; index bits: %u\n", opt_index_bits (job->fn, job->fn->body));
 }
 
 static unsigned

@@ -200,3 +200,38 @@ may_not_return (const ir_node *node)
   return node->op == IR_DECLINE
          || (node->op == IR_CALL && !(ir_traits (node) & IR_PURE));
 }
+
+ir_node *
+carrying_loop (const ir_node *value, unsigned *index)
+{
+  ir_node *loop = value->op == IR_ARG      ? value->block->owner
+                  : value->op == IR_RESULT ? value->owner
+                                           : NULL;
+  if (!loop || !ir_is_loop (loop) || ir_counted_loop (value))
+    return NULL;
+  *index = (unsigned)value->imm - (value->op == IR_ARG && loop->op == IR_FOR);
+  return loop;
+}
+
+static bool
+defines_any (const ir_node *control, ir_nodes values)
+{
+  VEC_FOR_EACH (value, values)
+    if (ir_parent (*value) == control)
+      return true;
+  return false;
+}
+
+ir_node *
+outermost_loop_after (const ir_node *node, ir_nodes values,
+                      const ir_block *scope)
+{
+  ir_node *outermost = NULL;
+  for (ir_node *up = ir_parent (node);
+       up != scope->owner && up->op != IR_PARALLEL
+       && !defines_any (up, values);
+       up = ir_parent (up))
+    if (ir_is_loop (up))
+      outermost = up;
+  return outermost;
+}

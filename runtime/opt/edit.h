@@ -49,6 +49,15 @@ bool edit_share_flags (ir_node *kept, const ir_node *twin);
 /* Whether NODE, or anything in it, may end the variant or the process.  */
 bool may_not_return (const ir_node *node);
 
+/* The loop that VALUE is a carried value or a result of, with its number in
+ *INDEX; or null.  */
+ir_node *carrying_loop (const ir_node *value, unsigned *index);
+
+/* The outermost loop in SCOPE around NODE, short of a `parallel', ahead of
+   which all of VALUES are known; or null.  */
+ir_node *outermost_loop_after (const ir_node *node, ir_nodes values,
+                               const ir_block *scope);
+
 /* Whether VALUE is a constant, or a vector of them.  */
 bool is_constant (const ir_node *value);
 

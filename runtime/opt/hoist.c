@@ -9,35 +9,13 @@
 #include "opt/opt.h"
 #include "opt/recompute.h"
 
-static bool
-defines_operand (const ir_node *control, const ir_node *node)
-{
-  VEC_FOR_EACH (operand, node->operands)
-    if (ir_parent (*operand) == control)
-      return true;
-  return false;
-}
-
-/* The outermost loop in SCOPE that NODE does not depend on, or null.  */
-static ir_node *
-loop_to_leave (const ir_node *node, const ir_block *scope)
-{
-  ir_node *outermost = NULL;
-  for (ir_node *up = ir_parent (node);
-       up != scope->owner && up->op != IR_PARALLEL
-       && !defines_operand (up, node);
-       up = ir_parent (up))
-    if (ir_is_loop (up))
-      outermost = up;
-  return outermost;
-}
-
 static void
 hoist_node (ir_function *fn, ir_node *node, const ir_block *scope)
 {
   bool harmless = ir_can_speculate (node);
-  ir_node *loop
-      = harmless || is_division (node) ? loop_to_leave (node, scope) : NULL;
+  ir_node *loop = harmless || is_division (node)
+                      ? outermost_loop_after (node, node->operands, scope)
+                      : NULL;
   if (!loop)
     return;
   if (harmless)

@@ -5,15 +5,19 @@ libopt_la_SOURCES = \
   runtime/opt/count.c \
   runtime/opt/count.h \
   runtime/opt/dead.c \
+  runtime/opt/divide.c \
   runtime/opt/edit.c \
   runtime/opt/edit.h \
   runtime/opt/fold.c \
   runtime/opt/fold.h \
   runtime/opt/hoist.c \
+  runtime/opt/index-bits.c \
   runtime/opt/induction.c \
   runtime/opt/induction.h \
   runtime/opt/linear.c \
   runtime/opt/linear.h \
+  runtime/opt/narrow.c \
+  runtime/opt/narrow.h \
   runtime/opt/opt.h \
   runtime/opt/peek.c \
   runtime/opt/peek.h \

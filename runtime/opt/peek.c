@@ -16,6 +16,7 @@
 
 #include "opt/alias.h"
 #include "opt/opt.h"
+#include "opt/premise.h"
 #include "opt/recompute.h"
 
 enum
@@ -30,8 +31,9 @@ typedef struct peeked
 {
   ir_node *peek;
   footprint bytes;
-  /* Where the first load stood, if the certain view has its value.  */
-  const ir_block *certain_in;
+  const ir_block *first_in; /* Where the first load stood.  */
+  bool is_certain;          /* The certain view has that load's value.  */
+  bool widened;             /* See widen_safety.  */
 } peeked;
 
 typedef struct peeker
@@ -44,6 +46,9 @@ typedef struct peeker
   VEC (footprint) written; /* By the stores that the walk has passed.  */
   VEC (peeked) peeks;
   ir_map *peek_for;
+  /* How many of the tests around the walk's place may fail in the first
+     iteration and yet hold in a later one.  */
+  unsigned fickle_tests;
 } peeker;
 
 /* Which loads to guess about.  */
@@ -53,11 +58,9 @@ static ir_node *
 origin_of (ir_node *pointer)
 {
   ir_node *base = pointer_base (pointer);
-  ir_node *loop = base->op == IR_ARG ? base->block->owner : NULL;
-  if (!loop || !ir_is_loop (loop))
-    return base;
-  return origin_of (
-      *ir_initial (loop, (unsigned)base->imm - (loop->op == IR_FOR)));
+  unsigned index;
+  const ir_node *loop = carrying_loop (base, &index);
+  return loop ? origin_of (*ir_initial (loop, index)) : base;
 }
 
 static bool
@@ -112,12 +115,11 @@ lies_in_object (const footprint *bytes)
          && (uint64_t)bytes->address.constant + bytes->bytes <= base->extent;
 }
 
-/* Whether BYTES lie in the page of the first byte of ANCHOR, and that is
-   safe; or null if they are not neighbours.  */
+/* A bool: whether the peek ANCHOR is safe, and BYTES lie in the page that it
+   starts in.  Null if they are not neighbours.  */
 static ir_node *
-shares_safe_page (peeker *self, const peeked *anchor, const footprint *bytes)
+shares_safe_page (ir_builder *b, const peeked *anchor, const footprint *bytes)
 {
-  ir_builder *b = &self->guessed.at;
   ir_int gap
       = (ir_int)bytes->address.constant - anchor->bytes.address.constant;
   ir_node *safe = ir_operand (anchor->peek, 1);
@@ -129,28 +131,28 @@ shares_safe_page (peeker *self, const peeked *anchor, const footprint *bytes)
       b, IR_AND,
       edit_resized (b, IR_ZEXT, IR_I32, ir_operand (anchor->peek, 0)),
       PAGE_BYTES - 1);
-  ir_node *fits
-      = gap < 0
-            ? ir_binary (b, IR_SLE, ir_const (self->fn, IR_I32, -gap), in_page)
-            : ir_binary_imm (b, IR_SLE, in_page,
-                             PAGE_BYTES - gap - bytes->bytes);
+  ir_node *fits = gap < 0 ? ir_binary (b, IR_SLE,
+                                       ir_const (b->fn, IR_I32, -gap), in_page)
+                          : ir_binary_imm (b, IR_SLE, in_page,
+                                           PAGE_BYTES - gap - bytes->bytes);
   return edit_folded (b, IR_AND, 0, safe, fits);
 }
 
-/* Whether BYTES can be read, given that they can if LOADED is true.  */
-static ir_node *
-safety (peeker *self, const footprint *bytes, ir_node *loaded)
+/* Lets IT be safe next to an earlier peek as well.  That costs instructions,
+   so it is only for a load that the first iteration may miss.  */
+static void
+widen_safety (peeker *self, peeked *it)
 {
-  ir_builder *b = &self->guessed.at;
-  if (ir_is_const (loaded, true) || lies_in_object (bytes))
-    return ir_bool (b, true);
-  VEC_FOR_EACH (anchor, self->peeks)
-    {
-      ir_node *nearby = shares_safe_page (self, anchor, bytes);
-      if (nearby)
-        return edit_folded (b, IR_OR, 0, loaded, nearby);
-    }
-  return loaded;
+  ir_builder b = ir_before (self->fn, it->peek);
+  ir_node **safe = &it->peek->operands.items[1], *nearby = NULL;
+  if (it->widened || ir_is_const (*safe, true))
+    return;
+  it->widened = true;
+  for (const peeked *anchor = self->peeks.items; anchor < it && !nearby;
+       anchor++)
+    nearby = shares_safe_page (&b, anchor, &it->bytes);
+  if (nearby)
+    *safe = edit_folded (&b, IR_OR, 0, *safe, nearby);
 }
 
 /* Loads.  */
@@ -180,9 +182,12 @@ add_peek (peeker *self, const ir_node *load, ir_node *address, ir_node *loaded)
 {
   footprint bytes = { pointer_base (address), linear_form_of (address),
                       ir_bytes (load->type) };
-  ir_node *peek
-      = emit_peek (self, load, address, safety (self, &bytes, loaded));
-  VEC_PUSH (self->scratch, self->peeks, (peeked){ peek, bytes, NULL });
+  if (lies_in_object (&bytes))
+    loaded = ir_bool (&self->guessed.at, true);
+  VEC_PUSH (self->scratch, self->peeks,
+            (peeked){ .peek = emit_peek (self, load, address, loaded),
+                      .bytes = bytes,
+                      .first_in = load->block });
   return &self->peeks.items[self->peeks.count - 1];
 }
 
@@ -220,17 +225,21 @@ visit_load (peeker *self, ir_node *load, ir_node *reached)
   if (!shared)
     {
       shared = add_peek (self, load, address, reached);
-      shared->certain_in = is_certain ? load->block : NULL;
+      shared->is_certain = is_certain;
     }
   else if (load->flags & IR_HINTED && !(shared->peek->flags & IR_HINTED))
     shared->peek->flags |= IR_HINTED, shared->peek->imm = load->imm;
+  bool follows_first = encloses (shared->first_in, load->block);
+  if (!follows_first || ir_is_const (ir_operand (shared->peek, 1), false)
+      || (self->fickle_tests && shared->first_in == load->block))
+    widen_safety (self, shared);
   ir_map_put (self->peek_for, load, shared->peek);
   ir_map_put (&self->guessed.given, load, shared->peek);
 
   /* The shared peek may not be safe whenever this load is reached.  */
   if (is_certain)
     ir_map_put (&self->certain.given, load,
-                encloses (shared->certain_in, load->block)
+                (follows_first && shared->is_certain)
                         || ir_is_const (ir_operand (shared->peek, 1), true)
                     ? shared->peek
                     : emit_peek (self, load, address, reached));
@@ -248,6 +257,23 @@ both (peeker *self, ir_node *reached, ir_node *test)
   return test ? edit_folded (b, IR_AND, 0, reached, test) : ir_bool (b, false);
 }
 
+/* Whether VALUE is the same whenever LOOP, which may be null, begins.  */
+static bool
+is_steady (peeker *self, ir_node *value, const ir_node *loop, unsigned depth)
+{
+  unsigned index;
+  if (recompute (&self->guessed, value))
+    return true;
+  if (value->op == IR_ARG && loop && carrying_loop (value, &index) == loop)
+    return recompute (&self->guessed, *ir_initial (loop, index));
+  if (!depth || !ir_can_speculate (value))
+    return false;
+  VEC_FOR_EACH (operand, value->operands)
+    if (!is_steady (self, *operand, loop, depth - 1))
+      return false;
+  return true;
+}
+
 static ir_node *
 visit_branch (peeker *self, const ir_node *branch, ir_node *reached)
 {
@@ -256,8 +282,13 @@ visit_branch (peeker *self, const ir_node *branch, ir_node *reached)
   ir_node *entered[2]
       = { both (self, reached, test),
           both (self, reached, test ? ir_not (b, test) : NULL) };
+  bool is_fickle
+      = !is_steady (self, ir_operand (branch, 0),
+                    decides_loop (branch) ? ir_parent (branch) : NULL, 4);
+  self->fickle_tests += is_fickle;
   ir_node *first = visit_block (self, branch->blocks[0], entered[0]);
   ir_node *second = visit_block (self, branch->blocks[1], entered[1]);
+  self->fickle_tests -= is_fickle;
   return may_not_return (branch) ? edit_folded (b, IR_OR, 0, first, second)
                                  : reached;
 }
@@ -274,6 +305,7 @@ static void
 visit_loop (peeker *self, const ir_node *loop, ir_node *reached)
 {
   ir_node *entered = reached;
+  bool is_fickle = false;
   for (unsigned i = 0; i < loop->results.count; i++)
     give_first_value (self, ir_carried (loop, i), *ir_initial (loop, i));
   if (loop->op == IR_FOR)
@@ -281,12 +313,16 @@ visit_loop (peeker *self, const ir_node *loop, ir_node *reached)
       ir_node *lower = recompute (&self->certain, ir_lower (loop));
       ir_node *upper = recompute (&self->certain, ir_upper (loop));
       give_first_value (self, ir_counter (loop), ir_lower (loop));
+      is_fickle = !is_steady (self, ir_lower (loop), NULL, 0)
+                  || !is_steady (self, ir_upper (loop), NULL, 0);
       entered = both (self, reached,
                       lower && upper ? edit_folded (&self->guessed.at, IR_SLT,
                                                     0, lower, upper)
                                      : NULL);
     }
+  self->fickle_tests += is_fickle;
   visit_block (self, ir_body (loop), entered);
+  self->fickle_tests -= is_fickle;
 }
 
 static ir_node *

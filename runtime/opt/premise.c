@@ -206,3 +206,14 @@ premises_resolve (const premises *known, ir_node *value)
 {
   return resolve (&(question){ known, BUDGET }, value);
 }
+
+bool
+decides_loop (const ir_node *branch)
+{
+  const ir_node *loop = ir_parent (branch);
+  if (!loop || loop->op != IR_WHILE)
+    return false;
+  premises known;
+  premises_of_arm (&known, branch, 1);
+  return premises_decide (&known, ir_go_on (loop)) == VERDICT_FALSE;
+}

@@ -44,6 +44,9 @@ verdict premises_decide (const premises *known, ir_node *test);
    answer may stand inside such a branch.  */
 ir_node *premises_resolve (const premises *known, ir_node *value);
 
+/* Whether BRANCH stands in a `while' that ends if its second arm runs.  */
+bool decides_loop (const ir_node *branch);
+
 /* An integer comparison, which need not be a node.  */
 typedef struct comparison
 {

@@ -13,6 +13,7 @@
 
 #include "opt/range.h"
 
+#include "opt/edit.h"
 #include "opt/premise.h"
 #include "opt/range-rules.h"
 
@@ -436,19 +437,6 @@ follow_sum (range_analysis *self, drift *found, const ir_node *sum)
   if (amount.zero_bits < found->sources.zero_bits)
     found->sources.zero_bits = amount.zero_bits;
   return follow_drift (self, found, from);
-}
-
-/* The loop that VALUE is a carried value or a result of, or null.  */
-static const ir_node *
-carrying_loop (const ir_node *value, unsigned *index)
-{
-  const ir_node *loop = value->op == IR_ARG      ? value->block->owner
-                        : value->op == IR_RESULT ? value->owner
-                                                 : NULL;
-  if (!loop || !ir_is_loop (loop) || ir_counted_loop (value))
-    return NULL;
-  *index = (unsigned)value->imm - (value->op == IR_ARG && loop->op == IR_FOR);
-  return loop;
 }
 
 static bool

@@ -80,19 +80,6 @@ mark_if_fixed (role_finder *self, ir_node *value, unsigned role)
 /* Handing roles back.  */
 
 static void
-mark_carried (role_finder *self, const ir_node *value, unsigned role)
-{
-  const ir_node *loop
-      = value->op == IR_ARG ? value->block->owner : value->owner;
-  if (!ir_is_loop (loop) || ir_counted_loop (value))
-    return;
-  unsigned index
-      = (unsigned)value->imm - (value->op == IR_ARG && loop->op == IR_FOR);
-  mark (self, *ir_initial (loop, index), role);
-  mark (self, *ir_next (loop, index), role);
-}
-
-static void
 mark_operands (role_finder *self, const ir_node *node, unsigned role)
 {
   if (node->op == IR_PTRADD && role & (DAVIT_ROLE_READ | DAVIT_ROLE_WRITTEN))
@@ -114,13 +101,18 @@ static void
 hand_back (role_finder *self, marking from)
 {
   choice either;
+  unsigned index;
+  const ir_node *loop = carrying_loop (from.value, &index);
   if (match_choice (from.value, &either))
     {
       mark (self, either.values[0], from.role);
       mark (self, either.values[1], from.role);
     }
-  else if (from.value->op == IR_ARG || from.value->op == IR_RESULT)
-    mark_carried (self, from.value, from.role);
+  else if (loop)
+    {
+      mark (self, *ir_initial (loop, index), from.role);
+      mark (self, *ir_next (loop, index), from.role);
+    }
   else if (ir_traits (from.value) & IR_PURE && from.value->op != IR_CALL)
     mark_operands (self, from.value, from.role);
 }

@@ -162,25 +162,14 @@ cost_before (const ir_block *arm, const ir_node *end)
   return cost;
 }
 
-/* Whether BRANCH is the test of a `while', which is to keep its shape.  */
-static bool
-decides_loop (const ir_node *branch)
-{
-  const ir_node *loop = ir_parent (branch);
-  if (!loop || loop->op != IR_WHILE || is_empty_block (branch->blocks[0]))
-    return false;
-  premises known;
-  premises_of_arm (&known, branch, 1);
-  return premises_decide (&known, ir_go_on (loop)) == VERDICT_FALSE;
-}
-
+/* The test of a `while' keeps its shape.  */
 static bool
 convert_to_selects (branch_pass *self, ir_node *branch, ir_map *replaced)
 {
   ir_block *first = branch->blocks[0], *second = branch->blocks[1];
   if (cost_before (first, first->last) + cost_before (second, second->last)
           > MAX_SPECULATION
-      || decides_loop (branch))
+      || (decides_loop (branch) && !is_empty_block (first)))
     return false;
   edit_move_contents (first, branch);
   edit_move_contents (second, branch);

@@ -276,6 +276,40 @@ select_magnitude (simplifier *self, comparison negative, ir_node *negation,
   return make_unary (self, IR_ABS, value->type, value);
 }
 
+/* lo <= x ? min (x, hi) : lo, and its mirror image, where INSIDE is the
+   comparison that picks LIMITED.  */
+static ir_node *
+select_clamp (simplifier *self, comparison inside, ir_node *limited,
+              ir_node *end)
+{
+  bool from_below = limited->op == IR_SMIN;
+  ir_node *value = from_below ? inside.right : inside.left;
+  if ((!from_below && limited->op != IR_SMAX) || !is_signed_order (inside.op)
+      || !stands_for (end, inside, !from_below))
+    return NULL;
+  for (unsigned i = 0; i < 2; i++)
+    {
+      ir_node *other_end = ir_operand (limited, !i);
+      if (ir_operand (limited, i) == value
+          && always_holds (self, IR_SLE, from_below ? end : other_end,
+                           from_below ? other_end : end))
+        return make_binary (self, from_below ? IR_SMAX : IR_SMIN, limited,
+                            end);
+    }
+  return NULL;
+}
+
+/* What `ORDER ? CHOSEN : OTHER' comes to, or null.  */
+static ir_node *
+select_by_order (simplifier *self, comparison order, ir_node *chosen,
+                 ir_node *other)
+{
+  ir_node *found = select_extremum (self, order, chosen, other);
+  if (!found)
+    found = select_magnitude (self, order, chosen, other);
+  return found ? found : select_clamp (self, order, chosen, other);
+}
+
 static ir_node *
 select_by_comparison (simplifier *self, ir_node *test, ir_node *first,
                       ir_node *second)
@@ -287,13 +321,10 @@ select_by_comparison (simplifier *self, ir_node *test, ir_node *first,
                   || (first == holds.right && second == holds.left);
       return !same ? NULL : test->op == IR_EQ ? second : first;
     }
-  ir_node *found = select_extremum (self, holds, first, second);
-  if (!found)
-    found = select_magnitude (self, holds, first, second);
-  if (!found)
-    found
-        = select_magnitude (self, comparison_of (test, false), second, first);
-  return found;
+  ir_node *found = select_by_order (self, holds, first, second);
+  return found ? found
+               : select_by_order (self, comparison_of (test, false), second,
+                                  first);
 }
 
 /* What the `select' NODE gives from ARM, without selects that its own test

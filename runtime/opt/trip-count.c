@@ -9,7 +9,7 @@
    One side of the test moves evenly towards the other, and the count is the
    gap over the step, as long as the moving side does not wrap on the way.  A
    loop that would never end, or overflow a signed number, or run 2^46 times,
-   is assumed not to.  */
+   is assumed not to.  Pointers that are compared lie in one object.  */
 
 #include "opt/trip-count.h"
 
@@ -216,13 +216,21 @@ count_inequality (const race *self, trip_count *count)
 
 /* Wrapping.  */
 
+/* Whether a signed value meets an unsigned test, which then jumps where the
+   value changes sign.  */
+static bool
+is_read_unsigned (const race *self)
+{
+  return self->extension == IR_SEXT && !self->is_signed;
+}
+
 /* The values, as the test reads them, that the moving side can pass through
    without wrapping.  */
 static value_range
 track (const race *self)
 {
   ir_int most = int_type_max (self->core->type);
-  if (self->extension == IR_SEXT && !self->is_signed)
+  if (is_read_unsigned (self))
     return (value_range){ 0, most, 0 };
   if (self->extension == IR_ZEXT || !self->is_signed)
     return (value_range){ 0, 2 * most + 1, 0 };
@@ -265,6 +273,7 @@ condition_for (const race *self)
                      || (self->exact && self->is_signed);
   /* If such a step wraps once, it misses the bound for ever.  */
   bool would_not_end = self->only_exit && speed_is_power_of_two (self)
+                       && !is_read_unsigned (self)
                        && self->speed->imm <= int_type_max (self->core->type);
   if (would_not_end || (cannot_wrap && self->only_exit))
     return ir_bool (b, true);
@@ -367,8 +376,7 @@ natural_lower_bound (const race *self)
 static bool
 count_order (const race *self, trip_count *count)
 {
-  if (self->extension == IR_SEXT && !self->is_signed
-      && range_ahead (self, self->start).lower < 0)
+  if (is_read_unsigned (self) && range_ahead (self, self->start).lower < 0)
     return false;
   count->condition = condition_for (self);
   if (self->core->op == IR_SEXT && !self->both_move
