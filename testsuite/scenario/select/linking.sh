@@ -4,7 +4,7 @@
 
 davit_cc -O2 -fPIC -ffunction-sections -fdata-sections -c library.c far.c
 ar rc libops.a library.o far.o
-check "thirteen operators and more share one constructor" \
+check "the operators of a file share one constructor" \
   prints '^\.init_array\.00100 +8 ' size -A library.o
 
 echo 'operators: {eye.m: }' >one.yaml
