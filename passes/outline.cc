@@ -15,6 +15,7 @@
 #include "passes/outline/guard.h"
 #include "passes/outline/helpers.h"
 #include "passes/passes.h"
+#include "plugin/kernel.h"
 
 namespace davit
 {
@@ -33,18 +34,25 @@ dump_outline (const outline &region)
   fprintf (dump_file, "\n");
 }
 
-/* The regions of the current function.  */
+/* The regions of the current function.  Adds to KERNELS the helpers whose
+   loops are left.  */
 std::vector<outline>
-outline_kernel (arena *memory)
+outline_kernel (arena *memory, std::vector<cgraph_node *> &kernels)
 {
   calculate_dominance_info (CDI_DOMINATORS);
-  std::vector<region> regions = find_regions ();
-  region all;
-  for (const region &code : regions)
-    all.add (code);
+  kernel_parts parts = find_regions ();
+  for (tree helper : parts.helpers)
+    if (!is_kernel (helper) && !DECL_ARTIFICIAL (helper))
+      {
+        adopt_as_kernel (helper, current_function_decl);
+        kernels.push_back (cgraph_node::get (helper));
+      }
 
+  region all;
+  for (const region &code : parts.regions)
+    all.add (code);
   std::vector<outline> outlines;
-  for (const region &code : regions)
+  for (const region &code : parts.regions)
     {
       outline result = outline_region (memory, code, all);
       if (!result.fn)
@@ -55,37 +63,21 @@ outline_kernel (arena *memory)
   return outlines;
 }
 
-void
-for_each_function (const std::vector<cgraph_node *> &nodes,
-                   const std::function<void (cgraph_node *)> &action)
-{
-  for (cgraph_node *node : nodes)
-    {
-      function_scope scope (body_of (node->decl));
-      action (node);
-    }
-}
-
 } // namespace
 
 void
 outline_kernels ()
 {
   std::vector<cgraph_node *> kernels = defined_kernels ();
-  std::vector<cgraph_node *> involved = with_helpers (kernels);
   if (kernels.empty ())
     return;
 
   arena *memory = arena_new ();
   std::map<cgraph_node *, std::vector<outline>> outlines;
-  for_each_function (
-      involved, [] (cgraph_node *) { loop_optimizer_init (LOOPS_NORMAL); });
-  for_each_function (kernels, [&] (cgraph_node *kernel) {
-    outlines[kernel] = outline_kernel (memory);
-  });
-  for_each_function (involved, [] (cgraph_node *) {
-    loop_optimizer_finalize ();
-    free_dominance_info (CDI_DOMINATORS);
+  with_normal_loops (kernels, [&] {
+    for_each_function (kernels, [&] (cgraph_node *kernel) {
+      outlines[kernel] = outline_kernel (memory, kernels);
+    });
   });
 
   entry_points library;

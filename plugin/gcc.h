@@ -51,6 +51,12 @@ register_attribute_scope (const char *scope, const attribute_spec *specs,
 #endif
 }
 
+inline bool
+has_prefix (const char *text, const char *prefix)
+{
+  return strncmp (text, prefix, strlen (prefix)) == 0;
+}
+
 inline void
 silence_warnings (gimple *statement)
 {

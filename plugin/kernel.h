@@ -28,6 +28,10 @@ struct parameter_options
 /* Whether the attribute or `kernels=' marks FUNCTION.  */
 bool is_kernel (tree function);
 
+/* Makes HELPER a kernel, since KERNEL cannot take its loops in.  It may have
+   other callers, so it gets no option that would change its results.  */
+void adopt_as_kernel (tree helper, tree kernel);
+
 kernel_options options_of_kernel (tree kernel);
 parameter_options options_of_parameter (tree kernel, tree parameter);
 

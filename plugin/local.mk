@@ -3,6 +3,7 @@ include_HEADERS += runtime/include/davit.h runtime/include/davit-operators.h
 pkglib_LTLIBRARIES += davit.la
 davit_la_SOURCES = \
   passes/contraction.cc \
+  passes/narrow.cc \
   passes/outline.cc \
   passes/outline/boundary.cc \
   passes/outline/boundary.h \

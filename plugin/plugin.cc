@@ -87,7 +87,8 @@ void
 enable_dumps ()
 {
   for (const pass_spec &spec : pass_specs)
-    g->get_dumps ()->dump_switch_p (ACONCAT (("ipa-", spec.name, NULL)));
+    g->get_dumps ()->dump_switch_p (
+        ACONCAT (("ipa-", spec.name, "-optimized-missed", NULL)));
 }
 
 const struct

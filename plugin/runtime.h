@@ -1,7 +1,8 @@
 /* The C code under runtime/ that the plugin is built from.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-   It is declared inside the namespace, where its `ir_type' hides GCC's.  */
+   It is declared inside the namespace, where its `ir_type' and `value_range'
+   hide GCC's.  */
 
 #ifndef DAVIT_PLUGIN_RUNTIME_H
 #define DAVIT_PLUGIN_RUNTIME_H
@@ -20,6 +21,7 @@ extern "C"
 #include "ir/variable.h"
 #include "ir/verify.h"
 #include "opt/opt.h"
+#include "opt/range.h"
 #include "opt/survey.h"
 #include "outline/frame.h"
 #include "outline/idiom.h"

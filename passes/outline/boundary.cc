@@ -16,7 +16,6 @@
 
 #include "passes/outline/lifetime.h"
 #include "passes/outline/translation.h"
-#include "plugin/ranges.h"
 
 namespace davit
 {
@@ -77,16 +76,6 @@ struct outliner
   outline result;
   unsigned output_count = 0;
 };
-
-std::vector<ir_node *>
-inputs_of (const ir_function *fn)
-{
-  std::vector<ir_node *> inputs;
-  IR_FOR_EACH_NODE (node, fn->body)
-    if (node->op == IR_INPUT)
-      inputs.push_back (node);
-  return inputs;
-}
 
 tree
 source_of (const outliner &state, const ir_node *input)
@@ -190,28 +179,6 @@ translate_with_outputs (outliner &state)
 }
 
 /* What GCC knows about the inputs.  */
-
-void
-assume_known_ranges (outliner &state)
-{
-  known_ranges ranges;
-  for (ir_node *input : inputs_of (state.job.fn))
-    {
-      tree source = source_of (state, input);
-      wide_int lower, upper;
-      if (TREE_CODE (source) != SSA_NAME || !ir_is_int (input->type)
-          || TYPE_PRECISION (TREE_TYPE (source)) != ir_bits (input->type)
-          || ir_bits (input->type) > 64
-          || !ranges.on_edge (state.job.code.entry (), source, lower, upper)
-          || wi::gts_p (lower, upper))
-        continue;
-      ir_builder b = ir_after (state.job.fn, input);
-      ir_node *bounded
-          = assume_range (&b, input, lower.to_shwi (), upper.to_shwi ());
-      ir_replace (input, bounded);
-      bounded->operands.items[0] = input;
-    }
-}
 
 /* The value that USER computes from POINTER, and that C says is based on it;
    null if there is none; error_mark_node if USER may put one in memory.  */
@@ -446,7 +413,7 @@ outline_region (arena *memory, const region &code, const region &all_regions)
       remark_refusal (code.location, "run of loops", state.job.blocker);
       return outline ();
     }
-  assume_known_ranges (state);
+  assume_known_ranges (state.job);
   mark_restrict (state);
   verify (fn, "translation");
 

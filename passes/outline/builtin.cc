@@ -190,12 +190,6 @@ translate_asan_mark (activation &body, const gcall *call)
     refuse (body, DAVIT_REASON_CHECKED, "-fsanitize-address-use-after-scope");
 }
 
-bool
-has_prefix (const char *name, const char *prefix)
-{
-  return strncmp (name, prefix, strlen (prefix)) == 0;
-}
-
 void
 translate_internal (activation &body, const gcall *call)
 {
@@ -231,6 +225,8 @@ refuse_by_name (activation &body, tree callee)
     refuse (body, DAVIT_REASON_ATOMIC, "this operation");
   else if (has_prefix (name, "__builtin___ubsan_"))
     refuse (body, DAVIT_REASON_CHECKED, "-fsanitize");
+  else if (has_prefix (name, "__builtin_GO"))
+    refuse (body, DAVIT_REASON_OPERATION, "this OpenMP or OpenACC construct");
   return bool (body.job.blocker);
 }
 
@@ -269,6 +265,13 @@ translate_builtin (activation &body, const gcall *call)
     case BUILT_IN_ASSUME_ALIGNED:
       assign (body, gimple_call_lhs (call),
               value_of (body, gimple_call_arg (call, 0)));
+      return true;
+    case BUILT_IN_CONSTANT_P:
+      /* The C library uses it only to choose between equal forms.  */
+      if (!in_system_header_at (gimple_location (call)))
+        return false;
+      assign (body, gimple_call_lhs (call),
+              { ir_const (body.job.fn, IR_I32, 0) });
       return true;
     case BUILT_IN_PREFETCH:
     case BUILT_IN_UNREACHABLE:

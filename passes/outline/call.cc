@@ -16,14 +16,15 @@ namespace davit
 namespace
 {
 
+const char builtin_prefix[] = "__builtin_";
+
 /* The name of CALLEE, but "exp" for __builtin_exp.  */
 const char *
 library_name (tree callee)
 {
-  const char prefix[] = "__builtin_";
   const char *name = IDENTIFIER_POINTER (DECL_NAME (callee));
-  bool has_prefix = strncmp (name, prefix, strlen (prefix)) == 0;
-  return has_prefix ? name + strlen (prefix) : name;
+  return has_prefix (name, builtin_prefix) ? name + strlen (builtin_prefix)
+                                           : name;
 }
 
 std::string
@@ -179,8 +180,8 @@ bool
 has_address (tree callee)
 {
   return !callee || !fndecl_built_in_p (callee) || body_of (callee)
-         || DECL_ASSEMBLER_NAME_SET_P (callee)
-         || strncmp (IDENTIFIER_POINTER (DECL_NAME (callee)), "__", 2) != 0;
+         || !has_prefix (IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (callee)),
+                         builtin_prefix);
 }
 
 bool

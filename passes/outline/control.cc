@@ -254,11 +254,21 @@ translate_return (activation &body, const greturn *statement)
     store_variables (body, body.result, value_of (body, value));
 }
 
+/* Whether STATEMENT is an `asm' with no text, no operands and no clobbers.  */
+bool
+is_empty_asm (const gimple *statement)
+{
+  const gasm *code = dyn_cast<const gasm *> (statement);
+  return code && !*gimple_asm_string (code) && gimple_asm_noutputs (code) == 0
+         && gimple_asm_nclobbers (code) == 0 && gimple_asm_nlabels (code) == 0
+         && gimple_asm_ninputs (code) == 0;
+}
+
 void
 translate_statement (activation &body, gimple *statement)
 {
   start_statement (body, statement);
-  if (gimple_clobber_p (statement))
+  if (gimple_clobber_p (statement) || is_empty_asm (statement))
     return;
   if (gimple_code (statement) == GIMPLE_ASM)
     refuse (body, DAVIT_REASON_ASM, "this statement");

@@ -79,6 +79,34 @@ with_helpers (std::vector<cgraph_node *> roots)
   return roots;
 }
 
+void
+for_each_function (const std::vector<cgraph_node *> &nodes,
+                   const std::function<void (cgraph_node *)> &action)
+{
+  for (size_t i = 0; i != nodes.size (); i++)
+    {
+      function_scope scope (body_of (nodes[i]->decl));
+      action (nodes[i]);
+    }
+}
+
+void
+with_normal_loops (const std::vector<cgraph_node *> &kernels,
+                   const std::function<void ()> &action)
+{
+  std::vector<cgraph_node *> involved = with_helpers (kernels);
+  FILE *dump = dump_file;
+  dump_file = nullptr; /* GCC would list each loop there.  */
+  for_each_function (
+      involved, [] (cgraph_node *) { loop_optimizer_init (LOOPS_NORMAL); });
+  dump_file = dump;
+  action ();
+  for_each_function (involved, [] (cgraph_node *) {
+    loop_optimizer_finalize ();
+    free_dominance_info (CDI_DOMINATORS);
+  });
+}
+
 bool
 is_looping_helper (tree callee)
 {

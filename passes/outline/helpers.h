@@ -32,6 +32,15 @@ bool is_interposable (tree callee);
    of, directly or not.  */
 std::vector<cgraph_node *> with_helpers (std::vector<cgraph_node *> roots);
 
+/* Runs ACTION on each of NODES, as the current function.  It may add more.  */
+void for_each_function (const std::vector<cgraph_node *> &nodes,
+                        const std::function<void (cgraph_node *)> &action);
+
+/* Runs ACTION while the loops of KERNELS and their helpers have preheaders
+   and single latches.  */
+void with_normal_loops (const std::vector<cgraph_node *> &kernels,
+                        const std::function<void ()> &action);
+
 /* Whether CALLEE is no kernel, and it or a helper of it has a loop.  */
 bool is_looping_helper (tree callee);
 

@@ -6,6 +6,7 @@
 
 #include "passes/outline/lifetime.h"
 
+#include <asan.h>
 #include <gimple-walk.h>
 
 #include "passes/outline/helpers.h"
@@ -44,6 +45,17 @@ is_scope_marker (const gimple *statement)
 {
   return gimple_clobber_p (statement)
          || gimple_call_internal_p (statement, IFN_ASAN_MARK);
+}
+
+/* ASan poisons a variable instead of clobbering it.  */
+bool
+ends_scope (gimple *statement, tree variable)
+{
+  if (gimple_clobber_p (statement))
+    return gimple_assign_lhs (statement) == variable;
+  return asan_mark_p (statement, ASAN_MARK_POISON)
+         && TREE_CODE (gimple_call_arg (statement, 1)) == ADDR_EXPR
+         && TREE_OPERAND (gimple_call_arg (statement, 1), 0) == variable;
 }
 
 search
@@ -110,8 +122,7 @@ private:
         if (start && statement != start)
           continue;
         start = nullptr;
-        if (gimple_clobber_p (statement)
-            && gimple_assign_lhs (statement) == m_variable)
+        if (ends_scope (statement, m_variable))
           return true;
         if (outside && gimple_vuse (statement) && !is_scope_marker (statement))
           return false;

@@ -162,26 +162,72 @@ translate_test (activation &body, const gcall *call, float_test test)
           boolean_type_node);
 }
 
+/* Functions with a second result.  */
+
+/* Calls the one of FORMS that suits the first of ARGUMENTS.  */
+ir_node *
+call_libm (activation &body, functions forms, const lanes &arguments)
+{
+  ir_type type = arguments[0]->type;
+  tree function = builtin_decl_explicit (forms.begin ()[type == IR_F64   ? 0
+                                                        : type == IR_F32 ? 1
+                                                                         : 2]);
+  std::vector<tree> types;
+  for (ir_node *argument : arguments)
+    types.push_back (tree_type (argument->type));
+  return call_by_address (body, function, IR_CONST_CALL | IR_LIBM,
+                          TREE_TYPE (TREE_TYPE (function)), types, arguments);
+}
+
 /* glibc's sincos gives what its sin and cos do.  */
 void
 translate_sincos (activation &body, const gcall *call)
 {
-  tree type = TREE_TYPE (gimple_call_arg (call, 0));
   lanes arguments = arguments_of (body, call);
-  for (unsigned i = 1; i <= 2; i++)
-    {
-      tree function
-          = mathfn_built_in (type, i == 1 ? BUILT_IN_SIN : BUILT_IN_COS);
-      if (!function)
-        {
-          refuse (body, DAVIT_REASON_UNKNOWN_CALL, "the call of 'sincos'");
-          return;
-        }
-      ir_store (body.b, arguments[i],
-                call_by_address (body, function, IR_CONST_CALL | IR_LIBM, type,
-                                 { type }, { arguments[0] }));
-    }
+  ir_store (body.b, arguments[1],
+            call_libm (body, { FORMS (SIN) }, { arguments[0] }));
+  ir_store (body.b, arguments[2],
+            call_libm (body, { FORMS (COS) }, { arguments[0] }));
 }
+
+void
+translate_modf (activation &body, const gcall *call)
+{
+  lanes arguments = arguments_of (body, call);
+  ir_store (body.b, arguments[1], ir_unary (body.b, IR_FTRUNC, arguments[0]));
+  assign (body, gimple_call_lhs (call),
+          { idiom_fraction (body.b, arguments[0]) });
+}
+
+void
+translate_frexp (activation &body, const gcall *call)
+{
+  ir_builder *b = body.b;
+  lanes arguments = arguments_of (body, call);
+  ir_node *value = arguments[0], *zero = ir_const (b->fn, IR_I32, 0);
+  ir_node *is_finite = idiom_isfinite (b, value);
+  ir_node *is_ordinary
+      = ir_binary (b, IR_AND, is_finite, ir_binary_imm (b, IR_FNE, value, 0));
+  ir_node *exponent = ir_select (
+      b, is_ordinary,
+      ir_binary_imm (b, IR_ADD, call_libm (body, { FORMS (ILOGB) }, { value }),
+                     1),
+      zero);
+  ir_store (b, arguments[1], exponent);
+  assign (body, gimple_call_lhs (call),
+          { call_libm (body, { FORMS (SCALBN) },
+                       { value, ir_binary (b, IR_SUB, zero, exponent) }) });
+}
+
+const struct
+{
+  void (*translate) (activation &, const gcall *);
+  functions names;
+} paired_functions[] = {
+  { translate_sincos, { FORMS (SINCOS) } },
+  { translate_modf, { FORMS (MODF) } },
+  { translate_frexp, { FORMS (FREXP) } },
+};
 
 /* Folding.  */
 
@@ -254,8 +300,8 @@ translate_math (activation &body, const gcall *call)
     call_as_written (body, call, IR_CONST_CALL | IR_LIBM);
   else if (is_among (function, other_functions))
     assign (body, gimple_call_lhs (call), leave_call_to_gcc (body, call));
-  else if (is_among (function, { FORMS (SINCOS) }))
-    translate_sincos (body, call);
+  else if (const auto *paired = find_entry (paired_functions, function))
+    paired->translate (body, call);
   else
     return false;
   return true;

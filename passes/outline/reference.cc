@@ -241,6 +241,13 @@ cover_initialiser (tree value, tree type, bounds &known, unsigned &budget)
       cover (wi::sext (wi::to_widest (value), TYPE_PRECISION (type)));
       return true;
     }
+  if (TREE_CODE (value) == STRING_CST && TYPE_PRECISION (type) == CHAR_BIT)
+    {
+      for (int i = 0; i < TREE_STRING_LENGTH (value); i++)
+        cover (wi::sext (widest_int (int (TREE_STRING_POINTER (value)[i])),
+                         CHAR_BIT));
+      return true;
+    }
   if (TREE_CODE (value) != CONSTRUCTOR)
     return false;
   unsigned i;

@@ -35,7 +35,13 @@ struct part
 {
   region code;
   class loop *loop = nullptr;
-  bool loops = false; /* It is a loop, or calls a helper that has one.  */
+  tree helper = NULL_TREE; /* One with loops that the block calls.  */
+
+  bool
+  loops () const
+  {
+    return loop || helper;
+  }
 
   basic_block
   head () const
@@ -45,11 +51,11 @@ struct part
 };
 
 bool
-calls_looping_helper (const gimple *statement)
+calls_looping_helper (gimple *statement)
 {
   tree callee = is_gimple_call (statement) ? gimple_call_fndecl (statement)
                                            : NULL_TREE;
-  return callee && is_looping_helper (callee);
+  return callee && is_looping_helper (callee) && !stmt_ends_bb_p (statement);
 }
 
 /* Gives each call of a helper with loops a block of its own.  */
@@ -60,7 +66,7 @@ isolate_calls ()
   basic_block block;
   FOR_EACH_BB_FN (block, cfun)
     for (gimple *statement : statements_of (block))
-      if (calls_looping_helper (statement) && !stmt_ends_bb_p (statement))
+      if (calls_looping_helper (statement))
         calls.push_back (statement);
 
   for (gimple *call : calls)
@@ -92,9 +98,9 @@ block_part (basic_block block)
   part result;
   result.code.add (block);
   for (gimple *statement : statements_of (block))
-    if (calls_looping_helper (statement) && !stmt_ends_bb_p (statement))
+    if (calls_looping_helper (statement))
       {
-        result.loops = true;
+        result.helper = gimple_call_fndecl (statement);
         result.code.location = gimple_location (statement);
       }
   return result;
@@ -119,7 +125,6 @@ parts_of (class loop *outer, const std::vector<basic_block> &blocks)
         {
           parts.emplace_back ();
           parts.back ().loop = inner;
-          parts.back ().loops = true;
           parts.back ().code.location = loop_location (inner);
         }
       parts[numbers[inner]].code.add (block);
@@ -153,7 +158,7 @@ cut_back (const std::vector<const part *> &run)
   std::vector<const part *> kept;
   region later;
   for (size_t i = run.size (); i-- > 0;)
-    if (run[i]->loops || leads_to (*run[i], later))
+    if (run[i]->loops () || leads_to (*run[i], later))
       {
         kept.insert (kept.begin (), run[i]);
         later.add (run[i]->code);
@@ -185,42 +190,52 @@ grow (const std::vector<part> &parts, size_t first, unsigned size)
 void
 remark_on_taking (const part &taken)
 {
-  if (!taken.loop && taken.loops)
+  if (taken.helper)
     remark_success (taken.code.location, "call taken, with its loops");
   for (basic_block block : taken.code.blocks ())
     if (taken.loop && block == block->loop_father->header)
       remark_success (loop_location (block->loop_father), "loop taken");
 }
 
+void search (class loop *, const std::vector<basic_block> &, kernel_parts &);
+
+/* Looks for what can be taken inside REFUSED.  */
+void
+search_inside (const part &refused, const obstacle &why, kernel_parts &found)
+{
+  remark_refusal (refused.code.location, refused.loop ? "loop" : "call", why);
+  if (refused.loop)
+    search (refused.loop, refused.code.blocks (), found);
+  else
+    found.helpers.push_back (body_of (refused.helper)->decl);
+}
+
 /* Adds to FOUND the regions inside OUTER, whose blocks are BLOCKS.  */
 void
 search (class loop *outer, const std::vector<basic_block> &blocks,
-        std::vector<region> &found)
+        kernel_parts &found)
 {
   std::vector<part> parts = parts_of (outer, blocks);
   std::set<const part *> taken;
   for (size_t i = 0; i < parts.size (); i++)
     {
-      const part &seed = parts[i];
-      if (!seed.loops || taken.count (&seed))
+      if (!parts[i].loops () || taken.count (&parts[i]))
         continue;
-      trial result = try_translating (seed.code);
+      trial result = try_translating (parts[i].code);
       if (result.blocker)
         {
-          remark_refusal (seed.code.location, seed.loop ? "loop" : "call",
-                          result.blocker);
-          if (seed.loop)
-            search (seed.loop, seed.code.blocks (), found);
+          search_inside (parts[i], result.blocker, found);
           continue;
         }
-      found.emplace_back ();
-      found.back ().location = seed.code.location;
+      region code;
+      code.location = parts[i].code.location;
       for (const part *member : grow (parts, i, result.size))
         {
           taken.insert (member);
-          found.back ().add (member->code);
+          code.add (member->code);
           remark_on_taking (*member);
         }
+      found.regions.push_back (code);
     }
 }
 
@@ -303,11 +318,11 @@ loop_location (class loop *loop)
                      : DECL_SOURCE_LOCATION (current_function_decl);
 }
 
-std::vector<region>
+kernel_parts
 find_regions ()
 {
   isolate_calls ();
-  std::vector<region> found;
+  kernel_parts found;
   search (current_loops->tree_root, reverse_postorder (), found);
   return found;
 }

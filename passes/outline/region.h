@@ -55,9 +55,16 @@ gcall *dead_end_call (basic_block block);
 /* Where the source has LOOP.  */
 location_t loop_location (class loop *loop);
 
+struct kernel_parts
+{
+  std::vector<region> regions;
+  /* Those that have loops, and that no region could take in.  */
+  std::vector<tree> helpers;
+};
+
 /* The regions of the current function, a kernel, with a remark on each loop.
    Splits blocks.  It and its helpers need their loops in normal form.  */
-std::vector<region> find_regions ();
+kernel_parts find_regions ();
 
 } // namespace davit
 

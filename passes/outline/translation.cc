@@ -5,6 +5,8 @@
 
 #include <target.h>
 
+#include "plugin/ranges.h"
+
 namespace davit
 {
 namespace
@@ -140,6 +142,39 @@ translate_region (translation &job)
     refuse (kernel, DAVIT_REASON_TARGET, "a -m option");
   else
     translate_body (kernel);
+  job.kernel_names = std::move (kernel.names);
+}
+
+void
+assume_known_ranges (translation &job)
+{
+  known_ranges ranges;
+  for (ir_node *input : inputs_of (job.fn))
+    {
+      tree source = job.inputs[size_t (input->imm)];
+      wide_int lower, upper;
+      if (TREE_CODE (source) != SSA_NAME || !ir_is_int (input->type)
+          || TYPE_PRECISION (TREE_TYPE (source)) != ir_bits (input->type)
+          || ir_bits (input->type) > 64
+          || !ranges.on_edge (job.code.entry (), source, lower, upper)
+          || wi::gts_p (lower, upper))
+        continue;
+      ir_builder b = ir_after (job.fn, input);
+      ir_node *bounded
+          = assume_range (&b, input, lower.to_shwi (), upper.to_shwi ());
+      ir_replace (input, bounded);
+      bounded->operands.items[0] = input;
+    }
+}
+
+std::vector<ir_node *>
+inputs_of (const ir_function *fn)
+{
+  std::vector<ir_node *> inputs;
+  IR_FOR_EACH_NODE (node, fn->body)
+    if (node->op == IR_INPUT)
+      inputs.push_back (node);
+  return inputs;
 }
 
 trial

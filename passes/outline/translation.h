@@ -46,6 +46,8 @@ struct translation
   ir_map holders; /* See ir_reach.  */
   /* Whether the author vouches for the iterations around the statement.  */
   bool vouched = false;
+  /* The values of the kernel's own SSA names, once it is translated.  */
+  std::map<tree, lanes> kernel_names;
   /* Unless empty, adds what control does as it leaves by an exit.  */
   std::function<void (struct activation &, edge)> at_exit;
 };
@@ -89,6 +91,12 @@ struct trial
 trial try_translating (const region &code);
 
 void translate_region (translation &);
+
+/* Gives the inputs the ranges that GCC knows, from early returns and the like.
+   Needs dominators.  */
+void assume_known_ranges (translation &);
+
+std::vector<ir_node *> inputs_of (const ir_function *);
 
 /* Records an obstacle at the current statement, unless there is one already.
    Returns a stand-in for a value of TYPE, if that is given.  */

@@ -73,6 +73,16 @@ idiom_signbit (ir_builder *b, ir_node *value)
 }
 
 ir_node *
+idiom_fraction (ir_builder *b, ir_node *value)
+{
+  ir_node *rest
+      = ir_binary (b, IR_FSUB, value, ir_unary (b, IR_FTRUNC, value));
+  rest
+      = ir_select (b, idiom_isinf (b, value), number_like (b, value, 0), rest);
+  return ir_binary (b, IR_COPYSIGN, rest, value);
+}
+
+ir_node *
 idiom_power (ir_builder *b, ir_node *base, int exponent)
 {
   if (exponent < 0)

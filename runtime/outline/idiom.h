@@ -19,6 +19,9 @@ ir_node *idiom_isinf (ir_builder *, ir_node *);
 ir_node *idiom_isfinite (ir_builder *, ir_node *);
 ir_node *idiom_signbit (ir_builder *, ir_node *);
 
+/* What modf returns.  */
+ir_node *idiom_fraction (ir_builder *, ir_node *);
+
 /* BASE multiplied by itself EXPONENT times, by repeated squaring.  */
 ir_node *idiom_power (ir_builder *, ir_node *base, int exponent);
 

@@ -6,6 +6,5 @@ liboutline_la_SOURCES = \
   runtime/outline/idiom.h \
   runtime/outline/memory.c \
   runtime/outline/memory.h \
-  runtime/outline/no-survey.c \
   runtime/outline/object.c \
   runtime/outline/object.h

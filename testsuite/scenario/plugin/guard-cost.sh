@@ -1,0 +1,34 @@
+# A call that stays on the original path costs at most 40 more instructions.
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=bash source=testsuite/lib/scenario.sh
+. "$SOURCE/testsuite/lib/scenario.sh"
+
+command -v callgrind_annotate >/dev/null || skip "valgrind is not installed"
+unset DAVIT_REPORT
+calls=1000
+
+# cost PROGRAM SIZE KERNEL: instructions for each call, libdavit's included.
+cost() {
+  local counts=$1.$2.counts
+  [ -f "$counts" ] || valgrind --quiet --tool=callgrind \
+    --callgrind-out-file="$counts" "./$1" $calls "$2"
+  callgrind_annotate --inclusive=yes --auto=no --threshold=100 "$counts" | tr -d , |
+    awk -v name=":$3 " -v calls=$calls \
+      'index($0, name) && !found++ { print int($1 / calls) } END { exit !found }'
+}
+
+is_cheap() {
+  local guarded plain
+  guarded=$(cost guarded "$@") && plain=$(cost plain "$@") &&
+    echo "$guarded instructions against $plain" && [ $((guarded - plain)) -le 40 ]
+}
+
+sources=("$INPUTS/small.c" "$INPUTS/small-calls.c")
+davit_cc -O2 "${sources[@]}" -o guarded
+plain_cc -O2 "${sources[@]}" -o plain
+# The larger size shows whether the loops themselves got worse.
+for size in 1 6; do
+  for kernel in saxpy matmul jacobi brightest fixed_size; do
+    check "$kernel at size $size" is_cheap $size $kernel
+  done
+done
