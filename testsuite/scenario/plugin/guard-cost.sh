@@ -23,9 +23,10 @@ is_cheap() {
     echo "$guarded instructions against $plain" && [ $((guarded - plain)) -le 40 ]
 }
 
-sources=("$INPUTS/small.c" "$INPUTS/small-calls.c")
-davit_cc -O2 "${sources[@]}" -o guarded
-plain_cc -O2 "${sources[@]}" -o plain
+# Padding that is executed would count too.
+build=(-O2 -fno-align-loops -fno-align-jumps "$INPUTS/small.c" "$INPUTS/small-calls.c")
+davit_cc "${build[@]}" -o guarded
+plain_cc "${build[@]}" -o plain
 # The larger size shows whether the loops themselves got worse.
 for size in 1 6; do
   for kernel in saxpy matmul jacobi brightest fixed_size; do
