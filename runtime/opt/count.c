@@ -8,7 +8,8 @@
        yield c, r
 
    One of the tests that must hold for the loop to go on is counted (see
-   trip-count.c).  Any others remain as early exits.  The iteration in which
+   trip-count.c).  Any others remain as early exits, unless they can be counted
+   in a later round.  The iteration in which
    the counted test fails is dealt with in one of two ways:
 
    - If the test guards the body, as above, the `for' runs only the iterations
@@ -21,7 +22,9 @@
 
 #include "opt/count.h"
 
+#include "opt/alias.h"
 #include "opt/opt.h"
+#include "opt/range-rules.h"
 #include "opt/trip-count.h"
 
 /* What to do with a count that is right only under a condition.  */
@@ -39,7 +42,7 @@ typedef struct counter_pass
   doubt on_doubt;
 } counter_pass;
 
-/* A `while' and the test of it that has been counted.  */
+/* A loop and the test of it that has been counted.  */
 typedef struct counted
 {
   ir_node *loop;
@@ -50,6 +53,40 @@ typedef struct counted
   trip_count trips;
   stride *strides;
 } counted;
+
+/* Bounds in memory.  */
+
+static bool
+may_be_written (const ir_node *load, const ir_node *loop)
+{
+  footprint read = footprint_of (load);
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (ir_traits (node) & IR_WRITES)
+      {
+        footprint written = footprint_of (node);
+        if (may_overlap (&written, &read))
+          return true;
+      }
+  return false;
+}
+
+/* Moves ahead of the `while' LOOP the loads that it always makes first and
+   that give the same each time: k < start[i + 1].  */
+static void
+hoist_first_loads (ir_node *loop)
+{
+  IR_FOR_EACH_NODE_SAFE (node, ir_body (loop))
+    {
+      if (ir_traits (node) & (IR_CONTROL | IR_WRITES | IR_EFFECT))
+        return;
+      bool is_invariant = node->op == IR_LOAD || ir_can_speculate (node);
+      VEC_FOR_EACH (operand, node->operands)
+        is_invariant &= ir_parent (*operand) != loop;
+      if (is_invariant
+          && !(node->op == IR_LOAD && may_be_written (node, loop)))
+        ir_move_before (node, loop);
+    }
+}
 
 /* Choosing the test.  */
 
@@ -94,6 +131,17 @@ is_proved (counter_pass *self, const ir_node *condition, const ir_node *loop)
 }
 
 static bool
+sum_fits (counter_pass *self, const ir_node *a, const ir_node *b,
+          const ir_node *loop)
+{
+  range_analysis *ranges = range_analysis_in (self->scratch);
+  return range_proved_flags ((int_operation){ IR_ADD, 0, IR_I64, IR_I64 },
+                             range_in (ranges, a, loop->block),
+                             range_in (ranges, b, loop->block))
+         & IR_NSW;
+}
+
+static bool
 count_test (counter_pass *self, inductions *in, premise test, counted *found)
 {
   ir_node *loop = in->loop;
@@ -102,16 +150,24 @@ count_test (counter_pass *self, inductions *in, premise test, counted *found)
                       .only_exit = is_only_exit (loop, test),
                       .strides = in->strides };
   premises_from (&found->failed, test.test, !test.truth);
-  found->shape.ends_by_test = found->only_exit && !may_not_return (loop);
+  found->shape.ends_by_test
+      = found->only_exit && loop->op == IR_WHILE && !may_not_return (loop);
   found->shape.tests_last = !tests_first (found);
+  /* Nothing would change: the test would stay.  */
+  if (loop->op == IR_FOR && found->shape.tests_last && !found->only_exit)
+    return false;
   if (!count_trips (in, comparison_of (test.test, test.truth), found->shape,
                     &found->trips))
+    return false;
+  if (loop->op == IR_FOR
+      && !sum_fits (self, ir_lower (loop), found->trips.upper, loop))
     return false;
   if (self->on_doubt == DOUBT_IGNORE
       || is_proved (self, found->trips.condition, loop))
     found->trips.condition = NULL;
   return !found->trips.condition
-         || (self->on_doubt == DOUBT_VERSION && !(loop->flags & IR_MAY_WRAP));
+         || (self->on_doubt == DOUBT_VERSION && loop->op == IR_WHILE
+             && !(loop->flags & IR_MAY_WRAP));
 }
 
 static bool
@@ -173,8 +229,15 @@ add_last_iteration (counter_pass *self, const counted *it, ir_node *loop,
       *ir_next (loop, index) = ir_go_on (old);
       runs = loop->results.items[index];
     }
-  ir_node *branch = ir_if (&b, runs);
   ir_map copies = { .arena = self->scratch };
+  if (old->op == IR_FOR)
+    {
+      ir_node *at = ir_binary (&b, IR_SMAX, ir_lower (loop), ir_upper (loop));
+      runs = ir_binary (&b, IR_AND, runs,
+                        ir_binary (&b, IR_SLT, at, ir_upper (old)));
+      ir_map_put (&copies, ir_counter (old), at);
+    }
+  ir_node *branch = ir_if (&b, runs);
   for (unsigned i = 0; i < old->results.count; i++)
     ir_map_put (&copies, ir_carried (old, i), loop->results.items[i]);
   b = ir_at_end (self->fn, branch->blocks[0]);
@@ -195,7 +258,14 @@ make_for (counter_pass *self, const counted *it)
 {
   ir_node *old = it->loop;
   ir_builder b = ir_before (self->fn, old);
-  ir_node *loop = ir_for (&b, it->trips.lower, it->trips.upper, 1);
+  ir_node *lower = it->trips.lower, *upper = it->trips.upper;
+  if (old->op == IR_FOR)
+    {
+      lower = ir_lower (old);
+      upper = edit_flagged (&b, IR_ADD, IR_NSW, lower, upper);
+      upper = ir_binary (&b, IR_SMIN, ir_upper (old), upper);
+    }
+  ir_node *loop = ir_for (&b, lower, upper, 1);
   loop->flags = old->flags & ~IR_MAY_WRAP;
   loop->name = old->name;
   if (!it->only_exit)
@@ -253,6 +323,8 @@ rewrite (counter_pass *self, const counted *it)
         edit_replace (&replaced, old->results.items[i],
                       loop->results.items[i]);
     }
+  if (old->op == IR_FOR)
+    edit_replace (&replaced, ir_counter (old), ir_counter (loop));
   edit_move_contents (ir_body (old), ir_body (loop)->last);
   ir_remove (old);
   edit_update_block (&replaced, loop->block);
@@ -289,6 +361,11 @@ static bool
 count_loop (counter_pass *self, ir_node *loop)
 {
   counted found;
+  if (loop->op == IR_WHILE)
+    hoist_first_loads (loop);
+  /* An early exit may be a second bound: i < start + 32 && i < n.  */
+  else if (loop->imm != 1 || ir_go_on (loop)->op == IR_CONST)
+    return false;
   if (!choose_test (self, loop, &found))
     return false;
   if (found.trips.condition)
@@ -304,7 +381,7 @@ visit_block (counter_pass *self, ir_block *block)
 {
   bool changed = false;
   IR_FOR_EACH_NODE_SAFE (node, block)
-    if (node->op == IR_WHILE && count_loop (self, node))
+    if (ir_is_loop (node) && count_loop (self, node))
       changed = true;
     else
       {

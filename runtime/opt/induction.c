@@ -177,6 +177,19 @@ step_of_extension (search *self, ir_node *extension)
 }
 
 static ir_node *
+step_of_argument (search *self, const ir_node *argument)
+{
+  const ir_node *loop = self->in->loop;
+  unsigned index;
+  if (ir_counted_loop (argument) == loop)
+    return ir_i64 (&self->in->invariants.at, (int64_t)loop->imm);
+  if (carrying_loop (argument, &index) != loop)
+    return NULL;
+  self->exact &= self->in->strides[index].flags == IR_NSW;
+  return self->in->strides[index].step;
+}
+
+static ir_node *
 step_of (search *self, ir_node *value)
 {
   if (!self->budget || !is_countable (value->type))
@@ -187,10 +200,7 @@ step_of (search *self, ir_node *value)
   switch (value->op)
     {
     case IR_ARG:
-      if (value->block != ir_body (self->in->loop))
-        return NULL;
-      self->exact &= self->in->strides[value->imm].flags == IR_NSW;
-      return self->in->strides[value->imm].step;
+      return step_of_argument (self, value);
     case IR_ADD:
     case IR_SUB:
     case IR_PTRADD:

@@ -30,7 +30,7 @@ typedef struct inductions
 /* This and the following leave unused nodes ahead of LOOP.  */
 inductions *inductions_of (ir_function *, ir_node *loop, arena *scratch);
 
-/* The stride of any VALUE in a `while'.  */
+/* The stride of any VALUE in the loop.  */
 stride stride_of (inductions *, ir_node *value);
 
 /* Replaces the inductions of the `for' LOOP, and its values that lag behind

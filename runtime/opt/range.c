@@ -136,12 +136,28 @@ bare (const ir_node *value)
 }
 
 static const fact *
-add_fact (range_analysis *self, const fact *outer, ir_op op,
-          const ir_node *left, const ir_node *right)
+add_plain_fact (range_analysis *self, const fact *outer, ir_op op,
+                const ir_node *left, const ir_node *right)
 {
   fact *added = ARENA_NEW (self->entries.arena, fact);
   *added = (fact){ op, left, right, outer };
   return added;
+}
+
+/* What is below a minimum is below both its operands.  */
+static const fact *
+add_fact (range_analysis *self, const fact *outer, ir_op op,
+          const ir_node *left, const ir_node *right)
+{
+  bool is_signed_order = op == IR_SLT || op == IR_SLE;
+  for (unsigned i = 0; i < 2 && is_signed_order; i++)
+    if (bare (right)->op == IR_SMIN && bare (left)->op != IR_SMAX)
+      outer = add_plain_fact (self, outer, op, left,
+                              ir_operand (bare (right), i));
+    else if (bare (left)->op == IR_SMAX)
+      outer = add_plain_fact (self, outer, op, ir_operand (bare (left), i),
+                              right);
+  return add_plain_fact (self, outer, op, left, right);
 }
 
 static const fact *
@@ -230,17 +246,59 @@ orders_left (range_analysis *self, const fact *holds, bool as_unsigned)
   return orders & EQUAL ? ANY_ORDER : LESS | GREATER;
 }
 
+/* A signed value as another plus a constant.  */
+typedef struct shifted
+{
+  const ir_node *base;
+  ir_int offset;
+} shifted;
+
+static shifted
+as_shifted (const ir_node *value, bool as_unsigned)
+{
+  shifted found = { bare (value), 0 };
+  while (!as_unsigned && found.base->op == IR_ADD && found.base->flags & IR_NSW
+         && ir_bits (found.base->type) <= 64
+         && ir_operand (found.base, 1)->op == IR_CONST)
+    {
+      found.offset += ir_operand (found.base, 1)->imm;
+      found.base = bare (ir_operand (found.base, 0));
+    }
+  return found;
+}
+
+/* What ORDERS become when SHIFT is added to the left side.  */
+static unsigned
+shift_orders (unsigned orders, ir_int shift)
+{
+  if (shift <= 0)
+    return shift ? mirrored (shift_orders (mirrored (orders), -shift))
+                 : orders;
+  if (orders & LESS)
+    return orders == LESS && shift == 1 ? LESS | EQUAL : ANY_ORDER;
+  return GREATER;
+}
+
 static unsigned
 possible_orders (range_analysis *self, const fact *facts, const ir_node *left,
                  const ir_node *right, bool as_unsigned)
 {
-  left = bare (left), right = bare (right);
-  unsigned orders = left == right ? EQUAL : ANY_ORDER;
+  shifted a = as_shifted (left, as_unsigned),
+          b = as_shifted (right, as_unsigned);
+  ir_int gap = a.offset - b.offset;
+  unsigned orders = a.base == b.base ? shift_orders (EQUAL, gap) : ANY_ORDER;
   for (; facts; facts = facts->outer)
-    if (bare (facts->left) == left && bare (facts->right) == right)
-      orders &= orders_left (self, facts, as_unsigned);
-    else if (bare (facts->left) == right && bare (facts->right) == left)
-      orders &= mirrored (orders_left (self, facts, as_unsigned));
+    {
+      shifted c = as_shifted (facts->left, as_unsigned);
+      shifted d = as_shifted (facts->right, as_unsigned);
+      if (c.base == a.base && d.base == b.base)
+        orders &= shift_orders (orders_left (self, facts, as_unsigned),
+                                gap - (c.offset - d.offset));
+      else if (c.base == b.base && d.base == a.base)
+        orders
+            &= shift_orders (mirrored (orders_left (self, facts, as_unsigned)),
+                             gap + (c.offset - d.offset));
+    }
   return orders;
 }
 
@@ -310,8 +368,10 @@ sign_difference (range_analysis *self, const ir_node *node, const fact *facts,
 {
   const ir_node *left = ir_operand (node, 0), *right = ir_operand (node, 1);
   for (unsigned i = 0; i < 2 && !facts; i++)
-    if (ir_counted_loop (bare (ir_operand (node, !i))))
-      facts = facts_in (self, bare (ir_operand (node, !i))->block);
+    {
+      const ir_node *base = as_shifted (ir_operand (node, !i), false).base;
+      facts = ir_counted_loop (base) ? facts_in (self, base->block) : NULL;
+    }
   return constrain (range, possible_orders (self, facts, left, right, false),
                     range_single (0));
 }

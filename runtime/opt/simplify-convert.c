@@ -81,6 +81,25 @@ demote (simplifier *self, ir_node *node, ir_node *wide)
                        make_trunc (self, 0, node->type, ir_operand (wide, 1)));
 }
 
+/* The `trunc' NODE of a SUM, one of whose terms was truncated no further and
+   extended again: an `unsigned' that runs through a nest.  */
+static ir_node *
+truncate_once (simplifier *self, ir_node *node, ir_node *sum)
+{
+  for (unsigned i = 0; i < 2 && sum->op == IR_ADD; i++)
+    {
+      ir_node *term = ir_operand (sum, i);
+      ir_node *trunc = is_extension (term) ? ir_operand (term, 0) : term;
+      if (trunc != term && trunc->op == IR_TRUNC && trunc->type == node->type
+          && ir_operand (trunc, 0)->type == sum->type
+          && !(node->flags && sum->flags))
+        return make_trunc (self, 0, node->type,
+                           make_binary (self, IR_ADD, ir_operand (trunc, 0),
+                                        ir_operand (sum, !i)));
+    }
+  return NULL;
+}
+
 static ir_node *
 simplify_trunc (simplifier *self, ir_node *node)
 {
@@ -99,7 +118,10 @@ simplify_trunc (simplifier *self, ir_node *node)
     if (range_here (self, ir_operand (from, i)).zero_bits
         >= ir_bits (node->type))
       return make_trunc (self, 0, node->type, ir_operand (from, !i));
-  return ir_is_int (node->type) ? demote (self, node, from) : NULL;
+  if (!ir_is_int (node->type))
+    return NULL;
+  ir_node *simpler = truncate_once (self, node, from);
+  return simpler ? simpler : demote (self, node, from);
 }
 
 static ir_node *

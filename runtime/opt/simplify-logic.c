@@ -88,15 +88,13 @@ compare_with_constant (simplifier *self, ir_op op, unsigned side, ir_node *one,
   if (one->op == IR_SUB && is_equality (op) && constant->imm == 0)
     return make_binary (self, op, ir_operand (one, 0), ir_operand (one, 1));
 
-  ir_int added, moved;
-  ir_type type = ir_element (one->type);
-  int_operation move = { IR_SUB, is_equality (op) ? 0 : IR_NSW, type, type };
-  if (match_with_const (one, IR_ADD, &added)
-      && (is_equality (op) || (is_signed_order (op) && one->flags & IR_NSW))
-      && fold_int (move, constant->imm, added, &moved))
-    return compare_instead (self, op, side, ir_operand (one, 0),
-                            make_const (self, one, moved));
-  return NULL;
+  /* An order keeps its operands, which a minimum may be made of.  */
+  ir_int added;
+  if (!is_equality (op) || !match_with_const (one, IR_ADD, &added))
+    return NULL;
+  return make_binary (
+      self, op, ir_operand (one, 0),
+      make_binary (self, IR_SUB, constant, ir_operand (one, 1)));
 }
 
 /* A comparison of two values that lie a constant apart.  */
@@ -311,6 +309,40 @@ select_by_order (simplifier *self, comparison order, ir_node *chosen,
 }
 
 static ir_node *
+select_by_either_order (simplifier *self, const ir_node *test, ir_node *first,
+                        ir_node *second)
+{
+  ir_node *found
+      = select_by_order (self, comparison_of (test, true), first, second);
+  return found ? found
+               : select_by_order (self, comparison_of (test, false), second,
+                                  first);
+}
+
+/* x > 255 ? 255 : (unsigned char) x.  */
+static ir_node *
+select_saturated (simplifier *self, const ir_node *test, ir_node *first,
+                  ir_node *second)
+{
+  ir_node *trunc = first->op == IR_TRUNC ? first : second;
+  const ir_node *end = first->op == IR_TRUNC ? second : first;
+  if (trunc->op != IR_TRUNC || end->op != IR_CONST
+      || ir_operand (trunc, 0)->type != ir_operand (test, 0)->type)
+    return NULL;
+  ir_node *wide = ir_operand (trunc, 0), *found = NULL;
+  for (unsigned is_signed = 0; is_signed < 2 && !found; is_signed++)
+    {
+      ir_node *limit = make_const (
+          self, wide,
+          is_signed ? end->imm : (ir_int)ir_unsigned (end->type, end->imm));
+      found
+          = select_by_either_order (self, test, trunc == first ? wide : limit,
+                                    trunc == first ? limit : wide);
+    }
+  return found ? make_resize (self, IR_SEXT, end->type, found) : NULL;
+}
+
+static ir_node *
 select_by_comparison (simplifier *self, ir_node *test, ir_node *first,
                       ir_node *second)
 {
@@ -321,10 +353,8 @@ select_by_comparison (simplifier *self, ir_node *test, ir_node *first,
                   || (first == holds.right && second == holds.left);
       return !same ? NULL : test->op == IR_EQ ? second : first;
     }
-  ir_node *found = select_by_order (self, holds, first, second);
-  return found ? found
-               : select_by_order (self, comparison_of (test, false), second,
-                                  first);
+  ir_node *found = select_by_either_order (self, test, first, second);
+  return found ? found : select_saturated (self, test, first, second);
 }
 
 /* What the `select' NODE gives from ARM, without selects that its own test

@@ -104,6 +104,8 @@ first_value (const race *self, ir_node *value)
   recomputer first = recomputer_before (self->in->fn, loop, self->in->scratch);
   for (unsigned i = 0; i < loop->results.count; i++)
     ir_map_put (&first.given, ir_carried (loop, i), *ir_initial (loop, i));
+  if (loop->op == IR_FOR)
+    ir_map_put (&first.given, ir_counter (loop), ir_lower (loop));
   return recompute (&first, value);
 }
 
@@ -343,8 +345,8 @@ count_any_gap (const race *self)
 static bool
 use_own_bounds (const race *self, trip_count *count)
 {
-  if (!count->tested || self->downward || !has_speed (self, 1)
-      || is_pointer (self))
+  if (!count->tested || self->in->loop->op == IR_FOR || self->downward
+      || !has_speed (self, 1) || is_pointer (self))
     return false;
   bool any_start_will_do = self->is_signed && !self->tests_last
                            && (self->only_exit || !self->inclusive);
@@ -366,8 +368,9 @@ natural_lower_bound (const race *self)
 {
   const ir_node *loop = self->in->loop, *core = self->core;
   const ir_node *from = core->op == IR_ADD ? ir_operand (core, 0) : core;
-  if (self->downward || !has_speed (self, 1) || from->op != IR_ARG
-      || from->block != ir_body (loop) || from->type == IR_PTR
+  if (loop->op == IR_FOR || self->downward || !has_speed (self, 1)
+      || from->op != IR_ARG || from->block != ir_body (loop)
+      || from->type == IR_PTR
       || !is_moderate (self, *ir_initial (loop, (unsigned)from->imm)))
     return ir_i64 (self->b, 0);
   return widened (self, *ir_initial (loop, (unsigned)from->imm));

@@ -395,7 +395,17 @@ while_going_on (writer *self, const loop_control *it, unsigned step,
   ir_builder after
       = enter_branch (self, ir_load (&self->b, IR_BOOL, self->going_on));
   if (step == 0)
-    ir_store (&self->b, self->going_on, loop_test (self, it));
+    {
+      ir_node *test = loop_test (self, it);
+      loop_control second = *it;
+      if (it->counter.type != IR_PTR && one_in (self, 4))
+        {
+          second.bound = invariant (self, it->bound->type);
+          second.test = DICE_PICK (self->rng, IR_SLT, IR_SLE, IR_ULT, IR_NE);
+          test = ir_binary (&self->b, IR_AND, test, loop_test (self, &second));
+        }
+      ir_store (&self->b, self->going_on, test);
+    }
   else if (step == 1)
     statements (self, depth);
   else
@@ -452,7 +462,11 @@ statement (writer *self, unsigned depth)
     advance (self, self->walker, ir_i64 (&self->b, 1));
   else if (kind == 6 && self->going_on && one_in (self, 2))
     {
-      ir_builder after = enter_branch (self, condition (self, 0));
+      ir_node *test = one_in (self, 2)
+                          ? condition (self, 0)
+                          : compare (self, read_variable (self, target),
+                                     invariant (self, target.type));
+      ir_builder after = enter_branch (self, test);
       ir_store (&self->b, self->going_on, ir_bool (&self->b, false));
       self->b = after;
     }
