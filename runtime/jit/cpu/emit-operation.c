@@ -367,7 +367,8 @@ machine (emitter *e, const ir_node *node)
   if (node->op == IR_MACHINE || node->extent)
     return;
   gcc_jit_extended_asm_add_clobber (code, "memory");
-  gcc_jit_extended_asm_set_volatile_flag (code, node->op == IR_MACHINE_STORE);
+  /* Or GCC would share two gathers that have a store between them.  */
+  gcc_jit_extended_asm_set_volatile_flag (code, true);
 }
 
 static gcc_jit_rvalue *

@@ -97,13 +97,20 @@ unit_pick (const int *picks, int at, int size)
 }
 
 static bool
-moves_units (const permutation *p, int size)
+picks_whole_units (const int *picks, int count, int size)
 {
-  FOR_EACH_PICKED (i, p)
-    if (p->picks[i] % size != i % size
-        || p->picks[i] != unit_pick (p->picks, i - i % size, size) + i % size)
+  for (int i = 0; i < count; i++)
+    if (picks[i] != ANY
+        && (picks[i] % size != i % size
+            || picks[i] != unit_pick (picks, i - i % size, size) + i % size))
       return false;
   return true;
+}
+
+static bool
+moves_units (const permutation *p, int size)
+{
+  return picks_whole_units (p->picks, size_of (p), size);
 }
 
 /* The most bytes, up to LIMIT, that always move together.  */
@@ -216,8 +223,9 @@ match_in_order (rewriter *r, const permutation *p, const int *pattern,
                 int first, int second)
 {
   ir_node *left = p->sources[first], *right = p->sources[second];
-  int immediate
-      = moves_units (p, 4) ? quarters (pattern, 4, first, second) : ANY;
+  int immediate = picks_whole_units (pattern, BLOCK_BYTES, 4)
+                      ? quarters (pattern, 4, first, second)
+                      : ANY;
   if (immediate != ANY)
     return left == right
                ? x86_unary (r, p->type, "pshufd", immediate, left)

@@ -270,21 +270,22 @@ load_interleaved (widener *w, const memory_access *a)
         && distance < first + step)
       last = distance;
 
-  /* The last part is moved back, to end with the last field.  */
-  int64_t lanes = w->lanes, overhang = step - 1 - (last - first);
+  /* Parts that would pass the last field are moved back, to end with it.  */
+  int64_t lanes = w->lanes, starts[MAX_INTERLEAVE];
+  int64_t latest = (lanes - 1) * step + last - first + 1 - lanes;
   ir_node *parts[MAX_INTERLEAVE];
   for (int64_t i = 0; i < step; i++)
     {
-      int64_t start = first + i * lanes - (i == step - 1 ? overhang : 0);
-      parts[i] = move_contiguous (
-          w, a, address_at (w, a, a->offset, start * a->bytes), NULL, NULL);
+      starts[i] = i * lanes < latest ? i * lanes : latest;
+      int64_t bytes = (first + starts[i]) * a->bytes;
+      parts[i] = move_contiguous (w, a, address_at (w, a, a->offset, bytes),
+                                  NULL, NULL);
     }
   int *picks = new_picks (w);
   for (int64_t lane = 0; lane < lanes; lane++)
     {
-      int64_t element = lane * step - first;
-      picks[lane] = (int)(element >= (step - 1) * lanes ? element + overhang
-                                                        : element);
+      int64_t element = lane * step - first, part = element / lanes;
+      picks[lane] = (int)(part * lanes + element - starts[part]);
     }
   return shuffle (&w->b, w->lanes, picks, (unsigned)step, parts);
 }
