@@ -50,6 +50,8 @@ libjit_la_SOURCES = \
   runtime/jit/nest/vectorise.h \
   runtime/jit/nest/verdict.c \
   runtime/jit/nest/verdict.h \
+  runtime/jit/nest/wavefront.c \
+  runtime/jit/nest/wavefront.h \
   runtime/jit/nest/widen-memory.c \
   runtime/jit/nest/widen.c \
   runtime/jit/nest/widen.h \

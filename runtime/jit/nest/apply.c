@@ -3,6 +3,7 @@
 
 #include "jit/nest/plan.h"
 #include "jit/nest/threads.h"
+#include "jit/nest/wavefront.h"
 
 enum
 {
@@ -11,9 +12,6 @@ enum
   WIDEST_STRIPE = 2048,
   NARROWEST_STRIPE = 64
 };
-
-static const private_list no_privates;
-static const carry_list nothing_carried;
 
 static carry_list
 prepare_carried (nest *n, ir_node *loop)
@@ -37,8 +35,9 @@ note_gain (nest *n, const loop_plan *plan)
   const char *vectors
       = plan->columns ? arena_printf (n->arena, "tiles of %u rows by %u lanes",
                                       plan->tile.rows, lanes)
-        : lanes > 1   ? arena_printf (n->arena, "%u lanes", lanes)
-                      : NULL;
+        : plan->diagonal ? "a wavefront"
+        : lanes > 1      ? arena_printf (n->arena, "%u lanes", lanes)
+                         : NULL;
   if (threads && vectors)
     nest_describe (n, plan->loop,
                    arena_printf (n->arena, "%s, %s", threads, vectors));
@@ -50,8 +49,7 @@ static void
 apply_tile (nest *n, const loop_plan *plan)
 {
   thread_plan sharing
-      = { emit_work (n, plan->loop), 1, is_uneven (n, plan->loop),
-          &no_privates, &nothing_carried };
+      = { emit_work (n, plan->loop), 1, .uneven = is_uneven (n, plan->loop) };
   ir_node *pieces = tile (n, plan->loop, plan->columns, &plan->tile);
   if (plan->threads)
     run_on_threads (n, pieces, &sharing);
@@ -61,8 +59,7 @@ apply_tile (nest *n, const loop_plan *plan)
 static void
 apply_stripes (nest *n, ir_node *outer, ir_node *inner)
 {
-  thread_plan sharing
-      = { emit_work (n, outer), 1, false, &no_privates, &nothing_carried };
+  thread_plan sharing = { emit_work (n, outer), .granule = 1 };
   ir_builder b = ir_before (n->fn, outer);
   ir_node *trips = emit_trip_count (&b, inner),
           *threads = ir_emit (&b, IR_THREADS, IR_I64, 0, NULL);
@@ -94,7 +91,7 @@ apply_threads (nest *n, const loop_plan *plan, const carry_list *carried)
   private_list privates = judge (n, plan->loop)->privates;
   reserve_copies (n, plan->loop, &privates);
   thread_plan sharing = { emit_work (n, plan->loop), plan->vector.lanes,
-                          is_uneven (n, plan->loop), &privates, carried };
+                          is_uneven (n, plan->loop), privates, *carried };
   run_on_threads (n, plan->loop, &sharing);
 }
 
@@ -103,8 +100,14 @@ apply_plan (nest *n, loop_plan *plan)
 {
   note_gain (n, plan);
   bool splits = plan->threads || plan->vector.lanes > 1;
-  if (splits || plan->columns || plan->striped)
+  if (splits || plan->columns || plan->striped || plan->diagonal)
     nest_refresh (n);
+  if (plan->diagonal)
+    {
+      run_as_wavefront (n, plan->loop, plan->diagonal,
+                        judge (n, plan->loop)->skew, plan->threads);
+      return;
+    }
   if (plan->columns)
     {
       apply_tile (n, plan);
@@ -112,13 +115,14 @@ apply_plan (nest *n, loop_plan *plan)
     }
 
   carry_list carried
-      = splits ? prepare_carried (n, plan->loop) : nothing_carried;
+      = splits ? prepare_carried (n, plan->loop) : (carry_list){ 0 };
   if (plan->striped)
     apply_stripes (n, plan->loop, plan->striped);
   if (plan->threads)
     apply_threads (n, plan, &carried);
   if (plan->vector.lanes > 1)
     {
+      pack_in_lanes (n, plan->loop, &plan->repeated);
       nest_refresh (n);
       vectorise (n, plan->loop, &plan->vector, &carried);
     }

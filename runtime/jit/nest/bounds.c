@@ -13,12 +13,13 @@
 
 #include "jit/nest/bounds.h"
 
+#include "jit/nest/slice.h"
+
 enum
 {
   STEP_LIMIT = 600,
   /* A static range this small describes a table, not just a type.  */
-  USEFUL_RANGE = 1 << 17,
-  MAX_SOURCES = 16
+  USEFUL_RANGE = 1 << 17
 };
 
 /* Sums of this many bits cannot overflow.  */
@@ -353,68 +354,29 @@ by_mask (bounder *bd, const goal *g)
   return best;
 }
 
-/* Finds the values that VALUE is a copy of, through selects, branches and
-   loops.  SEEN holds every value met.  */
-static bool
-collect_sources (ir_node *value, ir_node **seen, unsigned *count,
-                 unsigned *sources)
-{
-  for (unsigned i = 0; i < *count; i++)
-    if (seen[i] == value)
-      return true;
-  if (*count == MAX_SOURCES)
-    return false;
-  unsigned position = (*count)++;
-  seen[position] = value;
-
-  ir_node *from[2] = { NULL, NULL };
-  ir_node *owner = value->op == IR_ARG ? value->block->owner : value->owner;
-  if (value->op == IR_SELECT)
-    from[0] = ir_operand (value, 1), from[1] = ir_operand (value, 2);
-  else if (owner && owner->op == IR_IF)
-    for (unsigned arm = 0; arm < 2; arm++)
-      from[arm] = ir_operand (owner->blocks[arm]->last, (unsigned)value->imm);
-  else if (owner && ir_is_loop (owner) && !ir_counted_loop (value))
-    {
-      unsigned index = (unsigned)value->imm
-                       - (value->op == IR_ARG && owner->op == IR_FOR);
-      from[0] = *ir_initial (owner, index), from[1] = *ir_next (owner, index);
-    }
-  else
-    *sources |= 1u << position;
-  return !from[0]
-         || (collect_sources (from[0], seen, count, sources)
-             && collect_sources (from[1], seen, count, sources));
-}
-
 /* For a value that a loop only passes on or replaces, such as the index of
    the nearest centre.  */
 static const poly *
 by_sources (bounder *bd, const goal *g)
 {
-  ir_node *seen[MAX_SOURCES];
-  unsigned count = 0, sources = 0;
-  if (!collect_sources (g->atom, seen, &count, &sources))
-    return NULL;
+  node_set copies = { .arena = bd->b.fn->arena };
+  ir_nodes sources = find_sources (g->atom, &copies);
 
   /* A source may be from an earlier iteration, so KNOWN says nothing about
      it.  One that is computed from the copies would lead back here.  */
   const poly *limit = NULL;
-  for (unsigned i = 0; i < count; i++)
-    if (sources >> i & 1 && seen[i]->op != IR_UNDEF)
-      {
-        const poly *source = poly_of (bd->algebra, seen[i]);
-        for (unsigned j = 0; j < count; j++)
-          if (!(sources >> j & 1)
-              && poly_factor (bd->algebra, source, seen[j], NULL)->count)
-            return NULL;
-        source = directed_bound (bd, source, g->rising, NULL);
-        limit = limit ? extreme (bd, g->rising ? IR_SMAX : IR_SMIN, limit,
-                                 source)
-                      : source;
-        if (!limit)
-          return NULL;
-      }
+  VEC_FOR_EACH (each, sources)
+    {
+      const poly *source = poly_of (bd->algebra, *each);
+      if (poly_has_atom_in (source, &copies))
+        return NULL;
+      source = directed_bound (bd, source, g->rising, NULL);
+      limit = limit
+                  ? extreme (bd, g->rising ? IR_SMAX : IR_SMIN, limit, source)
+                  : source;
+      if (!limit)
+        return NULL;
+    }
   return limit ? substitute (bd, g, limit, g->known) : NULL;
 }
 
@@ -422,18 +384,12 @@ static const poly *
 by_definition (bounder *bd, const goal *g)
 {
   ir_node *atom = g->atom;
+  choice pick;
+  if (as_choice (atom, &pick))
+    return by_choice (bd, g, pick.condition, pick.arms[0], pick.arms[1]);
   switch (atom->op)
     {
-    case IR_SELECT:
-      return by_choice (bd, g, ir_operand (atom, 0), ir_operand (atom, 1),
-                        ir_operand (atom, 2));
     case IR_RESULT:
-      if (atom->owner->op != IR_IF)
-        return by_sources (bd, g);
-      return by_choice (
-          bd, g, ir_operand (atom->owner, 0),
-          ir_operand (atom->owner->blocks[0]->last, (unsigned)atom->imm),
-          ir_operand (atom->owner->blocks[1]->last, (unsigned)atom->imm));
     case IR_ARG:
       return ir_counted_loop (atom) ? NULL : by_sources (bd, g);
     case IR_UMIN:

@@ -262,7 +262,8 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
   bool jumps = jumps_in (n, a, around);
   unsigned maskable = e->target->masked_element_bytes;
   bool can_mask = maskable && a->bytes >= maskable;
-  double by_lane = lanes * (a->writes ? scattered_lane : gathered_lane);
+  double by_lane = lanes * (a->writes ? scattered_lane : gathered_lane)
+                   * (masked ? 1.6 : 1);
 
   lane_layout layout = layout_of (e->view, a);
   switch (layout)
@@ -271,7 +272,7 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
       return a->writes ? by_lane : vector_op;
     case LAYOUT_INTERLEAVED:
       if (masked && !(a->writes && can_mask))
-        return by_lane * (a->writes ? 2 : 1);
+        return by_lane;
       whole = parts (e, a->bytes)
               * (1
                  + vector_op
@@ -283,8 +284,7 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
                        > (int64_t)4 * a->bytes;
       break;
     case LAYOUT_LOCAL:
-      POLY_FOR_EACH (term, a->offset)
-      if (term->degree && varies (e->view, term->atoms[term->degree - 1]))
+      if (poly_has_atom_in (a->offset, &e->view->varying))
         return by_lane;
       break;
     case LAYOUT_STRIDED:
@@ -299,7 +299,7 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
   if (masked)
     whole = can_mask
                 ? whole * (a->writes && e->target->vector_bytes < 64 ? 4 : 1.3)
-                : 2 * by_lane;
+                : by_lane;
   if (jumps)
     whole += new_line
              + further_line * larger (0, lanes * a->bytes / CACHE_LINE - 1);

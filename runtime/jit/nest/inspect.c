@@ -57,7 +57,7 @@ is_safe_to_run_early (nest *n, const node_set *needed)
 {
   VEC_FOR_EACH (a, n->accesses)
     if (set_has (needed, (*a)->node)
-        && ((*a)->array->written || (*a)->array->kind == ARRAY_UNKNOWN))
+        && ((*a)->array->written || (*a)->array->kind >= ARRAY_CHOSEN))
       return false;
   return !follows_data (n, needed) || !has_unchecked_store (n);
 }

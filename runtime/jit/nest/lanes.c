@@ -16,16 +16,6 @@ view_as_lanes (nest *n, ir_node *loop)
   return (lane_view){ n, loop, varying_in (n->arena, loop) };
 }
 
-static bool
-has_varying_atom (const lane_view *view, const poly *p)
-{
-  POLY_FOR_EACH (term, p)
-  for (unsigned i = 0; i < term->degree; i++)
-    if (varies (view, term->atoms[i]))
-      return true;
-  return false;
-}
-
 /* What multiplies the counter in P, if nothing else in it varies.  */
 static const poly *
 lane_step (const lane_view *view, const poly *p)
@@ -33,8 +23,10 @@ lane_step (const lane_view *view, const poly *p)
   const poly *rest;
   const poly *step
       = poly_factor (&view->nest->algebra, p, ir_counter (view->loop), &rest);
-  return has_varying_atom (view, step) || has_varying_atom (view, rest) ? NULL
-                                                                        : step;
+  return poly_has_atom_in (step, &view->varying)
+                 || poly_has_atom_in (rest, &view->varying)
+             ? NULL
+             : step;
 }
 
 const poly *

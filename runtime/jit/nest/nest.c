@@ -44,6 +44,8 @@ field_of (const memory_access *row)
 static array *
 classify (nest *n, memory_access *a)
 {
+  if (*access_part (a) == CHOSEN_PART)
+    return array_for (n, ARRAY_CHOSEN, NULL, 0);
   if (!ir_is_inside (a->base, n->stage) && is_accounted_for (n, a->base))
     return array_for (n, ARRAY_PLAIN, a->base, 0);
   if (a->base->op == IR_LOCAL && ir_is_inside (a->base, n->stage))

@@ -22,9 +22,12 @@ enum
 
 typedef enum array_kind
 {
-  ARRAY_PLAIN,  /* Reached from one invariant pointer.  */
-  ARRAY_ROWS,   /* Reached from the pointers in a plain array: a[i][j].  */
-  ARRAY_LOCAL,  /* A `local' inside the nest.  */
+  ARRAY_PLAIN, /* Reached from one invariant pointer.  */
+  ARRAY_ROWS,  /* Reached from the pointers in a plain array: a[i][j].  */
+  ARRAY_LOCAL, /* A `local' inside the nest.  */
+  /* Loaded through a pointer that is chosen from a few, all into memory that
+     the guards keep from being written.  */
+  ARRAY_CHOSEN,
   ARRAY_UNKNOWN /* Could be any memory.  */
 } array_kind;
 
@@ -132,6 +135,9 @@ nest_access (const nest *n, const ir_node *node)
 {
   return ir_map_get (&n->access_of, node);
 }
+
+/* The part number of the accesses that make up ARRAY_CHOSEN.  */
+#define CHOSEN_PART UINT64_MAX
 
 /* Accesses to one array that carry different part numbers, neither zero, are
    guarded not to meet.  The number stays with a node's copies.  */

@@ -71,6 +71,24 @@ use_hints (nest *n)
     }
 }
 
+static void
+prepare_copy (nest *n)
+{
+  prepare_loops (n->job, nest_body (n));
+  opt_hoist_invariants (n->fn, nest_body (n));
+  lift_invariants (n);
+  nest_refresh (n);
+}
+
+static bool
+has_while_loop (const nest *n)
+{
+  IR_FOR_EACH_NESTED (node, nest_body (n))
+    if (node->op == IR_WHILE)
+      return true;
+  return false;
+}
+
 /* Starts a nest for a copy of LOOP.  All of it is inside the branch that it
    returns, so that it can be dropped at once.  */
 static ir_node *
@@ -100,10 +118,9 @@ open_stage (nest *n, ir_node *loop, attempt how)
       ir_move_before (node, n->stage);
   use_hints (n);
 
-  prepare_loops (n->job, nest_body (n));
-  opt_hoist_invariants (fn, nest_body (n));
-  lift_invariants (n);
-  nest_refresh (n);
+  prepare_copy (n);
+  if (has_while_loop (n) && hoist_index_loads (n))
+    prepare_copy (n);
   return wrapper;
 }
 

@@ -10,6 +10,7 @@
 
 #include "abi/variant.h"
 #include "jit/nest/guards.h"
+#include "jit/nest/slice.h"
 
 enum
 {
@@ -22,7 +23,7 @@ enum
 /* Accesses that are compared with the others as one.  */
 typedef struct part
 {
-  const array *array; /* Null for peeks.  */
+  const array *array; /* Null for peeks, and reads through a chosen pointer. */
   ir_node *base;
   access_list accesses;
   bool writes;
@@ -165,11 +166,11 @@ part_for (nest *n, part_list *parts, const memory_access *a, splitting how)
 }
 
 static part_list
-find_parts (nest *n, splitting how)
+find_parts (nest *n, splitting how, access_list reads)
 {
   part_list parts = { 0 };
   VEC_FOR_EACH (a, n->accesses)
-    if ((*a)->array->kind != ARRAY_LOCAL)
+    if ((*a)->array->kind <= ARRAY_ROWS)
       {
         part *p = part_for (n, &parts, *a, how);
         VEC_PUSH (n->arena, p->accesses, *a);
@@ -183,8 +184,12 @@ find_parts (nest *n, splitting how)
       a->bytes = ir_bytes ((*peek)->type);
       a->base
           = poly_of_address (&n->algebra, ir_operand (*peek, 0), &a->offset);
-      part *p = part_for (n, &parts, a, how);
-      VEC_PUSH (n->arena, p->accesses, a);
+      VEC_PUSH (n->arena, reads, a);
+    }
+  VEC_FOR_EACH (a, reads)
+    {
+      part *p = part_for (n, &parts, *a, how);
+      VEC_PUSH (n->arena, p->accesses, *a);
     }
   return parts;
 }
@@ -410,6 +415,49 @@ measure_and_compare (nest *n, part_list *parts, part *p)
   return problem;
 }
 
+/* If LOAD goes through a copy of one of a few pointers, as `hit->z' does after
+   a search, adds to READS what it would read through each of them.  */
+static bool
+resolve_choice (nest *n, const memory_access *load, access_list *reads)
+{
+  node_set copies = { .arena = n->arena };
+  ir_nodes sources = find_sources (load->base, &copies);
+  if (poly_varies (load->offset, n->stage))
+    VEC_FOR_EACH (source, sources)
+      if (ir_is_inside (*source, n->stage))
+        return false;
+
+  VEC_FOR_EACH (source, sources)
+    {
+      if (ir_is_const (*source, 0))
+        continue;
+      memory_access *a = ARENA_NEW (n->arena, memory_access);
+      a->node = ir_is_inside (*source, n->stage) ? *source : load->node;
+      a->bytes = load->bytes;
+      a->base = poly_of_address (&n->algebra, *source, &a->offset);
+      a->offset = poly_add (&n->algebra, a->offset, load->offset);
+      if (!a->offset || ir_is_inside (a->base, n->stage))
+        return false;
+      VEC_FOR_EACH (arr, n->arrays)
+        if ((*arr)->written && (*arr)->base == a->base)
+          return false;
+      VEC_PUSH (n->arena, *reads, a);
+    }
+  return true;
+}
+
+static access_list
+resolve_choices (nest *n)
+{
+  access_list reads = { 0 };
+  VEC_FOR_EACH (a, n->accesses)
+    if ((*a)->array->kind == ARRAY_UNKNOWN && (*a)->node->op == IR_LOAD
+        && resolve_choice (n, *a, &reads))
+      *access_part (*a) = CHOSEN_PART;
+  nest_refresh (n);
+  return reads;
+}
+
 static obstacle
 find_unknown_access (const nest *n)
 {
@@ -428,13 +476,14 @@ find_unknown_access (const nest *n)
 obstacle
 guard_against_overlap (nest *n, splitting how, bool *inspects)
 {
+  access_list chosen = resolve_choices (n);
   obstacle problem = find_unknown_access (n);
   if (problem.reason)
     return problem;
 
   /* An inspection trusts the index arrays, so it waits for what can be
      compared without one.  */
-  part_list parts = find_parts (n, how);
+  part_list parts = find_parts (n, how, chosen);
   for (unsigned inspecting = 0; inspecting < 2; inspecting++)
     VEC_FOR_EACH (p, parts)
       if (!problem.reason && !p->measured && needs_measuring (&parts, p)

@@ -10,9 +10,15 @@
    vectors.  The copy is the load's own slice, under its own conditions, so it
    reads nothing that the source does not.  */
 
+#include "jit/nest/cost.h"
 #include "jit/nest/restructure.h"
 #include "jit/nest/tile.h"
 #include "jit/nest/verdict.h"
+
+enum
+{
+  FEWEST_REPEATS = 4
+};
 
 /* Whether the ranges of COLUMNS for all ROWS together have no gap.  */
 static bool
@@ -53,17 +59,20 @@ has_fixed_loops (const lane_view *view, const ir_node *load,
   return has_loop;
 }
 
+/* Whether LOAD can be made ahead of time, once for all of ROWS.  */
 static bool
-is_same_for_all_rows (const lane_view *view, ir_node *load,
-                      const ir_node *rows)
+can_load_early (const lane_view *view, ir_node *load, const ir_node *rows)
 {
   nest *n = view->nest;
   node_set needed = { .arena = n->arena };
   /* The bounds of the columns are not part of it.  */
   set_add (&needed, view->loop);
   add_slice (&needed, load, rows);
-  if (set_has (&needed, ir_counter (rows)))
+  if (rows != view->loop && set_has (&needed, ir_counter (rows)))
     return false;
+  for (unsigned i = 0; i < view->loop->results.count; i++)
+    if (set_has (&needed, ir_carried (view->loop, i)))
+      return false;
   IR_FOR_EACH_NESTED (node, ir_body (rows))
     if (set_has (&needed, node) && node != view->loop
         && (node->op == IR_CALL || node->op == IR_LOCAL
@@ -88,7 +97,7 @@ packable_loads (const lane_view *view, const ir_node *rows)
     if ((*a)->node->op == IR_LOAD && ir_is_inside ((*a)->node, view->loop)
         && varies (view, (*a)->node)
         && has_fixed_loops (view, (*a)->node, rows)
-        && is_same_for_all_rows (view, (*a)->node, rows))
+        && can_load_early (view, (*a)->node, rows))
       VEC_PUSH (n->arena, loads, *a);
   return loads;
 }
@@ -157,9 +166,10 @@ skip_repeats (ir_function *fn, const ir_node *load, const ir_node *columns,
     }
 }
 
-static ir_node *
-pack_load (nest *n, ir_builder *b, ir_node *load, ir_node *columns,
-           ir_node *end, panel *p)
+/* Makes room for P at B.  Returns the slice of LOAD.  */
+static node_set
+open_panel (nest *n, ir_builder *b, ir_node *load, const ir_node *columns,
+            panel *p)
 {
   node_set needed = { .arena = n->arena };
   add_slice (&needed, load, columns);
@@ -168,22 +178,27 @@ pack_load (nest *n, ir_builder *b, ir_node *load, ir_node *columns,
   VEC_FOR_EACH (walk, p->walks)
     size = ir_binary (b, IR_MUL, size, emit_trip_count (b, *walk));
   p->memory = IR_EMIT (b, IR_LOCAL, IR_PTR, size);
+  return needed;
+}
 
-  ir_node *copier = ir_for (b, p->first, end, 1);
-  ir_builder in = ir_at_end (n->fn, ir_body (copier));
-  ir_map map = { .arena = n->arena }, same = { .arena = n->arena };
-  ir_map_put (&map, ir_counter (columns), ir_counter (copier));
-  clone_slice (&in, ir_body (columns), &needed, &map);
-  skip_repeats (n->fn, load, columns, p, &map);
-  in = ir_after (n->fn, ir_mapped (&map, load));
-  ir_store (&in, panel_address (&in, p, columns, &map), ir_mapped (&map, load))
+/* Copies one COLUMN's part of the panel at B, and points LOAD at the panel. */
+static void
+fill_panel (ir_builder b, const panel *p, ir_node *load,
+            const node_set *needed, const ir_node *columns, ir_node *column)
+{
+  ir_function *fn = b.fn;
+  ir_map map = { .arena = fn->arena }, same = { .arena = fn->arena };
+  ir_map_put (&map, ir_counter (columns), column);
+  clone_slice (&b, ir_body (columns), needed, &map);
+  skip_repeats (fn, load, columns, p, &map);
+  b = ir_after (fn, ir_mapped (&map, load));
+  ir_store (&b, panel_address (&b, p, columns, &map), ir_mapped (&map, load))
       ->flags
       = IR_PRIVATE;
 
-  in = ir_before (n->fn, load);
-  load->operands.items[0] = panel_address (&in, p, columns, &same);
+  b = ir_before (fn, load);
+  load->operands.items[0] = panel_address (&b, p, columns, &same);
   load->flags = IR_PRIVATE;
-  return copier;
 }
 
 void
@@ -196,7 +211,60 @@ pack_loads (nest *n, ir_builder *b, const access_list *loads, ir_node *columns,
       panel p = { .first = first,
                   .lanes = lanes,
                   .bytes = loads->items[i]->bytes };
-      VEC_PUSH (n->arena, *copiers,
-                pack_load (n, b, loads->items[i]->node, columns, end, &p));
+      ir_node *load = loads->items[i]->node;
+      node_set needed = open_panel (n, b, load, columns, &p);
+      ir_node *copier = ir_for (b, first, end, 1);
+      fill_panel (ir_at_end (n->fn, ir_body (copier)), &p, load, &needed,
+                  columns, ir_counter (copier));
+      VEC_PUSH (n->arena, *copiers, copier);
+    }
+}
+
+static bool
+is_repeated (const lane_view *view, ir_node *load)
+{
+  nest *n = view->nest;
+  node_set needed = { .arena = n->arena };
+  add_slice (&needed, load, view->loop);
+  ir_nodes walks = { 0 };
+  find_walks (n, ir_parent (load), view->loop, &needed, &walks);
+  double repeats = 1;
+  for (ir_node *up = ir_parent (load); up != view->loop; up = ir_parent (up))
+    if (up->op == IR_FOR)
+      repeats *= expected_trips (n, up);
+  VEC_FOR_EACH (walk, walks)
+    repeats /= expected_trips (n, *walk);
+  return repeats >= FEWEST_REPEATS;
+}
+
+access_list
+repeated_loads (const lane_view *view)
+{
+  nest *n = view->nest;
+  access_list loads = { 0 };
+  VEC_FOR_EACH (a, n->accesses)
+    if ((*a)->node->op == IR_LOAD && ir_is_inside ((*a)->node, view->loop)
+        && !n->in_parallel && layout_of (view, *a) >= LAYOUT_INTERLEAVED
+        && layout_of (view, *a) != LAYOUT_LOCAL
+        && has_fixed_loops (view, (*a)->node, view->loop)
+        && is_repeated (view, (*a)->node)
+        && can_load_early (view, (*a)->node, view->loop)
+        && jit_enabled (n->job, "tile"))
+      VEC_PUSH (n->arena, loads, *a);
+  return loads;
+}
+
+void
+pack_in_lanes (nest *n, ir_node *loop, const access_list *loads)
+{
+  for (unsigned i = loads->count; i-- > 0;)
+    {
+      ir_node *load = loads->items[i]->node;
+      panel p = { .first = ir_counter (loop),
+                  .lanes = 1,
+                  .bytes = loads->items[i]->bytes };
+      ir_builder b = ir_before (n->fn, ir_body (loop)->first);
+      node_set needed = open_panel (n, &b, load, loop, &p);
+      fill_panel (b, &p, load, &needed, loop, ir_counter (loop));
     }
 }

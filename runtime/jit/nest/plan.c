@@ -9,6 +9,7 @@
 
 #include "jit/nest/cost.h"
 #include "jit/nest/restructure.h"
+#include "jit/nest/wavefront.h"
 
 enum
 {
@@ -23,18 +24,30 @@ enum
 /* A choice must beat a simpler one by this factor.  */
 static const double margin = 1.08;
 
+/* Adds to the verdict on a serial LOOP what can be done with the one in it. */
+static void
+judge_pair (nest *n, const ir_node *loop, verdict *v)
+{
+  ir_node *inner = v->obstacle.reason ? perfect_inner (n, loop) : NULL;
+  v->skew = -1;
+  if (!inner || ir_is_inside (ir_lower (inner), loop)
+      || ir_is_inside (ir_upper (inner), loop))
+    return;
+  if (is_parallel_throughout (n, loop, inner))
+    v->parallel_inner = inner;
+  else if (judge (n, inner)->obstacle.reason
+           && !loops_in (n->arena, ir_body (inner)).count
+           && jit_enabled (n->job, "wavefront"))
+    v->skew = find_skew (n, loop, inner);
+}
+
 static void
 judge_in (nest *n, const ir_block *block)
 {
   ir_nodes loops = loops_in (n->arena, block);
   VEC_FOR_EACH (loop, loops)
     {
-      verdict *v = (verdict *)judge (n, *loop);
-      ir_node *inner = v->obstacle.reason ? perfect_inner (n, *loop) : NULL;
-      if (inner && !ir_is_inside (ir_lower (inner), *loop)
-          && !ir_is_inside (ir_upper (inner), *loop)
-          && is_parallel_throughout (n, *loop, inner))
-        v->parallel_inner = inner;
+      judge_pair (n, *loop, (verdict *)judge (n, *loop));
       judge_in (n, ir_body (*loop));
     }
 }
@@ -69,6 +82,15 @@ is_repeatable (nest *n, const ir_node *loop)
   return !loop->results.count && is_independent (judge (n, loop));
 }
 
+static unsigned
+known_multiple (nest *n, const ir_node *loop)
+{
+  unsigned lower = range_of (n->algebra.ranges, ir_lower (loop)).zero_bits;
+  unsigned upper = range_of (n->algebra.ranges, ir_upper (loop)).zero_bits;
+  unsigned zeros = lower < upper ? lower : upper;
+  return zeros < 8 ? 1u << zeros : MAX_LANES;
+}
+
 /* What is known about one loop that might be vectorised.  */
 typedef struct candidate
 {
@@ -76,6 +98,8 @@ typedef struct candidate
   double trips, scalar_iteration;
   bool is_exact; /* TRIPS is.  */
   bool repeatable;
+  access_list repeated;
+  unsigned known_multiple; /* A power of two that divides the trip count.  */
   unsigned one_register; /* The lanes that fill one with the widest element. */
 } candidate;
 
@@ -97,7 +121,7 @@ plan_tail (const candidate *c, double left, vector_plan *plan)
           = vectors
             * (2
                + vector_iteration_cycles (
-                   &c->view, (vector_shape){ lanes, true, 1, NULL }));
+                   &c->view, (vector_shape){ lanes, true, 1, &c->repeated }));
       if (cycles * margin < best)
         {
           best = cycles;
@@ -112,17 +136,17 @@ plan_width (const candidate *c, vector_plan *plan)
 {
   unsigned lanes = plan->lanes;
   double iteration = vector_iteration_cycles (
-      &c->view, (vector_shape){ lanes, false, 1, NULL });
+      &c->view, (vector_shape){ lanes, false, 1, &c->repeated });
   double left
       = c->is_exact ? (double)((int64_t)c->trips % lanes) : lanes / 2.0;
-  left = left < c->trips ? left : c->trips;
+  left = lanes <= c->known_multiple ? 0 : left < c->trips ? left : c->trips;
   double cycles = (c->trips - left) / lanes * iteration;
   for (unsigned half = lanes; half > 1; half /= 2)
     cycles
         += c->view.loop->results.count * (3 + (double)half / c->one_register);
 
   plan->repeatable = c->repeatable && left > 0 && c->trips >= lanes;
-  if (c->is_exact && (left == 0 || plan->repeatable))
+  if (left == 0 || (c->is_exact && plan->repeatable))
     return cycles + (left > 0 ? iteration : 0);
   double tail = plan_tail (c, left, plan);
   return cycles + (plan->repeatable ? iteration : tail);
@@ -136,14 +160,14 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
   if (v->lanes == 1 || carried_obstacle (n, loop).reason
       || !jit_enabled (n->job, "vectorise"))
     return;
-  candidate c = { view_as_lanes (n, loop),
-                  expected_trips (n, loop),
-                  scalar_iteration,
-                  poly_is_constant (trip_count (&n->algebra, loop), NULL),
-                  is_repeatable (n, loop),
-                  0 };
+  candidate c
+      = { view_as_lanes (n, loop), expected_trips (n, loop), scalar_iteration,
+          poly_is_constant (trip_count (&n->algebra, loop), NULL),
+          .repeatable = is_repeatable (n, loop) };
   if (!can_vectorise (&c.view))
     return;
+  c.repeated = repeated_loads (&c.view);
+  c.known_multiple = known_multiple (n, loop);
   unsigned narrowest, widest, size = node_count (loop);
   find_element_sizes (&c.view, &narrowest, &widest);
   c.one_register = n->job->target.vector_bytes / widest;
@@ -166,6 +190,7 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
         {
           plan->cycles = cycles;
           plan->vector = vector;
+          plan->repeated = c.repeated;
         }
     }
 }
@@ -242,7 +267,29 @@ consider_tile (nest *n, loop_plan *plan)
     }
 }
 
-/* Plans vectors and tiles.  PLAIN gets the cycles of each loop without.  */
+static ir_int
+most_trips (nest *n, const ir_node *loop)
+{
+  return poly_range (&n->algebra, trip_count (&n->algebra, loop)).upper;
+}
+
+static void
+consider_wavefront (nest *n, loop_plan *plan)
+{
+  if (judge (n, plan->loop)->skew < 0 || plan->inner.count != 1)
+    return;
+  const loop_plan *inner = plan->inner.items[0];
+  if (inner->vector.lanes == 1 && inner->loop == perfect_inner (n, plan->loop)
+      && most_trips (n, plan->loop) > FEW_ITERATIONS
+      && most_trips (n, inner->loop) > FEW_ITERATIONS)
+    {
+      plan->diagonal = inner->loop;
+      plan->cycles /= 2;
+    }
+}
+
+/* Plans vectors, tiles and wavefronts.  PLAIN gets the cycles of each loop
+ * without.  */
 static loop_plan *
 plan_vectors (nest *n, ir_node *loop, ir_map *plain)
 {
@@ -264,18 +311,13 @@ plan_vectors (nest *n, ir_node *loop, ir_map *plain)
   plan->cycles = trips * scalar_iteration_cycles (n, loop, &best);
   consider_vectors (n, plan, *scalar / trips);
   consider_tile (n, plan);
-  if (plan->vector.lanes > 1 || plan->columns)
+  consider_wavefront (n, plan);
+  if (plan->vector.lanes > 1 || plan->columns || plan->diagonal)
     plan->inner.count = 0;
   return plan;
 }
 
 /* Threads.  */
-
-static ir_int
-most_trips (nest *n, const ir_node *loop)
-{
-  return poly_range (&n->algebra, trip_count (&n->algebra, loop)).upper;
-}
 
 /* Whether all of the loop's work is in longer parallel loops.  */
 static bool
@@ -296,8 +338,9 @@ static void
 plan_threads (nest *n, loop_plan *plan)
 {
   obstacle problem = thread_obstacle (n, plan->loop);
-  if (!problem.reason && most_trips (n, plan->loop) > 1
-      && !leaves_threads_to_inner (n, plan))
+  if (plan->diagonal
+      || (!problem.reason && most_trips (n, plan->loop) > 1
+          && !leaves_threads_to_inner (n, plan)))
     {
       plan->threads = plan->tile.for_threads = true;
       return;

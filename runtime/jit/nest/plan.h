@@ -13,12 +13,15 @@ typedef struct loop_plan
   ir_node *loop;
   double cycles; /* Of the whole loop, on one thread.  */
   vector_plan vector;
+  access_list repeated; /* To be packed once for each vector.  */
   /* With a tile, LOOP is the rows, and this the columns.  */
   ir_node *columns;
   tile_plan tile;
   bool threads;
   /* The threads take strips of this inner loop, each through all of LOOP.  */
   ir_node *striped;
+  /* LOOP and this inner loop run as a wavefront.  */
+  ir_node *diagonal;
   VEC (struct loop_plan *) inner; /* Unless LOOP is vectorised or tiled.  */
 } loop_plan;
 

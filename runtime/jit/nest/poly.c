@@ -208,6 +208,16 @@ poly_varies (const poly *p, const ir_node *control)
 }
 
 bool
+poly_has_atom_in (const poly *p, const ir_map *set)
+{
+  POLY_FOR_EACH (term, p)
+  for (unsigned i = 0; i < term->degree; i++)
+    if (ir_map_get (set, term->atoms[i]))
+      return true;
+  return false;
+}
+
+bool
 poly_equal (const poly *a, const poly *b)
 {
   if (!a || !b || a->count != b->count)

@@ -79,6 +79,9 @@ bool poly_term_divide (const poly_term *dividend, const poly_term *divisor,
 bool poly_term_varies (const poly_term *, const ir_node *control);
 bool poly_varies (const poly *, const ir_node *control);
 
+/* Whether some atom is a key of SET.  */
+bool poly_has_atom_in (const poly *, const ir_map *set);
+
 bool poly_equal (const poly *, const poly *);
 int64_t poly_constant_term (const poly *);
 

@@ -21,41 +21,6 @@ typedef struct chain
   bool has_rule; /* CARRY's op or contest is set.  */
 } chain;
 
-/* A select, or one result of an `if'.  */
-typedef struct choice
-{
-  ir_node *condition, *arms[2];
-} choice;
-
-static bool
-as_choice (const ir_node *value, choice *c)
-{
-  if (value->op == IR_SELECT)
-    *c = (choice){ ir_operand (value, 0),
-                   { ir_operand (value, 1), ir_operand (value, 2) } };
-  else if (value->op == IR_RESULT && value->owner->op == IR_IF)
-    {
-      ir_block *const *arms = value->owner->blocks;
-      *c = (choice){ ir_operand (value->owner, 0),
-                     { ir_operand (arms[0]->last, (unsigned)value->imm),
-                       ir_operand (arms[1]->last, (unsigned)value->imm) } };
-    }
-  else
-    return false;
-  return true;
-}
-
-/* The loop that carries or results in VALUE, or null.  */
-static ir_node *
-as_loop_value (const ir_node *value, unsigned *index)
-{
-  ir_node *owner = value->op == IR_ARG ? value->block->owner : value->owner;
-  if (!owner || !ir_is_loop (owner) || ir_counted_loop (value))
-    return NULL;
-  *index = (unsigned)value->imm - (value->op == IR_ARG && owner->op == IR_FOR);
-  return owner;
-}
-
 static chain
 chain_of (ir_function *fn, const ir_node *loop, unsigned index)
 {

@@ -127,7 +127,7 @@ promote (nest *n, ir_node *loop, const element *e)
 }
 
 static bool
-promote_in (nest *n, ir_node *loop)
+promote_in (nest *n, ir_node *loop, bool only_indices)
 {
   VEC (element) chosen = { 0 };
   VEC_FOR_EACH (a, n->accesses)
@@ -136,8 +136,11 @@ promote_in (nest *n, ir_node *loop)
         && !poly_varies ((*a)->offset, loop))
       {
         element e = element_of (n, loop, *a);
+        bool is_index = !(*a)->array->written
+                        && (*a)->array->kind != ARRAY_UNKNOWN
+                        && !ir_is_float ((*a)->node->type);
         if (e.accesses.items[0] == *a && e.always_reached
-            && is_left_alone (n, loop, &e))
+            && (is_index || !only_indices) && is_left_alone (n, loop, &e))
           VEC_PUSH (n->arena, chosen, e);
       }
   VEC_FOR_EACH (e, chosen)
@@ -147,29 +150,44 @@ promote_in (nest *n, ir_node *loop)
 
 /* Inner loops go first, since what leaves them may leave the next too.  */
 static bool
-promote_once (nest *n, const ir_block *block, node_set *done)
+promote_once (nest *n, const ir_block *block, bool only_indices,
+              node_set *done)
 {
   ir_nodes loops = loops_in (n->arena, block);
   VEC_FOR_EACH (loop, loops)
     if (!set_has (done, *loop))
       {
-        if (promote_once (n, ir_body (*loop), done))
+        if (promote_once (n, ir_body (*loop), only_indices, done))
           return true;
         set_add (done, *loop);
-        if (promote_in (n, *loop))
+        if (promote_in (n, *loop, only_indices))
           return true;
       }
   return false;
 }
 
-void
-promote_to_registers (nest *n)
+static bool
+promote_all (nest *n, bool only_indices)
 {
   node_set done = { .arena = n->arena };
-  while (promote_once (n, nest_body (n), &done))
+  bool changed = false;
+  for (; promote_once (n, nest_body (n), only_indices, &done); changed = true)
     {
       opt_promote_locals (n->fn, nest_body (n));
       opt_hoist_invariants (n->fn, nest_body (n));
       nest_tidy (n);
     }
+  return changed;
+}
+
+void
+promote_to_registers (nest *n)
+{
+  promote_all (n, false);
+}
+
+bool
+hoist_index_loads (nest *n)
+{
+  return promote_all (n, true);
 }

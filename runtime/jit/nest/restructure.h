@@ -18,6 +18,11 @@ void interchange_loops (nest *);
    every iteration.  */
 void promote_to_registers (nest *);
 
+/* The same for the integers and pointers that are only loaded, such as the end
+   of a sparse row.  It asks nothing about subscripts, so it may go ahead of
+   the guards that make it right.  Returns whether it found any.  */
+bool hoist_index_loads (nest *);
+
 /* Gives the first and last iterations of a parallel loop, where clamps and
    edge tests act, loops of their own.  The verdicts must be final.  */
 void split_borders (nest *);

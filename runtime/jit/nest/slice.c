@@ -191,3 +191,60 @@ run_at_most_once (ir_function *fn, ir_node *loop)
       = ir_binary (&b, IR_SMIN, ir_upper (loop),
                    ir_binary_imm (&b, IR_ADD, ir_lower (loop), 1));
 }
+
+bool
+as_choice (const ir_node *value, choice *c)
+{
+  if (value->op == IR_SELECT)
+    *c = (choice){ ir_operand (value, 0),
+                   { ir_operand (value, 1), ir_operand (value, 2) } };
+  else if (value->op == IR_RESULT && value->owner->op == IR_IF)
+    {
+      ir_block *const *arms = value->owner->blocks;
+      *c = (choice){ ir_operand (value->owner, 0),
+                     { ir_operand (arms[0]->last, (unsigned)value->imm),
+                       ir_operand (arms[1]->last, (unsigned)value->imm) } };
+    }
+  else
+    return false;
+  return true;
+}
+
+ir_node *
+as_loop_value (const ir_node *value, unsigned *index)
+{
+  ir_node *owner = value->op == IR_ARG ? value->block->owner : value->owner;
+  if (!owner || !ir_is_loop (owner) || ir_counted_loop (value))
+    return NULL;
+  *index = (unsigned)value->imm - (value->op == IR_ARG && owner->op == IR_FOR);
+  return owner;
+}
+
+static void
+add_sources (ir_node *value, node_set *copies, ir_nodes *sources)
+{
+  if (set_has (copies, value) || value->op == IR_UNDEF)
+    return;
+  choice pick;
+  unsigned index;
+  ir_node *loop = as_loop_value (value, &index);
+  if (loop)
+    pick = (choice){ NULL,
+                     { *ir_initial (loop, index), *ir_next (loop, index) } };
+  else if (!as_choice (value, &pick))
+    {
+      VEC_PUSH (copies->arena, *sources, value);
+      return;
+    }
+  set_add (copies, value);
+  add_sources (pick.arms[0], copies, sources);
+  add_sources (pick.arms[1], copies, sources);
+}
+
+ir_nodes
+find_sources (ir_node *value, node_set *copies)
+{
+  ir_nodes sources = { 0 };
+  add_sources (value, copies, &sources);
+  return sources;
+}

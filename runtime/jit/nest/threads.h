@@ -16,8 +16,8 @@ typedef struct thread_plan
   /* Every chunk but the last has a multiple of this many iterations.  */
   unsigned granule;
   bool uneven; /* Some iterations may take much longer than others.  */
-  const private_list *privates;
-  const carry_list *carried; /* With their whens.  */
+  private_list privates;
+  carry_list carried; /* With their whens.  */
 } thread_plan;
 
 /* Whether the iterations of LOOP may differ much in length.  */

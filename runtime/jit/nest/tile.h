@@ -18,6 +18,14 @@ void pack_loads (nest *, ir_builder *b, const access_list *loads,
                  ir_node *columns, ir_node *first, ir_node *end,
                  unsigned lanes, ir_nodes *copiers);
 
+/* The loads of VIEW's loop whose lanes lie apart, and which a loop inside it
+   makes again and again.  */
+access_list repeated_loads (const lane_view *view);
+
+/* Makes each iteration of LOOP copy what LOADS read to a `local' first, and
+   points them there.  Vectorising then lays that out lane by lane.  */
+void pack_in_lanes (nest *, ir_node *loop, const access_list *loads);
+
 /* Replaces LOOP, which is independent, carries nothing and has a constant
    number of iterations, by all of them run in step.  */
 void jam (ir_function *, ir_node *loop);

@@ -69,7 +69,7 @@ const verdict *
 judge (nest *n, const ir_node *loop)
 {
   static const verdict unknown
-      = { { DAVIT_REASON_NO_GAIN, { 0 } }, .lanes = 1 };
+      = { { DAVIT_REASON_NO_GAIN, { 0 } }, .lanes = 1, .skew = -1 };
   verdict *v = ir_map_get (&n->verdicts, loop);
   if (v || n->verdicts_final)
     return v ? v : &unknown;

@@ -22,6 +22,8 @@ typedef struct verdict
   /* The one loop inside, if that stays independent across this one's
      iterations.  Set by judge_all.  */
   ir_node *parallel_inner;
+  /* If that loop is serial too, what find_skew says; else negative.  */
+  int skew;
 } verdict;
 
 /* Finds the verdict on LOOP, or recalls it.  */

@@ -210,11 +210,7 @@ move_local (widener *w, const memory_access *a, ir_node *value)
 {
   ir_builder *b = &w->b;
   ir_node *local = ir_mapped (&w->scalars, a->base);
-  bool is_uniform = true;
-  POLY_FOR_EACH (term, a->offset)
-  for (unsigned i = 0; i < term->degree; i++)
-    is_uniform &= !varies (w->view, term->atoms[i]);
-  if (is_uniform)
+  if (!poly_has_atom_in (a->offset, &w->view->varying))
     return move_contiguous (
         w, a,
         address_at (w, a, poly_scale (algebra_of (w), a->offset, w->lanes), 0),

@@ -519,8 +519,9 @@ widen_node (widener *w, const ir_node *node)
     widen_access (w, nest_access (n, node));
   else if (node->op == IR_LOCAL)
     {
-      ir_node *bytes
-          = ir_i64 (&w->b, (int64_t)ir_operand (node, 0)->imm * w->lanes);
+      ir_node *bytes = ir_binary_imm (
+          &w->b, IR_MUL, ir_mapped (&w->scalars, ir_operand (node, 0)),
+          w->lanes);
       ir_node *local = IR_EMIT (&w->b, IR_LOCAL, IR_PTR, bytes);
       ir_map_put (&w->scalars, node, local);
       define (w, node, splat (&w->b, local, w->lanes));

@@ -1,0 +1,17 @@
+/* Running two nested serial loops along their diagonals.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_NEST_WAVEFRONT_H
+#define DAVIT_JIT_NEST_WAVEFRONT_H
+
+#include "jit/nest/nest.h"
+
+/* How many iterations of COLUMNS, the perfect inner loop of ROWS, a row must
+   lag behind the one before it.  Negative if no small number will do.  */
+int find_skew (nest *, const ir_node *rows, const ir_node *columns);
+
+/* Replaces ROWS.  */
+void run_as_wavefront (nest *, ir_node *rows, ir_node *columns, int skew,
+                       bool threads);
+
+#endif
