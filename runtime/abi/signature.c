@@ -44,6 +44,15 @@ davit_signature_holds (const struct davit_signature *signature,
   return true;
 }
 
+bool
+davit_signature_has_constant (const struct davit_signature *signature)
+{
+  for (uint32_t i = 0; i < signature->fact_count; i++)
+    if (davit_fact_is_constant (&signature->facts[i]))
+      return true;
+  return false;
+}
+
 static int
 print_fact (char *out, const struct davit_fact *fact)
 {

@@ -54,6 +54,14 @@ struct davit_signature
   struct davit_fact facts[DAVIT_MAX_FACTS];
 };
 
+static inline bool
+davit_fact_is_constant (const struct davit_fact *fact)
+{
+  return fact->kind == DAVIT_FACT_RANGE && fact->first == fact->second;
+}
+
+bool davit_signature_has_constant (const struct davit_signature *);
+
 /* Whether FRAME bears out every fact.  */
 bool davit_signature_holds (const struct davit_signature *,
                             const davit_slot *frame);

@@ -48,8 +48,7 @@ spell_constant (arena *memory, const struct davit_signature *signature,
   for (uint32_t i = 0; i < signature->fact_count; i++)
     {
       const struct davit_fact *fact = &signature->facts[i];
-      if (fact->kind == DAVIT_FACT_RANGE && fact->slot == slot
-          && fact->first == fact->second)
+      if (fact->slot == slot && davit_fact_is_constant (fact))
         return arena_printf (memory, "_%s%" PRIu64, fact->first < 0 ? "m" : "",
                              fact->first < 0 ? -(uint64_t)fact->first
                                              : (uint64_t)fact->first);

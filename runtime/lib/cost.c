@@ -20,8 +20,9 @@
 
 enum
 {
-  OPERATIONS_A_NANOSECOND = 4,
+  OPERATIONS_A_NANOSECOND = 8, /* From 3 to 20 in the benchmarks.  */
   UNIT_PACE = 256,
+  WIDE_LANES = 8,
 
   /* Less work than this does not pay for the frame and a variant's guards.  */
   LAUNCH_WORK = 512,
@@ -77,7 +78,7 @@ cost_threshold (const struct cost *cost)
 int64_t
 cost_credit (const struct cost *cost, uint64_t estimate)
 {
-  if (settings.force || cost_work (cost, estimate) >= QUICK_LIMIT
+  if (settings.force || cost_work (cost, estimate) >= THREAD_GRAIN
       || (cost->guessed && !PEEK (cost->pace)))
     return 0;
   return (int64_t)estimate_for (cost, CREDIT_WORK);
@@ -101,9 +102,12 @@ cost_is_too_small (const struct cost *cost, uint64_t estimate)
 }
 
 int64_t
-cost_grain (const struct cost *cost)
+cost_grain (const struct cost *cost, unsigned lanes)
 {
-  return settings.force ? 0 : (int64_t)estimate_for (cost, THREAD_GRAIN);
+  uint64_t work = lanes >= WIDE_LANES ? 1 << MAX_GRAIN_BITS
+                  : lanes > 1         ? 2 * THREAD_GRAIN
+                                      : THREAD_GRAIN;
+  return settings.force ? 0 : (int64_t)estimate_for (cost, work);
 }
 
 int64_t

@@ -12,10 +12,10 @@
 
 enum
 {
-  /* The least work that pays for a second thread.  */
+  /* The least work that pays for a second thread, without vectors and with
+     the widest.  */
   THREAD_GRAIN = 1 << 16,
-  /* Calls below this go straight to the variant that ran last.  */
-  QUICK_LIMIT = THREAD_GRAIN,
+  MAX_GRAIN_BITS = 18,
   /* Below this, a search for another variant costs more than it gains.  */
   SEARCH_WORK = 1 << 12
 };
@@ -53,7 +53,7 @@ uint64_t cost_work (const struct cost *, uint64_t estimate);
 bool cost_is_too_small (const struct cost *, uint64_t estimate);
 
 /* For davit_host.grain, which variants compare with estimates.  */
-int64_t cost_grain (const struct cost *);
+int64_t cost_grain (const struct cost *, unsigned lanes);
 
 /* How long the original loops should take.  */
 int64_t cost_time (const struct cost *, uint64_t estimate);

@@ -33,13 +33,6 @@ choose (const struct request *request)
   return answer;
 }
 
-/* Whether all that PRODUCT gains is threads.  */
-static bool
-needs_threads (const struct product *product)
-{
-  return product->lanes <= 1 && !product->reason && !settings.force;
-}
-
 /* Why a call that ran did so on one thread, or took a slow path.  NO_POOL says
    why it was given only one.  */
 static davit_reason
@@ -56,89 +49,149 @@ explain (const struct call *call, const struct product *product,
                                : DAVIT_REASON_TOO_SMALL;
 }
 
-static struct verdict
-run_call (const struct request *request, const struct variant *variant,
-          struct call *call, davit_reason no_pool)
+/* One call of VARIANT, which may be timed.  */
+struct attempt
 {
-  struct state *state = request->state;
-  const struct product *product = &variant->product;
-  bool timed = state->cost.guessed || settings.report;
-  int64_t start = timed ? now () : 0;
+  const struct request *request;
+  struct variant *variant;
+  struct call call;
+  davit_reason no_pool; /* Why it has only one thread, if so.  */
+  bool timed;
+};
+
+static struct verdict
+run_call (struct attempt *attempt)
+{
+  const struct product *product = &attempt->variant->product;
+  struct call *call = &attempt->call;
+  struct verdict verdict = { .variant = attempt->variant };
   /* A variant may call a function that holds another kernel.  */
   process_in_library = settings.verify;
-  int declined = call_variant (call, product->entry, request->frame);
+  int64_t start = attempt->timed ? now () : 0;
+  verdict.reason
+      = call_variant (call, product->entry, attempt->request->frame);
+  verdict.nanoseconds = attempt->timed ? now () - start : 0;
   process_in_library = true;
-  if (declined)
-    return (struct verdict){ .reason = declined, .variant = variant };
-
-  struct verdict verdict
-      = { .done = true,
-          .reason = explain (call, product, no_pool),
-          .variant = variant,
-          .threads = call->threads_offered ? call->threads_offered : 1,
-          .nanoseconds = timed ? now () - start : 0 };
-  if (state->cost.guessed)
-    cost_learn (&state->cost, request->estimate, verdict.nanoseconds,
-                verdict.nanoseconds * verdict.threads * product->lanes
-                    * OTHER_GAINS);
-  return verdict;
-}
-
-static struct verdict
-run_verified (const struct request *request, const struct variant *variant,
-              struct call *call, davit_reason no_pool)
-{
-  call->verification = verify_begin (request->state->info);
-  struct verdict verdict = run_call (request, variant, call, no_pool);
-  if (!call->verification)
+  if (verdict.reason)
     return verdict;
-  if (verdict.done && verify_undo (call->verification, request->frame))
-    verdict.verification = call->verification;
-  else
-    verify_free (call->verification);
+  verdict.done = true;
+  verdict.reason = explain (call, product, attempt->no_pool);
+  verdict.threads = call->threads_offered ? call->threads_offered : 1;
   return verdict;
 }
 
 static struct verdict
-run (const struct request *request, const struct variant *variant)
+run_verified (struct attempt *attempt)
 {
-  const struct cost *cost = &request->state->cost;
-  struct call call = call_template;
-  davit_reason no_pool = DAVIT_REASON_TOO_SMALL;
-  call.host.grain = cost_grain (cost);
-  if (request->estimate >= (uint64_t)call.host.grain)
-    call.host.threads = pool_acquire (&no_pool);
-  else if (needs_threads (&variant->product))
-    return (struct verdict){ .reason = no_pool, .variant = variant };
+  const struct request *request = attempt->request;
+  struct verification *verification = verify_begin (request->state->info);
+  attempt->call.verification = verification;
+  struct verdict verdict = run_call (attempt);
+  if (!verification)
+    return verdict;
+  if (verdict.done && verify_undo (verification, request->frame))
+    verdict.verification = verification;
+  else
+    verify_free (verification);
+  return verdict;
+}
 
-  struct verdict verdict = (settings.verify ? run_verified : run_call) (
-      request, variant, &call, no_pool);
-  if (call.host.threads > 1)
+static struct verdict
+run_large (struct attempt *attempt)
+{
+  attempt->call.host.threads = pool_acquire (&attempt->no_pool);
+  struct verdict verdict
+      = settings.verify ? run_verified (attempt) : run_call (attempt);
+  if (attempt->call.host.threads > 1)
     pool_release ();
   return verdict;
 }
 
-/* Lets the next small calls skip the search.  Those of a guessed size cannot,
-   since the clock must see them.  */
-static void
-offer_quickly (struct state *state, const struct variant *variant)
+static struct verdict
+run_on_trial (struct attempt *attempt)
 {
-  if (PEEK (state->quick) != variant && !settings.force && !settings.report
-      && !state->cost.guessed && !needs_threads (&variant->product))
-    atomic_store_explicit (&state->quick, variant, memory_order_release);
+  struct trials *trials = &attempt->variant->trials;
+  uint64_t estimate = attempt->request->estimate;
+  struct trial *trial = &trials->sizes[trial_size (estimate)];
+  if (attempt->request->state->cost.repeatable)
+    trial_waive (trials, estimate);
+  enum trial_turn turn = trial_take_turn (trials, estimate);
+  if (turn == TRIAL_LOST || turn == TRIAL_ORIGINAL)
+    return (struct verdict){ .reason = DAVIT_REASON_TOO_SMALL,
+                             .variant = attempt->variant,
+                             .trial = turn == TRIAL_ORIGINAL ? trial : NULL };
+  attempt->timed |= turn == TRIAL_VARIANT;
+  struct verdict verdict = run_call (attempt);
+  if (verdict.done && turn == TRIAL_VARIANT)
+    trial_record (trial, turn, verdict.nanoseconds);
+  return verdict;
+}
+
+/* Calls of a guessed size are too unlike each other for a trial.  */
+static struct verdict
+run_small (struct attempt *attempt)
+{
+  const struct product *product = &attempt->variant->product;
+  bool has_only_threads = product->lanes <= 1 && !product->reason;
+  if (!attempt->request->state->cost.guessed)
+    return run_on_trial (attempt);
+  if (!has_only_threads)
+    return run_call (attempt);
+  return (struct verdict){ .reason = DAVIT_REASON_TOO_SMALL,
+                           .variant = attempt->variant };
+}
+
+static struct verdict
+run (const struct request *request, struct variant *variant)
+{
+  struct cost *cost = &request->state->cost;
+  unsigned lanes = variant->product.lanes;
+  struct attempt attempt
+      = { request, variant, call_template, DAVIT_REASON_TOO_SMALL,
+          cost->guessed || settings.report };
+  attempt.call.host.grain = cost_grain (cost, lanes);
+  struct verdict verdict
+      = request->estimate < (uint64_t)attempt.call.host.grain
+            ? run_small (&attempt)
+            : run_large (&attempt);
+  if (verdict.done && cost->guessed)
+    cost_learn (cost, request->estimate, verdict.nanoseconds,
+                verdict.nanoseconds * verdict.threads * lanes * OTHER_GAINS);
+  return verdict;
 }
 
 static struct verdict
 choose_and_run (const struct request *request)
 {
+  struct state *state = request->state;
   struct answer answer = choose (request);
   if (!answer.variant || !answer.variant->product.entry)
     return (struct verdict){ .reason = answer.reason,
                              .variant = answer.variant };
   struct verdict verdict = run (request, answer.variant);
-  if (verdict.done && !answer.provisional)
-    offer_quickly (request->state, answer.variant);
+  if (verdict.done && !answer.provisional && !settings.report
+      && PEEK (state->quick) != answer.variant
+      && trial_is_won (&answer.variant->trials, request->estimate))
+    atomic_store_explicit (&state->quick, answer.variant,
+                           memory_order_release);
   return verdict;
+}
+
+/* Whether another kind of variant might run where VERDICT's did not.  A forced
+   call is to run even if its constants leave nothing to gain.  */
+static bool
+change_demand (struct demand *demand, const struct verdict *verdict)
+{
+  if (verdict->reason == DAVIT_REASON_WIDE_INDEX
+      && !(demand->flags & DAVIT_SIGNATURE_WIDE))
+    demand->flags |= DAVIT_SIGNATURE_WIDE;
+  else if (verdict->reason == DAVIT_REASON_NO_GAIN && settings.force
+           && !demand->no_constants && verdict->variant
+           && davit_signature_has_constant (&verdict->variant->signature))
+    demand->no_constants = true;
+  else
+    return false;
+  return true;
 }
 
 static struct verdict
@@ -156,12 +209,12 @@ decide (struct state *state, davit_slot *frame, uint64_t estimate)
       = { state,
           frame,
           estimate,
-          { mode, flags, davit_frame_shape (state->info, frame) } };
-  struct verdict verdict = choose_and_run (&request);
-  if (verdict.done || verdict.reason != DAVIT_REASON_WIDE_INDEX)
-    return verdict;
-  request.demand.flags |= DAVIT_SIGNATURE_WIDE;
-  return choose_and_run (&request);
+          { mode, flags, davit_frame_shape (state->info, frame), false } };
+  struct verdict verdict;
+  do
+    verdict = choose_and_run (&request);
+  while (!verdict.done && change_demand (&request.demand, &verdict));
+  return verdict;
 }
 
 /* Whether the launch gained less than it cost.  */
@@ -170,7 +223,7 @@ was_in_vain (struct state *state, const struct verdict *verdict,
              uint64_t estimate)
 {
   if (!verdict->done)
-    return true;
+    return !verdict->trial;
   if (PEEK (state->last_run) == verdict->variant)
     return false;
   bool switched = PEEK (state->last_run) != NULL;

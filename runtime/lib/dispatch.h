@@ -11,11 +11,13 @@ struct verdict
   bool done; /* A variant ran.  */
   /* Why none did, or why it had one thread.  */
   davit_reason reason;
-  const struct variant *variant; /* The one that was chosen, or null.  */
+  struct variant *variant; /* The one that was chosen, or null.  */
   unsigned threads;
   int64_t nanoseconds; /* What it took, if that was measured.  */
   /* Unless null, its writes were undone, and the original loops must run.  */
   struct verification *verification;
+  /* Unless null, the original loops are to be timed for this.  */
+  struct trial *trial;
 };
 
 /* Sets GATE's credit too.  It may change errno.  */

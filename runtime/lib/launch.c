@@ -17,13 +17,29 @@
 #include "lib/settings.h"
 #include "lib/verify.h"
 
-/* The frame's reserved slots, from a launch to its finish.  */
+/* Why davit_finish is to follow the original loops.  */
+enum errand
+{
+  ERRAND_TIME,   /* The subject is the call's estimate.  */
+  ERRAND_TRIAL,  /* It is a struct trial.  */
+  ERRAND_VERIFY, /* It is a struct verification.  */
+  ERRANDS = 4
+};
+
+/* The frame's reserved slots.  */
 enum
 {
-  START_TIME, /* Or 0, when a verification is under way.  */
-  ESTIMATE,
-  VERIFICATION = ESTIMATE
+  START_AND_ERRAND,
+  SUBJECT
 };
+
+static int
+run_and_finish (davit_slot *frame, enum errand errand, davit_slot subject)
+{
+  frame[SUBJECT] = subject;
+  frame[START_AND_ERRAND] = now () * ERRANDS + errand;
+  return DAVIT_RUN_AND_FINISH;
+}
 
 static void
 set_threshold (struct davit_region *region, uint64_t threshold)
@@ -98,18 +114,15 @@ launch (struct state *state, struct davit_region *region, davit_slot *frame,
                                ? dispatch_counted (state, frame, estimate)
                                : dispatch (state, region, frame, estimate);
   if (verdict.verification)
-    {
-      frame[START_TIME] = 0;
-      frame[VERIFICATION] = (intptr_t)verdict.verification;
-      return DAVIT_RUN_AND_FINISH;
-    }
+    return run_and_finish (frame, ERRAND_VERIFY,
+                           (intptr_t)verdict.verification);
+  if (verdict.trial)
+    return run_and_finish (frame, ERRAND_TRIAL, (intptr_t)verdict.trial);
   if (verdict.done)
     return DAVIT_DONE;
-  if (!wants_time (state, &verdict, estimate))
-    return DAVIT_RUN_ORIGINAL;
-  frame[ESTIMATE] = (davit_slot)estimate;
-  frame[START_TIME] = now ();
-  return DAVIT_RUN_AND_FINISH;
+  return wants_time (state, &verdict, estimate)
+             ? run_and_finish (frame, ERRAND_TIME, (davit_slot)estimate)
+             : DAVIT_RUN_ORIGINAL;
 }
 
 __attribute__ ((noinline)) static int
@@ -137,10 +150,9 @@ davit_launch (struct davit_region *region, davit_slot *frame, uint64_t work)
 {
   struct state *state = __atomic_load_n (&region->state, __ATOMIC_ACQUIRE);
   const struct variant *variant
-      = state && work < QUICK_LIMIT
-            ? atomic_load_explicit (&state->quick, memory_order_acquire)
-            : NULL;
-  if (variant
+      = state ? atomic_load_explicit (&state->quick, memory_order_acquire)
+              : NULL;
+  if (variant && trial_is_won (&variant->trials, work)
       && (!state->uses_float || variant->demand.float_mode == float_mode ()))
     {
       struct call call = call_template;
@@ -150,22 +162,29 @@ davit_launch (struct davit_region *region, davit_slot *frame, uint64_t work)
   return launch_slowly (region, frame, work);
 }
 
+static void
+finish_verification (struct state *state, struct verification *verification,
+                     const davit_slot *frame)
+{
+  int saved_errno = errno;
+  state->tally.verified++;
+  state->tally.differences += !verify_compare (verification, frame);
+  verify_free (verification);
+  errno = saved_errno;
+}
+
 EXPORT void
 davit_finish (struct davit_region *region, davit_slot *frame)
 {
+  int64_t time = now () - frame[START_AND_ERRAND] / ERRANDS;
+  enum errand errand = frame[START_AND_ERRAND] % ERRANDS;
   struct state *state = __atomic_load_n (&region->state, __ATOMIC_ACQUIRE);
-  if (frame[START_TIME] == 0)
-    {
-      struct verification *verification = (void *)frame[VERIFICATION];
-      int saved_errno = errno;
-      state->tally.verified++;
-      state->tally.differences += !verify_compare (verification, frame);
-      verify_free (verification);
-      errno = saved_errno;
-      return;
-    }
-  int64_t time = now () - frame[START_TIME];
-  cost_learn (&state->cost, (uint64_t)frame[ESTIMATE], time, time);
-  if (settings.report)
+  if (errand == ERRAND_VERIFY)
+    finish_verification (state, (void *)frame[SUBJECT], frame);
+  else if (errand == ERRAND_TRIAL)
+    trial_record ((void *)frame[SUBJECT], TRIAL_ORIGINAL, time);
+  else
+    cost_learn (&state->cost, (uint64_t)frame[SUBJECT], time, time);
+  if (settings.report && errand != ERRAND_VERIFY)
     report_time (state, time);
 }

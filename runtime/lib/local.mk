@@ -48,6 +48,8 @@ libdavit_la_SOURCES = \
   runtime/lib/trace-file.h \
   runtime/lib/trace.c \
   runtime/lib/trace.h \
+  runtime/lib/trial.c \
+  runtime/lib/trial.h \
   runtime/lib/variants.c \
   runtime/lib/variants.h \
   runtime/lib/verify.c \

@@ -50,7 +50,7 @@ report_call (struct state *state, const struct verdict *verdict)
   tally->cpu_calls++;
   report_time (state, verdict->nanoseconds);
   if (!PEEK (verdict->variant->ran))
-    POKE (((struct variant *)verdict->variant)->ran, true);
+    POKE (verdict->variant->ran, true);
   unsigned most = PEEK (tally->threads);
   while (most < verdict->threads
          && !atomic_compare_exchange_weak (&tally->threads, &most,

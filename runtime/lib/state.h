@@ -10,7 +10,7 @@
 
 #include "abi/policy.h"
 #include "lib/cache.h"
-#include "lib/cost.h"
+#include "lib/trial.h"
 
 enum
 {
@@ -23,6 +23,7 @@ struct demand
   uint32_t float_mode;
   uint32_t flags; /* Those of the signature.  */
   uint64_t shape;
+  bool no_constants;
 };
 
 /* PRODUCT can be read once SETTLED is set; the rest, from the start.  */
@@ -30,6 +31,7 @@ struct variant
 {
   struct product product;
   struct demand demand;
+  struct trials trials;
   atomic_bool settled, ran;
   /* A general variant from a shipped cache, which serves only until one has
      been compiled for the call.  */
@@ -51,7 +53,8 @@ struct tally
 
 struct state
 {
-  /* Small calls try this at once.  Null while every call must be seen.  */
+  /* Calls of a size that it has won try this at once.  Null while every call
+     must be seen.  */
   const struct variant *_Atomic quick;
   bool uses_float;
 

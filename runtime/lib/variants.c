@@ -24,6 +24,7 @@ fits (const struct variant *variant, const struct request *request)
 {
   const struct demand *has = &variant->demand, *needs = &request->demand;
   return has->float_mode == needs->float_mode && has->flags == needs->flags
+         && has->no_constants == needs->no_constants
          && (has->shape == needs->shape || variant->any_shape)
          && davit_signature_holds (&variant->signature, request->frame);
 }
@@ -42,13 +43,13 @@ first_fit (const struct request *request, bool stand_in)
 
 /* VARIANT is the request's own, or null; WHY says why it is not settled.  */
 static struct answer
-answer_with (const struct request *request, const struct variant *variant,
+answer_with (const struct request *request, struct variant *variant,
              davit_reason why)
 {
   bool settled = variant && variant->settled;
   if (settled && variant->product.entry)
     return (struct answer){ variant, DAVIT_REASON_NONE, false };
-  const struct variant *stand_in = first_fit (request, true);
+  struct variant *stand_in = first_fit (request, true);
   if (stand_in && stand_in->product.entry)
     return (struct answer){ stand_in, DAVIT_REASON_NONE, !settled };
   if (settled)
@@ -59,7 +60,7 @@ answer_with (const struct request *request, const struct variant *variant,
 struct answer
 variants_find (const struct request *request)
 {
-  const struct variant *variant = first_fit (request, false);
+  struct variant *variant = first_fit (request, false);
   return variant && variant->settled
              ? answer_with (request, variant, DAVIT_REASON_NONE)
              : (struct answer){ NULL, DAVIT_REASON_COLD, true };
@@ -81,7 +82,7 @@ free_variant (struct variant *variant)
 static bool
 may_specialise (const struct request *request)
 {
-  return settings.specialise
+  return settings.specialise && !request->demand.no_constants
          && (!(request->demand.flags & DAVIT_SIGNATURE_FLUSH)
              || request->state->info->flags & DAVIT_REGION_RELAXED);
 }

@@ -17,7 +17,7 @@ struct request
 struct answer
 {
   /* Null, or a settled variant, which may have no code.  */
-  const struct variant *variant;
+  struct variant *variant;
   davit_reason reason; /* Why there is no code to run, if there is none.  */
   bool provisional;    /* A better variant is still to come.  */
 };
