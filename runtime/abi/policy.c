@@ -190,6 +190,13 @@ first_alias (const struct davit_region_info *info, const davit_slot *frame,
   return roles & DAVIT_ROLE_WRITTEN ? first : index;
 }
 
+static uint64_t
+mix (uint64_t digest, uint64_t event)
+{
+  return (digest ^ event) * 0x100000001b3 + 1;
+}
+
+/* Every large call computes it, so it notes only what is unusual.  */
 uint64_t
 davit_frame_shape (const struct davit_region_info *info,
                    const davit_slot *frame)
@@ -197,10 +204,13 @@ davit_frame_shape (const struct davit_region_info *info,
   const struct davit_slot_info *slots = davit_description_slots (info);
   uint64_t digest = 0;
   for (uint32_t i = 0; i < info->slot_count; i++)
-    if (slots[i].roles)
-      digest = digest * 0x100000001b3
-               + (matters (&slots[i], frame[i]) ? first_alias (info, frame, i)
-                                                : 0);
+    if (slots[i].kind == DAVIT_SLOT_HINT && frame[i] == DAVIT_NO_HINT)
+      digest = mix (digest, i);
+    else if (slots[i].roles & DAVIT_ROLE_WRITTEN)
+      for (uint32_t other = 0; other < info->slot_count; other++)
+        if (slots[other].roles & ACCESS_ROLES && frame[other] == frame[i]
+            && other != i)
+          digest = mix (digest, (uint64_t)i << 32 | other);
   return digest;
 }
 

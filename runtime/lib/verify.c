@@ -341,7 +341,7 @@ first_difference (struct verification *self, bool relaxed)
 {
   unsigned char *first = NULL;
   for (struct block *block = self->blocks; block; block = block->next)
-    for (size_t i = 0; i < BLOCK_BYTES && (!first || block->start < first);
+    for (size_t i = 0; i < BLOCK_BYTES && (!first || block->start + i < first);
          i++)
       if (block->tags[i] && block->shadow[i] != block->start[i])
         {

@@ -1,0 +1,75 @@
+# davit-jit fails in every way, and the original loops run.
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=bash source=testsuite/scenario/runtime/inputs/common.sh
+. "$TEST_FOLDER/inputs/common.sh"
+
+build app
+export DAVIT_FORCE=1 ASSEMBLER_RUNS=$PWD/runs
+mkdir bin && ln -s "$INPUTS/assembler" bin/as
+
+check "an empty PATH" cold runs cpu PATH= ./app
+check "no davit-jit" cold runs 'original reason==no-compiler compiles==0' \
+  DAVIT_JIT=/nowhere ./app
+printf '\177ELF' >broken && chmod +x broken
+check "a davit-jit that does not start" \
+  cold runs 'original reason==no-compiler' DAVIT_JIT=broken ./app
+check "one that writes nothing" \
+  cold runs 'original reason==load-failed' DAVIT_JIT=/bin/true ./app
+
+# survives MISCHIEF CONDITIONS [NAME=VALUE]: the compile is tried once for three
+# calls, and leaves no file or process.
+survives() {
+  rm -f runs
+  cold runs "original compiles==1 $2" PATH="$PWD/bin:$PATH" MISCHIEF="$1" \
+    "${@:3}" ./app 1000 3 &&
+    is_tidy && is_idle && [ "$(wc -l <runs)" = 1 ] && ! kill -0 "$(<runs)"
+}
+check "the compile is killed" survives kill-compile reason==compiler-failed
+check "davit-jit is killed" survives kill-supervisor reason==compiler-failed
+check "... and no lock or failure outlasts it" runs 'cpu compiles==1' ./app 1000
+check "the compile crashes" survives crash 'reason==compiler-failed plan~Segm'
+check "it uses up its time" survives exhaust reason==compiler-limit
+check "it hangs" survives hang reason==compiler-limit DAVIT_COMPILE_SECONDS=2
+check "davit-jit is stopped" \
+  survives stop-supervisor reason==compiler-limit DAVIT_COMPILE_SECONDS=2
+check "the assembler fails" \
+  survives fail 'reason==compiler-failed plan~no.such.instruction'
+check "... which the next run remembers" \
+  runs 'original reason==compiler-failed compiles==0' -u DAVIT_FORCE ./app 1000 200
+touch -d '2 days ago' "$DAVIT_CACHE"/*.so
+check "... for a day" runs 'original reason==cold' -u DAVIT_FORCE ./app 1000 200
+
+for tool in as ld; do
+  rm -rf "$DAVIT_CACHE"
+  check_mounted "no $tool" 'original reason==no-binutils' \
+    "mount --bind /dev/null '$(realpath "$(command -v $tool)")'; ./app"
+done
+# Should the build lie in /tmp, a mount of its own keeps it writable.
+check_mounted "nowhere to write" 'original reason==no-cache' "
+  mount --rbind '$PWD' '$PWD'
+  mount --rbind /tmp /tmp && mount -o remount,bind,ro /tmp
+  for place in '$DAVIT_CACHE' '$TMPDIR' /dev/shm /var/tmp; do
+    mount -t tmpfs -o ro none \"\$place\"
+  done
+  ./app"
+
+# patched OFFSET: a copy of the program with 255 at OFFSET in its region.
+patched() {
+  objcopy -O binary --only-section=davit_regions app region
+  printf '\377' | dd of=region bs=1 seek="$1" conv=notrunc status=none
+  objcopy --update-section davit_regions=region app patched
+}
+objcopy -O binary --only-section=davit_regions app description
+patched $(($(od -An -tu4 -j52 -N4 description)))
+check "IR of an unknown version" cold runs 'original reason==unknown-ir' ./patched
+patched 4
+check "a description of an unknown version" cold runs absent ./patched
+
+check "a bad description is refused" \
+  refuses "not a region" davit-jit --cache cache </dev/null
+check "a bad signature is refused" \
+  refuses "bad signature s99=1" davit-jit --cache cache --signature s99=1 <description
+check "a bad level is refused" refuses "level z80" davit-jit --cache cache --cpu z80
+check "a bad option is refused" refuses "bad option --fast" davit-jit --fast
+check "DAVIT_DUMP gets the passes' IR" runs cpu DAVIT_DUMP=dump ./app
+check "... in its file" grep -q parallel dump

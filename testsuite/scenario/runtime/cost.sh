@@ -1,0 +1,80 @@
+# The cost model: small calls stay inline, and a compile must be earned.
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=bash source=testsuite/scenario/runtime/inputs/common.sh
+. "$TEST_FOLDER/inputs/common.sh"
+
+build app
+check "DAVIT_DEVICE=off" runs 'original reason==off' DAVIT_DEVICE=off ./app
+check "tiny calls never leave the original loops" \
+  runs 'calls.original==100000 reason==too-small compiles==0' ./app 4 100000
+check "one small call earns no compile" \
+  runs 'original reason==cold compiles==0' ./app 1000
+check "... and no cache is made" test ! -e "$DAVIT_CACHE"
+
+check "many do, and none of them waits" runs 'compiles==1 calls.original>100' \
+  ./app 1000 20000
+check "the compile finishes into the cache" eventually has_entry
+eventually is_idle
+check "small calls then run on one thread" \
+  runs 'calls.cpu>=12 cache_hits==1 serial reason==too-small' ./app 1000 1000
+
+davit_cc -O2 -fplugin-arg-davit-relaxed "$INPUTS/app.c" "$INPUTS/step.c" -o relaxed
+calls() { DAVIT_CACHE=other ./relaxed 1000 2000 && jq -c '.regions[0].calls' "$DAVIT_REPORT"; }
+check "a relaxed kernel switches at the same call, cold or warm" \
+  test "$(calls)" = "$(calls)"
+check "... and does switch" reports step 'calls.cpu>0' 'calls.original>0' cache_hits==1
+
+copy_from_now_on
+check "a program does not wait for its compile at exit" \
+  runs 'original reason==compiling' GATE="$PWD/gate" ./app 1000 20000
+touch gate
+check "... which finishes all the same" eventually has_entry
+rm gate
+check "one in a temporary directory outlives it too" \
+  runs reason==compiling GATE="$PWD/gate" DAVIT_CACHE=/dev/null ./app 1000 20000
+touch gate
+check "... and clears up" eventually is_empty tmp
+unset DAVIT_JIT
+
+DAVIT_FORCE=1 ./app
+check "a large call uses a warm cache at once" runs 'cpu threads compiles==0' ./app
+check "a table goes to stderr" \
+  prints '^step +[0-9.]+ +0 +1 +3 ' env DAVIT_REPORT=- ./app
+check "a report that cannot be written is named" \
+  prints 'cannot write the report /nowhere' env DAVIT_REPORT=/nowhere/r ./app
+unset DAVIT_REPORT
+
+[ -z "${INSTRUMENTED:-}" ] ||
+  skip "instrumentation adds instructions and system calls"
+check "libdavit needs only libc" test "$(readelf -d "$BUILD/.libs/libdavit.so" |
+  grep NEEDED | grep -cv 'libc\.so\|ld-linux')" = 0
+
+# What happens once the loader has done.
+system_calls() {
+  strace -fo trace -e trace=%file,%process,getcwd ./app "$@"
+  ! sed '1,/getcwd/d' trace | grep -v 'exit'
+}
+if strace -o trace true 2>/dev/null; then
+  check "with no call there is no thread and no file" system_calls 0 0
+  check "nor with only small ones" system_calls 8 1000
+else
+  unsupported "system calls" "strace is missing or may not trace"
+fi
+
+command -v valgrind >/dev/null || skip "valgrind is missing"
+plain_cc -O2 -fPIC "$INPUTS/app.c" "$INPUTS/step.c" -o plain
+
+# instructions FUNCTION PROGRAM SIZE: those of one call, once all is warm.  The
+# variant's own are left out of davit_launch.
+instructions() {
+  local calls total=0
+  for calls in 1000 2000; do
+    valgrind -q --tool=callgrind --callgrind-out-file=counts \
+      --toggle-collect="$1" --toggle-collect='davit_step_*' "$2" "$3" $calls
+    total=$(($(sed -n 's/^totals: //p' counts) - total))
+  done
+  echo $((total / 1000))
+}
+extra=$(($(instructions step ./app 4) - $(instructions step ./plain 4)))
+check "a call on the original path costs at most 40 instructions" \
+  test "$extra" -ge 1 -a "$extra" -le 40

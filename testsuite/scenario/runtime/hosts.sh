@@ -1,0 +1,59 @@
+# Whatever the program does, the result is right and the variant runs.
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=bash source=testsuite/scenario/runtime/inputs/common.sh
+. "$TEST_FOLDER/inputs/common.sh"
+
+build hosts
+build nested -fopenmp
+davit_cc -shared step.o -o libstep.so
+plain_cc "$INPUTS/unload.c" -o unload
+
+if is_sanitized; then
+  unsupported "the soak" "a sanitizer's own memory grows"
+else
+  check "memory and descriptors stay flat over ten million calls" \
+    runs 'calls.cpu>0 compiles<=8' ./hosts soaks
+  eventually is_idle
+fi
+
+export DAVIT_FORCE=1
+check "it ignores SIGCHLD" cold runs 'cpu threads' ./hosts ignores_children
+check "it calls from inside OpenMP" \
+  runs 'cpu serial reason==threads-busy' ./nested
+check "it calls from inside another kernel" runs 'cpu serial' ./nested kernel
+check "... which has the threads" reports each_row threads
+
+if cp hosts privileged && chgrp 65534 privileged 2>/dev/null &&
+  chmod g+s privileged && ! findmnt -no OPTIONS -T . | grep -q nosuid; then
+  rm -f "$DAVIT_REPORT"
+  check "a setgid program compiles for itself" \
+    env DAVIT_JIT=/bin/false HOME="$PWD/tmp" ./privileged is_privileged
+  check "... and ignores the environment" test ! -e "$DAVIT_REPORT"
+else
+  unsupported "a setgid program" "it takes root to make one"
+fi
+
+copy_from_now_on
+for case in forks calls_from_threads runs_timers blocks_signals \
+  has_small_stack keeps_errno ends_main_thread; do
+  check "it ${case//_/ }" cold runs 'cpu threads' ./hosts $case
+done
+for case in forks_while_compiling waits closes_descriptors closes_pipe cancels; do
+  check "it ${case//_/ }" cold runs 'cpu threads' GATE="$PWD/gate" ./hosts $case
+done
+
+check "it changes directory" cold runs 'cpu threads' \
+  DAVIT_CACHE=cache DAVIT_REPORT=report.json ./hosts changes_directory
+check "... and relative paths stay put" has_entry
+check "it calls from a constructor, an exit handler and a destructor" \
+  cold runs 'threads calls.cpu==3' OUTSIDE_MAIN=1 ./hosts calls_at_exit
+check "it unloads a library of kernels" \
+  cold runs 'threads calls.cpu==20 compiles==1' ./unload
+
+if unshare -rpf true 2>/dev/null; then
+  check "it is process 1" \
+    cold runs cpu GATE="$PWD/gate" unshare -rpf ./hosts waits
+else
+  unsupported "process 1" "this user cannot make a process namespace"
+fi
+check "nothing is left behind" is_tidy

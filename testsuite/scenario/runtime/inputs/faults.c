@@ -1,0 +1,105 @@
+/* Usage: faults N [always].  Calls `step' while libdavit's Nth request to the
+   system fails, or all from the Nth on.  Exits with 3 if there was no Nth.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   The program's definitions take the place of libc's.  The processes that
+   share its memory share the count.  */
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdatomic.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "step.h"
+
+static atomic_long requests, first_to_fail;
+static bool always;
+
+static bool
+fails (int error)
+{
+  if (first_to_fail == 0)
+    return false;
+  long number = ++requests;
+  if (always ? number < first_to_fail : number != first_to_fail)
+    return false;
+  errno = error;
+  return true;
+}
+
+/* F (result, name, parameters, arguments, errno, the result of a failure).  */
+#define FUNCTIONS(F)                                                          \
+  F (void *, aligned_alloc, (size_t a, size_t b), (a, b), ENOMEM, NULL)       \
+  F (int, open, (const char *a, int b, int c), (a, b, c), ESTALE, -1)         \
+  F (ssize_t, read, (int a, void *b, size_t c), (a, b, c), EIO, -1)           \
+  F (int, fstat, (int a, void *b), (a, b), ESTALE, -1)                        \
+  F (int, stat, (const char *a, void *b), (a, b), ENOENT, -1)                 \
+  F (int, lstat, (const char *a, void *b), (a, b), ESTALE, -1)                \
+  F (int, access, (const char *a, int b), (a, b), EACCES, -1)                 \
+  F (int, mkdir, (const char *a, mode_t b), (a, b), EBUSY, -1)                \
+  F (char *, mkdtemp, (char *a), (a), ENOSPC, NULL)                           \
+  F (char *, realpath, (const char *a, char *b), (a, b), EBUSY, NULL)         \
+  F (FILE *, fopen, (const char *a, const char *b), (a, b), EMFILE, NULL)     \
+  F (void *, dlopen, (const char *a, int b), (a, b), ENOMEM, NULL)            \
+  F (int, pthread_create, (void *a, void *b, void *c, void *d), (a, b, c, d), \
+     EAGAIN, EAGAIN)                                                          \
+  F (int, __clone, (void *a, void *b, int c, void *d), (a, b, c, d), EAGAIN,  \
+     -1)
+
+#define DEFINE(result, name, parameters, arguments, error, failure)           \
+  static result (*real_##name) parameters;                                    \
+  result failing_##name parameters __asm__(#name);                            \
+  result failing_##name parameters                                            \
+  {                                                                           \
+    return fails (error) ? (failure) : real_##name arguments;                 \
+  }
+#define FIND(result, name, ...) real_##name = dlsym (RTLD_NEXT, #name);
+
+FUNCTIONS (DEFINE)
+
+/* dlsym allocates, so these go by glibc's other names.  */
+#define DEFINE_ALLOCATOR(name, parameters, arguments)                         \
+  void *real_##name parameters __asm__("__libc_" #name);                      \
+  void *name parameters                                                       \
+  {                                                                           \
+    return fails (ENOMEM) ? NULL : real_##name arguments;                     \
+  }
+
+DEFINE_ALLOCATOR (malloc, (size_t size), (size))
+DEFINE_ALLOCATOR (calloc, (size_t nmemb, size_t size), (nmemb, size))
+
+static long (*real_syscall) (long, ...);
+
+long failing_syscall (long number, long a, long b, long c, long d, long e,
+                      long f) __asm__("syscall");
+
+long
+failing_syscall (long number, long a, long b, long c, long d, long e, long f)
+{
+  bool can_fail = number == SYS_memfd_create || number == SYS_pwrite64
+                  || number == SYS_openat || number == SYS_execve
+                  || number == SYS_close_range || number == SYS_dup;
+  return can_fail && fails (ENOMEM) ? -1
+                                    : real_syscall (number, a, b, c, d, e, f);
+}
+
+static struct arrays arrays;
+
+int
+main (int argc, char **argv)
+{
+  FUNCTIONS (FIND)
+  real_syscall = dlsym (RTLD_NEXT, "syscall");
+  long chosen = strtol (argv[1], NULL, 10);
+  always = argc > 2;
+  first_to_fail = chosen;
+  for (int call = 0; call < 2; call++)
+    {
+      errno = EDOM;
+      REQUIRE (step_is_right (&arrays, LARGE) && errno == EDOM);
+    }
+  first_to_fail = 0;
+  return requests < chosen ? 3 : 0;
+}
