@@ -98,6 +98,9 @@ apply_threads (nest *n, const loop_plan *plan, const carry_list *carried)
 void
 apply_plan (nest *n, loop_plan *plan)
 {
+  /* Threads on a loop around this one may have given it more to carry.  */
+  if (plan->vector.lanes > 1 && carried_obstacle (n, plan->loop).reason)
+    plan->vector.lanes = 1;
   note_gain (n, plan);
   bool splits = plan->threads || plan->vector.lanes > 1;
   if (splits || plan->columns || plan->striped || plan->diagonal)

@@ -22,8 +22,19 @@ enum
   USEFUL_RANGE = 1 << 17
 };
 
-/* Sums of this many bits cannot overflow.  */
-static const ir_int safe_magnitude = (ir_int)1 << 56;
+/* Sums of terms this large, and sums of those, are far from overflowing.  */
+static const ir_int safe_magnitude = (ir_int)1 << 50;
+
+/* A bound that needed an op of its own.  Making each only once lets equal
+   bounds be seen to be equal.  */
+typedef struct made_bound
+{
+  const ir_node *scope;
+  ir_op op;
+  const poly *left, *right;
+  ir_node *value, *valid;
+  struct made_bound *next;
+} made_bound;
 
 bounder
 bounder_for (algebra *al, ir_node *scope)
@@ -39,7 +50,7 @@ both (ir_builder *b, ir_node *first, ir_node *second)
 {
   if (ir_is_const (first, 1) || ir_is_const (second, 0))
     return second;
-  if (ir_is_const (second, 1) || ir_is_const (first, 0))
+  if (ir_is_const (second, 1) || ir_is_const (first, 0) || first == second)
     return first;
   return ir_binary (b, IR_AND, first, second);
 }
@@ -54,6 +65,13 @@ check_magnitude (bounder *bd, const poly_term *term)
       = poly_range (bd->algebra, poly_from_term (bd->algebra, term));
   if (range.lower >= -safe_magnitude && range.upper <= safe_magnitude)
     return;
+  for (made_bound *made = bd->algebra->made_bounds; made; made = made->next)
+    if (term->degree == 1 && term->atoms[0] == made->value
+        && term->coefficient >= -8 && term->coefficient <= 8)
+      {
+        bd->valid = both (&bd->b, bd->valid, made->valid);
+        return;
+      }
 
   ir_builder *b = &bd->b;
   ir_node *product = NULL;
@@ -90,6 +108,39 @@ bound_is_nonnegative (bounder *bd, const poly *p)
   return ir_binary (&bd->b, IR_SLE, ir_i64 (&bd->b, 0), bound_value (bd, p));
 }
 
+/* An atom for LEFT OP RIGHT.  A divisor is made positive.  */
+static const poly *
+make_bound (bounder *bd, ir_op op, const poly *left, const poly *right)
+{
+  algebra *al = bd->algebra;
+  made_bound *made = al->made_bounds;
+  while (made
+         && !(made->scope == bd->scope && made->op == op
+              && poly_equal (made->left, left)
+              && poly_equal (made->right, right)))
+    made = made->next;
+  if (!made)
+    {
+      bounder own = *bd;
+      own.valid = ir_bool (&bd->b, true);
+      ir_node *first = bound_value (&own, left),
+              *second = bound_value (&own, right);
+      if (op == IR_SDIV)
+        second = ir_binary_imm (&own.b, IR_SMAX, second, 1);
+      made = ARENA_NEW (al->fn->arena, made_bound);
+      *made = (made_bound){ bd->scope,
+                            op,
+                            left,
+                            right,
+                            ir_binary (&own.b, op, first, second),
+                            own.valid,
+                            al->made_bounds };
+      al->made_bounds = made;
+    }
+  bd->valid = both (&bd->b, bd->valid, made->valid);
+  return poly_atom (al, made->value);
+}
+
 /* The IR_SMIN or IR_SMAX of A and B.  */
 static const poly *
 extreme (bounder *bd, ir_op op, const poly *a, const poly *b)
@@ -101,8 +152,7 @@ extreme (bounder *bd, ir_op op, const poly *a, const poly *b)
   value_range range = poly_range (al, difference);
   if (range.lower >= 0 || range.upper <= 0)
     return (range.lower >= 0) == (op == IR_SMAX) ? a : b;
-  return poly_atom (
-      al, ir_binary (&bd->b, op, bound_value (bd, a), bound_value (bd, b)));
+  return make_bound (bd, op, a, b);
 }
 
 /* The better of two upper bounds, either of which may be missing.  */
@@ -204,10 +254,7 @@ quotient (bounder *bd, const poly *numerator, const poly *divisor)
   if (poly_is_constant (numerator, &top) && poly_is_constant (divisor, &bottom)
       && bottom > 0)
     return poly_constant (bd->algebra, top / bottom);
-  ir_builder *b = &bd->b;
-  ir_node *safe = ir_binary_imm (b, IR_SMAX, bound_value (bd, divisor), 1);
-  return poly_atom (bd->algebra,
-                    ir_binary (b, IR_SDIV, bound_value (bd, numerator), safe));
+  return make_bound (bd, IR_SDIV, numerator, divisor);
 }
 
 /* The bound that CONSTRAINT ≥ 0 puts on the goal, if any.  */
@@ -308,8 +355,7 @@ by_division (bounder *bd, const goal *g)
       || (!is_signed && !insist (bd, dividend, 0, g->known)))
     return NULL;
   if (is_shift)
-    limit = poly_atom (
-        al, ir_binary_imm (&bd->b, IR_ASHR, bound_value (bd, limit), by->imm));
+    limit = make_bound (bd, IR_ASHR, limit, poly_of (al, by));
   else
     limit = quotient (bd, limit, divisor);
   return limit ? substitute (bd, g, limit, g->known) : NULL;

@@ -17,7 +17,7 @@ enum
 static const double simple_op = 0.35, vector_op = 0.5, branch = 2,
                     loop_overhead = 1;
 static const double library_call = 25, new_line = 4, further_line = 1.5;
-static const double gathered_lane = 1.3, scattered_lane = 2;
+static const double gathered_lane = 1.3, scattered_lane = 2, stalled_load = 30;
 
 static double
 larger (double a, double b)
@@ -38,7 +38,7 @@ scalar_cycles (const ir_node *node)
   if (node->op == IR_CALL)
     return library_call;
   if (node->op == IR_FDIV || node->op == IR_SQRT)
-    return 4;
+    return node->type == IR_F32 ? 4 : 6;
   if (is_integer_division (node))
     return ir_operand (node, 1)->op == IR_CONST ? 2 : 6;
   if (node->op == IR_IF)
@@ -306,6 +306,29 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
   return whole;
 }
 
+/* A load that takes in part of a recent store waits for it to reach the
+   cache.  */
+static double
+forwarding_stall (const estimate *e)
+{
+  nest *n = e->view->nest;
+  int64_t stride, gap;
+  VEC_FOR_EACH (store, n->accesses)
+    if ((*store)->node->op == IR_STORE
+        && ir_is_inside ((*store)->node, e->view->loop)
+        && poly_is_constant (lane_stride (e->view, *store), &stride))
+      VEC_FOR_EACH (load, n->accesses)
+        if (!(*load)->writes && (*load)->base == (*store)->base
+            && ir_is_inside ((*load)->node, e->view->loop)
+            && poly_is_constant (
+                poly_subtract (&n->algebra, (*store)->offset, (*load)->offset),
+                &gap)
+            && gap > 0 && stride > 0 && gap < stride * e->shape.lanes
+            && stride <= (int64_t)2 * (*store)->bytes)
+          return stalled_load;
+  return 0;
+}
+
 static double
 op_cycles (const estimate *e, const ir_node *node)
 {
@@ -315,7 +338,7 @@ op_cycles (const estimate *e, const ir_node *node)
   if (node->op == IR_CALL)
     return has_vector_call (n, node) ? 14 * count : lanes * (library_call + 1);
   if (node->op == IR_FDIV || node->op == IR_SQRT)
-    return 4.5 * count;
+    return (bytes == 4 ? 4 : 5.5) * count;
   if (is_integer_division (node))
     return bytes == 8
                ? lanes * 7
@@ -413,7 +436,7 @@ vector_iteration_cycles (const lane_view *view, vector_shape shape)
   mark_computed (n, view, ir_body (view->loop), &e.computed);
   return larger (loop_overhead
                      + block_cycles (&e, ir_body (view->loop), shape.masked)
-                     + spill_cycles (&e, view->loop),
+                     + spill_cycles (&e, view->loop) + forwarding_stall (&e),
                  carried_latency (n, view->loop));
 }
 

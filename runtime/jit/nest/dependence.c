@@ -130,6 +130,63 @@ add_domain (question *s, const memory_access *a, side seen_from)
     }
 }
 
+/* The divisor, if ATOM is the quotient, rounded down, or the remainder of a
+   division by a constant; else 0.  */
+static int64_t
+constant_divisor (algebra *al, const ir_node *atom, bool *is_remainder)
+{
+  if (atom->operands.count != 2 || ir_operand (atom, 1)->op != IR_CONST)
+    return 0;
+  ir_int by = ir_operand (atom, 1)->imm;
+  *is_remainder
+      = atom->op == IR_AND || atom->op == IR_UREM || atom->op == IR_SREM;
+  if (by < 1 || by > USEFUL_BOUND)
+    return 0;
+  if (atom->op == IR_AND)
+    return by & (by + 1) ? 0 : (int64_t)by + 1;
+  if (atom->op != IR_ASHR
+      && (!ir_is_int (atom->type)
+          || range_of (al->ranges, ir_operand (atom, 0)).lower < 0))
+    return 0;
+  if (atom->op == IR_ASHR || atom->op == IR_LSHR)
+    return by < 20 ? 1 << by : 0;
+  return *is_remainder || atom->op == IR_UDIV || atom->op == IR_SDIV
+             ? (int64_t)by
+             : 0;
+}
+
+/* Says that dividend = divisor · quotient + remainder, for each variable that
+   is one of those two.  The other is a new variable with no atoms.  */
+static void
+add_divisions (question *s)
+{
+  algebra *al = &s->nest->algebra;
+  for (unsigned i = 0; i < s->count && s->count < MAX_VARIABLES; i++)
+    {
+      variable v = s->variables[i];
+      bool is_remainder = false;
+      int64_t divisor
+          = v.atoms.degree == 1
+                ? constant_divisor (al, v.atoms.atoms[0], &is_remainder)
+                : 0;
+      if (!divisor)
+        continue;
+      s->variables[s->count] = (variable){ .side = SHARED };
+      unsigned other = ++s->count, remainder = is_remainder ? 1 + i : other;
+      row sum = { { 0 } }, above = { { 0 } }, below = { { divisor - 1 } };
+      if (!add_to_row (s, &sum, poly_of (al, ir_operand (v.atoms.atoms[0], 0)),
+                       v.side, 1))
+        return;
+      sum.cells[is_remainder ? other : 1 + i] -= divisor;
+      sum.cells[remainder]--;
+      above.cells[remainder] = 1;
+      below.cells[remainder] = -1;
+      VEC_PUSH (s->arena, s->zeros, sum);
+      VEC_PUSH (s->arena, s->nonnegatives, above);
+      VEC_PUSH (s->arena, s->nonnegatives, below);
+    }
+}
+
 static void
 add_ranges (question *s)
 {
@@ -137,6 +194,8 @@ add_ranges (question *s)
   for (unsigned i = 0; i < s->count; i++)
     {
       const poly_term *atoms = &s->variables[i].atoms;
+      if (!atoms->degree)
+        continue;
       if (atoms->degree == 1 && ir_counted_loop (atoms->atoms[0]))
         continue;
       value_range range = poly_range (al, poly_from_term (al, atoms));
@@ -215,6 +274,7 @@ subscripts_may_meet (nest *n, const memory_access *first,
     }
   add_domain (&s, first, FIRST);
   add_domain (&s, second, SECOND);
+  add_divisions (&s);
   add_ranges (&s);
   bool may = has_solution (&s);
   arena_free (s.arena);

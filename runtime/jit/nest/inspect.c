@@ -62,6 +62,16 @@ is_safe_to_run_early (nest *n, const node_set *needed)
   return !follows_data (n, needed) || !has_unchecked_store (n);
 }
 
+/* A search would take as long in the inspector as in the nest.  */
+static bool
+is_cheap (const nest *n, const node_set *needed)
+{
+  IR_FOR_EACH_NESTED (node, nest_body (n))
+    if (node->op == IR_WHILE && set_has (needed, node))
+      return false;
+  return true;
+}
+
 /* Makes the loops around VALUE that it does not depend on run just once.  */
 static void
 skip_repeats (ir_function *fn, ir_node *value, const ir_node *scope)
@@ -191,7 +201,7 @@ inspect (nest *n, ir_node *atom)
   node_set needed = { .arena = n->arena };
   add_slice (&needed, atom, n->stage);
   if (!jit_enabled (n->job, "inspect") || ir_map_get (&n->inspected, atom)
-      || !is_safe_to_run_early (n, &needed))
+      || !is_cheap (n, &needed) || !is_safe_to_run_early (n, &needed))
     return false;
 
   ir_builder b = ir_before (n->fn, n->stage);

@@ -18,7 +18,7 @@ static const ir_int range_limit = (ir_int)1 << 100;
 void
 algebra_reset (algebra *al, ir_function *fn)
 {
-  *al = (algebra){ fn, range_analysis_new (fn), { .arena = fn->arena } };
+  *al = (algebra){ fn, range_analysis_new (fn), .polys.arena = fn->arena };
 }
 
 int64_t
@@ -294,6 +294,13 @@ poly_range (algebra *al, const poly *p)
 
 /* From values.  */
 
+bool
+is_ring_op (const ir_node *node)
+{
+  return node->op == IR_ADD || node->op == IR_SUB || node->op == IR_MUL
+         || (node->op == IR_SHL && ir_operand (node, 1)->op == IR_CONST);
+}
+
 typedef const poly *reader (algebra *, ir_node *);
 
 /* NODE as if it could not wrap, with its operands read by READ.  Null if it
@@ -301,8 +308,7 @@ typedef const poly *reader (algebra *, ir_node *);
 static const poly *
 expand (algebra *al, ir_node *node, reader *read)
 {
-  if (node->op != IR_ADD && node->op != IR_SUB && node->op != IR_MUL
-      && node->op != IR_SHL)
+  if (!is_ring_op (node))
     return NULL;
   const poly *left = read (al, ir_operand (node, 0));
   ir_node *right = ir_operand (node, 1);
@@ -312,8 +318,7 @@ expand (algebra *al, ir_node *node, reader *read)
     return poly_subtract (al, left, read (al, right));
   if (node->op == IR_MUL)
     return poly_multiply (al, left, read (al, right));
-  if (right->op != IR_CONST || right->imm < 0
-      || right->imm >= ir_bits (node->type) - 1)
+  if (right->imm < 0 || right->imm >= ir_bits (node->type) - 1)
     return NULL;
   return poly_scale (al, left, INT64_C (1) << right->imm);
 }
@@ -396,8 +401,12 @@ static const poly *
 poly_modulo (algebra *al, ir_node *value)
 {
   const poly *p = poly_of (al, value);
-  bool is_opaque = p->count == 1 && p->terms[0].atoms[0] == value;
-  const poly *expanded = is_opaque ? expand (al, value, poly_modulo) : NULL;
+  bool hides_a_sum = false;
+  POLY_FOR_EACH (term, p)
+  for (unsigned i = 0; i < term->degree; i++)
+    hides_a_sum
+        |= term->atoms[i]->type == IR_I64 && is_ring_op (term->atoms[i]);
+  const poly *expanded = hides_a_sum ? expand (al, value, poly_modulo) : NULL;
   return expanded ? expanded : p;
 }
 

@@ -41,10 +41,14 @@ typedef struct algebra
   ir_function *fn;
   range_analysis *ranges;
   ir_map polys;
+  struct made_bound *made_bounds; /* See bounds.c.  */
 } algebra;
 
 /* Starts afresh, which is how new flags and bounds get noticed.  */
 void algebra_reset (algebra *, ir_function *);
+
+/* Whether NODE is a sum or a product.  */
+bool is_ring_op (const ir_node *node);
 
 /* Exactly the signed VALUE; never null.  */
 const poly *poly_of (algebra *, ir_node *value);

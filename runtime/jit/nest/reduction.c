@@ -179,6 +179,27 @@ contest_is_like (contest rule, ir_op op)
                        : (keeps_larger ? IR_UMAX : IR_UMIN));
 }
 
+/* Whether CONDITION is what `beats' makes for an fmin or fmax.  A loop has
+   that when the one around it has been given its whens.  */
+static bool
+is_nan_aware_win (chain *c, ir_node *condition, const ir_node *fresh,
+                  const ir_node *best)
+{
+  if (condition->op != IR_OR)
+    return false;
+  contest rule = c->carry.contest;
+  ir_node *compare = ir_operand (condition, 0),
+          *is_nan = ir_operand (condition, 1);
+  set_add (&c->claimed, condition);
+  set_add (&c->claimed, compare);
+  set_add (&c->claimed, is_nan);
+  return compare->op == rule.compare
+         && ir_operand (compare, !rule.best_on_left) == best
+         && ir_operand (compare, rule.best_on_left) == fresh
+         && is_nan->op == IR_FUNORD && ir_operand (is_nan, 0) == best
+         && ir_operand (is_nan, 1) == best;
+}
+
 /* The earlier state of a payload whose update PICK goes with the update KEY
    of the best value, or null.  */
 static ir_node *
@@ -196,6 +217,13 @@ payload_step (chain *best, ir_node *key, const chain *payload, choice pick)
                : NULL;
 
   int state = chain_operand (best, key);
+  if (key->op == IR_FMIN || key->op == IR_FMAX)
+    return truth
+                   && is_nan_aware_win (best, pick.condition,
+                                        ir_operand (key, !state),
+                                        ir_operand (key, (unsigned)state))
+               ? pick.arms[truth]
+               : NULL;
   bool agrees = is_integer_extreme (key->op)
                 && ir_ops[pick.condition->op].shape == IR_SHAPE_INT_COMPARE
                 && match_contest (best, pick.condition, truth,
@@ -362,10 +390,7 @@ beats (ir_builder *b, contest rule, ir_node *fresh, ir_node *best)
   ir_node *wins = rule.best_on_left ? ir_binary (b, rule.compare, best, fresh)
                                     : ir_binary (b, rule.compare, fresh, best);
   if (rule.nan_loses)
-    wins = ir_binary (b, IR_OR, wins,
-                      ir_binary (b, IR_AND,
-                                 ir_binary (b, IR_FUNORD, best, best),
-                                 ir_binary (b, IR_FEQ, fresh, fresh)));
+    wins = ir_binary (b, IR_OR, wins, ir_binary (b, IR_FUNORD, best, best));
   return rule.negated ? ir_not (b, wins) : wins;
 }
 

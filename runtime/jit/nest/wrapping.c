@@ -38,13 +38,6 @@ try_to_require (nest *n, ir_node *condition, davit_reason reason,
 }
 
 static bool
-is_ring_op (const ir_node *node)
-{
-  return node->op == IR_ADD || node->op == IR_SUB || node->op == IR_MUL
-         || (node->op == IR_SHL && ir_operand (node, 1)->op == IR_CONST);
-}
-
-static bool
 has_counter (const poly *p)
 {
   POLY_FOR_EACH (term, p)
