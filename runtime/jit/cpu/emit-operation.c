@@ -261,6 +261,35 @@ recast (emitter *e, const ir_node *node)
 
 /* Memory and calls.  */
 
+/* Whether an offset that is not constant is added to LOCAL.  */
+static bool
+is_indexed (const ir_node *local)
+{
+  IR_FOR_EACH_NESTED (node, local->block)
+    if (node->op == IR_PTRADD && ir_operand (node, 1)->op != IR_CONST)
+      {
+        const ir_node *root = node;
+        while (root->op == IR_PTRADD)
+          root = ir_operand (root, 0);
+        if (root == local)
+          return true;
+      }
+  return false;
+}
+
+/* The IR may step outside an object and back in.  GCC takes a pointer to lie
+   within the variable that it came from, unless it cannot see which.  */
+static gcc_jit_rvalue *
+hide_origin (emitter *e, gcc_jit_rvalue *pointer)
+{
+  gcc_jit_lvalue *copy = emit_temporary (e, emit_type (e, IR_PTR));
+  emit_assign (e, copy, pointer);
+  gcc_jit_extended_asm_add_output_operand (
+      gcc_jit_block_add_extended_asm (e->current.block, e->location, ""), NULL,
+      "+r", copy);
+  return gcc_jit_lvalue_as_rvalue (copy);
+}
+
 static gcc_jit_rvalue *
 local (emitter *e, const ir_node *node)
 {
@@ -274,7 +303,8 @@ local (emitter *e, const ir_node *node)
   while (alignment / 2 >= bytes)
     alignment /= 2;
   gcc_jit_lvalue_set_alignment (array, alignment);
-  return emit_address (e, array);
+  gcc_jit_rvalue *address = emit_address (e, array);
+  return is_indexed (node) ? hide_origin (e, address) : address;
 }
 
 /* A half is passed in the low bits of a float's register.  */
