@@ -29,12 +29,14 @@ static const char usage[]
       "  --disable NAMES    leave out these optimisations\n"
       "  --dump FILE        append the IR after each pass to FILE\n"
       "  --stamp NUMBER     stands for this compiler in the entry\n"
+      "  --seconds N        give up after this long\n"
       "  --keep             evict nothing from the cache\n"
       "  --tidy             only clear up after a compile that was killed\n";
 
 typedef struct options
 {
   const char *cache;
+  unsigned seconds;
   bool keep, tidy;
   jit_order order;
 } options;
@@ -78,6 +80,9 @@ take_option (options *chosen, int letter, const char *word)
     case 'n':
       order->stamp = strtoull (optarg, NULL, 10);
       break;
+    case 'l':
+      chosen->seconds = (unsigned)strtoul (optarg, NULL, 10);
+      break;
     case 'k':
       chosen->keep = true;
       break;
@@ -103,6 +108,7 @@ parse_options (options *chosen, int argc, char **argv)
           { "disable", required_argument, NULL, 'x' },
           { "dump", required_argument, NULL, 'd' },
           { "stamp", required_argument, NULL, 'n' },
+          { "seconds", required_argument, NULL, 'l' },
           { "keep", no_argument, NULL, 'k' },
           { "tidy", no_argument, NULL, 't' },
           { "help", no_argument, NULL, 'h' },
@@ -172,6 +178,14 @@ start_afresh (arena *memory)
           1);
 }
 
+/* For a compile that has outlived the program that was timing it.  */
+static void
+give_up (int number)
+{
+  (void)number;
+  kill (0, SIGKILL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -179,6 +193,11 @@ main (int argc, char **argv)
   parse_options (&chosen, argc, argv);
   arena *memory = arena_new ();
   start_afresh (memory);
+  if (chosen.seconds && setpgid (0, 0) == 0)
+    {
+      signal (SIGALRM, give_up);
+      alarm (chosen.seconds);
+    }
   if (!chosen.tidy)
     complete_order (memory, &chosen.order);
 

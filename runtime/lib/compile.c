@@ -32,8 +32,7 @@ enum
 {
   MAX_BACKGROUND = 8,
   /* The program's thread-local variables are carved out of it too.  */
-  STACK_BYTES = 8 << 20,
-  MAX_ARGUMENTS = 16
+  STACK_BYTES = 8 << 20
 };
 
 struct compile
@@ -98,26 +97,37 @@ run_compiler (struct compile *compile)
 {
   const struct places *places = places_get ();
   const struct davit_key *key = &compile->key;
-  char stamp[24];
+  char stamp[24], seconds[24];
   snprintf (stamp, sizeof stamp, "%" PRIu64, places->stamp);
-  const char *command[MAX_ARGUMENTS]
-      = { places->compiler, "--cache",   compile->directory,
-          "--cpu",          key->cpu,    "--signature",
-          key->signature,   "--disable", key->disabled,
-          "--stamp",        stamp,       settings.dump ? "--dump" : NULL,
-          settings.dump };
+  snprintf (seconds, sizeof seconds, "%ld", 2L * settings.compile_seconds);
+  /* clang-format off */
+  const char *command[] = {
+    places->compiler,
+    "--cache", compile->directory,
+    "--cpu", key->cpu,
+    "--signature", key->signature,
+    "--disable", key->disabled,
+    "--stamp", stamp,
+    "--seconds", seconds,
+    settings.dump ? "--dump" : NULL, settings.dump,
+    NULL
+  };
+  /* clang-format on */
   const char *tidy[]
       = { places->compiler, "--cache", compile->directory, "--tidy", NULL };
-  return spawn_and_wait (&(struct spawn){ .command = command,
-                                          .tidy_command = tidy,
-                                          .environment = environment,
-                                          .input = key->info,
-                                          .input_size = key->info->size,
-                                          .seconds = settings.compile_seconds,
-                                          .background = compile->background,
-                                          .started = &compile->started,
-                                          .orphaned = remove_temporary,
-                                          .context = compile });
+  struct spawn spawn = {
+    .command = command,
+    .tidy_command = tidy,
+    .environment = environment,
+    .input = key->info,
+    .input_size = key->info->size,
+    .seconds = settings.compile_seconds,
+    .background = compile->background,
+    .started = &compile->started,
+    .abandon = compile->temporary ? remove_temporary : NULL,
+    .context = compile,
+  };
+  return spawn_and_wait (&spawn);
 }
 
 /* Takes over DIRECTORY, which may be null.  */

@@ -26,6 +26,10 @@
 #define SPIN_TIME (200 * MICROSECOND)
 #define SLEEP_TIME SECOND
 
+/* The caller never yields, since it might not get its core back for a while.
+ */
+#define CALLER_SPIN_TIME (100 * MICROSECOND)
+
 /* How long after a failure to start a thread the next try comes.  */
 #define RETRY_TIME SECOND
 
@@ -33,7 +37,7 @@ enum
 {
   /* Kernels were written for the main thread's stack, usually 8 MiB.  */
   STACK_BYTES = 16 << 20,
-  SPINS_BETWEEN_YIELDS = 256,
+  SPINS_BETWEEN_CHECKS = 256,
   MAX_DEAL = 1 << 30,
   SLEEPER = 1 /* The bit of a futex word that asks for a wake-up.  */
 };
@@ -118,6 +122,8 @@ help (int worker, uint32_t *mode)
 
 struct spin
 {
+  int64_t time;
+  bool yields; /* Whether to let other threads have the core meanwhile.  */
   unsigned count;
   int64_t deadline;
 };
@@ -127,12 +133,12 @@ static bool
 keep_spinning (struct spin *spin)
 {
   spin_pause ();
-  if (++spin->count % SPINS_BETWEEN_YIELDS != 0)
+  if (++spin->count % SPINS_BETWEEN_CHECKS != 0)
     return true;
-  /* The thread that is waited for may need this very core.  */
-  sched_yield ();
+  if (spin->yields)
+    sched_yield ();
   if (!spin->deadline)
-    spin->deadline = now () + SPIN_TIME;
+    spin->deadline = now () + spin->time;
   return now () < spin->deadline;
 }
 
@@ -140,7 +146,8 @@ keep_spinning (struct spin *spin)
 static bool
 await_launch (struct seat *seat)
 {
-  for (struct spin spin = { 0 }; keep_spinning (&spin);)
+  for (struct spin spin = { .time = SPIN_TIME, .yields = true };
+       keep_spinning (&spin);)
     if (has_chunks (PEEK (seat->run)))
       return true;
   unsigned alarm = atomic_fetch_or (&pool.alarm, SLEEPER) | SLEEPER;
@@ -205,7 +212,8 @@ deal (struct job job, uint64_t chunks)
 static void
 await_chunks (void)
 {
-  for (struct spin spin = { 0 }; pool.unfinished > SLEEPER;)
+  for (struct spin spin = { .time = CALLER_SPIN_TIME };
+       pool.unfinished > SLEEPER;)
     if (!keep_spinning (&spin))
       for (unsigned left;
            (left = atomic_fetch_or (&pool.unfinished, SLEEPER)) > SLEEPER;)

@@ -64,9 +64,22 @@ execute (void *argument)
   return SPAWN_NOT_RUN;
 }
 
-/* False if CHILD still runs after SECONDS.  It is not reaped.  */
 UNINSTRUMENTED static bool
-await_exit (pid_t child, int seconds)
+is_orphaned (const struct go_between *self)
+{
+  return syscall (SYS_getppid) != self->program;
+}
+
+enum ending
+{
+  CHILD_EXITED,
+  TIME_RAN_OUT,
+  PROGRAM_EXITED
+};
+
+/* Waits for the first of these.  CHILD is not reaped.  */
+UNINSTRUMENTED static enum ending
+await_ending (const struct go_between *self, pid_t child, int seconds)
 {
   const uint64_t signals = UINT64_C (1) << (SIGCHLD - 1);
   const struct timespec limit = { seconds, 0 };
@@ -78,16 +91,30 @@ await_exit (pid_t child, int seconds)
                    WEXITED | WNOHANG | WNOWAIT, NULL)
               != 0
           || info.si_pid != 0)
-        return true;
+        return CHILD_EXITED;
+      if (self->command != self->spawn->tidy_command && is_orphaned (self))
+        return PROGRAM_EXITED;
       if (syscall (SYS_rt_sigtimedwait, &signals, NULL, &limit,
                    KERNEL_SIGSET_BYTES)
               < 0
           && errno != EINTR)
-        return false;
+        return TIME_RAN_OUT;
     }
 }
 
-/* Runs COMMAND, and leaves none of the processes that it started.  */
+/* Kills and reaps CHILD and all that it started.  Returns its status.  */
+UNINSTRUMENTED static int
+reap (pid_t child)
+{
+  int status = SIGKILL;
+  syscall (SYS_kill, -child, SIGKILL);
+  syscall (SYS_kill, child, SIGKILL);
+  syscall (SYS_wait4, child, &status, 0, NULL);
+  while (syscall (SYS_wait4, -child, NULL, 0, NULL) > 0)
+    continue;
+  return status;
+}
+
 UNINSTRUMENTED static int
 run (struct go_between *self, const char *const *command, int seconds)
 {
@@ -96,14 +123,12 @@ run (struct go_between *self, const char *const *command, int seconds)
                                 SHARING | SIGCHLD, self);
   if (child < 0)
     return SPAWN_REFUSED;
-  bool in_time = await_exit (child, seconds);
-  int status = SIGKILL;
-  syscall (SYS_kill, -child, SIGKILL);
-  syscall (SYS_kill, child, SIGKILL);
-  syscall (SYS_wait4, child, &status, 0, NULL);
-  while (syscall (SYS_wait4, -child, NULL, 0, NULL) > 0)
-    continue;
-  if (!in_time)
+  enum ending ending = await_ending (self, child, seconds);
+  /* To stay would keep the program's memory, and its file busy.  */
+  if (ending == PROGRAM_EXITED && !self->spawn->abandon)
+    return DAVIT_COMPILER_PUBLISHED;
+  int status = reap (child);
+  if (ending == TIME_RAN_OUT)
     return SPAWN_TIMED_OUT;
   return WIFEXITED (status) ? WEXITSTATUS (status) : SPAWN_KILLED;
 }
@@ -137,7 +162,8 @@ open_streams (const struct spawn *spawn)
 }
 
 /* Leaves the program's process group and its way with SIGCHLD, and adopts
-   orphans, which could otherwise go to the program.  */
+   orphans, which could otherwise go to the program.  The program's exit sends
+   a SIGCHLD too.  */
 UNINSTRUMENTED static void
 detach (const struct spawn *spawn)
 {
@@ -146,6 +172,7 @@ detach (const struct spawn *spawn)
   syscall (SYS_rt_sigaction, SIGCHLD, default_action, NULL,
            KERNEL_SIGSET_BYTES);
   syscall (SYS_prctl, PR_SET_CHILD_SUBREAPER, 1L, 0L, 0L, 0L);
+  syscall (SYS_prctl, PR_SET_PDEATHSIG, (long)SIGCHLD, 0L, 0L, 0L);
   if (spawn->background)
     syscall (SYS_setpriority, PRIO_PROCESS, 0, BACKGROUND_NICENESS);
   close_descriptors ();
@@ -164,8 +191,8 @@ go_between (void *argument)
                     : SPAWN_REFUSED;
   if (outcome > DAVIT_COMPILER_LAST)
     run (self, spawn->tidy_command, TIDY_SECONDS);
-  if (syscall (SYS_getppid) != self->program)
-    spawn->orphaned (spawn->context);
+  if (spawn->abandon && is_orphaned (self))
+    spawn->abandon (spawn->context);
   return outcome;
 }
 

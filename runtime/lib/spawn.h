@@ -29,9 +29,10 @@ struct spawn
 
   /* Becomes 1 once the program's exit cannot stop the command.  */
   atomic_uint *started;
-  /* Called at the end if the program has exited.  It runs in a process that
-     shares the program's memory, so it may only make system calls.  */
-  void (*orphaned) (void *context);
+  /* If it is null the command outlives the program.  Otherwise the program's
+     exit kills the command and has this called, in a process that may only
+     make system calls.  */
+  void (*abandon) (void *context);
   void *context;
 };
 

@@ -14,7 +14,8 @@
 
 enum
 {
-  MAX_VARIANTS = 64
+  /* The policy stops at 48, but for one each for rare flags and modes.  */
+  MAX_VARIANTS = 96
 };
 
 /* What a call needs of a variant, apart from its facts.  */

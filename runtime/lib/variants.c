@@ -240,12 +240,10 @@ earn (const struct request *request, davit_reason *why)
 {
   struct state *state = request->state;
   enum davit_precision precision;
-  *why = DAVIT_REASON_TOO_MANY_VARIANTS;
-  if (state->variant_count == MAX_VARIANTS)
-    return NULL;
   enum effort effort = cost_heat (&state->cost, request->estimate);
   *why = DAVIT_REASON_NO_RESOURCES;
-  if (!observe (request, &precision) || (effort && !places_get ()))
+  if (state->variant_count == MAX_VARIANTS || !observe (request, &precision)
+      || (effort && !places_get ()))
     return NULL;
 
   *why = DAVIT_REASON_COLD;

@@ -32,6 +32,10 @@ check "it uses up its time" survives exhaust reason==compiler-limit
 check "it hangs" survives hang reason==compiler-limit DAVIT_COMPILE_SECONDS=2
 check "davit-jit is stopped" \
   survives stop-supervisor reason==compiler-limit DAVIT_COMPILE_SECONDS=2
+check "it hangs after the program has gone" cold runs reason==compiling \
+  -u DAVIT_FORCE PATH="$PWD/bin:$PATH" MISCHIEF=hang DAVIT_COMPILE_SECONDS=1 \
+  ./app 1000 10000
+check "... and ends by itself" eventually is_idle
 check "the assembler fails" \
   survives fail 'reason==compiler-failed plan~no.such.instruction'
 check "... which the next run remembers" \

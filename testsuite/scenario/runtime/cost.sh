@@ -27,12 +27,13 @@ check "... and does switch" reports step 'calls.cpu>0' 'calls.original>0' cache_
 copy_from_now_on
 check "a program does not wait for its compile at exit" \
   runs 'original reason==compiling' GATE="$PWD/gate" ./app 1000 20000
+eventually test -e gate.reached
+check "... nor stay busy for it" eventually eval 'true 2>/dev/null >>app'
 touch gate
 check "... which finishes all the same" eventually has_entry
 rm gate
-check "one in a temporary directory outlives it too" \
+check "one in a temporary directory is abandoned" \
   runs reason==compiling GATE="$PWD/gate" DAVIT_CACHE=/dev/null ./app 1000 20000
-touch gate
 check "... and clears up" eventually is_empty tmp
 unset DAVIT_JIT
 

@@ -22,7 +22,7 @@ check "davit_dynamic makes one general variant" \
 check "davit_range makes one for its range" \
   sizes ranged 1 500 cpu compiles==1 'variants~=1\.\.500'
 check "... and is not trusted" sizes ranged 500 501 cpu compiles==1 cache_hits==1
-check "davit_constexpr compiles for each value, up to a cap" \
-  sizes constant 101 200 cpu compiles==33 constexpr_capped==n
+DAVIT_THREADS=2 check "davit_constexpr compiles for each value, up to a cap" \
+  sizes constant 101 200 cpu compiles==33 reason==constexpr-cap constexpr_capped==n
 DAVIT_DISABLE=specialise check "specialisation can be turned off" \
   sizes plain 1 100 cpu compiles==1
