@@ -46,6 +46,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/threads.h \
   runtime/jit/nest/tile.c \
   runtime/jit/nest/tile.h \
+  runtime/jit/nest/triangle.c \
   runtime/jit/nest/vectorise.c \
   runtime/jit/nest/vectorise.h \
   runtime/jit/nest/verdict.c \

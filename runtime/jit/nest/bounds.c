@@ -348,10 +348,13 @@ by_division (bounder *bd, const goal *g)
     return NULL;
   const poly *divisor = is_shift ? poly_constant (al, INT64_C (1) << by->imm)
                                  : poly_of (al, by);
-  const poly *limit
-      = directed_bound (bd, poly_of (al, dividend), g->rising, g->known);
-  if (!limit || poly_varies (divisor, bd->scope)
-      || !insist (bd, by, 0, g->known)
+  int sign
+      = g->atom->op == IR_SDIV && range_of (al->ranges, by).upper < 0 ? -1 : 1;
+  divisor = poly_scale (al, divisor, sign);
+  const poly *limit = directed_bound (
+      bd, poly_scale (al, poly_of (al, dividend), sign), g->rising, g->known);
+  if (!limit || !divisor || poly_varies (divisor, bd->scope)
+      || (sign > 0 && !insist (bd, by, 0, g->known))
       || (!is_signed && !insist (bd, dividend, 0, g->known)))
     return NULL;
   if (is_shift)

@@ -184,6 +184,7 @@ restructure (nest *n)
     const char *name;
     void (*run) (nest *);
   } steps[] = { { "narrow", guard_narrow_indices },
+                { "triangles", block_triangles },
                 { "distribute", distribute_loops },
                 { "interchange", interchange_loops },
                 { "registers", promote_to_registers },

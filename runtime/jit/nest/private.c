@@ -133,6 +133,24 @@ ancestor_in (const ir_node *node, const ir_node *loop)
   return node;
 }
 
+/* Widens FILLED by the stores that follow the first and carry on where it has
+   got to, as an unrolled loop's do.  */
+static void
+add_adjoining_stores (nest *n, const ir_node *loop,
+                      const access_list *accesses, interval *filled)
+{
+  for (unsigned i = 1; i < accesses->count && accesses->items[i]->writes; i++)
+    {
+      interval more;
+      if (!find_filled (n, loop, accesses->items[i], &more))
+        return;
+      if (poly_equal (more.lower, filled->upper))
+        filled->upper = more.upper;
+      else if (poly_equal (more.upper, filled->lower))
+        filled->lower = more.lower;
+    }
+}
+
 static bool
 is_scratch (nest *n, const ir_node *loop, const access_list *accesses,
             interval *filled)
@@ -140,6 +158,7 @@ is_scratch (nest *n, const ir_node *loop, const access_list *accesses,
   const memory_access *fill = accesses->items[0];
   if (!fill->writes || !find_filled (n, loop, fill, filled))
     return false;
+  add_adjoining_stores (n, loop, accesses, filled);
   const ir_node *filling = ancestor_in (fill->node, loop);
   VEC_FOR_EACH (a, *accesses)
     {

@@ -8,6 +8,10 @@
 
 #include "jit/nest/nest.h"
 
+/* Blocks the serial loops in which each iteration sums over the earlier ones,
+   for distribute_loops to split.  */
+void block_triangles (nest *);
+
 /* Splits loops, so that what is parallel is not held back by what is not.  */
 void distribute_loops (nest *);
 
