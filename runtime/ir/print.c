@@ -125,7 +125,7 @@ has_name_attribute (const ir_node *node)
 {
   return node->name
          && (node->type == IR_VOID || node->op == IR_CALL
-             || node->op >= IR_PARAMETER);
+             || node->op == IR_STRING || node->op >= IR_MACHINE);
 }
 
 static void

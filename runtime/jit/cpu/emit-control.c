@@ -8,6 +8,7 @@
 #include <stddef.h>
 
 #include "abi/variant.h"
+#include "ir/syntax.h"
 #include "jit/cpu/emit.h"
 
 static void emit_block (emitter *, const ir_block *);
@@ -244,12 +245,23 @@ read_member (emitter *e, gcc_jit_rvalue *record, size_t offset, ir_type type)
       emit_type (e, type));
 }
 
+/* A name that tells the kernel in a profile.  */
+static const char *
+task_name (emitter *e)
+{
+  char *name = arena_printf (e->arena, "davit_%s_task", e->job->fn->name);
+  for (char *c = name; *c; c++)
+    if (!ir_is_name_char (*c))
+      *c = '_';
+  return emit_name (e, name);
+}
+
 static gcc_jit_rvalue *
 emit_task (emitter *e, const ir_node *parallel, const task_context *context)
 {
   emit_function entry = e->current;
-  start_function (e, GCC_JIT_FUNCTION_INTERNAL, emit_name (e, "davit_task"),
-                  IR_VOID, 3, (ir_type[]){ IR_PTR, IR_I64, IR_I64 });
+  start_function (e, GCC_JIT_FUNCTION_INTERNAL, task_name (e), IR_VOID, 3,
+                  (ir_type[]){ IR_PTR, IR_I64, IR_I64 });
   gcc_jit_rvalue *record = own_parameter (e, 0);
   for (unsigned i = 0; i < 2; i++)
     {

@@ -20,20 +20,36 @@ static const char *const semantic_options[] = {
   "-fstack-clash-protection",
 };
 
-/* The optimiser has shaped the loops already, and compile time is the user's
-   time.  */
+/* The optimiser has shaped and simplified the loops already, and compile time
+   is the user's time.  So GCC gets -O1, less what finds nothing to do, plus
+   the few parts of -O2 that show in the inner loops.  */
 static const char *const speed_options[] = {
   "-fno-inline",
-  "-fno-ipa-cp",
-  "-fno-ipa-sra",
-  "-fno-ipa-icf",
-  "-fno-tree-loop-vectorize",
-  "-fno-tree-loop-distribute-patterns",
-  "-fno-semantic-interposition",
+  "-fno-ipa-modref",
+  "-fno-ipa-pure-const",
+  "-fno-thread-jumps",
+  "-fno-tree-sra",
+  "-fno-tree-ccp",
+  "-fno-tree-dominator-opts",
+  "-fno-tree-copy-prop",
+  "-fno-tree-reassoc",
+  "-fno-tree-sink",
+  "-fno-tree-dse",
+  "-fno-dse",
+  "-fno-shrink-wrap",
+
+  "-fexpensive-optimizations", /* Contraction, and vzeroupper.  */
+  "-fgcse",                    /* Hoists constants and asms.  */
+  "-fcaller-saves",
+  "-flra-remat",
+  "-fpeephole2",
+  "-freorder-blocks-algorithm=stc",
+  "-falign-loops=32",
   "-fno-plt",
   "--param=avoid-fma-max-bits=0",
   "--param=hot-bb-frequency-fraction=1000000",
-  "-falign-loops=32",
+
+  "-g1", /* Source lines, for gdb and perf.  */
 };
 
 static void
@@ -47,7 +63,7 @@ set_compiler_options (emitter *e)
 {
   const jit_job *job = e->job;
   gcc_jit_context_set_int_option (e->context,
-                                  GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, 2);
+                                  GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, 1);
   for (size_t i = 0; i < sizeof semantic_options / sizeof (char *); i++)
     add_option (e, semantic_options[i]);
   for (size_t i = 0; i < sizeof speed_options / sizeof (char *); i++)
@@ -57,10 +73,11 @@ set_compiler_options (emitter *e)
 
   /* Only the portable code is written lane by lane, for GCC to put together
      again.  */
-  if (job->target.isa != CPU_NEON)
+  if (job->target.isa == CPU_NEON)
+    add_option (e, "-ftree-slp-vectorize");
+  else
     {
       add_option (e, arena_printf (e->arena, "-march=%s", job->target.name));
-      add_option (e, "-fno-tree-slp-vectorize");
       /* The generic tuning spills integers to vector registers, and so takes
          turns from the vector units.  */
       add_option (e, "-mtune=icelake-server");

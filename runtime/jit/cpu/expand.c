@@ -42,15 +42,32 @@ move_mask_lanes (ir_builder *b, const ir_node *node)
   return ir_binary_imm (b, IR_SLT, moved, 0);
 }
 
+/* a ? (b ? x : y) : y is (a & b) ? x : y.  Masks cost less than blends, and
+   the loops that run until all lanes are done have many such pairs.  */
 static ir_node *
-expand_select (ir_builder *b, const ir_node *node)
+merge_selects (rewriter *r, const ir_node *outer)
 {
+  ir_node *mask = ir_operand (outer, 0), *inner = ir_operand (outer, 1);
+  if (!is_mask (mask->type) || inner->op != IR_SELECT
+      || ir_operand (inner, 0)->type != mask->type
+      || ir_operand (inner, 2) != ir_operand (outer, 2)
+      || !is_only_for (r, inner, outer))
+    return NULL;
+  return ir_select (r->b,
+                    ir_binary (r->b, IR_AND, mask, ir_operand (inner, 0)),
+                    ir_operand (inner, 1), ir_operand (inner, 2));
+}
+
+static ir_node *
+expand_select (rewriter *r, const ir_node *node)
+{
+  ir_builder *b = r->b;
   ir_node *condition = ir_operand (node, 0);
   ir_node *if_true = ir_operand (node, 1), *if_false = ir_operand (node, 2);
   if (negated_operand (condition))
     return ir_select (b, negated_operand (condition), if_false, if_true);
   if (ir_element (node->type) != IR_BOOL)
-    return NULL;
+    return merge_selects (r, node);
   if (condition->type != node->type)
     condition = make_splat (b, ir_lanes (node->type), condition);
   ir_node *taken = ir_binary (b, IR_AND, condition, if_true);
@@ -71,6 +88,37 @@ guard_access (ir_builder *b, const ir_node *access)
                    ir_const (b->fn, access->type, 0));
 }
 
+/* Whether VALUE is arithmetic that does not wrap, as FLAG says, on a
+   narrowed loop counter.  */
+static bool
+follows_counter (const ir_node *value, unsigned flag, unsigned depth)
+{
+  if (!depth || !(value->flags & flag))
+    return false;
+  if (value->op == IR_TRUNC)
+    return ir_operand (value, 0)->type == IR_I64;
+  return follows_counter (ir_operand (value, 0), flag, depth - 1)
+         || (value->op != IR_SHL
+             && follows_counter (ir_operand (value, 1), flag, depth - 1));
+}
+
+/* GCC cannot strength-reduce an index that was narrowed on its way from a
+   counter, so the arithmetic is done wide.  */
+static ir_node *
+widen_index (ir_builder *b, const ir_node *extension)
+{
+  ir_node *value = ir_operand (extension, 0);
+  unsigned flag = extension->op == IR_SEXT ? IR_NSW : IR_NUW;
+  if (extension->type != IR_I64 || !follows_counter (value, flag, 6))
+    return NULL;
+  if (value->op == IR_TRUNC)
+    return ir_operand (value, 0);
+  ir_node *left = ir_convert (b, extension->op, IR_I64, ir_operand (value, 0));
+  return edit_flagged (
+      b, value->op, IR_NSW, left,
+      ir_convert (b, extension->op, IR_I64, ir_operand (value, 1)));
+}
+
 static ir_node *
 expand_resize (ir_builder *b, const ir_node *node)
 {
@@ -83,7 +131,7 @@ expand_resize (ir_builder *b, const ir_node *node)
   if (node->op == IR_SEXT && value->type == IR_BOOL)
     return ir_binary (b, IR_SUB, ir_const (b->fn, node->type, 0),
                       ir_convert (b, IR_ZEXT, node->type, value));
-  return NULL;
+  return node->op == IR_TRUNC ? NULL : widen_index (b, node);
 }
 
 static ir_node *
@@ -94,7 +142,7 @@ expand_special (rewriter *r, ir_node *node)
     case IR_ASSUME:
       return ir_operand (node, 0);
     case IR_SELECT:
-      return expand_select (r->b, node);
+      return expand_select (r, node);
     case IR_LOAD:
     case IR_STORE:
       return ir_access_mask (node) && ir_access_mask (node)->type == IR_BOOL

@@ -1,6 +1,7 @@
 noinst_LTLIBRARIES += libcpu.la
 libcpu_la_LIBADD = $(GCCJIT_LIBS)
 libcpu_la_SOURCES = \
+  runtime/jit/cpu/addresses.c \
   runtime/jit/cpu/cpu.h \
   runtime/jit/cpu/emit-control.c \
   runtime/jit/cpu/emit-operation.c \
@@ -24,6 +25,7 @@ libcpu_la_SOURCES = \
   runtime/jit/cpu/split.c \
   runtime/jit/cpu/target.c \
   runtime/jit/cpu/target.h \
+  runtime/jit/cpu/tasks.c \
   runtime/jit/cpu/x86-mask.c \
   runtime/jit/cpu/x86-memory.c \
   runtime/jit/cpu/x86-move.c \

@@ -38,12 +38,24 @@ void
 cpu_rewrite (jit_job *job, rewrite_rule *rule)
 {
   ir_builder b;
-  rewrite_walk walk
-      = { .rewriter = { &b, &job->target, job, range_analysis_new (job->fn) },
-          .rule = rule,
-          .replacements = { .arena = job->fn->arena } };
+  rewrite_walk walk = { .rewriter = { &b, &job->target, job,
+                                      .ranges = range_analysis_new (job->fn) },
+                        .rule = rule,
+                        .replacements = { .arena = job->fn->arena } };
+  ir_map *users = &walk.rewriter.users;
+  users->arena = job->fn->arena;
+  IR_FOR_EACH_NESTED (node, job->fn->body)
+    VEC_FOR_EACH (operand, node->operands)
+      ir_map_put (users, *operand,
+                  ir_map_get (users, *operand) ? *operand : node);
   rewrite_block (&walk, job->fn->body);
   cpu_finish_pass (job->fn, &walk.replacements, &walk.replaced);
+}
+
+bool
+is_only_for (const rewriter *r, const ir_node *value, const ir_node *user)
+{
+  return ir_map_get (&r->users, value) == user && value->block == user->block;
 }
 
 void

@@ -23,6 +23,8 @@ typedef struct rewriter
   const cpu_target *target;
   jit_job *job;
   range_analysis *ranges;
+  ir_map
+      users; /* From a value to its one user, or to itself if it has more.  */
 } rewriter;
 
 /* Returns what takes NODE's place, or null if it stays.  For a node with no
@@ -33,6 +35,10 @@ typedef ir_node *rewrite_rule (rewriter *, ir_node *node);
    changes.  Users come before what they use, so a rule sees operands that
    have not been rewritten yet.  */
 void cpu_rewrite (jit_job *, rewrite_rule *rule);
+
+/* Whether USER alone uses VALUE, and stands in its block; so that VALUE may be
+   folded into it.  */
+bool is_only_for (const rewriter *, const ir_node *value, const ir_node *user);
 
 /* Removes the nodes DROPPED, applies REPLACEMENTS, and clears away what is
    repeated or dead.  */

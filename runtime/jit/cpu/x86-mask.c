@@ -87,7 +87,7 @@ mask_logic (rewriter *r, const ir_node *node)
       if (negated_operand (one))
         return mask_binary (r, node->type, "andn", negated_operand (one),
                             other);
-      if (ir_is_compare (one->op) && one->block == node->block)
+      if (ir_is_compare (one->op) && is_only_for (r, one, node))
         return compare_into_mask (r, one, false, other);
     }
   return mask_binary (r, node->type, ir_ops[node->op].name,
@@ -209,15 +209,39 @@ x86_blend_by_mask (rewriter *r, unsigned bits, ir_node *mask, ir_node *if_true,
                       mask, if_true, if_false);
 }
 
+/* With AVX-512, most arithmetic can leave the lanes outside a mask alone.  */
+static ir_node *
+masked_arithmetic (rewriter *r, const ir_node *select)
+{
+  static const char *const stems[IR_OP_LIMIT]
+      = { [IR_ADD] = "add",   [IR_SUB] = "sub",   [IR_SMIN] = "mins",
+          [IR_SMAX] = "maxs", [IR_UMIN] = "minu", [IR_UMAX] = "maxu",
+          [IR_FADD] = "add",  [IR_FSUB] = "sub",  [IR_FMUL] = "mul",
+          [IR_FDIV] = "div" };
+  const ir_node *work = ir_operand (select, 1);
+  if (!stems[work->op] || !is_only_for (r, work, select))
+    return NULL;
+  ir_node *left = ir_operand (work, 0), *right = ir_operand (work, 1);
+  if (r->job->fn->relaxed && (left->op == IR_FMUL || right->op == IR_FMUL))
+    return NULL; /* Contraction saves as much.  */
+  return X86_MACHINE (r, select->type,
+                      X86_TEXT (r, "=v Yk 0 v vm:v%s %%4, %%3, %%0%%{%%1%%}",
+                                x86_mnemonic (r, stems[work->op], work->type)),
+                      ir_operand (select, 0), ir_operand (select, 2), left,
+                      right);
+}
+
 static ir_node *
 select_lanes (rewriter *r, const ir_node *select)
 {
-  ir_node *extreme = float_extreme (r, select), *mask = ir_operand (select, 0);
+  ir_node *done = float_extreme (r, select), *mask = ir_operand (select, 0);
   ir_node *if_true = ir_operand (select, 1),
           *if_false = ir_operand (select, 2);
   unsigned bits = ir_bits (select->type);
-  if (extreme)
-    return extreme;
+  if (!done && has_mask_registers (r))
+    done = masked_arithmetic (r, select);
+  if (done)
+    return done;
   if (has_mask_registers (r))
     return x86_blend_by_mask (r, bits, mask, if_true, if_false);
   if (r->target->isa < CPU_AVX2 || ir_is_const (if_true, 0)

@@ -307,6 +307,13 @@ selection (generator *g, ir_type type)
             ? ir_binary (&g->b, IR_FLT, choice ? left : right,
                          choice ? right : left)
             : expression (g, choice == 2 ? IR_BOOL : mask_for (type));
+  if (choice == 4)
+    left = ir_select (&g->b, expression (g, mask_for (type)), left, right);
+  if (choice == 5 && (ir_is_int (type) || ir_is_float (type)))
+    left = ir_binary (&g->b,
+                      ir_is_int (type) ? IR_ADD + below (g, 2)
+                                       : IR_FADD + below (g, 4),
+                      left, right);
   return ir_select (&g->b, condition, left,
                     choice == 3 ? constant (g, type, 0) : right);
 }
