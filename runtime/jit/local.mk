@@ -38,6 +38,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/reduction.h \
   runtime/jit/nest/registers.c \
   runtime/jit/nest/restructure.h \
+  runtime/jit/nest/rotation.c \
   runtime/jit/nest/slice.c \
   runtime/jit/nest/slice.h \
   runtime/jit/nest/subscripts.c \
@@ -46,6 +47,8 @@ libjit_la_SOURCES = \
   runtime/jit/nest/threads.h \
   runtime/jit/nest/tile.c \
   runtime/jit/nest/tile.h \
+  runtime/jit/nest/trapezoid.c \
+  runtime/jit/nest/trapezoid.h \
   runtime/jit/nest/triangle.c \
   runtime/jit/nest/vectorise.c \
   runtime/jit/nest/vectorise.h \

@@ -35,9 +35,10 @@ note_gain (nest *n, const loop_plan *plan)
   const char *vectors
       = plan->columns ? arena_printf (n->arena, "tiles of %u rows by %u lanes",
                                       plan->tile.rows, lanes)
-        : plan->diagonal ? "a wavefront"
-        : lanes > 1      ? arena_printf (n->arena, "%u lanes", lanes)
-                         : NULL;
+        : plan->diagonal   ? "a wavefront"
+        : plan->time_tiles ? "tiles in time"
+        : lanes > 1        ? arena_printf (n->arena, "%u lanes", lanes)
+                           : NULL;
   if (threads && vectors)
     nest_describe (n, plan->loop,
                    arena_printf (n->arena, "%s, %s", threads, vectors));
@@ -102,8 +103,10 @@ apply_plan (nest *n, loop_plan *plan)
   if (plan->vector.lanes > 1 && carried_obstacle (n, plan->loop).reason)
     plan->vector.lanes = 1;
   note_gain (n, plan);
-  bool splits = plan->threads || plan->vector.lanes > 1;
-  if (splits || plan->columns || plan->striped || plan->diagonal)
+  bool shares = plan->threads && !plan->time_tiles;
+  bool splits = shares || plan->vector.lanes > 1;
+  if (splits || plan->columns || plan->striped || plan->diagonal
+      || plan->time_tiles)
     nest_refresh (n);
   if (plan->diagonal)
     {
@@ -121,7 +124,9 @@ apply_plan (nest *n, loop_plan *plan)
       = splits ? prepare_carried (n, plan->loop) : (carry_list){ 0 };
   if (plan->striped)
     apply_stripes (n, plan->loop, plan->striped);
-  if (plan->threads)
+  if (plan->time_tiles)
+    tile_time (n, plan->loop, &judge (n, plan->loop)->steps, plan->threads);
+  if (shares)
     apply_threads (n, plan, &carried);
   if (plan->vector.lanes > 1)
     {

@@ -272,6 +272,9 @@ subscripts_may_meet (nest *n, const memory_access *first,
           add_difference (&s, counter, counter, d->least, d->most);
         }
     }
+  if (how.gap.first)
+    add_difference (&s, how.gap.first, how.gap.second, how.gap.least,
+                    UNLIMITED);
   add_domain (&s, first, FIRST);
   add_domain (&s, second, SECOND);
   add_divisions (&s);

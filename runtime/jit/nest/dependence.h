@@ -21,13 +21,20 @@ typedef struct meeting
 {
   const ir_node *within;
   distance distances[2]; /* Those without a loop say nothing.  */
+  /* Unless they are null, SECOND at the second access exceeds FIRST at the
+     first by at least LEAST.  */
+  struct
+  {
+    const poly *first, *second;
+    int64_t least;
+  } gap;
 } meeting;
 
 /* The second access is in a later iteration of LOOP.  */
 static inline meeting
 carried_by (const ir_node *loop)
 {
-  return (meeting){ loop, { { loop, 1, UNLIMITED } } };
+  return (meeting){ loop, .distances = { { loop, 1, UNLIMITED } } };
 }
 
 /* False only if FIRST and SECOND never overlap in the way that HOW says.  */

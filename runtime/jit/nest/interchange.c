@@ -57,15 +57,15 @@ sink_into (nest *n, ir_node *inner)
 static bool
 has_crossing_dependence (nest *n, const ir_node *outer, const ir_node *inner)
 {
-  meeting crossing
-      = { outer, { { outer, 1, UNLIMITED }, { inner, -UNLIMITED, -1 } } };
+  meeting crossing = { outer, .distances = { { outer, 1, UNLIMITED },
+                                             { inner, -UNLIMITED, -1 } } };
   return find_dependence (n, NULL, crossing);
 }
 
 bool
 is_parallel_throughout (nest *n, const ir_node *outer, const ir_node *inner)
 {
-  meeting apart = { outer, { { inner, 1, UNLIMITED } } };
+  meeting apart = { outer, .distances = { { inner, 1, UNLIMITED } } };
   return is_independent (judge (n, inner))
          && !find_dependence (n, NULL, apart);
 }

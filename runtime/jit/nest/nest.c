@@ -205,3 +205,12 @@ is_counted (const ir_node *loop)
   return loop->op == IR_FOR && loop->imm == 1
          && ir_is_const (ir_go_on (loop), 1);
 }
+
+unsigned
+node_count (const ir_node *loop)
+{
+  unsigned count = 0;
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    count++;
+  return count;
+}

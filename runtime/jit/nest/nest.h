@@ -169,6 +169,9 @@ void nest_describe (nest *, const ir_node *loop, const char *what);
 /* The loops directly in BLOCK, or under its branches.  */
 ir_nodes loops_in (arena *, const ir_block *block);
 
+/* The nodes in LOOP, at any depth.  */
+unsigned node_count (const ir_node *loop);
+
 /* Whether LOOP is a `for' with step 1 and no early exit.  */
 bool is_counted (const ir_node *loop);
 

@@ -119,6 +119,8 @@ open_stage (nest *n, ir_node *loop, attempt how)
   use_hints (n);
 
   prepare_copy (n);
+  if (jit_enabled (n->job, "time") && unroll_rotation (n))
+    prepare_copy (n);
   if (has_while_loop (n) && hoist_index_loads (n))
     prepare_copy (n);
   return wrapper;
@@ -228,7 +230,8 @@ optimise_copy (nest *n, attempt how)
     {
       loop_plan *plan = plan_loop (n, *loop);
       VEC_PUSH (n->arena, plans, plan);
-      is_shared_out |= plan->striped || !thread_obstacle (n, *loop).reason;
+      is_shared_out |= plan->striped || plan->time_tiles
+                       || !thread_obstacle (n, *loop).reason;
     }
   /* An inspection is better left to the inner loops that gain from it.  */
   if (!inspects || is_shared_out)

@@ -47,7 +47,11 @@ judge_in (nest *n, const ir_block *block)
   ir_nodes loops = loops_in (n->arena, block);
   VEC_FOR_EACH (loop, loops)
     {
-      judge_pair (n, *loop, (verdict *)judge (n, *loop));
+      verdict *v = (verdict *)judge (n, *loop);
+      judge_pair (n, *loop, v);
+      if (v->obstacle.reason && !v->parallel_inner
+          && jit_enabled (n->job, "time"))
+        v->steps = find_time_steps (n, *loop);
       judge_in (n, ir_body (*loop));
     }
 }
@@ -60,15 +64,6 @@ judge_all (nest *n)
 }
 
 /* Vectors.  */
-
-static unsigned
-node_count (const ir_node *loop)
-{
-  unsigned count = 0;
-  IR_FOR_EACH_NESTED (node, ir_body (loop))
-    count++;
-  return count;
-}
 
 static bool
 is_repeatable (nest *n, const ir_node *loop)
@@ -139,6 +134,9 @@ plan_width (const candidate *c, vector_plan *plan)
       &c->view, (vector_shape){ lanes, false, 1, &c->repeated });
   double left
       = c->is_exact ? (double)((int64_t)c->trips % lanes) : lanes / 2.0;
+  /* A loop that is cut short to a block mostly has the whole of it.  */
+  if (!c->is_exact && c->trips <= FEW_ITERATIONS && left > c->trips / 8)
+    left = c->trips / 8;
   left = lanes <= c->known_multiple ? 0 : left < c->trips ? left : c->trips;
   double cycles = (c->trips - left) / lanes * iteration;
   for (unsigned half = lanes; half > 1; half /= 2)
@@ -288,7 +286,23 @@ consider_wavefront (nest *n, loop_plan *plan)
     }
 }
 
-/* Plans vectors, tiles and wavefronts.  PLAIN gets the cycles of each loop
+/* The sweeps will run over parts of their rows, of any length.  */
+static void
+consider_time_tiles (nest *n, loop_plan *plan)
+{
+  if (!plan->inner.count
+      || !are_current (n, plan->loop, &judge (n, plan->loop)->steps))
+    return;
+  VEC_FOR_EACH (inner, plan->inner)
+    if ((*inner)->columns)
+      return;
+  plan->time_tiles = true;
+  VEC_FOR_EACH (inner, plan->inner)
+    if ((*inner)->vector.lanes > 1 && !(*inner)->vector.tail_lanes)
+      (*inner)->vector.tail_lanes = 1;
+}
+
+/* Plans all but the threads.  PLAIN gets the cycles of each loop
  * without.  */
 static loop_plan *
 plan_vectors (nest *n, ir_node *loop, ir_map *plain)
@@ -314,6 +328,7 @@ plan_vectors (nest *n, ir_node *loop, ir_map *plain)
   consider_wavefront (n, plan);
   if (plan->vector.lanes > 1 || plan->columns || plan->diagonal)
     plan->inner.count = 0;
+  consider_time_tiles (n, plan);
   return plan;
 }
 
@@ -338,7 +353,7 @@ static void
 plan_threads (nest *n, loop_plan *plan)
 {
   obstacle problem = thread_obstacle (n, plan->loop);
-  if (plan->diagonal
+  if (plan->diagonal || plan->time_tiles
       || (!problem.reason && most_trips (n, plan->loop) > 1
           && !leaves_threads_to_inner (n, plan)))
     {

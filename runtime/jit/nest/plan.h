@@ -17,6 +17,7 @@ typedef struct loop_plan
   /* With a tile, LOOP is the rows, and this the columns.  */
   ir_node *columns;
   tile_plan tile;
+  bool time_tiles;
   bool threads;
   /* The threads take strips of this inner loop, each through all of LOOP.  */
   ir_node *striped;

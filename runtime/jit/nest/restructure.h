@@ -27,6 +27,10 @@ void promote_to_registers (nest *);
    the guards that make it right.  Returns whether it found any.  */
 bool hoist_index_loads (nest *);
 
+/* If the nest is one loop that only passes some pointers round, unrolls it so
+   that they stand still.  It needs no guards, and does not refresh.  */
+bool unroll_rotation (nest *);
+
 /* Gives the first and last iterations of a parallel loop, where clamps and
    edge tests act, loops of their own.  The verdicts must be final.  */
 void split_borders (nest *);

@@ -5,6 +5,7 @@
 #define DAVIT_JIT_NEST_VERDICT_H
 
 #include "jit/nest/private.h"
+#include "jit/nest/trapezoid.h"
 
 enum
 {
@@ -24,6 +25,7 @@ typedef struct verdict
   ir_node *parallel_inner;
   /* If that loop is serial too, what find_skew says; else negative.  */
   int skew;
+  time_steps steps; /* Likewise set by judge_all.  */
 } verdict;
 
 /* Finds the verdict on LOOP, or recalls it.  */

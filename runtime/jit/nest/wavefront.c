@@ -37,8 +37,8 @@ find_skew (nest *n, const ir_node *rows, const ir_node *columns)
   for (int skew = 0; skew <= MAX_SKEW; skew++)
     {
       meeting ahead
-          = { rows,
-              { { rows, 1, UNLIMITED }, { columns, -UNLIMITED, -skew - 1 } } };
+          = { rows, .distances = { { rows, 1, UNLIMITED },
+                                   { columns, -UNLIMITED, -skew - 1 } } };
       if (!find_dependence (n, NULL, ahead))
         return skew;
     }

@@ -1,0 +1,35 @@
+/* Tiling a time loop together with the sweeps inside it.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_NEST_TRAPEZOID_H
+#define DAVIT_JIT_NEST_TRAPEZOID_H
+
+#include "jit/nest/nest.h"
+
+/* One of the things that a time step does.  */
+typedef struct sweep
+{
+  ir_node *node;
+  /* The row that it works on: its counter if NODE is a loop over rows, else an
+     invariant, as for a boundary condition.  */
+  const poly *row;
+  bool is_pinned;
+} sweep;
+
+typedef struct time_steps
+{
+  VEC (sweep) sweeps; /* None if the loop cannot be tiled.  */
+  /* No sweep meets one that is more than this many rows away.  */
+  int64_t reach;
+} time_steps;
+
+time_steps find_time_steps (nest *, const ir_node *loop);
+
+/* Whether STEPS still has all that LOOP does.  */
+bool are_current (const nest *, const ir_node *loop, const time_steps *steps);
+
+/* Tiles LOOP, which stays in use as the loop over one tile's steps, as its
+   sweeps do.  */
+void tile_time (nest *, ir_node *loop, const time_steps *, bool threads);
+
+#endif
