@@ -106,6 +106,18 @@ guard_index (nest *n, ir_node *value, node_set *seen)
     guard_node (n, value);
 }
 
+/* Offsets are read modulo 2^64, so a huge term may bring an access back to
+   where the others are.  */
+static void
+guard_fixed_terms (nest *n, const memory_access *a)
+{
+  bounder bd = nest_bounder (n);
+  POLY_FOR_EACH (term, a->offset)
+  if (!poly_term_varies (term, n->stage))
+    bound_value (&bd, poly_from_term (&n->algebra, term));
+  nest_require (n, bd.valid, DAVIT_REASON_SUBSCRIPT, a->node->location);
+}
+
 void
 guard_against_wrapping (nest *n)
 {
@@ -119,6 +131,9 @@ guard_against_wrapping (nest *n)
         guard_index (n, ir_upper (node), &seen);
       }
   nest_refresh (n);
+  VEC_FOR_EACH (a, n->accesses)
+    if ((*a)->offset && (*a)->array->written)
+      guard_fixed_terms (n, *a);
 }
 
 static bool
