@@ -11,6 +11,12 @@
 
 #include "jit/nest/widen.h"
 
+enum
+{
+  /* Vectors in the shortest loop that is worth aligning.  */
+  SHORTEST_ALIGNED = 6
+};
+
 /* The lanes from FIRST on that come before END.  */
 static ir_node *
 lanes_before (ir_builder *b, ir_node *first, ir_node *end, unsigned lanes)
@@ -42,12 +48,53 @@ combine_lanes (ir_builder *b, const carry_list *carried, ir_node **state,
   combine_partials (b, carried, state, low);
 }
 
+/* How many iterations from FIRST it takes until the loop's first contiguous
+   store starts a register's worth of aligned bytes; zero if the loop is too
+   short for that to pay.  Null if there is no such store.  */
+static ir_node *
+emit_lead_in (ir_builder *b, const lane_view *view, unsigned lanes)
+{
+  nest *n = view->nest;
+  const memory_access *store = NULL;
+  VEC_FOR_EACH (a, n->accesses)
+    if (!store && (*a)->writes && ir_parent ((*a)->node) == view->loop
+        && !ir_is_inside ((*a)->base, view->loop)
+        && layout_of (view, *a) == LAYOUT_CONTIGUOUS)
+      store = *a;
+  const poly *rest = NULL;
+  if (store)
+    poly_factor (&n->algebra, store->offset, ir_counter (view->loop), &rest);
+  if (!store || poly_varies (rest, view->loop)
+      || loops_in (n->arena, ir_body (view->loop)).count
+      || !jit_enabled (n->job, "align"))
+    return NULL;
+
+  ir_map at_start = { .arena = n->arena };
+  ir_map_put (&at_start, ir_counter (view->loop), ir_lower (view->loop));
+  ir_node *address
+      = ir_binary (b, IR_ADD, ir_convert (b, IR_BITCAST, IR_I64, store->base),
+                   poly_emit (b, store->offset, &at_start));
+  unsigned alignment = n->job->target.vector_bytes;
+  alignment
+      = lanes * store->bytes < alignment ? lanes * store->bytes : alignment;
+  ir_node *bytes = ir_binary_imm (
+      b, IR_AND, ir_binary (b, IR_SUB, ir_i64 (b, 0), address), alignment - 1);
+  ir_node *is_short
+      = ir_binary_imm (b, IR_ULT, emit_trip_count (b, view->loop),
+                       (ir_int)SHORTEST_ALIGNED * lanes);
+  return ir_select (b, is_short, ir_i64 (b, 0),
+                    ir_binary_imm (b, IR_UDIV, bytes, store->bytes));
+}
+
 /* One run of vector iterations.  */
 typedef struct stretch
 {
   ir_node *lower, *upper;
   unsigned lanes;
   bool masked, steps_back;
+  /* Unless null, the first vector is followed by one that starts this far in.
+   */
+  ir_node *lead_in;
 } stretch;
 
 /* Adds the loop for S ahead of the old one, and updates STATE.  */
@@ -61,10 +108,19 @@ emit_stretch (const lane_view *view, const vector_plan *plan,
   for (unsigned i = 0; i < carried->count; i++)
     state[carried->count + i] = splat (
         &b, partial_start (fn, &carried->items[i], state[i]), s.lanes);
-  ir_node *wide = ir_for (&b, s.lower, s.upper, s.lanes);
+  ir_node *start = s.lower;
+  if (s.lead_in)
+    start = ir_binary (
+        &b, IR_SUB, start,
+        ir_binary_imm (&b, IR_AND,
+                       ir_binary (&b, IR_SUB, ir_i64 (&b, 0), s.lead_in),
+                       s.lanes - 1));
+  ir_node *wide = ir_for (&b, start, s.upper, s.lanes);
 
   ir_builder in = ir_at_end (fn, ir_body (wide));
   ir_node *first = ir_counter (wide);
+  if (s.lead_in)
+    first = ir_binary (&in, IR_SMAX, first, s.lower);
   if (s.steps_back)
     first = ir_binary (&in, IR_SMIN, first,
                        ir_binary_imm (&in, IR_SUB, s.upper, s.lanes));
@@ -87,16 +143,35 @@ emit_stretch (const lane_view *view, const vector_plan *plan,
   combine_lanes (&b, carried, state, wide->results.items, s.lanes);
 }
 
-/* Where the unmasked vectors end.  */
+/* Where the unmasked vectors from START end.  */
 static ir_node *
-emit_main_end (ir_builder *b, const ir_node *loop, const vector_plan *plan)
+emit_main_end (ir_builder *b, ir_node *start, ir_node *upper,
+               const vector_plan *plan)
 {
-  ir_node *trips = emit_trip_count (b, loop);
+  ir_node *trips
+      = ir_binary (b, IR_SUB, ir_binary (b, IR_SMAX, upper, start), start);
   if (plan->repeatable)
-    return ir_select (b, ir_binary_imm (b, IR_ULT, trips, plan->lanes),
-                      ir_lower (loop), ir_upper (loop));
-  return ir_binary (b, IR_ADD, ir_lower (loop),
+    return ir_select (b, ir_binary_imm (b, IR_ULT, trips, plan->lanes), start,
+                      upper);
+  return ir_binary (b, IR_ADD, start,
                     ir_binary_imm (b, IR_AND, trips, -(ir_int)plan->lanes));
+}
+
+/* Makes the loop run twice: for the iterations that lead in to an aligned
+   address, which all go to its tail, and then for the rest.  */
+static void
+split_off_lead_in (ir_function *fn, ir_node *loop, ir_node *lead_in)
+{
+  ir_builder b = ir_before (fn, loop);
+  ir_node *aligned = ir_binary (&b, IR_ADD, ir_lower (loop), lead_in);
+  ir_node *first_part = ir_convert (&b, IR_ZEXT, IR_I64,
+                                    ir_binary_imm (&b, IR_EQ, lead_in, 0));
+  ir_node *parts = ir_for (&b, first_part, ir_i64 (&b, 2), 1);
+  ir_move_before (loop, ir_body (parts)->last);
+  b = ir_before (fn, loop);
+  ir_node *leads_in = ir_binary_imm (&b, IR_EQ, ir_counter (parts), 0);
+  loop->operands.items[0] = ir_select (&b, leads_in, ir_lower (loop), aligned);
+  loop->operands.items[1] = ir_select (&b, leads_in, aligned, ir_upper (loop));
 }
 
 void
@@ -110,12 +185,23 @@ vectorise (nest *n, ir_node *loop, const vector_plan *plan,
     state[i] = *ir_initial (loop, i);
 
   ir_builder b = ir_before (n->fn, loop);
-  ir_node *end
-      = plan->tail_lanes ? emit_main_end (&b, loop, plan) : ir_upper (loop);
-  emit_stretch (
-      &view, plan, carried,
-      (stretch){ ir_lower (loop), end, plan->lanes, false, plan->repeatable },
-      state);
+  bool can_align
+      = plan->repeatable || (plan->tail_lanes > 1 && !carried->count);
+  ir_node *lead_in = can_align ? emit_lead_in (&b, &view, plan->lanes) : NULL;
+  if (lead_in && !plan->repeatable)
+    {
+
+      split_off_lead_in (n->fn, loop, lead_in);
+      b = ir_before (n->fn, loop);
+    }
+  ir_node *end = plan->tail_lanes ? emit_main_end (&b, ir_lower (loop),
+                                                   ir_upper (loop), plan)
+                                  : ir_upper (loop);
+  emit_stretch (&view, plan, carried,
+                (stretch){ ir_lower (loop), end, plan->lanes, false,
+                           plan->repeatable,
+                           plan->repeatable ? lead_in : NULL },
+                state);
   if (plan->tail_lanes == 1)
     {
       loop->operands.items[0] = end;
@@ -127,7 +213,7 @@ vectorise (nest *n, ir_node *loop, const vector_plan *plan,
   if (plan->tail_lanes)
     emit_stretch (
         &view, plan, carried,
-        (stretch){ end, ir_upper (loop), plan->tail_lanes, true, false },
+        (stretch){ end, ir_upper (loop), plan->tail_lanes, .masked = true },
         state);
   for (unsigned i = 0; i < carried->count; i++)
     ir_replace (loop->results.items[i], state[i]);
