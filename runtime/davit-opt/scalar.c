@@ -24,7 +24,7 @@ narrow_for_32_bytes (ir_function *fn, ir_block *scope)
 void
 print_index_bits (jit_job *job)
 {
-  printf ("; index bits: %u\n", opt_index_bits (job->fn, job->fn->body));
+  printf ("; index bits: %u\n", opt_index_bits (job->fn->body));
 }
 
 static unsigned

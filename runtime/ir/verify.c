@@ -397,8 +397,8 @@ allowed_flags (ir_op op)
     [IR_STORE] = IR_PRIVATE,
     [IR_SCATTER] = IR_PRIVATE,
     [IR_CALL] = IR_CONST_CALL | IR_LIBM | IR_FATAL | IR_VARIADIC,
-    [IR_FOR] = IR_INDEPENDENT,
-    [IR_WHILE] = IR_INDEPENDENT | IR_MAY_WRAP,
+    [IR_FOR] = IR_INDEPENDENT | IR_RARE,
+    [IR_WHILE] = IR_INDEPENDENT | IR_RARE,
   };
   return flags[op];
 }

@@ -3,6 +3,7 @@
 
 #include "jit/passes.h"
 #include "opt/alias.h"
+#include "opt/narrow.h"
 #include "opt/opt.h"
 
 void
@@ -54,9 +55,13 @@ jit_clean_up (jit_job *job)
 {
   ir_function *fn = job->fn;
   opt_simplify (fn, fn->body);
+  bool narrows = jit_enabled (job, "narrow");
+  if (narrows)
+    opt_narrow (fn, fn->body, job->target.vector_bytes);
+  if (narrows && jit_enabled (job, "divide"))
+    opt_expand_divisions (fn, fn->body);
   opt_hoist_invariants (fn, fn->body);
   opt_simplify (fn, fn->body);
   mark_private_stores (fn);
   decline_variable_locals (job);
-  job->outcome.index_bits = 64;
 }

@@ -15,6 +15,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/distribute.c \
   runtime/jit/nest/domain.c \
   runtime/jit/nest/domain.h \
+  runtime/jit/nest/extremes.c \
   runtime/jit/nest/guards.h \
   runtime/jit/nest/inspect.c \
   runtime/jit/nest/interchange.c \
@@ -41,6 +42,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/rotation.c \
   runtime/jit/nest/slice.c \
   runtime/jit/nest/slice.h \
+  runtime/jit/nest/split.c \
   runtime/jit/nest/subscripts.c \
   runtime/jit/nest/subscripts.h \
   runtime/jit/nest/threads.c \
@@ -50,6 +52,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/trapezoid.c \
   runtime/jit/nest/trapezoid.h \
   runtime/jit/nest/triangle.c \
+  runtime/jit/nest/unflatten.c \
   runtime/jit/nest/vectorise.c \
   runtime/jit/nest/vectorise.h \
   runtime/jit/nest/verdict.c \

@@ -95,7 +95,7 @@ is_only_exit (const ir_node *loop, premise test)
 {
   premises known;
   premises_from (&known, test.test, test.truth);
-  return premises_decide (&known, ir_go_on (loop)) == VERDICT_TRUE;
+  return premises_decide (&known, ir_go_on (loop)) == KNOWN_TRUE;
 }
 
 /* Whether all of BLOCK that writes or loops is under a branch on the test.
@@ -105,8 +105,7 @@ is_light_unguarded (const counted *it, const ir_block *block, bool *guards)
 {
   IR_FOR_EACH_NODE (node, block)
     if ((node->op == IR_IF || node->op == IR_SELECT)
-        && premises_decide (&it->failed, ir_operand (node, 0))
-               != VERDICT_UNKNOWN)
+        && premises_decide (&it->failed, ir_operand (node, 0)) != NOT_KNOWN)
       *guards = true;
     else if (node->op == IR_IF
                  ? !is_light_unguarded (it, node->blocks[0], guards)
@@ -167,7 +166,7 @@ count_test (counter_pass *self, inductions *in, premise test, counted *found)
     found->trips.condition = NULL;
   return !found->trips.condition
          || (self->on_doubt == DOUBT_VERSION && loop->op == IR_WHILE
-             && !(loop->flags & IR_MAY_WRAP));
+             && !(loop->flags & IR_RARE));
 }
 
 static bool
@@ -187,8 +186,8 @@ choose_test (counter_pass *self, ir_node *loop, counted *found)
 static ir_block *
 arm_after_failure (const counted *it, const ir_node *branch)
 {
-  verdict truth = premises_decide (&it->failed, ir_operand (branch, 0));
-  return truth == VERDICT_UNKNOWN ? NULL : branch->blocks[!truth];
+  decision truth = premises_decide (&it->failed, ir_operand (branch, 0));
+  return truth == NOT_KNOWN ? NULL : branch->blocks[!truth];
 }
 
 /* Copies what BLOCK does when the test fails.  */
@@ -266,7 +265,7 @@ make_for (counter_pass *self, const counted *it)
       upper = ir_binary (&b, IR_SMIN, ir_upper (old), upper);
     }
   ir_node *loop = ir_for (&b, lower, upper, 1);
-  loop->flags = old->flags & ~IR_MAY_WRAP;
+  loop->flags = old->flags;
   loop->name = old->name;
   if (!it->only_exit)
     ir_body (loop)->last->operands.items[0] = ir_go_on (old);
@@ -299,9 +298,9 @@ assume_test (counter_pass *self, const counted *it, ir_map *replaced)
   premises_from (&holds, it->test.test, it->test.truth);
   IR_FOR_EACH_NESTED (node, ir_body (it->loop))
     {
-      verdict truth = is_comparison (node) ? premises_decide (&holds, node)
-                                           : VERDICT_UNKNOWN;
-      if (truth != VERDICT_UNKNOWN)
+      decision truth
+          = is_comparison (node) ? premises_decide (&holds, node) : NOT_KNOWN;
+      if (truth != NOT_KNOWN)
         ir_map_put (replaced, node, ir_const (self->fn, node->type, truth));
     }
 }
@@ -344,7 +343,7 @@ version (counter_pass *self, ir_node *loop, ir_node *condition)
   ir_node *copy = ir_clone (&b, loop, &copies);
   IR_FOR_EACH_NESTED (node, branch->blocks[1])
     if (node->op == IR_WHILE)
-      node->flags |= IR_MAY_WRAP;
+      node->flags |= IR_RARE;
   for (unsigned i = 0; i < loop->results.count; i++)
     {
       ir_node *result = loop->results.items[i];

@@ -210,8 +210,8 @@ is_ordinary (const ir_node *constant)
   return magnitude == 0 || magnitude > least_normal (constant->type);
 }
 
-static double
-float_arithmetic (ir_op op, double left, double right)
+double
+fold_double (ir_op op, double left, double right)
 {
   switch (op)
     {
@@ -263,8 +263,8 @@ fold_floats (ir_function *fn, ir_op op, ir_type type, long double left,
          harmless.  */
       if (type == IR_FLONG)
         return NULL;
-      return ir_const_float (
-          fn, type, float_arithmetic (op, (double)left, (double)right));
+      return ir_const_float (fn, type,
+                             fold_double (op, (double)left, (double)right));
     case IR_FNEG:
       return ir_const_float (fn, type, -left);
     case IR_FABS:

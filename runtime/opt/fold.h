@@ -29,6 +29,9 @@ bool fold_int (int_operation operation, ir_int left, ir_int right,
 ir_node *fold_lane (ir_function *, const ir_node *node,
                     ir_node *const *operands);
 
+/* What fadd, fsub, fmul or fdiv gives on doubles.  */
+double fold_double (ir_op, double left, double right);
+
 /* The least and the greatest constant of an integer or bool TYPE.  */
 ir_int int_type_min (ir_type type);
 ir_int int_type_max (ir_type type);

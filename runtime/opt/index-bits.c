@@ -1,9 +1,9 @@
 /* How wide the arithmetic is that leads to addresses.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-   A walk back from each address tells indices from values.  It passes through
-   choices, carried values and the addresses of indirect loads, and ends at an
-   extension from 32 bits or fewer.  */
+   A walk back from each address and counter tells indices from values.  It
+   passes through choices, carried values and the addresses of indirect loads,
+   and ends at an extension from 32 bits or fewer.  */
 
 #include "opt/narrow.h"
 
@@ -29,11 +29,14 @@ follow (index_walk *self, ir_node *value)
   VEC_PUSH (self->scratch, self->pending, value);
 }
 
+/* Whether NODE may be multiplying by the size of an element.  */
 static bool
 scales (const ir_node *node)
 {
-  return (node->op == IR_MUL || node->op == IR_SHL)
-         && ir_operand (node, 1)->op == IR_CONST;
+  if (node->op != IR_MUL && node->op != IR_SHL)
+    return false;
+  const ir_node *by = ir_operand (node, 1);
+  return by->op == IR_CONST && by->imm <= (node->op == IR_MUL ? 256 : 8);
 }
 
 /* Follows the indices that the byte OFFSET is a scaled sum of.  */
@@ -77,15 +80,13 @@ is_wide (index_walk *self, const ir_node *value)
   bool computes = is_int_operation (value) && value->operands.count == 2;
   if (!computes && !ir_counted_loop (value))
     return false;
-  return ir_is_vector (value->type) || is_division (value)
-         || !range_within (range_in (self->ranges, value, value->block),
-                           INT32_MIN, INT32_MAX);
+  return !range_within (range_in (self->ranges, value, value->block),
+                        INT32_MIN, INT32_MAX);
 }
 
 unsigned
-opt_index_bits (ir_function *fn, const ir_block *scope)
+opt_index_bits (const ir_block *scope)
 {
-  (void)fn;
   arena *scratch = arena_new ();
   index_walk self = { .scratch = scratch,
                       .ranges = range_analysis_in (scratch),
@@ -93,6 +94,8 @@ opt_index_bits (ir_function *fn, const ir_block *scope)
   IR_FOR_EACH_NESTED (node, scope)
     if (node->op == IR_PTRADD)
       follow_offset (&self, ir_operand (node, 1), 8);
+    else if (node->op == IR_FOR)
+      follow (&self, ir_counter (node));
     else if (node->op == IR_GATHER || node->op == IR_SCATTER)
       follow (&self, ir_operand (node, 1));
 

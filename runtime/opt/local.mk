@@ -24,6 +24,8 @@ libopt_la_SOURCES = \
   runtime/opt/premise.c \
   runtime/opt/premise.h \
   runtime/opt/promote.c \
+  runtime/opt/range-float.c \
+  runtime/opt/range-float.h \
   runtime/opt/range-print.c \
   runtime/opt/range-print.h \
   runtime/opt/range-rules.c \

@@ -156,6 +156,9 @@ narrow_op (narrower *self, const ir_node *node, unsigned bits,
     case IR_SELECT:
     case IR_ASSUME:
       return node->op;
+    case IR_FTOSI:
+      return op_bits == 32 && fits (self, node, node, IR_SEXT, 32) ? IR_FTOSI
+                                                                   : IR_UNDEF;
     case IR_MUL:
       return op_bits > 8 ? IR_MUL : IR_UNDEF;
     case IR_SHL:

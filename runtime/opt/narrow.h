@@ -21,8 +21,8 @@ void opt_narrow (ir_function *, ir_block *scope, unsigned register_bytes);
 void opt_expand_divisions (ir_function *, ir_block *scope);
 
 /* 32 or 64: the widest arithmetic that leads to an address in SCOPE, the
-   final scaling and addition aside.  A scalar that is proved to fit 32 bits
-   counts as that, though it may be left in a 64-bit register.  */
-unsigned opt_index_bits (ir_function *, const ir_block *scope);
+   final scaling and addition aside.  What is proved to fit 32 bits counts as
+   that, though a scalar may be left in a 64-bit register.  */
+unsigned opt_index_bits (const ir_block *scope);
 
 #endif

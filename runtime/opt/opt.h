@@ -37,7 +37,7 @@ void opt_hoist_invariants (ir_function *, ir_block *scope);
    with step 1, and every value that a `for' advances by an invariant amount
    into an expression in its counter, inside the loop and after it.  Where that
    is right only if the counter does not wrap, and ranges cannot tell, an `if'
-   chooses between the `for' and a `while' with IR_MAY_WRAP.  SCOPE must have
+   chooses between the `for' and a `while' with IR_RARE.  SCOPE must have
    been simplified, and is so afterwards.  */
 void opt_count_loops (ir_function *, ir_block *scope);
 

@@ -94,12 +94,12 @@ typedef struct question
   unsigned budget;
 } question;
 
-static verdict decide (question *, ir_node *test);
+static decision decide (question *, ir_node *test);
 
-static verdict
-negate (verdict answer)
+static decision
+negate (decision answer)
 {
-  return answer == VERDICT_UNKNOWN ? answer : (verdict)!answer;
+  return answer == NOT_KNOWN ? answer : (decision)!answer;
 }
 
 static bool
@@ -108,21 +108,21 @@ same_comparison (comparison a, comparison b)
   return a.op == b.op && a.left == b.left && a.right == b.right;
 }
 
-static verdict
+static decision
 look_up (const premises *known, const ir_node *test)
 {
   for (unsigned i = 0; i < known->count; i++)
     {
       premise fact = known->items[i];
       if (fact.test == test)
-        return (verdict)fact.truth;
+        return (decision)fact.truth;
       if (is_comparison (test) && is_comparison (fact.test))
         for (unsigned truth = 0; truth < 2; truth++)
           if (same_comparison (comparison_of (test, truth),
                                comparison_of (fact.test, fact.truth)))
-            return (verdict)truth;
+            return (decision)truth;
     }
-  return VERDICT_UNKNOWN;
+  return NOT_KNOWN;
 }
 
 static ir_node *
@@ -132,25 +132,25 @@ resolve (question *asking, ir_node *value)
   if (!asking->budget || !match_choice (value, &either))
     return value;
   asking->budget--;
-  verdict answer = decide (asking, either.test);
-  if (answer != VERDICT_UNKNOWN)
+  decision answer = decide (asking, either.test);
+  if (answer != NOT_KNOWN)
     return resolve (asking, either.values[!answer]);
   ir_node *first = resolve (asking, either.values[0]);
   return first == resolve (asking, either.values[1]) ? first : value;
 }
 
 /* An `and' or `or', which one operand that is DECISIVE settles.  */
-static verdict
-decide_junction (question *asking, const ir_node *test, verdict decisive)
+static decision
+decide_junction (question *asking, const ir_node *test, decision decisive)
 {
-  verdict left = decide (asking, ir_operand (test, 0));
-  verdict right = decide (asking, ir_operand (test, 1));
+  decision left = decide (asking, ir_operand (test, 0));
+  decision right = decide (asking, ir_operand (test, 1));
   if (left == decisive || right == decisive)
     return decisive;
-  return left == right ? left : VERDICT_UNKNOWN;
+  return left == right ? left : NOT_KNOWN;
 }
 
-static verdict
+static decision
 decide_comparison (question *asking, const ir_node *test)
 {
   ir_node *left = resolve (asking, ir_operand (test, 0));
@@ -158,28 +158,27 @@ decide_comparison (question *asking, const ir_node *test)
   ir_int truth;
   if (left->op == IR_CONST && right->op == IR_CONST
       && fold_int (int_operation_of (test), left->imm, right->imm, &truth))
-    return (verdict)truth;
-  return VERDICT_UNKNOWN;
+    return (decision)truth;
+  return NOT_KNOWN;
 }
 
-static verdict
+static decision
 decide_choice (question *asking, const choice *either)
 {
-  verdict answer = decide (asking, either->test);
-  if (answer != VERDICT_UNKNOWN)
+  decision answer = decide (asking, either->test);
+  if (answer != NOT_KNOWN)
     return decide (asking, either->values[!answer]);
   answer = decide (asking, either->values[0]);
-  return answer == decide (asking, either->values[1]) ? answer
-                                                      : VERDICT_UNKNOWN;
+  return answer == decide (asking, either->values[1]) ? answer : NOT_KNOWN;
 }
 
-static verdict
+static decision
 decide (question *asking, ir_node *test)
 {
   if (test->op == IR_CONST)
-    return (verdict)test->imm;
-  verdict answer = look_up (asking->known, test);
-  if (answer != VERDICT_UNKNOWN || !asking->budget)
+    return (decision)test->imm;
+  decision answer = look_up (asking->known, test);
+  if (answer != NOT_KNOWN || !asking->budget)
     return answer;
   asking->budget--;
 
@@ -187,15 +186,15 @@ decide (question *asking, ir_node *test)
   if (negated_test (test))
     return negate (decide (asking, negated_test (test)));
   if (test->op == IR_AND || test->op == IR_OR)
-    return decide_junction (asking, test, (verdict)(test->op == IR_OR));
+    return decide_junction (asking, test, (decision)(test->op == IR_OR));
   if (is_comparison (test))
     return decide_comparison (asking, test);
   if (match_choice (test, &either))
     return decide_choice (asking, &either);
-  return VERDICT_UNKNOWN;
+  return NOT_KNOWN;
 }
 
-verdict
+decision
 premises_decide (const premises *known, ir_node *test)
 {
   return decide (&(question){ known, BUDGET }, test);
@@ -215,5 +214,5 @@ decides_loop (const ir_node *branch)
     return false;
   premises known;
   premises_of_arm (&known, branch, 1);
-  return premises_decide (&known, ir_go_on (loop)) == VERDICT_FALSE;
+  return premises_decide (&known, ir_go_on (loop)) == KNOWN_FALSE;
 }

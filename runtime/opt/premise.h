@@ -31,14 +31,14 @@ void premises_from (premises *known, ir_node *test, bool truth);
 /* The same for the condition of BRANCH in its arm number ARM.  */
 void premises_of_arm (premises *known, const ir_node *branch, unsigned arm);
 
-typedef enum verdict
+typedef enum decision
 {
-  VERDICT_FALSE,
-  VERDICT_TRUE,
-  VERDICT_UNKNOWN
-} verdict;
+  KNOWN_FALSE,
+  KNOWN_TRUE,
+  NOT_KNOWN
+} decision;
 
-verdict premises_decide (const premises *known, ir_node *test);
+decision premises_decide (const premises *known, ir_node *test);
 
 /* VALUE, seen through the selects and branches that KNOWN decides.  The
    answer may stand inside such a branch.  */

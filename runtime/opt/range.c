@@ -15,6 +15,7 @@
 
 #include "opt/edit.h"
 #include "opt/premise.h"
+#include "opt/range-float.h"
 #include "opt/range-rules.h"
 
 enum
@@ -584,6 +585,9 @@ compute_range (range_analysis *self, const ir_node *value)
       return range_intersect ((value_range){ ir_operand (value, 1)->imm,
                                              ir_operand (value, 2)->imm, 0 },
                               range_of (self, ir_operand (value, 0)));
+    case IR_FTOSI:
+    case IR_FTOUI:
+      return range_from_float (self, value);
     case IR_SPLAT:
     case IR_BUILD:
     case IR_EXTRACT:

@@ -185,6 +185,15 @@ simplify_signed_division (simplifier *self, ir_node *node)
   bool divides = node->op == IR_SDIV;
   if (never_negative (self, left) && never_negative (self, right))
     return make_binary (self, divides ? IR_UDIV : IR_UREM, left, right);
+  if (right->op == IR_CONST && right->imm < -1
+      && right->imm != int_type_min (node->type))
+    {
+      ir_node *positive = make_binary (self, node->op, left,
+                                       make_const (self, node, -right->imm));
+      return divides ? make_flagged (self, IR_SUB, IR_NSW,
+                                     make_const (self, node, 0), positive)
+                     : positive;
+    }
   if (!divides || right->op != IR_CONST)
     return NULL;
   if (right->imm == 1 || right->imm == -1)

@@ -243,12 +243,12 @@ previous_branch (const ir_node *second)
 /* Whether SECOND, whose test has TRUTH in the two arms of the branch before
    it, can move there with no code copied.  */
 static bool
-can_join (const ir_node *second, const verdict truth[2])
+can_join (const ir_node *second, const decision truth[2])
 {
   if (truth[0] == truth[1])
     return false;
   for (unsigned arm = 0; arm < 2; arm++)
-    if (truth[arm] == VERDICT_UNKNOWN)
+    if (truth[arm] == NOT_KNOWN)
       return is_empty_block (second->blocks[!truth[!arm]]);
   return true;
 }
@@ -288,10 +288,10 @@ static void join_previous (branch_pass *, ir_node *second, ir_map *replaced);
 /* Moves to the end of ARM what SECOND does when its test has TRUTH, and adds
    its results to ARM's yield.  VALUES are as in values_in_arm.  */
 static void
-continue_arm (branch_pass *self, ir_block *arm, ir_node *second, verdict truth,
-              const ir_map *values)
+continue_arm (branch_pass *self, ir_block *arm, ir_node *second,
+              decision truth, const ir_map *values)
 {
-  if (truth != VERDICT_UNKNOWN)
+  if (truth != NOT_KNOWN)
     {
       ir_block *taken = second->blocks[!truth];
       VEC_FOR_EACH (value, taken->last->operands)
@@ -320,7 +320,7 @@ join_previous (branch_pass *self, ir_node *second, ir_map *replaced)
   ir_node *first = previous_branch (second);
   if (!first)
     return;
-  verdict truth[2];
+  decision truth[2];
   for (unsigned arm = 0; arm < 2; arm++)
     {
       premises known;
@@ -334,7 +334,7 @@ join_previous (branch_pass *self, ir_node *second, ir_map *replaced)
   values[1] = values_in_arm (self, first, second, 1);
   ir_remove (second);
   /* An arm that takes the whole of SECOND changes it, and so comes last.  */
-  unsigned last = truth[0] != VERDICT_UNKNOWN;
+  unsigned last = truth[0] != NOT_KNOWN;
   continue_arm (self, first->blocks[!last], second, truth[!last],
                 &values[!last]);
   continue_arm (self, first->blocks[last], second, truth[last], &values[last]);

@@ -97,9 +97,9 @@ next_given (simplifier *self, const premises *known, const ir_node *loop,
             unsigned index)
 {
   ir_node *next = *ir_next (loop, index);
-  verdict truth = next->type == IR_BOOL ? premises_decide (known, next)
-                                        : VERDICT_UNKNOWN;
-  if (truth != VERDICT_UNKNOWN)
+  decision truth
+      = next->type == IR_BOOL ? premises_decide (known, next) : NOT_KNOWN;
+  if (truth != NOT_KNOWN)
     return ir_bool (&self->at, truth);
   return premises_resolve (known, next);
 }

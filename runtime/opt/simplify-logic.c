@@ -161,13 +161,13 @@ simplify_xor (simplifier *self, ir_node *left, ir_node *right)
 static ir_node *
 test_given (simplifier *self, const premises *known, ir_node *test)
 {
-  verdict truth = premises_decide (known, test);
-  if (truth != VERDICT_UNKNOWN)
+  decision truth = premises_decide (known, test);
+  if (truth != NOT_KNOWN)
     return make_const (self, test, truth);
   if (test->op == IR_AND || test->op == IR_OR)
     for (unsigned i = 0; i < 2; i++)
       if (premises_decide (known, ir_operand (test, i))
-          == (verdict)(test->op == IR_AND))
+          == (decision)(test->op == IR_AND))
         return ir_operand (test, !i);
   return test;
 }
@@ -367,8 +367,8 @@ arm_given_test (ir_node *node, unsigned arm)
     return value;
   premises known;
   premises_from (&known, ir_operand (node, 0), arm == 0);
-  verdict truth = premises_decide (&known, ir_operand (value, 0));
-  return truth == VERDICT_UNKNOWN ? value : ir_operand (value, 1 + !truth);
+  decision truth = premises_decide (&known, ir_operand (value, 0));
+  return truth == NOT_KNOWN ? value : ir_operand (value, 1 + !truth);
 }
 
 ir_node *

@@ -132,10 +132,19 @@ infer_flags (simplifier *self, ir_node *node)
       range_of (self->ranges, ir_operand (node, node->operands.count - 1)));
 }
 
+/* In `for (i = 0; i < 1; i++)' the sum is always 1, but counting needs it.  */
+static bool
+steps_while (const ir_node *node)
+{
+  const ir_node *from = node->op == IR_ADD ? ir_operand (node, 0) : NULL;
+  return from && from->op == IR_ARG && ir_parent (from)->op == IR_WHILE;
+}
+
 static ir_node *
 only_value (simplifier *self, const ir_node *value)
 {
-  if (value->type == IR_VOID || ir_is_float (value->type))
+  if (value->type == IR_VOID || ir_is_float (value->type)
+      || steps_while (value))
     return NULL;
   value_range range = range_here (self, value);
   return range.lower == range.upper ? make_const (self, value, range.lower)

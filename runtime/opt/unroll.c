@@ -17,7 +17,11 @@ enum
   MAX_TRIPS = 7,
   /* Unless it walks a local array, which can then live in registers.  */
   MAX_TRIPS_OVER_LOCAL = 16,
-  MAX_NODES = 1024
+  /* What a loop may grow to: any loop; one that stores, say to the channels of
+     a pixel; and one that walks a local.  */
+  MAX_NODES = 120,
+  MAX_NODES_STORING = 400,
+  MAX_NODES_OVER_LOCAL = 1024
 };
 
 void
@@ -51,24 +55,66 @@ accesses_local (const ir_node *node)
 }
 
 static bool
+is_in_loop (const ir_node *node)
+{
+  const ir_node *up = ir_parent (node);
+  return up && (ir_is_loop (up) || is_in_loop (up));
+}
+
+/* What a loop's body is like.  */
+typedef struct contents
+{
+  unsigned size;
+  bool stores, walks_local, has_loops;
+  bool has_big_parts; /* Calls, or loops that store or are unrolled first.  */
+} contents;
+
+static bool is_small (const ir_node *loop);
+
+static contents
+contents_of (const ir_node *loop)
+{
+  contents found = { 0 };
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    {
+      found.size += node->op != IR_YIELD;
+      found.stores |= node->op == IR_STORE;
+      found.walks_local |= accesses_local (node);
+      found.has_big_parts
+          |= node->op == IR_CALL && !(node->flags & (IR_LIBM | IR_FATAL));
+      if (ir_is_loop (node) || node->op == IR_PARALLEL)
+        {
+          found.has_loops = true;
+          found.has_big_parts = found.has_big_parts
+                                || ir_nested_traits (node) & IR_WRITES
+                                || is_small (node);
+        }
+    }
+  return found;
+}
+
+static bool
 is_small (const ir_node *loop)
 {
   if (loop->op != IR_FOR || ir_lower (loop)->op != IR_CONST
       || ir_upper (loop)->op != IR_CONST
       || !ir_is_const (ir_go_on (loop), true))
     return false;
-  ir_int trips = (ir_upper (loop)->imm - ir_lower (loop)->imm + loop->imm - 1)
-                 / loop->imm;
-  unsigned size = 0, most = MAX_TRIPS;
-  IR_FOR_EACH_NESTED (node, ir_body (loop))
-    {
-      if (ir_is_loop (node) || node->op == IR_PARALLEL)
-        return false;
-      if (accesses_local (node))
-        most = MAX_TRIPS_OVER_LOCAL;
-      size++;
-    }
-  return trips <= most && trips * size <= MAX_NODES;
+  ir_int span = ir_upper (loop)->imm - ir_lower (loop)->imm;
+  ir_int trips = (span + loop->imm - 1) / loop->imm;
+  if (trips > MAX_TRIPS_OVER_LOCAL)
+    return false;
+  contents body = contents_of (loop);
+  if (body.has_big_parts || (body.has_loops && !body.stores)
+      || loop->flags & IR_INDEPENDENT)
+    return false;
+  if (body.walks_local && !body.has_loops)
+    return trips * body.size <= MAX_NODES_OVER_LOCAL;
+  /* An outermost loop is all that there is to share out.  */
+  if (!is_in_loop (loop))
+    return false;
+  return trips <= MAX_TRIPS
+         && trips * body.size <= (body.stores ? MAX_NODES_STORING : MAX_NODES);
 }
 
 static bool

@@ -11,6 +11,7 @@
 
 #include "jit/nest/lanes.h"
 #include "jit/nest/restructure.h"
+#include "jit/nest/slice.h"
 #include "jit/nest/tile.h"
 #include "jit/nest/verdict.h"
 #include "opt/opt.h"
@@ -246,17 +247,6 @@ examine (splitter *s, ir_node *node)
     default:
       break;
     }
-}
-
-static ir_node *
-clone_between (ir_builder *b, const ir_node *loop, ir_node *lower,
-               ir_node *upper)
-{
-  ir_map map = { .arena = b->fn->arena };
-  ir_node *copy = ir_clone (b, loop, &map);
-  copy->operands.items[0] = lower;
-  copy->operands.items[1] = upper;
-  return copy;
 }
 
 /* Adds the two border loops, and leaves LOOP as the interior.  */

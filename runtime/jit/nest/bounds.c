@@ -434,8 +434,8 @@ by_definition (bounder *bd, const goal *g)
 {
   ir_node *atom = g->atom;
   choice pick;
-  if (as_choice (atom, &pick))
-    return by_choice (bd, g, pick.condition, pick.arms[0], pick.arms[1]);
+  if (match_choice (atom, &pick))
+    return by_choice (bd, g, pick.test, pick.values[0], pick.values[1]);
   switch (atom->op)
     {
     case IR_RESULT:

@@ -62,6 +62,8 @@ latency (const ir_node *node)
 double
 expected_trips (nest *n, const ir_node *loop)
 {
+  if (loop->flags & IR_RARE)
+    return 1;
   if (loop->op != IR_FOR)
     return UNKNOWN_WHILE_TRIPS;
   const poly *trips = trip_count (&n->algebra, loop);

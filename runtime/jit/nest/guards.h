@@ -9,8 +9,8 @@
 /* Requires that unsigned index arithmetic does not wrap, and marks it so.  */
 void guard_against_wrapping (nest *);
 
-/* Requires that the 64-bit indices which are divided, or converted to floats,
-   fit in 32 bits, and marks them so.  */
+/* Requires that 64-bit counters and subscripts fit in 32 bits, and so does
+   what is divided or converted to a float, which it marks so.  */
 void guard_narrow_indices (nest *);
 
 /* Which accesses from one base to take for separate arrays.  */

@@ -4,6 +4,7 @@
 #include "jit/nest/nest.h"
 
 #include "abi/variant.h"
+#include "jit/passes.h"
 #include "opt/opt.h"
 
 static array *
@@ -97,6 +98,32 @@ void
 nest_tidy (nest *n)
 {
   opt_simplify (n->fn, nest_body (n));
+  nest_refresh (n);
+}
+
+/* Moves what stands ahead of the copy's loops, and needs no guard, out ahead
+   of the stage.  */
+static void
+lift_invariants (nest *n)
+{
+  IR_FOR_EACH_NODE_SAFE (node, nest_body (n))
+    {
+      bool is_ready = ir_traits (node) & IR_PURE || node->op == IR_PEEK;
+      VEC_FOR_EACH (operand, node->operands)
+        is_ready &= !ir_is_inside (*operand, n->stage);
+      if (is_ready)
+        ir_move_before (node, n->stage);
+      else if (ir_nested_traits (node) & (IR_CONTROL | IR_WRITES | IR_EFFECT))
+        return;
+    }
+}
+
+void
+nest_prepare (nest *n)
+{
+  prepare_loops (n->job, nest_body (n));
+  opt_hoist_invariants (n->fn, nest_body (n));
+  lift_invariants (n);
   nest_refresh (n);
 }
 

@@ -80,7 +80,7 @@ typedef struct requirement
 typedef struct gains
 {
   bool threads;
-  unsigned lanes;
+  unsigned lanes, index_bits;
   const char *plan;
   obstacle serial; /* The first thing found in the way of threads.  */
 } gains;
@@ -129,6 +129,10 @@ void nest_refresh (nest *);
 
 /* Simplifies the copy, then refreshes.  */
 void nest_tidy (nest *);
+
+/* Counts and unrolls the copy's loops, takes its invariants out of the stage,
+   then refreshes.  */
+void nest_prepare (nest *);
 
 static inline memory_access *
 nest_access (const nest *n, const ir_node *node)

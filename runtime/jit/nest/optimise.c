@@ -13,6 +13,7 @@
 #include "jit/nest/restructure.h"
 #include "jit/passes.h"
 #include "jit/specialise.h"
+#include "opt/narrow.h"
 #include "opt/opt.h"
 
 /* Where a loop stands.  */
@@ -34,23 +35,6 @@ static void optimise_block (const surroundings *, const ir_block *);
 
 /* Staging.  */
 
-/* Moves what stands ahead of the copy's loops, and needs no guard, out ahead
-   of the stage.  */
-static void
-lift_invariants (nest *n)
-{
-  IR_FOR_EACH_NODE_SAFE (node, nest_body (n))
-    {
-      bool is_ready = ir_traits (node) & IR_PURE || node->op == IR_PEEK;
-      VEC_FOR_EACH (operand, node->operands)
-        is_ready &= !ir_is_inside (*operand, n->stage);
-      if (is_ready)
-        ir_move_before (node, n->stage);
-      else if (ir_nested_traits (node) & (IR_CONTROL | IR_WRITES | IR_EFFECT))
-        return;
-    }
-}
-
 /* A peek that the frame has a hint for is that hint, about which the signature
    knows more.  */
 static void
@@ -69,15 +53,6 @@ use_hints (nest *n)
       nest_require (n, ir_binary (&b, IR_EQ, *peek, hint),
                     DAVIT_REASON_SIGNATURE, b.location);
     }
-}
-
-static void
-prepare_copy (nest *n)
-{
-  prepare_loops (n->job, nest_body (n));
-  opt_hoist_invariants (n->fn, nest_body (n));
-  lift_invariants (n);
-  nest_refresh (n);
 }
 
 static bool
@@ -118,11 +93,13 @@ open_stage (nest *n, ir_node *loop, attempt how)
       ir_move_before (node, n->stage);
   use_hints (n);
 
-  prepare_copy (n);
+  nest_prepare (n);
   if (jit_enabled (n->job, "time") && unroll_rotation (n))
-    prepare_copy (n);
+    nest_prepare (n);
   if (has_while_loop (n) && hoist_index_loads (n))
-    prepare_copy (n);
+    nest_prepare (n);
+  if (jit_enabled (n->job, "narrow") && jit_enabled (n->job, "unflatten"))
+    unflatten_loops (n);
   return wrapper;
 }
 
@@ -187,9 +164,11 @@ restructure (nest *n)
     void (*run) (nest *);
   } steps[] = { { "narrow", guard_narrow_indices },
                 { "triangles", block_triangles },
+                { "split", split_at_pivots },
                 { "distribute", distribute_loops },
                 { "interchange", interchange_loops },
                 { "registers", promote_to_registers },
+                { "extremes", free_float_extremes },
                 { NULL, judge_all },
                 { "borders", split_borders } };
   for (size_t i = 0; i < sizeof steps / sizeof *steps; i++)
@@ -221,6 +200,7 @@ optimise_copy (nest *n, attempt how)
   dump_nest (n, "guards");
   if (problem.reason || n->hopeless.reason)
     return problem.reason ? problem : n->hopeless;
+  n->gains.index_bits = opt_index_bits (nest_body (n));
   restructure (n);
 
   loops = loops_in (n->arena, nest_body (n));
@@ -251,6 +231,8 @@ add_gains (const surroundings *where, const nest *n)
 {
   gains *total = where->gains;
   total->threads |= n->gains.threads;
+  if (n->gains.index_bits > total->index_bits)
+    total->index_bits = n->gains.index_bits;
   total->lanes = n->gains.lanes > total->lanes ? n->gains.lanes : total->lanes;
   total->plan = total->plan ? arena_printf (n->arena, "%s; %s", total->plan,
                                             n->gains.plan)
@@ -350,6 +332,7 @@ jit_optimise_nests (jit_job *job)
   jit_outcome *outcome = &job->outcome;
   outcome->declined = !total.plan;
   outcome->lanes = total.lanes;
+  outcome->index_bits = total.index_bits;
   outcome->plan = total.plan;
   if (total.threads)
     return;

@@ -61,10 +61,11 @@ follow (chain *c, ir_node *value, step_matcher *step)
   set_add (&c->claimed, value);
 
   choice pick;
-  if (as_choice (value, &pick) && !in_chain (c, pick.condition))
-    return follow (c, pick.arms[0], step) && follow (c, pick.arms[1], step);
+  if (match_choice (value, &pick) && !in_chain (c, pick.test))
+    return follow (c, pick.values[0], step)
+           && follow (c, pick.values[1], step);
   unsigned index;
-  ir_node *inner = as_loop_value (value, &index);
+  ir_node *inner = carrying_loop (value, &index);
   if (inner)
     {
       set_add (&c->claimed, ir_carried (inner, index));
@@ -143,12 +144,12 @@ static ir_node *
 best_step (chain *c, ir_node *node)
 {
   choice pick;
-  if (as_choice (node, &pick))
+  if (match_choice (node, &pick))
     {
-      bool truth = in_chain (c, pick.arms[1]);
-      ir_node *fresh = pick.arms[!truth], *best = pick.arms[truth];
+      bool truth = in_chain (c, pick.values[1]);
+      ir_node *fresh = pick.values[!truth], *best = pick.values[truth];
       return !in_chain (c, fresh)
-                     && match_contest (c, pick.condition, truth, fresh, best)
+                     && match_contest (c, pick.test, truth, fresh, best)
                  ? best
                  : NULL;
     }
@@ -205,32 +206,32 @@ is_nan_aware_win (chain *c, ir_node *condition, const ir_node *fresh,
 static ir_node *
 payload_step (chain *best, ir_node *key, const chain *payload, choice pick)
 {
-  bool truth = in_chain (payload, pick.arms[1]);
-  if (in_chain (payload, pick.arms[!truth])
-      || in_chain (best, pick.arms[!truth]))
+  bool truth = in_chain (payload, pick.values[1]);
+  if (in_chain (payload, pick.values[!truth])
+      || in_chain (best, pick.values[!truth]))
     return NULL;
   choice key_pick;
-  if (as_choice (key, &key_pick))
-    return key_pick.condition == pick.condition
-                   && in_chain (best, key_pick.arms[truth])
-               ? pick.arms[truth]
+  if (match_choice (key, &key_pick))
+    return key_pick.test == pick.test
+                   && in_chain (best, key_pick.values[truth])
+               ? pick.values[truth]
                : NULL;
 
   int state = chain_operand (best, key);
   if (key->op == IR_FMIN || key->op == IR_FMAX)
     return truth
-                   && is_nan_aware_win (best, pick.condition,
+                   && is_nan_aware_win (best, pick.test,
                                         ir_operand (key, !state),
                                         ir_operand (key, (unsigned)state))
-               ? pick.arms[truth]
+               ? pick.values[truth]
                : NULL;
-  bool agrees = is_integer_extreme (key->op)
-                && ir_ops[pick.condition->op].shape == IR_SHAPE_INT_COMPARE
-                && match_contest (best, pick.condition, truth,
-                                  ir_operand (key, !state),
-                                  ir_operand (key, (unsigned)state))
-                && contest_is_like (best->carry.contest, key->op);
-  return agrees ? pick.arms[truth] : NULL;
+  bool agrees
+      = is_integer_extreme (key->op)
+        && ir_ops[pick.test->op].shape == IR_SHAPE_INT_COMPARE
+        && match_contest (best, pick.test, truth, ir_operand (key, !state),
+                          ir_operand (key, (unsigned)state))
+        && contest_is_like (best->carry.contest, key->op);
+  return agrees ? pick.values[truth] : NULL;
 }
 
 /* Whether VALUE, a state of PAYLOAD, is replaced exactly when KEY, a state of
@@ -247,10 +248,10 @@ in_step (chain *best, ir_node *key, const chain *payload, ir_node *value,
   set_add (&best->claimed, value);
 
   unsigned key_index, index;
-  ir_node *inner = as_loop_value (key, &key_index);
+  ir_node *inner = carrying_loop (key, &key_index);
   if (inner)
     {
-      if (value->op != key->op || as_loop_value (value, &index) != inner)
+      if (value->op != key->op || carrying_loop (value, &index) != inner)
         return false;
       set_add (&best->claimed, ir_carried (inner, index));
       set_add (&best->claimed, inner->results.items[index]);
@@ -261,12 +262,14 @@ in_step (chain *best, ir_node *key, const chain *payload, ir_node *value,
     }
 
   choice key_pick, pick;
-  if (!as_choice (value, &pick))
+  if (!match_choice (value, &pick))
     return false;
-  if (as_choice (key, &key_pick) && !in_chain (best, key_pick.condition))
-    return key_pick.condition == pick.condition
-           && in_step (best, key_pick.arms[0], payload, pick.arms[0], paired)
-           && in_step (best, key_pick.arms[1], payload, pick.arms[1], paired);
+  if (match_choice (key, &key_pick) && !in_chain (best, key_pick.test))
+    return key_pick.test == pick.test
+           && in_step (best, key_pick.values[0], payload, pick.values[0],
+                       paired)
+           && in_step (best, key_pick.values[1], payload, pick.values[1],
+                       paired);
   ir_node *earlier = payload_step (best, key, payload, pick);
   ir_node *earlier_key = earlier ? best_step (best, key) : NULL;
   return earlier_key && in_step (best, earlier_key, payload, earlier, paired);
@@ -407,7 +410,7 @@ mirror (const chain *c, ir_node *value, ir_node *now, ir_map *mirrors)
 
   choice pick;
   unsigned index;
-  ir_node *inner = as_loop_value (value, &index);
+  ir_node *inner = carrying_loop (value, &index);
   if (inner)
     {
       unsigned added = ir_add_carried (
@@ -420,14 +423,14 @@ mirror (const chain *c, ir_node *value, ir_node *now, ir_map *mirrors)
       *ir_next (inner, added) = when;
       return ir_map_get (mirrors, value);
     }
-  if (as_choice (value, &pick))
+  if (match_choice (value, &pick))
     {
-      ir_node *first = mirror (c, pick.arms[0], now, mirrors);
-      ir_node *second = mirror (c, pick.arms[1], now, mirrors);
+      ir_node *first = mirror (c, pick.values[0], now, mirrors);
+      ir_node *second = mirror (c, pick.values[1], now, mirrors);
       ir_builder b
           = ir_before (c->fn, value->op == IR_SELECT ? value : value->owner);
       when = value->op == IR_SELECT
-                 ? ir_select (&b, pick.condition, first, second)
+                 ? ir_select (&b, pick.test, first, second)
                  : ir_merge (c->fn, value->owner, first, second);
     }
   else

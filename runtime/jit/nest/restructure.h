@@ -12,6 +12,16 @@
    for distribute_loops to split.  */
 void block_triangles (nest *);
 
+/* Turns loops that divide their counters into nests.  This one comes before
+   the guards.  */
+void unflatten_loops (nest *);
+
+/* Sets apart the one iteration of a loop that all others depend on.  */
+void split_at_pivots (nest *);
+
+/* Makes reductions of `m = m > x ? m : x' on floats.  */
+void free_float_extremes (nest *);
+
 /* Splits loops, so that what is parallel is not held back by what is not.  */
 void distribute_loops (nest *);
 

@@ -192,34 +192,6 @@ run_at_most_once (ir_function *fn, ir_node *loop)
                    ir_binary_imm (&b, IR_ADD, ir_lower (loop), 1));
 }
 
-bool
-as_choice (const ir_node *value, choice *c)
-{
-  if (value->op == IR_SELECT)
-    *c = (choice){ ir_operand (value, 0),
-                   { ir_operand (value, 1), ir_operand (value, 2) } };
-  else if (value->op == IR_RESULT && value->owner->op == IR_IF)
-    {
-      ir_block *const *arms = value->owner->blocks;
-      *c = (choice){ ir_operand (value->owner, 0),
-                     { ir_operand (arms[0]->last, (unsigned)value->imm),
-                       ir_operand (arms[1]->last, (unsigned)value->imm) } };
-    }
-  else
-    return false;
-  return true;
-}
-
-ir_node *
-as_loop_value (const ir_node *value, unsigned *index)
-{
-  ir_node *owner = value->op == IR_ARG ? value->block->owner : value->owner;
-  if (!owner || !ir_is_loop (owner) || ir_counted_loop (value))
-    return NULL;
-  *index = (unsigned)value->imm - (value->op == IR_ARG && owner->op == IR_FOR);
-  return owner;
-}
-
 static void
 add_sources (ir_node *value, node_set *copies, ir_nodes *sources)
 {
@@ -227,18 +199,18 @@ add_sources (ir_node *value, node_set *copies, ir_nodes *sources)
     return;
   choice pick;
   unsigned index;
-  ir_node *loop = as_loop_value (value, &index);
+  ir_node *loop = carrying_loop (value, &index);
   if (loop)
     pick = (choice){ NULL,
                      { *ir_initial (loop, index), *ir_next (loop, index) } };
-  else if (!as_choice (value, &pick))
+  else if (!match_choice (value, &pick))
     {
       VEC_PUSH (copies->arena, *sources, value);
       return;
     }
   set_add (copies, value);
-  add_sources (pick.arms[0], copies, sources);
-  add_sources (pick.arms[1], copies, sources);
+  add_sources (pick.values[0], copies, sources);
+  add_sources (pick.values[1], copies, sources);
 }
 
 ir_nodes
@@ -247,4 +219,15 @@ find_sources (ir_node *value, node_set *copies)
   ir_nodes sources = { 0 };
   add_sources (value, copies, &sources);
   return sources;
+}
+
+ir_node *
+clone_between (ir_builder *b, const ir_node *loop, ir_node *lower,
+               ir_node *upper)
+{
+  ir_map map = { .arena = b->fn->arena };
+  ir_node *copy = ir_clone (b, loop, &map);
+  copy->operands.items[0] = lower;
+  copy->operands.items[1] = upper;
+  return copy;
 }

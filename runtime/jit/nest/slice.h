@@ -4,7 +4,8 @@
 #ifndef DAVIT_JIT_NEST_SLICE_H
 #define DAVIT_JIT_NEST_SLICE_H
 
-#include "ir/build.h"
+#include "opt/edit.h"
+#include "opt/premise.h"
 
 /* A set of nodes.  Start it as { ARENA }.  */
 typedef ir_map node_set;
@@ -39,21 +40,13 @@ void add_slice (node_set *needed, ir_node *value, const ir_node *scope);
 void clone_slice (ir_builder *, const ir_block *block, const node_set *needed,
                   ir_map *map);
 
-/* The loop that carries, or results in, VALUE; else null.  Sets *INDEX to the
-   number of the carried value.  */
-ir_node *as_loop_value (const ir_node *value, unsigned *index);
-
-/* A select, or one result of an `if'.  */
-typedef struct choice
-{
-  ir_node *condition, *arms[2];
-} choice;
-
-bool as_choice (const ir_node *value, choice *);
-
 /* The values, undefs aside, that VALUE may be a copy of, through selects,
    branches and loops.  Adds the copies on the way to COPIES.  */
 ir_nodes find_sources (ir_node *value, node_set *copies);
+
+/* Adds a copy of the `for' LOOP with other bounds.  */
+ir_node *clone_between (ir_builder *, const ir_node *loop, ir_node *lower,
+                        ir_node *upper);
 
 /* Cuts LOOP, a `for' whose iterations are all alike, to its first.  */
 void run_at_most_once (ir_function *, ir_node *loop);

@@ -9,6 +9,8 @@
 
 #include "jit/nest/guards.h"
 #include "jit/nest/slice.h"
+#include "opt/edit.h"
+#include "opt/narrow.h"
 
 /* A bool for: P lies in [LOWER, INT32_MAX] wherever BLOCK runs.  */
 static ir_node *
@@ -139,19 +141,18 @@ guard_against_wrapping (nest *n)
 static bool
 gains_from_narrowing (const ir_node *node)
 {
-  return node->op == IR_SDIV || node->op == IR_UDIV || node->op == IR_SREM
-         || node->op == IR_UREM || node->op == IR_SITOF
-         || node->op == IR_UITOF;
+  return is_division (node) || node->op == IR_SITOF || node->op == IR_UITOF;
 }
 
-static void
+/* Returns whether the operand fits.  */
+static bool
 narrow_operand (nest *n, ir_node *user, ir_node **operand)
 {
   algebra *al = &n->algebra;
   value_range range = range_in (al->ranges, *operand, user->block);
   if ((*operand)->type != IR_I64
       || (range.lower >= INT32_MIN && range.upper <= INT32_MAX))
-    return;
+    return true;
   /* Without a sign, more is known about the results.  */
   for (int64_t lower = 0;; lower = -INT32_MAX)
     {
@@ -162,11 +163,76 @@ narrow_operand (nest *n, ir_node *user, ir_node **operand)
           ir_builder b = ir_before (n->fn, user);
           *operand = IR_EMIT (&b, IR_ASSUME, IR_I64, *operand,
                               ir_i64 (&b, lower), ir_i64 (&b, INT32_MAX));
-          return;
+          return true;
         }
       if (lower < 0)
-        return;
+        return false;
     }
+}
+
+static bool
+narrow_counter (nest *n, const ir_node *loop)
+{
+  algebra *al = &n->algebra;
+  return range_within (range_of (al->ranges, ir_counter (loop)), INT32_MIN,
+                       INT32_MAX)
+         || try_to_require (n,
+                            fits_32_bits (n, poly_atom (al, ir_counter (loop)),
+                                          ir_body (loop), INT32_MIN),
+                            DAVIT_REASON_WIDE_INDEX, loop);
+}
+
+/* An index may be worked out ahead of the test that guards its access.  */
+static const domain *
+loop_domain (nest *n, const ir_node *access)
+{
+  while (ir_parent (access) != n->stage && ir_parent (access)->op == IR_IF)
+    access = ir_parent (access);
+  return domain_of (&n->algebra, access->block);
+}
+
+/* Offsets are in bytes, so they may be an element's size times as large.  */
+static bool
+narrow_subscripts (nest *n, const array *arr)
+{
+  algebra *al = &n->algebra;
+  bounder bd = nest_bounder (n);
+  interval hull = { 0 }, found;
+  int64_t limit = INT64_MAX;
+  VEC_FOR_EACH (a, arr->accesses)
+    {
+      if (!(*a)->offset
+          || !find_interval (&bd, (*a)->offset, loop_domain (n, (*a)->node),
+                             &found))
+        return false;
+      widen_interval (&bd, &hull, found);
+      if (!hull.lower || !hull.upper)
+        return false;
+      if ((int64_t)INT32_MAX * (*a)->bytes < limit)
+        limit = (int64_t)INT32_MAX * (*a)->bytes;
+    }
+  const poly *room = poly_shift (al, poly_scale (al, hull.upper, -1), limit);
+  ir_node *fits
+      = bound_is_nonnegative (&bd, poly_shift (al, hull.lower, limit));
+  fits = both (&bd.b, fits, bound_is_nonnegative (&bd, room));
+  return try_to_require (n, both (&bd.b, fits, bd.valid),
+                         DAVIT_REASON_WIDE_INDEX,
+                         arr->accesses.items[0]->node);
+}
+
+/* A worker has no way to ask for the wide variant.  */
+static bool
+narrow_addresses (nest *n)
+{
+  if (n->in_parallel)
+    return false;
+  IR_FOR_EACH_NESTED (node, nest_body (n))
+    if (node->op == IR_FOR && !narrow_counter (n, node))
+      return false;
+  VEC_FOR_EACH (arr, n->arrays)
+    if (!narrow_subscripts (n, *arr))
+      return false;
+  return true;
 }
 
 void
@@ -174,9 +240,13 @@ guard_narrow_indices (nest *n)
 {
   if (n->job->signature.flags & DAVIT_SIGNATURE_WIDE)
     return;
+  bool all_fit = true;
   IR_FOR_EACH_NESTED (node, nest_body (n))
     if (gains_from_narrowing (node))
       VEC_FOR_EACH (operand, node->operands)
-        narrow_operand (n, node, operand);
+        all_fit &= narrow_operand (n, node, operand) || !is_division (node);
   nest_refresh (n);
+  n->gains.index_bits = opt_index_bits (nest_body (n));
+  if (n->gains.index_bits > 32 && all_fit && narrow_addresses (n))
+    n->gains.index_bits = 32;
 }
