@@ -11,6 +11,7 @@
   refused[$NF]++
   calling += $NF ~ /call|recursion|interposable|other-options/
 }
+/^PLAN ./ { plans[substr($0, 6)]++ }
 /^REGION/ {
   regions++; compiled += $2 > 0; threaded += $3 > 1; vectorised += $4 > 1
   if ($5 != "null")
@@ -44,6 +45,7 @@ END {
   printf "  of %d regions that ran, %s were compiled, %s used threads, %s vectors\n",
     regions, share(compiled, regions), share(threaded, regions),
     share(vectorised, regions)
+  print_commonest("plans", plans)
   print_commonest("original or one thread", held_back)
   print_commonest("skipped", skipped)
   if (regions >= 5 && !compiled || loops >= 20 && !taken) {

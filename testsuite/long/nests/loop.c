@@ -94,7 +94,7 @@ open_loop (struct nest *nest, subscript limit, int margin)
   for (int call = 0; call < CALLS; call++)
     counter.low[call] = margin, counter.high[call] -= margin;
 
-  int choice = pick (nest, 100);
+  int choice = nest->has_plain_loops ? 50 : pick (nest, 100);
   bool is_while = choice >= 96;
   if (is_while)
     line (nest, "%s %s = %d; while (%s)", t, i, margin, test);

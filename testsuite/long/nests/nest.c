@@ -61,8 +61,8 @@ line (struct nest *nest, const char *format, ...)
   va_end (arguments);
 }
 
-/* Sizes lie at and beside the widths of vectors, and of tiles.  The first call
-   is large, the second is anything, and the third is often tiny.  */
+/* Sizes lie at and beside the widths of vectors, and of tiles.  Call 0 is
+   large, call 1 is anything, and call 2 is often tiny.  */
 static long
 pick_size (struct nest *nest, int call, int most)
 {
@@ -113,6 +113,7 @@ choose_style (struct nest *nest)
   type index = ONE_OF (nest, type, I32, I32, I32, I32, I64, U64, U64, U32);
   nest->index_type = index == U64 ? "size_t" : types[index].name;
   nest->index_is_signed = types[index].is_signed;
+  nest->has_plain_loops = chance (nest, 55);
   nest->wildness = ONE_OF (nest, int, 0, 0, 0, 4, 4, 10, 25);
   nest->storage = chance (nest, 70)   ? IN_PARAMETERS
                   : chance (nest, 70) ? IN_STRUCT

@@ -130,7 +130,7 @@ struct nest
   /* The style of this nest.  */
   type palette[3];
   const char *index_type;
-  bool index_is_signed, allows_rank3;
+  bool index_is_signed, allows_rank3, has_plain_loops;
   int wildness; /* The percentage of choices that invite a dependence.  */
   enum storage storage;
 

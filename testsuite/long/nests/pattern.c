@@ -281,12 +281,15 @@ solver (struct nest *nest)
   close_loop (nest);
 }
 
+/* The millions of the seed choose the pattern; below a million, chance does.
+ */
 void
 random_kernel_body (struct nest *nest)
 {
-  typedef void (*pattern) (struct nest *);
-  ONE_OF (nest, pattern, free_nests, free_nests, free_nests, free_nests,
-          free_nests, free_nests, contractions, contractions, stencil, stencil,
-          solver)
-  (nest);
+  static void (*const patterns[]) (struct nest *)
+      = { free_nests, contractions, stencil, solver };
+  unsigned million = nest->seed / 1000000;
+  patterns[million ? (int)(million - 1) % COUNT (patterns)
+                   : ONE_OF (nest, int, 0, 0, 0, 0, 0, 0, 1, 1, 2, 2, 3)](
+      nest);
 }

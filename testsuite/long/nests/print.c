@@ -121,7 +121,8 @@ print_memory (struct nest *nest, const struct array *array, long count,
     printf ("\", %ld)", count);
 }
 
-/* Makes the arrays of SHAPE.  After the first call they may share memory.  */
+/* Makes the arrays of SHAPE.  In all calls but number 0 they may share
+   memory.  */
 static void
 print_arrays (struct nest *nest, struct shape *shape, int call)
 {
@@ -181,7 +182,8 @@ void
 print_calls (struct nest *nest)
 {
   printf ("CALLER void\ncall%u (void)\n{\n", nest->seed);
-  for (int call = 0; call < CALLS; call++)
+  /* The run report describes the last call, so that is the large one.  */
+  for (int call = CALLS - 1; call >= 0; call--)
     {
       printf ("  {\n    nest_begin (%s);\n",
               ONE_TEXT (nest, "PLAIN_DATA", "PLAIN_DATA", "TIED_DATA",
