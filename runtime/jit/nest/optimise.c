@@ -16,6 +16,12 @@
 #include "opt/narrow.h"
 #include "opt/opt.h"
 
+enum
+{
+  /* The analysis asks about every pair.  */
+  MAX_ACCESSES = 400
+};
+
 /* Where a loop stands.  */
 typedef struct surroundings
 {
@@ -192,6 +198,9 @@ optimise_copy (nest *n, attempt how)
     return (obstacle){ loops.count ? DAVIT_REASON_UNCOUNTED
                                    : DAVIT_REASON_NO_GAIN,
                        n->stage->location };
+
+  if (n->accesses.count > MAX_ACCESSES)
+    return (obstacle){ DAVIT_REASON_TOO_COMPLEX, n->stage->location };
 
   guard_against_wrapping (n);
   obstacle problem = { 0 };
