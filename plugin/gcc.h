@@ -13,8 +13,10 @@
 #define INCLUDE_STRING
 #define INCLUDE_VECTOR
 
-/* GCC's headers poison names that this one uses.  */
+/* GCC's headers poison names that these use, and GCC 11 has no macros that
+   ask for them.  */
 #include <functional>
+#include <memory>
 
 /* They depend on each other in this order.  */
 /* clang-format off */
@@ -55,6 +57,13 @@ inline bool
 has_prefix (const char *text, const char *prefix)
 {
   return strncmp (text, prefix, strlen (prefix)) == 0;
+}
+
+/* Whether GCC, when it optimises, turns pow (x, 2) into x * x.  */
+inline bool
+multiplies_to_square ()
+{
+  return !optimize_debug && (DAVIT_GCC_MAJOR < 15 || !flag_errno_math);
 }
 
 inline void

@@ -415,6 +415,8 @@ outline_region (arena *memory, const region &code, const region &all_regions)
     }
   assume_known_ranges (state.job);
   mark_restrict (state);
+  /* What was begun and given up, in the prologue, is dead but not valid.  */
+  opt_remove_dead (fn, fn->body);
   verify (fn, "translation");
 
   make_ssa (fn);

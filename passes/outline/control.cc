@@ -156,7 +156,7 @@ read_phis (activation &body, basic_block block)
          serves the uses after a loop too.  */
       for (size_t i = 0; i < value.size (); i++)
         ir_map_put (&body.job.holders, value[i], variables[i]);
-      body.names[gimple_phi_result (phi)] = value;
+      assign (body, gimple_phi_result (phi), value);
     }
 }
 

@@ -240,7 +240,8 @@ fold_power (translation &job, ir_node *call)
   if (exponent->op != IR_CONST)
     return nullptr;
   ir_builder b = ir_before (job.fn, call);
-  for (int whole = -1; whole <= (job.options.relaxed ? 4 : 2); whole++)
+  int highest = job.options.relaxed ? 4 : multiplies_to_square () ? 2 : 1;
+  for (int whole = -1; whole <= highest; whole++)
     if (ir_float_value (exponent) == whole)
       return idiom_power (&b, ir_operand (call, 1), whole);
   return nullptr;
@@ -278,10 +279,7 @@ fold_call (translation &job, ir_node *call)
   tree callee = TREE_OPERAND (job.inputs[size_t (pointer->imm)], 0);
   if (ir_node *constant = fold_constants (job, call, callee))
     return constant;
-  return is_among (callee, { FORMS (POW) })
-                 && (job.options.relaxed || !optimize_debug)
-             ? fold_power (job, call)
-             : nullptr;
+  return is_among (callee, { FORMS (POW) }) ? fold_power (job, call) : nullptr;
 }
 
 } // namespace

@@ -21,12 +21,18 @@ namespace
 
 const char thunk_name[] = "davit.thunk";
 
-/* The operands of OPERATION are those from this number on.  */
-int
-first_operand (tree operation)
+/* The numbers of the operands of OPERATION that are passed to its thunk.
+   Constants stay where they are, since GCC may make use of them.  */
+std::vector<int>
+passed_operands (tree operation)
 {
   const int first_argument = 3;
-  return TREE_CODE (operation) == CALL_EXPR ? first_argument : 0;
+  std::vector<int> numbers;
+  for (int i = TREE_CODE (operation) == CALL_EXPR ? first_argument : 0;
+       i < TREE_OPERAND_LENGTH (operation); i++)
+    if (!CONSTANT_CLASS_P (TREE_OPERAND (operation, i)))
+      numbers.push_back (i);
+  return numbers;
 }
 
 /* A value of TYPE made of new parameters of THUNK, one for each lane.  */
@@ -69,8 +75,7 @@ declare_thunk (tree owner, tree operation, unsigned lane,
   DECL_RESULT (thunk) = result;
 
   operation = copy_node (operation);
-  for (int i = first_operand (operation); i < TREE_OPERAND_LENGTH (operation);
-       i++)
+  for (int i : passed_operands (operation))
     TREE_OPERAND (operation, i)
         = take_parameters (thunk, TREE_TYPE (TREE_OPERAND (operation, i)));
   DECL_SAVED_TREE (thunk)
@@ -86,8 +91,7 @@ leave_to_gcc (activation &body, tree operation)
 {
   std::vector<tree> types;
   lanes arguments;
-  for (int i = first_operand (operation); i < TREE_OPERAND_LENGTH (operation);
-       i++)
+  for (int i : passed_operands (operation))
     {
       tree operand = TREE_OPERAND (operation, i);
       checked_type (body, TREE_TYPE (operand));

@@ -27,9 +27,12 @@ is_cheap() {
 build=(-O2 -fno-align-loops -fno-align-jumps "$INPUTS/small.c" "$INPUTS/small-calls.c")
 davit_cc "${build[@]}" -o guarded
 plain_cc "${build[@]}" -o plain
-# The larger size shows whether the loops themselves got worse.
-for size in 1 6; do
-  for kernel in saxpy matmul jacobi brightest fixed_size; do
-    check "$kernel at size $size" is_cheap $size $kernel
-  done
+kernels=(saxpy matmul jacobi brightest fixed_size)
+for kernel in "${kernels[@]}"; do
+  check "$kernel: the guard is cheap" is_cheap 1 "$kernel"
+done
+# Larger calls would earn a compile.
+export DAVIT_DEVICE=off
+for kernel in "${kernels[@]}"; do
+  check "$kernel: the loops are no worse" is_cheap 6 "$kernel"
 done
