@@ -1,4 +1,5 @@
-EXTRA_DIST += testsuite/robust/coverage.awk testsuite/robust/fuzz \
+EXTRA_DIST += testsuite/robust/coverage.awk testsuite/robust/errors \
+  testsuite/robust/fuzz \
   testsuite/robust/instrumented testsuite/robust/leaks \
   testsuite/robust/readers.c
 CLEAN_FOLDERS += instrumented

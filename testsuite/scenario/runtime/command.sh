@@ -64,6 +64,7 @@ name=$'<b>"\\\t\xff é $(touch owned).c'
 cp "$INPUTS/step.c" "$name"
 davit_cc -O2 -I"$INPUTS" "$name" "$INPUTS/app.c" -o odd
 check "an odd file name reaches the report" runs cpu ./odd
+# shellcheck disable=SC2016
 check "... as valid JSON" \
   jq -e '.regions[0].file == "<b>\"\\\t\ufffd é $(touch owned).c"' report.json
 davit report --html page.html report.json

@@ -46,7 +46,7 @@ dice_edge (dice *self, ir_type type)
     case 0:
       return ir_wrap (type, near);
     case 1:
-      return ir_wrap (type, int_type_max (type) + near);
+      return ir_wrap (type, (ir_int)((ir_uint)int_type_max (type) + near));
     case 2:
       return ir_wrap (type, power + near);
     case 3:
