@@ -11,7 +11,6 @@
 
 #include "jit/cpu/rewrite.h"
 #include "opt/alias.h"
-#include "opt/recompute.h"
 
 /* How many loops are around VALUE.  */
 static unsigned
@@ -44,6 +43,15 @@ has_base (const linear_form *form, const ir_node *base)
   return false;
 }
 
+/* GCC would merge two `ptradd's into one, inside the loop.  */
+static ir_node *
+advance_opaquely (ir_builder *b, ir_node *pointer, ir_node *offset)
+{
+  return make_bitcast (
+      b, IR_PTR,
+      ir_binary (b, IR_ADD, make_bitcast (b, IR_I64, pointer), offset));
+}
+
 /* The sum of FORM, from the terms of the outermost loop to those of the loop
    at INNERMOST.  */
 static ir_node *
@@ -60,7 +68,9 @@ regroup (ir_builder *b, const linear_form *form, ir_node *base,
                           : scaled (b, *term);
       if (offset && depth >= loop_depth (base))
         {
-          pointer = ir_binary (b, IR_PTRADD, pointer, offset);
+          pointer = depth < innermost
+                        ? advance_opaquely (b, pointer, offset)
+                        : ir_binary (b, IR_PTRADD, pointer, offset);
           offset = NULL;
         }
     }
@@ -81,25 +91,10 @@ address_rule (rewriter *r, ir_node *node)
   return NULL;
 }
 
-/* Unlike opt_hoist_invariants, this makes no op that would need expanding.  */
-static void
-hoist (ir_block *body)
-{
-  for (ir_node *node = body->first, *next; node; node = next)
-    {
-      next = ir_next_nested (node, body);
-      ir_node *loop = ir_can_speculate (node)
-                          ? outermost_loop_after (node, node->operands, body)
-                          : NULL;
-      if (loop)
-        ir_move_before (node, loop);
-    }
-}
-
 void
 cpu_regroup_addresses (jit_job *job)
 {
-  hoist (job->fn->body);
+  cpu_hoist (job->fn->body);
   cpu_rewrite (job, address_rule);
-  hoist (job->fn->body);
+  cpu_hoist (job->fn->body);
 }

@@ -36,12 +36,42 @@ narrowed (ir_builder *b, const ir_node *node, ir_node *value)
 
 /* Multiplication and division.  */
 
+/* The high half of a product of 64 bits, from four of 32.  */
+static ir_node *
+multiply_high_by_halves (ir_builder *b, const ir_node *node)
+{
+  ir_node *low[2], *high[2];
+  for (unsigned i = 0; i < 2; i++)
+    {
+      low[i] = ir_binary_imm (b, IR_AND, ir_operand (node, i), UINT32_MAX);
+      high[i] = ir_binary_imm (b, IR_LSHR, ir_operand (node, i), 32);
+    }
+  ir_node *least
+      = ir_binary_imm (b, IR_LSHR, ir_binary (b, IR_MUL, low[0], low[1]), 32);
+  ir_node *first
+      = ir_binary (b, IR_ADD, ir_binary (b, IR_MUL, high[0], low[1]), least);
+  ir_node *carry = ir_binary_imm (b, IR_AND, first, UINT32_MAX);
+  ir_node *second
+      = ir_binary (b, IR_ADD, ir_binary (b, IR_MUL, low[0], high[1]), carry);
+  ir_node *sum = ir_binary (b, IR_MUL, high[0], high[1]);
+  sum = ir_binary (b, IR_ADD, sum, ir_binary_imm (b, IR_LSHR, first, 32));
+  sum = ir_binary (b, IR_ADD, sum, ir_binary_imm (b, IR_LSHR, second, 32));
+  for (unsigned i = 0; i < 2 && is_signed (node->op); i++)
+    {
+      ir_node *sign = ir_binary_imm (b, IR_ASHR, ir_operand (node, i), 63);
+      sum = ir_binary (b, IR_SUB, sum,
+                       ir_binary (b, IR_AND, sign, ir_operand (node, 1 - i)));
+    }
+  return sum;
+}
+
 static ir_node *
 multiply_high (rewriter *r, const ir_node *node)
 {
   unsigned bits = ir_bits (node->type);
   if (ir_is_vector (node->type) && bits == 64)
-    return make_lanewise (r->b, node);
+    return r->target->isa >= CPU_AVX2 ? multiply_high_by_halves (r->b, node)
+                                      : make_lanewise (r->b, node);
   if (ir_is_vector (node->type) && r->target->isa >= CPU_SSE2
       && (bits == 16
           || (bits == 32

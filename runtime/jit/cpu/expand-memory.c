@@ -105,7 +105,7 @@ are_lanes_at_hand (const ir_node *offsets, const ir_node *user)
 }
 
 /* AVX2's gather is slow on many CPUs, and pays only under a mask.  AVX-512's
-   beats extracting the offsets, but not loading them.  */
+   instructions beat extracting the offsets, but not loading them.  */
 static bool
 wants_instruction (const cpu_target *target, const ir_node *access,
                    addresses at)
@@ -115,8 +115,7 @@ wants_instruction (const cpu_target *target, const ir_node *access,
     return false;
   if (target->isa == CPU_AVX2)
     return access->op == IR_GATHER && ir_access_mask (access);
-  return access->op == IR_SCATTER || ir_access_mask (access)
-         || !are_lanes_at_hand (at.offsets, access);
+  return ir_access_mask (access) || !are_lanes_at_hand (at.offsets, access);
 }
 
 /* Makes ACCESS go to AT, with a scale that the instruction has.  */

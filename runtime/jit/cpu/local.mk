@@ -13,6 +13,7 @@ libcpu_la_SOURCES = \
   runtime/jit/cpu/expand-memory.c \
   runtime/jit/cpu/expand.c \
   runtime/jit/cpu/expand.h \
+  runtime/jit/cpu/fields.c \
   runtime/jit/cpu/host.c \
   runtime/jit/cpu/masks.c \
   runtime/jit/cpu/masks.h \

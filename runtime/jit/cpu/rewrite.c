@@ -7,6 +7,7 @@
 
 #include "opt/edit.h"
 #include "opt/opt.h"
+#include "opt/recompute.h"
 
 typedef struct rewrite_walk
 {
@@ -67,6 +68,20 @@ cpu_finish_pass (ir_function *fn, const ir_map *replacements,
   edit_update_block (replacements, fn->body);
   opt_share_values (fn, fn->body);
   opt_remove_dead (fn, fn->body);
+}
+
+void
+cpu_hoist (ir_block *body)
+{
+  for (ir_node *node = body->first, *next; node; node = next)
+    {
+      next = ir_next_nested (node, body);
+      ir_node *loop = ir_can_speculate (node)
+                          ? outermost_loop_after (node, node->operands, body)
+                          : NULL;
+      if (loop)
+        ir_move_before (node, loop);
+    }
 }
 
 ir_node *

@@ -45,6 +45,10 @@ bool is_only_for (const rewriter *, const ir_node *value, const ir_node *user);
 void cpu_finish_pass (ir_function *, const ir_map *replacements,
                       const ir_nodes *dropped);
 
+/* Moves invariant nodes out of loops.  Unlike opt_hoist_invariants, it makes
+   no op that would need expanding.  */
+void cpu_hoist (ir_block *body);
+
 static inline bool
 is_mask (ir_type type)
 {

@@ -21,11 +21,16 @@ typedef struct node_state
 
 typedef struct scheduler
 {
+  ir_function *fn;
   arena *arena;
   node_state *states; /* By id.  */
   unsigned registers, run;
+  bool can_pin;
   const ir_block *block;
   ir_nodes order;
+  /* Whether a node comes as soon as it can, even if it frees no register.
+     That finishes with a value that has many users.  */
+  bool eager;
 } scheduler;
 
 static node_state *
@@ -97,18 +102,18 @@ pressure (scheduler *self, const ir_nodes *order)
   return most;
 }
 
-/* Whether NODE can come next and needs no further register.  */
+/* Whether NODE can come next, and is worth it.  */
 static bool
-is_free (const scheduler *self, const ir_node *node)
+is_due (const scheduler *self, const ir_node *node)
 {
   const node_state *state = state_of (self, node);
   if (state->run != self->run || !state->member || state->placed)
     return false;
-  bool frees = false;
+  bool frees = self->eager;
   VEC_FOR_EACH (operand, node->operands)
     {
       const node_state *source = state_of (self, *operand);
-      if (!source->placed)
+      if (!source->placed && needs_register (*operand))
         return false;
       frees |= source->waiting == 1 && is_transient (self, *operand);
     }
@@ -118,11 +123,11 @@ is_free (const scheduler *self, const ir_node *node)
 static void place (scheduler *, ir_node *);
 
 static void
-place_free_users (scheduler *self, const ir_node *value)
+place_due_users (scheduler *self, const ir_node *value)
 {
   if (is_transient (self, value))
     VEC_FOR_EACH (user, state_of (self, value)->users)
-      if (is_free (self, *user))
+      if (is_due (self, *user))
         place (self, *user);
 }
 
@@ -138,9 +143,9 @@ place (scheduler *self, ir_node *node)
   state->placed = true;
   VEC_PUSH (self->arena, self->order, node);
   consume (self, node);
-  place_free_users (self, node);
+  place_due_users (self, node);
   VEC_FOR_EACH (operand, node->operands)
-    place_free_users (self, *operand);
+    place_due_users (self, *operand);
 }
 
 static bool
@@ -153,21 +158,70 @@ is_used_later (const scheduler *self, const ir_node *node)
   return false;
 }
 
-/* Reorders RUN, which ends just before END.  */
-static void
-schedule_run (scheduler *self, const ir_nodes *run, ir_node *end)
+/* RUN in an order that follows each result back to its sources.  */
+static ir_nodes
+depth_first (scheduler *self, const ir_nodes *run, bool eager)
 {
-  unsigned before = pressure (self, run);
-  if (before < self->registers)
-    return;
-  self->order.count = 0;
+  self->order = (ir_nodes){ 0 };
+  self->eager = eager;
   rewind_run (self, run);
   VEC_FOR_EACH (node, *run)
     if (is_used_later (self, *node))
       place (self, *node);
-  if (pressure (self, &self->order) < before)
-    VEC_FOR_EACH (node, self->order)
-      ir_move_before (*node, end);
+  return self->order;
+}
+
+/* Whether other work lies between VALUE and its USER.  */
+static bool
+is_far_from (const ir_node *value, const ir_node *user)
+{
+  const ir_node *next = value->next;
+  while (next != user && !needs_register (next))
+    next = next->next;
+  return next != user;
+}
+
+/* GCC puts off arithmetic that has one user until that user, while asms stay,
+ * and their results pile up.  An empty asm holds it in place.  A product is
+ * left to fuse.  */
+static void
+pin (scheduler *self, ir_node *value)
+{
+  const ir_nodes *users = &state_of (self, value)->users;
+  if (!needs_register (value) || ir_ops[value->op].shape == IR_SHAPE_SPECIAL
+      || value->op == IR_FMUL || value->op == IR_BITCAST || users->count != 1
+      || is_used_later (self, value) || !is_far_from (value, users->items[0]))
+    return;
+  ir_builder b = ir_after (self->fn, value);
+  ir_node *pinned = IR_EMIT (&b, IR_MACHINE, value->type, value);
+  pinned->name = "=v 0:";
+  VEC_FOR_EACH (operand, users->items[0]->operands)
+    if (*operand == value)
+      *operand = pinned;
+}
+
+/* Reorders RUN, which ends just before END.  */
+static void
+schedule_run (scheduler *self, const ir_nodes *run, ir_node *end)
+{
+  unsigned least = pressure (self, run);
+  unsigned asms = 0;
+  VEC_FOR_EACH (node, *run)
+    asms += (*node)->op >= IR_MACHINE;
+  bool is_tight = least >= self->registers || 2 * asms >= self->registers;
+  for (int eager = 0; eager < 2 && least >= self->registers; eager++)
+    {
+      ir_nodes order = depth_first (self, run, eager);
+      unsigned needed = pressure (self, &order);
+      if (needed >= least)
+        continue;
+      least = needed;
+      VEC_FOR_EACH (node, order)
+        ir_move_before (*node, end);
+    }
+  if (self->can_pin && is_tight)
+    VEC_FOR_EACH (node, *run)
+      pin (self, *node);
 }
 
 static void
@@ -195,7 +249,9 @@ cpu_schedule (jit_job *job)
 {
   arena *memory = arena_new ();
   scheduler self
-      = { .arena = memory,
+      = { .fn = job->fn,
+          .arena = memory,
+          .can_pin = job->target.isa != CPU_NEON,
           .states = ARENA_ARRAY (memory, node_state, job->fn->id_limit),
           .registers = job->target.vector_registers };
   IR_FOR_EACH_NESTED (node, job->fn->body)

@@ -291,4 +291,5 @@ void
 cpu_select (jit_job *job)
 {
   cpu_rewrite (job, select_rule);
+  cpu_hoist (job->fn->body);
 }

@@ -3,6 +3,8 @@
 
 #include "jit/cpu/x86.h"
 
+#include "opt/edit.h"
+
 /* The ending of `vinsertf' and `vextractf' for a PART of a register.  */
 static const char *
 part_name (const rewriter *r, ir_type part)
@@ -56,6 +58,42 @@ concat (rewriter *r, const ir_node *node)
                    insert (r, node->type, low, ir_operand (high, 0), 2),
                    ir_operand (high, 1), 3);
   return insert (r, node->type, low, high, 1);
+}
+
+/* A block of narrow lanes, inserted one by one.  That is half as long as
+   GCC's way, and takes each straight from memory.  */
+static ir_node *
+build_block (rewriter *r, ir_type type, ir_node *const *lanes)
+{
+  ir_node *block = ir_const (r->b->fn, type, 0);
+  const char *form = r->target->isa >= CPU_AVX2
+                         ? "=v v rm:vpinsr%c $%u, %%k2, %%1, %%0"
+                         : "=v 0 rm:pinsr%c $%u, %%k2, %%0";
+  for (unsigned i = 0; i < ir_lanes (type); i++)
+    block = X86_MACHINE (r, type,
+                         X86_TEXT (r, form, x86_letter (ir_bits (type)), i),
+                         block, lanes[i]);
+  return block;
+}
+
+static ir_node *
+build_run (rewriter *r, ir_type type, ir_node *const *lanes)
+{
+  if (ir_bytes (type) <= BLOCK_BYTES)
+    return build_block (r, type, lanes);
+  ir_type half = ir_vector (type, ir_lanes (type) / 2);
+  ir_node *low = build_run (r, half, lanes);
+  return IR_EMIT (r->b, IR_CONCAT, type, low,
+                  build_run (r, half, lanes + ir_lanes (half)));
+}
+
+static ir_node *
+build (rewriter *r, const ir_node *node)
+{
+  if (ir_bits (node->type) > 16 || r->target->isa < CPU_SSE4
+      || is_constant (node))
+    return NULL;
+  return build_run (r, node->type, node->operands.items);
 }
 
 /* Narrowing.  x86 packs two registers into one of half the width, saturating,
@@ -163,6 +201,8 @@ x86_select_move (rewriter *r, ir_node *node)
     {
     case IR_EXTRACT:
       return extract (r, node);
+    case IR_BUILD:
+      return build (r, node);
     case IR_CONCAT:
       return concat (r, node);
     case IR_PACK:

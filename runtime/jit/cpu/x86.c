@@ -233,6 +233,27 @@ convert (rewriter *r, const ir_node *node)
                 conversion_name (node->type, is_unsigned)));
 }
 
+/* GCC folds a load into an asm only if it fills a register.  */
+static ir_node *
+extend_at_once (rewriter *r, const ir_node *node)
+{
+  ir_node *from = ir_operand (node, 0);
+  const char *mnemonic = X86_TEXT (
+      r, "pmov%cx%c%c", node->op == IR_SEXT ? 's' : 'z',
+      x86_letter (ir_bits (from->type)), x86_letter (ir_bits (node->type)));
+  if (from->op != IR_LOAD || ir_access_mask (from)
+      || !is_only_for (r, from, node) || ir_bytes (from->type) >= BLOCK_BYTES
+      || ir_bytes (node->type) < BLOCK_BYTES)
+    return directly (r, node, mnemonic);
+  ir_builder there = ir_before (r->b->fn, from);
+  ir_node *load
+      = IR_EMIT (&there, IR_MACHINE_LOAD, node->type, ir_operand (from, 0));
+  load->extent = ir_bytes (from->type);
+  return x86_code (
+      X86_TEXT (r, "=v m:%s %%1, %%0", spell (r, mnemonic, X86_NO_IMMEDIATE)),
+      load);
+}
+
 static ir_node *
 extend (rewriter *r, const ir_node *node)
 {
@@ -240,10 +261,7 @@ extend (rewriter *r, const ir_node *node)
   ir_node *value = ir_operand (node, 0);
   unsigned bits = ir_bits (value->type);
   if (r->target->isa >= CPU_SSE4)
-    return directly (
-        r, node,
-        X86_TEXT (r, "pmov%cx%c%c", node->op == IR_SEXT ? 's' : 'z',
-                  x86_letter (bits), x86_letter (ir_bits (node->type))));
+    return extend_at_once (r, node);
   ir_node *upper = node->op == IR_SEXT
                        ? ir_binary_imm (b, IR_ASHR, value, bits - 1)
                        : ir_const (b->fn, value->type, 0);

@@ -380,6 +380,17 @@ access (generator *g, ir_op op, ir_type type, ir_node *value)
 
 /* Moving lanes.  */
 
+enum
+{
+  DEINTERLEAVE,
+  INTERLEAVE,
+  REVERSE,
+  SLIDE,
+  TRANSPOSE_BLOCKS,
+  SWAP_GROUPS,
+  BLEND
+};
+
 /* Lane I of a shuffle of COUNT sources of WIDTH lanes, in a common pattern. */
 static unsigned
 pattern_pick (unsigned pattern, unsigned i, unsigned count, unsigned width,
@@ -388,21 +399,35 @@ pattern_pick (unsigned pattern, unsigned i, unsigned count, unsigned width,
   unsigned shifted = i + phase % count * width;
   switch (pattern)
     {
-    case 0: /* De-interleave.  */
+    case DEINTERLEAVE:
       return i * count + phase % count;
-    case 1: /* Interleave.  */
+    case INTERLEAVE:
       return shifted % count * width + shifted / count;
-    case 2: /* Reverse.  */
+    case REVERSE:
       return width - 1 - i % width;
-    case 3: /* Slide.  */
+    case SLIDE:
       return i + phase;
-    case 4: /* Transpose within blocks.  */
+    case TRANSPOSE_BLOCKS:
       return i % count * width + i / block * block + phase % block;
-    case 5: /* Swap neighbouring groups.  */
+    case SWAP_GROUPS:
       return i ^ 1u << phase % 6;
-    default: /* Blend.  */
+    default:
       return (i * phase >> 3) % count * width + i;
     }
+}
+
+static ir_node *
+in_pattern (generator *g, unsigned pattern, unsigned phase, unsigned count,
+            ir_node **sources)
+{
+  unsigned lanes = ir_lanes (sources[0]->type);
+  int *picks = ARENA_ARRAY (g->b.fn->arena, int, lanes);
+  for (unsigned i = 0; i < lanes; i++)
+    picks[i] = (int)pattern_pick (pattern, i, count, lanes, phase, 1);
+  ir_node *node
+      = ir_emit (&g->b, IR_SHUFFLE, sources[0]->type, count, sources);
+  node->picks = picks;
+  return node;
 }
 
 static ir_node *
@@ -423,9 +448,9 @@ shuffle (generator *g, ir_type type)
     {
       if (i % group == 0)
         start = below (g, MAX_LANES) * group;
-      unsigned pick
-          = pattern < 7 ? pattern_pick (pattern, i, count, width, phase, block)
-                        : start + i % group;
+      unsigned pick = pattern <= BLEND ? pattern_pick (pattern, i, count,
+                                                       width, phase, block)
+                                       : start + i % group;
       picks[i]
           = has_holes && below (g, 3) ? -1 : (int)(pick % (count * width));
     }
@@ -626,6 +651,49 @@ random_program (generator *g)
     }
 }
 
+/* Takes structures apart, does much the same to each field, and puts them
+   together again.  */
+static void
+fields_program (generator *g)
+{
+  unsigned count = 2 + below (g, 3), lanes = 2u << below (g, 5);
+  ir_type type
+      = ir_vector (below (g, 2) ? IR_F32 : IR_I8 + below (g, 4), lanes);
+  ir_node *loaded[4], *fields[4];
+  for (unsigned i = 0; i < count; i++)
+    loaded[i] = ir_load (&g->b, type, input_address (g, type));
+  random_state common = { random_bits (&g->random) };
+  ir_op first = ir_is_float (type) ? IR_FADD : IR_ADD;
+  for (unsigned i = 0; i < count; i++)
+    {
+      random_state ops = below (g, 8) ? common : g->random;
+      ir_node *field = in_pattern (g, DEINTERLEAVE, i, count, loaded),
+              *value = field;
+      for (unsigned steps = random_below (&ops, 4); steps; steps--)
+        {
+          unsigned choice = random_below (&ops, 4);
+          ir_node *other
+              = choice == 0 ? leaf (g, type)
+                : choice == 1
+                    ? field
+                    : constant (g, type, random_value (&g->random, type));
+          ir_node *next = ir_binary (&g->b, first + random_below (&ops, 3),
+                                     value, other);
+          value
+              = random_below (&ops, 3)
+                    ? next
+                    : ir_select (
+                        &g->b,
+                        ir_binary (&g->b, ir_is_float (type) ? IR_FLT : IR_ULT,
+                                   next, field),
+                        next, other);
+        }
+      fields[i] = value;
+    }
+  for (unsigned i = 0; i < count; i++)
+    write_out (g, in_pattern (g, INTERLEAVE, i, count, fields));
+}
+
 ir_node *
 generate_case (ir_function *fn, unsigned number, unsigned slot)
 {
@@ -638,7 +706,7 @@ generate_case (ir_function *fn, unsigned number, unsigned slot)
   g.b = ir_at_end (fn, ir_body (rounds));
 
   if (number >= grid_size ())
-    random_program (&g);
+    (number % 8 ? random_program : fields_program) (&g);
   else
     {
       ir_node *value = apply (&g, forms.items[number / LANE_COUNTS],
