@@ -1,6 +1,8 @@
 /* The scalar passes, as davit-jit runs them before and after the nests.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include <string.h>
+
 #include "jit/passes.h"
 #include "opt/alias.h"
 #include "opt/narrow.h"
@@ -50,6 +52,23 @@ decline_variable_locals (jit_job *job)
                                     .lanes = 1 };
 }
 
+/* Narrows, and adds to the plan the source lines where that was done.  */
+static void
+narrow (jit_job *job)
+{
+  ir_function *fn = job->fn;
+  ir_nodes narrowed = opt_narrow (fn, fn->body, job->target.vector_bytes);
+  VEC_FOR_EACH (node, narrowed)
+    {
+      const char *note = arena_printf (fn->arena, "; line %u: narrowed",
+                                       (*node)->location.line);
+      if (job->outcome.plan && (*node)->location.line
+          && !strstr (job->outcome.plan, note))
+        job->outcome.plan
+            = arena_printf (fn->arena, "%s%s", job->outcome.plan, note);
+    }
+}
+
 void
 jit_clean_up (jit_job *job)
 {
@@ -57,7 +76,7 @@ jit_clean_up (jit_job *job)
   opt_simplify (fn, fn->body);
   bool narrows = jit_enabled (job, "narrow");
   if (narrows)
-    opt_narrow (fn, fn->body, job->target.vector_bytes);
+    narrow (job);
   if (narrows && jit_enabled (job, "divide"))
     opt_expand_divisions (fn, fn->body);
   opt_hoist_invariants (fn, fn->body);

@@ -46,6 +46,7 @@ typedef struct narrower
   range_analysis *ranges;
   unsigned register_bytes, depth;
   ir_map forms, replaced;
+  ir_nodes narrowed;
 } narrower;
 
 static narrow_form *
@@ -373,6 +374,7 @@ narrow_operand (narrower *self, ir_node *user, unsigned index)
     return false;
   ir_builder b = ir_before (self->fn, user);
   *operand = low_bits (self, *operand, 32, &b);
+  VEC_PUSH (self->fn->arena, self->narrowed, user);
   return true;
 }
 
@@ -426,7 +428,7 @@ narrow_node (narrower *self, ir_node *node)
   return NULL;
 }
 
-void
+ir_nodes
 opt_narrow (ir_function *fn, ir_block *scope, unsigned register_bytes)
 {
   arena *scratch = arena_new ();
@@ -441,10 +443,13 @@ opt_narrow (ir_function *fn, ir_block *scope, unsigned register_bytes)
   IR_FOR_EACH_NESTED (node, scope)
     {
       ir_node *narrow = narrow_node (&self, node);
-      if (narrow)
-        ir_map_put (&self.replaced, node, narrow);
+      if (!narrow)
+        continue;
+      ir_map_put (&self.replaced, node, narrow);
+      VEC_PUSH (fn->arena, self.narrowed, node);
     }
   edit_update_block (&self.replaced, scope);
   arena_free (scratch);
   opt_simplify (fn, scope);
+  return self.narrowed;
 }

@@ -13,8 +13,9 @@
 
 /* Moves divisions, conversions to float, and vector arithmetic, comparisons
    and offsets to narrower integers where the result is the same.  Lanes get
-   fewer than 32 bits only where the vector is wider than REGISTER_BYTES.  */
-void opt_narrow (ir_function *, ir_block *scope, unsigned register_bytes);
+   fewer than 32 bits only where the vector is wider than REGISTER_BYTES.
+   Returns the nodes that it changed or replaced, for their locations.  */
+ir_nodes opt_narrow (ir_function *, ir_block *scope, unsigned register_bytes);
 
 /* Turns division by a loop's invariant, and division of a vector by a
    constant, into multiplication.  */

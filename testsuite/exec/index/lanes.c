@@ -15,7 +15,7 @@
 
 /* { dg-report mean threads vectors } */
 PIXELS (mean, (a + b + 1) >> 1)
-/* { dg-report blend threads vectors } */
+/* { dg-report blend threads vectors {plan~narrowed} } */
 PIXELS (blend, (a * 77 + b * 179 + 128) >> 8)
 /* { dg-report too_bright threads vectors } */
 PIXELS (too_bright, (a * 78 + b * 180) >> 9)

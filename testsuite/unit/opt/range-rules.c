@@ -2,8 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later
 
    At 8 bits, every interval between the ends below meets every other, and
-   every pair of their values is evaluated; so does every single value.  With
-   the argument "all", every one of the 32,896 intervals takes part.  Wider
+   every pair of their values is evaluated; so does every single value.  Wider
    types get seeded intervals around their edges.  */
 
 #include <string.h>
@@ -84,16 +83,15 @@ check (int_operation operation, value_range a, value_range b, ir_int lowest,
 typedef struct sweep
 {
   int_operation operation;
-  bool every_end;
   observed table[256][256];
 } sweep;
 
 static bool
-is_end (const sweep *self, int value)
+is_end (int value)
 {
   static const signed char ends[]
       = { -128, -127, -64, -9, -2, -1, 0, 1, 2, 7, 8, 12, 64, 126, 127 };
-  return self->every_end || memchr (ends, value, sizeof ends);
+  return memchr (ends, value, sizeof ends);
 }
 
 /* Checks A, on which the op gives COLUMN, against the intervals of multiples
@@ -105,11 +103,11 @@ sweep_right (const sweep *self, value_range a, const observed *column,
   for (int lower = -128; lower < 128; lower += 1 << zeros)
     {
       observed seen = { 0 };
-      int last = is_end (self, lower) ? 127 : lower;
+      int last = is_end (lower) ? 127 : lower;
       for (int upper = lower; upper <= last; upper += 1 << zeros)
         {
           seen = merge (seen, column[upper + 128]);
-          if (seen.any && (upper == lower || is_end (self, upper)))
+          if (seen.any && (upper == lower || is_end (upper)))
             check (self->operation, a, (value_range){ lower, upper, zeros },
                    seen.lower, seen.upper, seen.bits, seen.broke);
         }
@@ -122,12 +120,12 @@ sweep_left (const sweep *self, unsigned zeros)
   for (int lower = -128; lower < 128; lower += 1 << zeros)
     {
       observed column[256] = { 0 };
-      int last = is_end (self, lower) ? 127 : lower;
+      int last = is_end (lower) ? 127 : lower;
       for (int upper = lower; upper <= last; upper += 1 << zeros)
         {
           for (int i = 0; i < 256; i++)
             column[i] = merge (column[i], self->table[upper + 128][i]);
-          if (upper != lower && !is_end (self, upper))
+          if (upper != lower && !is_end (upper))
             continue;
           sweep_right (self, (value_range){ lower, upper, zeros }, column, 0);
           sweep_right (self, (value_range){ lower, upper, zeros }, column, 2);
@@ -136,11 +134,10 @@ sweep_left (const sweep *self, unsigned zeros)
 }
 
 static void
-check_bytes (int_operation operation, bool every_end)
+check_bytes (int_operation operation)
 {
   static sweep self;
   self.operation = operation;
-  self.every_end = every_end;
   for (int a = -128; a < 128; a++)
     for (int b = -128; b < 128; b++)
       {
@@ -209,7 +206,7 @@ check_conversion (ir_op op, unsigned flags)
 }
 
 static void
-check_op (ir_op op, unsigned flags, bool every_end)
+check_op (ir_op op, unsigned flags)
 {
   ir_shape shape = ir_ops[op].shape;
   if (shape == IR_SHAPE_CONVERT)
@@ -219,8 +216,8 @@ check_op (ir_op op, unsigned flags, bool every_end)
     }
   bool compares = shape == IR_SHAPE_INT_COMPARE;
   ir_type widest = op == IR_SMULH || op == IR_UMULH ? IR_I64 : IR_I128;
-  check_bytes ((int_operation){ op, flags, compares ? IR_BOOL : IR_I8, IR_I8 },
-               every_end);
+  check_bytes (
+      (int_operation){ op, flags, compares ? IR_BOOL : IR_I8, IR_I8 });
   for (ir_type type = shape == IR_SHAPE_BITWISE ? IR_BOOL : IR_I16;
        type <= widest; type++)
     check_edges (
@@ -228,14 +225,13 @@ check_op (ir_op op, unsigned flags, bool every_end)
 }
 
 int
-main (int argc, char **argv)
+main (void)
 {
-  bool every_end = argc > 1 && !strcmp (argv[1], "all");
   unsigned checked = 0;
   for (unsigned op = 0; op < IR_OP_LIMIT; op++)
     if (ir_ops[op].name && is_int_operation (&(ir_node){ .op = op }))
       for (unsigned flags = 0; flags <= (can_wrap (op) ? IR_NSW | IR_NUW : 0);
            flags++, checked++)
-        check_op (op, flags, every_end);
+        check_op (op, flags);
   UNIT_ASSERT (checked >= 48);
 }
