@@ -31,6 +31,7 @@ struct davit_extent
   int64_t rows, row_step;
   int64_t lower, upper;
   int64_t written;
+  int64_t certain; /* The loops load the first and the last pointer.  */
 };
 
 /* One call's services.  Every member has 8 bytes.  */

@@ -62,6 +62,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/widen-memory.c \
   runtime/jit/nest/widen.c \
   runtime/jit/nest/widen.h \
+  runtime/jit/nest/windows.c \
   runtime/jit/nest/wrapping.c \
   runtime/jit/passes.def \
   runtime/jit/passes.h \

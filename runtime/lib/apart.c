@@ -101,7 +101,7 @@ span_count (const struct davit_extent *extent)
   return !extent->row_step ? 1 : extent->rows > 0 ? extent->rows : 0;
 }
 
-/* The bounds may take in a few pointers that the loops never load.  */
+/* Loose bounds may take in a few pointers that the loops never load.  */
 static bool
 can_read_table (struct davit_host *host, const struct davit_extent *extent)
 {
@@ -139,7 +139,8 @@ extents_are_apart (struct davit_host *host, const struct davit_extent *extents,
     {
       int64_t spans = span_count (extent);
       if (spans > MAX_SPANS - total
-          || (spans && extent->row_step && !can_read_table (host, extent)))
+          || (spans && extent->row_step && !extent->certain
+              && !can_read_table (host, extent)))
         return false;
       total += spans;
     }

@@ -312,6 +312,8 @@ split (nest *n, ir_node *loop)
     round++;
   if (!borders[0])
     return false;
+  if (normalise_windows (n, ir_body (loop)))
+    opt_simplify (n->fn, ir_body (loop));
 
   ir_builder *b = &s.bounds.b;
   ir_node *start
@@ -344,7 +346,7 @@ is_candidate (nest *n, ir_node *loop)
         gathers |= layout == LAYOUT_SCATTERED;
       }
   ir_node *outer = ir_parent (loop);
-  return walks && can_vectorise (&view)
+  return walks
          && (gathers || !ir_is_loop (outer)
              || !packable_loads (&view, outer).count);
 }

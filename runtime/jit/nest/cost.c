@@ -265,7 +265,7 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
   unsigned maskable = e->target->masked_element_bytes;
   bool can_mask = maskable && a->bytes >= maskable;
   double by_lane = lanes * (a->writes ? scattered_lane : gathered_lane)
-                   * (masked ? 1.6 : 1);
+                   * (masked ? 1.6 : 1) * (a->bytes < 4 ? 1.4 : 1);
 
   lane_layout layout = layout_of (e->view, a);
   switch (layout)
@@ -338,7 +338,7 @@ op_cycles (const estimate *e, const ir_node *node)
   unsigned bytes = element_bytes (e->view, node);
   double count = parts (e, bytes), lanes = e->shape.lanes;
   if (node->op == IR_CALL)
-    return has_vector_call (n, node) ? 14 * count : lanes * (library_call + 1);
+    return has_vector_call (n, node) ? 14 * count : lanes * (library_call + 5);
   if (node->op == IR_FDIV || node->op == IR_SQRT)
     return (bytes == 4 ? 4 : 5.5) * count;
   if (is_integer_division (node))
@@ -382,6 +382,21 @@ spill_cycles (const estimate *e, const ir_node *loop)
   return 2 * larger (0, held - 0.6 * e->target->vector_registers);
 }
 
+/* How much longer the slowest lane stays in LOOP than the average one.  What
+   floats decide changes smoothly from lane to lane; what integers do is as
+   good as random.  */
+static double
+unevenness (const estimate *e, const ir_node *loop)
+{
+  node_set exit = { .arena = e->view->nest->arena };
+  add_slice (&exit, ir_go_on (loop), loop);
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (set_has (&exit, node)
+        && ir_ops[node->op].shape == IR_SHAPE_FLOAT_COMPARE)
+      return 1.2;
+  return varies (e->view, ir_go_on (loop)) ? 1 + e->shape.lanes / 3.0 : 1.2;
+}
+
 static double
 inner_loop_cycles (const estimate *e, const ir_node *loop, bool masked)
 {
@@ -396,7 +411,8 @@ inner_loop_cycles (const estimate *e, const ir_node *loop, bool masked)
     return trips * larger (work, wait);
   /* All wait for the slowest lane.  */
   work += parts (e, 4) * vector_op * (loop->results.count + 2);
-  return (trips * 1.2 + e->shape.lanes / 3.0) * larger (work, wait + 1);
+  return (trips * unevenness (e, loop) + e->shape.lanes / 3.0)
+         * larger (work, wait + 1);
 }
 
 static double

@@ -102,6 +102,8 @@ open_stage (nest *n, ir_node *loop, attempt how)
   nest_prepare (n);
   if (jit_enabled (n->job, "time") && unroll_rotation (n))
     nest_prepare (n);
+  if (normalise_windows (n, nest_body (n)))
+    nest_prepare (n);
   if (has_while_loop (n) && hoist_index_loads (n))
     nest_prepare (n);
   if (jit_enabled (n->job, "narrow") && jit_enabled (n->job, "unflatten"))

@@ -290,11 +290,32 @@ set_field (ir_builder *b, ir_node *record, size_t offset, ir_node *value)
       = IR_PRIVATE;
 }
 
+/* A bool for: LOAD runs at both ends of its footprint.  */
+static ir_node *
+is_tightly_bounded (nest *n, ir_builder *b, const memory_access *load)
+{
+  ir_node *runs = ir_bool (b, true);
+  POLY_FOR_EACH (term, load->offset)
+  if (poly_term_varies (term, n->stage)
+      && !(term->degree == 1 && ir_counted_loop (term->atoms[0])))
+    return ir_bool (b, false);
+  for (ir_node *up = ir_parent (load->node); up != n->stage;
+       up = ir_parent (up))
+    if (is_counted (up) && !ir_is_inside (ir_lower (up), n->stage)
+        && !ir_is_inside (ir_upper (up), n->stage))
+      runs = both (b, runs,
+                   ir_binary (b, IR_SLT, ir_lower (up), ir_upper (up)));
+    else
+      return ir_bool (b, false);
+  return runs;
+}
+
 /* Fills in where the pointers to P's rows lie.  */
 static bool
 describe_table (nest *n, bounder *bd, const part *p, ir_node *record)
 {
   interval slots = { 0 };
+  ir_node *certain = ir_bool (&bd->b, true);
   int64_t step = 0;
   const poly *first = p->accesses.items[0]->row->offset;
   VEC_FOR_EACH (a, p->accesses)
@@ -304,6 +325,7 @@ describe_table (nest *n, bounder *bd, const part *p, ir_node *record)
       if (!find_offsets (n, row->offset, row->node->block, &reach))
         return false;
       widen_interval (bd, &slots, reach);
+      certain = both (&bd->b, certain, is_tightly_bounded (n, &bd->b, row));
       if (!slots.lower || !slots.upper)
         return false;
       POLY_FOR_EACH (term, row->offset)
@@ -325,6 +347,8 @@ describe_table (nest *n, bounder *bd, const part *p, ir_node *record)
       ir_binary_imm (b, IR_SDIV, ir_binary_imm (b, IR_ADD, span, step), step));
   set_field (b, record, offsetof (struct davit_extent, row_step),
              ir_i64 (b, step));
+  set_field (b, record, offsetof (struct davit_extent, certain),
+             ir_convert (b, IR_ZEXT, IR_I64, certain));
   return true;
 }
 

@@ -41,6 +41,10 @@ bool hoist_index_loads (nest *);
    that they stand still.  It needs no guards, and does not refresh.  */
 bool unroll_rotation (nest *);
 
+/* Makes each loop in BLOCK that slides with an outer one, but is always as
+   long, count from zero.  It needs no guards, and does not refresh.  */
+bool normalise_windows (nest *, const ir_block *block);
+
 /* Gives the first and last iterations of a parallel loop, where clamps and
    edge tests act, loops of their own.  The verdicts must be final.  */
 void split_borders (nest *);
