@@ -13,6 +13,8 @@ list_cases() {
 
 run_case() {
   local conditions
+  # GCC takes seconds to verify tsvc.h, which every case includes.
+  TEST_FLAGS+=" -fno-checking"
   THREADS=2 run_self_checking "$1" "$1" "$tests/vect-tsvc-$1.c"
   read -ra conditions <<<"$(awk -v name="$1" '
     /^[a-z]/ { conditions = $0 }

@@ -286,7 +286,15 @@ consider_wavefront (nest *n, loop_plan *plan)
     }
 }
 
-/* The sweeps will run over parts of their rows, of any length.  */
+/* The loop will be cut into parts, so its trip count can no longer spare it a
+   tail.  */
+static void
+allow_any_length (loop_plan *plan)
+{
+  if (plan->vector.lanes > 1 && !plan->vector.tail_lanes)
+    plan->vector.tail_lanes = 1;
+}
+
 static void
 consider_time_tiles (nest *n, loop_plan *plan)
 {
@@ -298,8 +306,7 @@ consider_time_tiles (nest *n, loop_plan *plan)
       return;
   plan->time_tiles = true;
   VEC_FOR_EACH (inner, plan->inner)
-    if ((*inner)->vector.lanes > 1 && !(*inner)->vector.tail_lanes)
-      (*inner)->vector.tail_lanes = 1;
+    allow_any_length (*inner);
 }
 
 /* Plans all but the threads.  PLAIN gets the cycles of each loop
@@ -365,7 +372,10 @@ plan_threads (nest *n, loop_plan *plan)
   ir_node *inner = judge (n, plan->loop)->parallel_inner;
   if (inner && inner == perfect_inner (n, plan->loop) && !plan->columns
       && plan->inner.count == 1 && !plan->inner.items[0]->columns)
-    plan->striped = inner;
+    {
+      plan->striped = inner;
+      allow_any_length (plan->inner.items[0]);
+    }
   else
     VEC_FOR_EACH (each, plan->inner)
       plan_threads (n, *each);
