@@ -44,6 +44,14 @@ with_fact (ir_builder *b, const struct davit_fact *fact, ir_node *value)
     return ir_const (b->fn, type, fact->first);
   if (type == IR_BOOL)
     return value;
+  if (fact->kind == DAVIT_FACT_MULTIPLE && value->op == IR_ASSUME)
+    {
+      /* A mask on the outside would hide the lower bound.  */
+      ir_builder inside = ir_before (b->fn, value);
+      value->operands.items[0]
+          = with_fact (&inside, fact, ir_operand (value, 0));
+      return value;
+    }
   if (fact->kind == DAVIT_FACT_MULTIPLE)
     return ir_binary_imm (b, IR_AND, value, -(ir_int)fact->first);
   return IR_EMIT (b, IR_ASSUME, type, value,

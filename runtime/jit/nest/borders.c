@@ -62,6 +62,7 @@ typedef struct edge
   bool rises;
   int64_t scale;
   const poly *at;
+  bool is_early; /* For some iteration of the inner loops, it is near zero.  */
 } edge;
 
 static bool
@@ -90,19 +91,28 @@ find_edge (splitter *s, const poly *p, const ir_block *block, edge *e)
       }
   const poly *least = lower_bound (&s->bounds, rest, known);
   *e = (edge){ step > 0, step > 0 ? step : -step,
-               step > 0 ? poly_scale (al, least, -1) : least };
+               step > 0 ? poly_scale (al, least, -1) : least, false };
+  const poly *most = upper_bound (&s->bounds, rest, known);
+  e->is_early
+      = step > 0 && most && poly_range (al, most).upper >= -SHORTEST_LOOP;
   return e->at;
 }
 
+/* Whether P has each of the terms that make END large.  */
 static bool
-shares_an_atom (const poly *a, const poly *b)
+grows_like (const poly *p, const poly *end)
 {
-  POLY_FOR_EACH (term, a)
-  POLY_FOR_EACH (other, b)
-  if (term->degree && poly_term_compare (term, other) == 0
-      && (term->coefficient > 0) == (other->coefficient > 0))
-    return true;
-  return false;
+  bool found = false;
+  POLY_FOR_EACH (term, end)
+  if (term->degree && term->coefficient > 0)
+    {
+      found = false;
+      POLY_FOR_EACH (other, p)
+      found |= other->coefficient > 0 && poly_term_compare (term, other) == 0;
+      if (!found)
+        break;
+    }
+  return found;
 }
 
 /* Whether E lies at the end of the loop that it cuts off.  An edge that
@@ -118,12 +128,11 @@ is_at_border (splitter *s, edge e)
     return (e.rises ? gap : -gap) <= WIDEST_CONSTANT_BORDER * e.scale
            && (poly_range (al, trip_count (al, s->loop)).upper * e.scale
                > 3 * (ir_int)(e.rises ? gap : -gap));
-  bool near_upper = shares_an_atom (e.at, poly_of (al, ir_upper (s->loop)));
+  bool near_upper = grows_like (e.at, poly_of (al, ir_upper (s->loop)));
+  if (e.rises)
+    return !near_upper && e.is_early;
   /* The size of an input is seldom the loop's own bound.  */
-  if (!e.rises && !near_upper)
-    return poly_range (al, e.at).lower > SHORTEST_LOOP;
-  return e.rises ? !near_upper && poly_range (al, e.at).lower <= SHORTEST_LOOP
-                 : true;
+  return near_upper || poly_range (al, e.at).lower > SHORTEST_LOOP;
 }
 
 static void
@@ -351,19 +360,26 @@ is_candidate (nest *n, ir_node *loop)
              || !packable_loads (&view, outer).count);
 }
 
-static void
+static bool
 split_in (nest *n, const ir_block *block)
 {
   ir_nodes loops = loops_in (n->arena, block);
+  bool changed = false;
   VEC_FOR_EACH (loop, loops)
     if (is_candidate (n, *loop) && split (n, *loop))
-      nest_refresh (n);
+      {
+        nest_refresh (n);
+        changed = true;
+      }
     else
-      split_in (n, ir_body (*loop));
+      changed |= split_in (n, ir_body (*loop));
+  return changed;
 }
 
 void
 split_borders (nest *n)
 {
-  split_in (n, nest_body (n));
+  /* What was conditional may now be kept in a register.  */
+  if (split_in (n, nest_body (n)) && jit_enabled (n->job, "registers"))
+    promote_to_registers (n);
 }

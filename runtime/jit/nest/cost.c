@@ -394,7 +394,7 @@ unevenness (const estimate *e, const ir_node *loop)
     if (set_has (&exit, node)
         && ir_ops[node->op].shape == IR_SHAPE_FLOAT_COMPARE)
       return 1.2;
-  return varies (e->view, ir_go_on (loop)) ? 1 + e->shape.lanes / 3.0 : 1.2;
+  return varies (e->view, ir_go_on (loop)) ? 1 + e->shape.lanes / 1.5 : 1.2;
 }
 
 static double

@@ -65,7 +65,7 @@ is_left_alone (nest *n, const ir_node *loop, const element *e)
     if (ir_is_inside ((*other)->node, loop) && !is_same_element (held, *other)
         && ((*other)->writes || e->written)
         && may_share_memory (n, held, *other)
-        && (ir_parent (held->node) != loop
+        && (ir_parent (held->node) != loop || n->verdicts_final
             || may_coincide (n, held, *other, (meeting){ .within = loop })))
       return false;
   return true;
