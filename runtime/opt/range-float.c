@@ -52,6 +52,16 @@ is_ordinary (float_range range)
 static bool bound (range_analysis *, const ir_node *, unsigned depth,
                    float_range *);
 
+/* In a relaxed kernel, a product may go into a sum unrounded.  */
+static void
+allow_for_fusing (const ir_node *term, float_range *range)
+{
+  if (term->op != IR_FMUL)
+    return;
+  range->lower -= __builtin_fabs (range->lower) * FLT_EPSILON;
+  range->upper += __builtin_fabs (range->upper) * FLT_EPSILON;
+}
+
 static bool
 bound_arithmetic (range_analysis *ranges, const ir_node *node, unsigned depth,
                   float_range *result)
@@ -61,6 +71,11 @@ bound_arithmetic (range_analysis *ranges, const ir_node *node, unsigned depth,
       || !bound (ranges, ir_operand (node, 1), depth, &b)
       || (node->op == IR_FDIV && b.lower <= 0))
     return false;
+  if (node->op == IR_FADD || node->op == IR_FSUB)
+    {
+      allow_for_fusing (ir_operand (node, 0), &a);
+      allow_for_fusing (ir_operand (node, 1), &b);
+    }
   *result = (float_range){ DBL_MAX, -DBL_MAX };
   for (unsigned corner = 0; corner < 4; corner++)
     include (result,
