@@ -11,7 +11,8 @@ namespace davit
 
 struct arguments
 {
-  std::vector<std::string> kernels; /* Globs.  */
+  /* Globs.  */
+  std::vector<std::string> kernels;
   std::vector<std::string> selections; /* Files.  */
   bool trace = false;
   bool relaxed = false;

@@ -64,6 +64,36 @@ address_taken (int n, const int *x)
   return largest;
 }
 
+struct hit
+{
+  float distance;
+  int number;
+};
+
+static int
+hits (float x, int number, struct hit *hit)
+{
+  *hit = (struct hit){ x * (float)number, number };
+  return hit->distance > 3;
+}
+
+/* HIT is read on the way out of the loop that it belongs to.  */
+/* { dg-report read_before_break threads } */
+KERNEL void
+read_before_break (int n, float *x)
+{
+  for (int i = 0; i < n; i++)
+    for (int k = 0; k < 9; k++)
+      {
+        struct hit hit;
+        if (hits (x[i], k, &hit))
+          {
+            x[i] = hit.distance - (float)hit.number;
+            break;
+          }
+      }
+}
+
 /* The loop reaches LIMIT by its name and through a pointer.  */
 /* { dg-report address_escapes serial } */
 KERNEL int
@@ -137,6 +167,7 @@ main (void)
   TEST_PRINT (out, N);
   float *x = TEST_ARRAY (float, 3 * N, 0, 1), *y = TEST_ZEROS (float, N);
   array_at_top (N, y, (const float (*)[3])x);
+  read_before_break (N, y);
   TEST_PRINT (y, N);
   unsigned char *bytes = TEST_ARRAY (unsigned char, 50 * N, 0, 256);
   printf ("%d\n", array_lives_on (50 * N, bytes));
