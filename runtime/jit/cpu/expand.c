@@ -131,7 +131,7 @@ expand_resize (ir_builder *b, const ir_node *node)
   if (node->op == IR_SEXT && value->type == IR_BOOL)
     return ir_binary (b, IR_SUB, ir_const (b->fn, node->type, 0),
                       ir_convert (b, IR_ZEXT, node->type, value));
-  return node->op == IR_TRUNC ? NULL : widen_index (b, node);
+  return widen_index (b, node);
 }
 
 static ir_node *
@@ -176,6 +176,8 @@ expand_rule (rewriter *r, ir_node *node)
     return NULL;
   if (node->type == IR_F16 || ir_operand (node, 0)->type == IR_F16)
     return expand_half (r, node);
+  if (node->op == IR_TRUNC && ir_is_int (node->type))
+    return r->target->isa == CPU_NEON ? NULL : x86_narrow_sum (r, node);
   if (node->op == IR_SEXT || node->op == IR_ZEXT || node->op == IR_TRUNC)
     return expand_resize (r->b, node);
   if (shape == IR_SHAPE_CONVERT)

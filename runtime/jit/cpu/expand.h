@@ -22,6 +22,9 @@ ir_node *expand_conversion (rewriter *, ir_node *);
 /* Any arithmetic or conversion that takes or gives an f16.  */
 ir_node *expand_half (rewriter *, ir_node *);
 
+/* A `trunc' of a rounded or clamped sum, on x86.  */
+ir_node *x86_narrow_sum (rewriter *, const ir_node *);
+
 /* `gather' and `scatter'.  */
 ir_node *expand_indexed (rewriter *, ir_node *);
 

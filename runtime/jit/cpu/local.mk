@@ -30,6 +30,7 @@ libcpu_la_SOURCES = \
   runtime/jit/cpu/x86-mask.c \
   runtime/jit/cpu/x86-memory.c \
   runtime/jit/cpu/x86-move.c \
+  runtime/jit/cpu/x86-narrow.c \
   runtime/jit/cpu/x86-shuffle.c \
   runtime/jit/cpu/x86.c \
   runtime/jit/cpu/x86.h

@@ -322,6 +322,21 @@ permute_by_table (rewriter *r, const permutation *p)
       p->sources[0], indices, p->sources[1]);
 }
 
+/* P, which picks two whole blocks.  */
+static ir_node *
+join_blocks (rewriter *r, const permutation *p)
+{
+  int low = unit_pick (p->picks, 0, BLOCK_BYTES);
+  int high = unit_pick (p->picks, BLOCK_BYTES, BLOCK_BYTES);
+  int first = low % STRIDE / BLOCK_BYTES, second = high % STRIDE / BLOCK_BYTES;
+  ir_node *left = p->sources[low / STRIDE], *right = p->sources[high / STRIDE];
+  if (r->target->isa == CPU_AVX512)
+    return x86_binary (r, p->type, "shuff64x2", first | second << 1, left,
+                       right);
+  return x86_binary (r, p->type, "perm2f128", first | (2 + second) << 4, left,
+                     right);
+}
+
 /* P as one instruction with no table that crosses blocks, or null.  */
 static ir_node *
 match_across (rewriter *r, const permutation *p)
@@ -333,16 +348,7 @@ match_across (rewriter *r, const permutation *p)
   if (p->count > 2 || !moves_units (p, BLOCK_BYTES))
     return NULL;
   if (size_of (p) == 32)
-    {
-      int low = unit_pick (p->picks, 0, BLOCK_BYTES);
-      int high = unit_pick (p->picks, BLOCK_BYTES, BLOCK_BYTES);
-      int immediate = low % STRIDE / BLOCK_BYTES
-                      | (2 + high % STRIDE / BLOCK_BYTES) << 4;
-      return X86_MACHINE (
-          r, p->type,
-          X86_TEXT (r, "=x x xm:vperm2f128 $%d, %%2, %%1, %%0", immediate),
-          p->sources[low / STRIDE], p->sources[high / STRIDE]);
-    }
+    return join_blocks (r, p);
   for (int first = 0; first <= last; first++)
     {
       int immediate = quarters (p->picks, BLOCK_BYTES, first, last - first);

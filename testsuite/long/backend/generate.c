@@ -284,14 +284,31 @@ saturate (generator *g, ir_type type, ir_node *value)
   return value;
 }
 
+/* A sum of two TYPEs, made in the type WIDE, and halved or clamped.  */
+static ir_node *
+widened_sum (generator *g, ir_type type, ir_type wide)
+{
+  ir_builder *b = &g->b;
+  ir_op extension = below (g, 2) ? IR_SEXT : IR_ZEXT;
+  ir_node *left = ir_convert (b, extension, wide, expression (g, type));
+  ir_node *right = ir_convert (b, extension, wide, expression (g, type));
+  ir_node *sum = ir_binary (b, below (g, 3) ? IR_ADD : IR_SUB, left, right);
+  if (below (g, 3))
+    return saturate (g, type, sum);
+  return ir_convert (
+      b, IR_TRUNC, type,
+      ir_binary_imm (b, IR_LSHR, ir_binary_imm (b, IR_ADD, sum, 1), 1));
+}
+
 static ir_node *
 regular (generator *g, ir_op op, ir_type type, ir_type from)
 {
   ir_node *operands[3];
   for (unsigned i = 0; i < arity (op); i++)
     operands[i] = expression (g, from);
-  if (op == IR_TRUNC && ir_is_int (type) && below (g, 2))
-    return saturate (g, type, operands[0]);
+  if (op == IR_TRUNC && ir_is_int (type) && below (g, 3))
+    return below (g, 2) ? saturate (g, type, operands[0])
+                        : widened_sum (g, type, from);
   if (ir_ops[op].shape == IR_SHAPE_INT_BINARY)
     operands[1] = tame (g, op, operands[1]);
   return ir_emit (&g->b, op, type, arity (op), operands);
