@@ -115,6 +115,16 @@ grows_like (const poly *p, const poly *end)
   return found;
 }
 
+/* Whether E is where a loop over blocks or rows starts or ends, whose BOUND is
+   a quotient.  */
+static bool
+is_in_dividend (algebra *al, edge e, ir_node *bound)
+{
+  if (bound->op != IR_UDIV)
+    return false;
+  return grows_like (e.at, poly_of (al, ir_operand (bound, 0)));
+}
+
 /* Whether E lies at the end of the loop that it cuts off.  An edge that
    mentions the loop's upper bound is taken to be near that.  */
 static bool
@@ -128,6 +138,8 @@ is_at_border (splitter *s, edge e)
     return (e.rises ? gap : -gap) <= WIDEST_CONSTANT_BORDER * e.scale
            && (poly_range (al, trip_count (al, s->loop)).upper * e.scale
                > 3 * (ir_int)(e.rises ? gap : -gap));
+  if (is_in_dividend (al, e, ir_operand (s->loop, e.rises)))
+    return false;
   bool near_upper = grows_like (e.at, poly_of (al, ir_upper (s->loop)));
   if (e.rises)
     return !near_upper && e.is_early;
