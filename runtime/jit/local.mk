@@ -60,6 +60,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/wavefront.c \
   runtime/jit/nest/wavefront.h \
   runtime/jit/nest/widen-memory.c \
+  runtime/jit/nest/widen-transpose.c \
   runtime/jit/nest/widen.c \
   runtime/jit/nest/widen.h \
   runtime/jit/nest/windows.c \

@@ -292,7 +292,8 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
     case LAYOUT_STRIDED:
     case LAYOUT_SCATTERED:
       if (!masked && is_transposable (e->view, a))
-        return lanes * a->bytes / TRANSPOSE_BYTES * (lanes > 16 ? 1.5 : 0.7)
+        return lanes * a->bytes / TRANSPOSE_BYTES
+                   * (lanes > 16 || a->writes ? 1.5 : 0.7)
                + 2 * whole + (lanes > 8 ? lanes / 8 : 0);
       return by_lane + (jumps ? lanes * new_line : 0);
     default:

@@ -92,24 +92,67 @@ is_written_within (const nest *n, const memory_access *load,
   return false;
 }
 
+int
+walk_direction (nest *n, const memory_access *a)
+{
+  const ir_node *walk = ir_parent (a->node);
+  const poly *rest;
+  int64_t step;
+  if (!a->offset || !is_counted (walk) || ir_is_inside (a->base, walk)
+      || !poly_is_constant (
+          poly_factor (&n->algebra, a->offset, ir_counter (walk), &rest),
+          &step)
+      || poly_varies (rest, walk))
+    return 0;
+  return step == a->bytes ? 1 : -step == a->bytes ? -1 : 0;
+}
+
+bool
+walks_ahead_of (nest *n, const memory_access *a, const memory_access *store,
+                int64_t *steps)
+{
+  int64_t bytes;
+  if (a->base != store->base || a->node->block != store->node->block
+      || ir_access_type (a->node) != ir_access_type (store->node)
+      || !poly_is_constant (
+          poly_subtract (&n->algebra, a->offset, store->offset), &bytes))
+    return false;
+  *steps = bytes / a->bytes * walk_direction (n, store);
+  return bytes % a->bytes == 0;
+}
+
+/* Whether all that shares memory with A inside WALK moves along in step with
+   at most one store.  */
+static bool
+walks_in_file (nest *n, const memory_access *a, const ir_node *walk)
+{
+  VEC_FOR_EACH (store, n->accesses)
+    if ((*store)->writes && ir_is_inside ((*store)->node, walk)
+        && may_share_memory (n, a, *store))
+      VEC_FOR_EACH (other, n->accesses)
+        {
+          int64_t steps;
+          if (other != store && ir_is_inside ((*other)->node, walk)
+              && may_share_memory (n, *store, *other)
+              && ((*other)->writes || !(*store)->offset || !(*other)->offset
+                  || !walks_ahead_of (n, *other, *store, &steps)
+                  || (steps == 0 && other > store)))
+            return false;
+        }
+  return true;
+}
+
 bool
 is_transposable (const lane_view *view, const memory_access *a)
 {
   nest *n = view->nest;
   const ir_node *walk = ir_parent (a->node);
-  lane_layout layout = layout_of (view, a);
-  if (a->writes || a->bytes < 4 || walk == view->loop || !is_counted (walk)
-      || varies (view, walk) || ir_is_inside (a->base, walk)
-      || (layout != LAYOUT_STRIDED && layout != LAYOUT_SCATTERED)
-      || !jit_enabled (n->job, "transpose"))
+  if (a->bytes < 4 || walk == view->loop || varies (view, walk)
+      || !walk_direction (n, a))
     return false;
-  const poly *rest;
-  int64_t step;
-  return poly_is_constant (
-             poly_factor (&n->algebra, a->offset, ir_counter (walk), &rest),
-             &step)
-         && step == a->bytes && !poly_varies (rest, walk)
-         && !is_written_within (n, a, walk);
+  lane_layout layout = layout_of (view, a);
+  return (layout == LAYOUT_STRIDED || layout == LAYOUT_SCATTERED)
+         && walks_in_file (n, a, walk) && jit_enabled (n->job, "transpose");
 }
 
 static bool

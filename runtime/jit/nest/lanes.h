@@ -51,8 +51,16 @@ const poly *lane_stride (const lane_view *, const memory_access *);
    loops inside standing still; null if they are not even.  */
 const poly *stride_in (nest *, const memory_access *a, const ir_node *loop);
 
-/* Whether A is a load whose lanes lie far apart, but which walks along each
-   in the loop just around it, so that blocks can be loaded and transposed.  */
+/* 1 or -1 if A goes to the next or the previous element in each iteration of
+   the loop just around it; else 0.  */
+int walk_direction (nest *, const memory_access *a);
+
+/* Whether A is always *STEPS iterations ahead of STORE, on the same walk.  */
+bool walks_ahead_of (nest *, const memory_access *a,
+                     const memory_access *store, int64_t *steps);
+
+/* Whether A's lanes lie far apart, but it walks along each, so that blocks can
+   be moved whole and transposed.  */
 bool is_transposable (const lane_view *, const memory_access *a);
 
 /* Whether a store inside SCOPE might change what LOAD reads.  */

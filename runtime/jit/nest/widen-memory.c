@@ -58,7 +58,7 @@ move_contiguous (widener *w, const memory_access *a, ir_node *address,
                       (ir_node *[4]){ address, value, mask });
 }
 
-static ir_node *
+ir_node *
 shuffle (ir_builder *b, unsigned lanes, const int *picks, unsigned count,
          ir_node *const *sources)
 {
@@ -409,83 +409,4 @@ widen_access (widener *w, const memory_access *a)
     store_interleaved (w, a);
   if (!value)
     ir_map_put (&w->vectors, a->node, moved);
-}
-
-/* Transposing.  */
-
-/* A's address in one LANE, with AT for the counter of the loop around it.  */
-static ir_node *
-address_in_lane (widener *w, const memory_access *a, unsigned lane,
-                 ir_node *at)
-{
-  ir_builder *b = &w->b;
-  ir_node *counter = ir_counter (w->view->loop),
-          *walker = ir_counter (ir_parent (a->node));
-  ir_map atoms = { .arena = b->fn->arena };
-  const poly *row;
-  poly_factor (algebra_of (w), a->offset, walker, &row);
-  POLY_FOR_EACH (term, row)
-  for (unsigned i = 0; i < term->degree; i++)
-    {
-      ir_node *atom = term->atoms[i], *value = ir_mapped (&w->scalars, atom);
-      if (atom == counter)
-        value = ir_binary_imm (b, IR_ADD, value, lane);
-      else if (varies (w->view, atom))
-        value = extract (b, widened (w, atom), lane, 1);
-      ir_map_put (&atoms, atom, value);
-    }
-  ir_node *base = varies (w->view, a->base)
-                      ? extract (b, widened (w, a->base), lane, 1)
-                      : ir_mapped (&w->scalars, a->base);
-  return ir_binary (b, IR_PTRADD,
-                    ir_binary (b, IR_PTRADD, base, poly_emit (b, row, &atoms)),
-                    ir_binary_imm (b, IR_MUL, at, a->bytes));
-}
-
-/* Within each SIZE lanes, takes runs of RUN lanes from FIRST and SECOND in
-   turn, from the lower or the UPPER half.  */
-static ir_node *
-zip (widener *w, ir_node *first, ir_node *second, unsigned size, unsigned run,
-     bool upper)
-{
-  int *picks = new_picks (w);
-  for (unsigned lane = 0; lane < w->lanes; lane++)
-    {
-      unsigned within = lane % size, turn = within / run;
-      picks[lane] = (int)(turn % 2 * w->lanes + lane - within
-                          + upper * size / 2 + turn / 2 * run + within % run);
-    }
-  return shuffle (&w->b, w->lanes, picks, 2, (ir_node *[]){ first, second });
-}
-
-void
-load_transposed (widener *w, const memory_access *load, ir_node *at,
-                 ir_node **columns)
-{
-  unsigned size = TRANSPOSE_BYTES / load->bytes;
-  ir_node *rows[TRANSPOSE_BYTES / 4] = { NULL };
-  for (unsigned row = 0; row < size; row++)
-    {
-      ir_nodes pieces = { 0 };
-      for (unsigned lane = row; lane < w->lanes; lane += size)
-        VEC_PUSH (w->b.fn->arena, pieces,
-                  ir_load (&w->b, ir_vector (load->node->type, size),
-                           address_in_lane (w, load, lane, at)));
-      rows[row] = pieces.count == 1
-                      ? pieces.items[0]
-                      : ir_emit (&w->b, IR_CONCAT, wide_type (w, load),
-                                 pieces.count, pieces.items);
-    }
-  for (unsigned half = 0; half < 2; half++)
-    {
-      ir_node *front = zip (w, rows[0], rows[1], size, 1, half);
-      if (size == 2)
-        {
-          columns[half] = front;
-          continue;
-        }
-      ir_node *back = zip (w, rows[2], rows[3], size, 1, half);
-      for (unsigned i = 0; i < 2; i++)
-        columns[2 * half + i] = zip (w, front, back, size, 2, i);
-    }
 }

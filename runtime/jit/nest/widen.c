@@ -71,7 +71,7 @@ widener_for (const lane_view *view, ir_builder b, unsigned lanes,
                 lanes,
                 .scalars.arena = memory,
                 .vectors.arena = memory,
-                .preloaded.arena = memory };
+                .blocked.arena = memory };
   ir_node *counter = ir_counter (view->loop);
   ir_map_put (&w.scalars, counter, first);
 
@@ -102,7 +102,7 @@ shaped_like (widener *w, ir_node *value, const ir_node *model)
                                  : ir_mapped (&w->scalars, value);
 }
 
-static void
+void
 define (widener *w, const ir_node *old, ir_node *value)
 {
   ir_map_put (varies (w->view, old) ? &w->vectors : &w->scalars, old, value);
@@ -320,7 +320,7 @@ initial_values (widener *w, const ir_node *loop)
   return values;
 }
 
-static ir_node **
+ir_node **
 next_values (widener *w, const ir_node *loop)
 {
   ir_node **values
@@ -342,60 +342,21 @@ close_loop (widener *w, const ir_node *loop, ir_node *copy,
   w->b = ir_after (w->b.fn, copy);
 }
 
-/* The loads in LOOP that are best made in blocks, all of one size.  */
-static access_list
-transposable_loads (const widener *w, const ir_node *loop)
-{
-  nest *n = w->view->nest;
-  access_list loads = { 0 };
-  if (w->mask)
-    return loads;
-  IR_FOR_EACH_NODE (node, ir_body (loop))
-    {
-      memory_access *a = node->op == IR_LOAD ? nest_access (n, node) : NULL;
-      if (a && is_transposable (w->view, a)
-          && a->bytes * w->lanes >= TRANSPOSE_BYTES
-          && (!loads.count || loads.items[0]->bytes == a->bytes))
-        VEC_PUSH (n->arena, loads, a);
-    }
-  return loads;
-}
-
-/* Runs LOOP from *LOWER in blocks of as many iterations as LOADS transpose at
-   once.  Updates *LOWER and STATE for the iterations that are left.  */
+/* Runs LOOP from *LOWER in blocks of as many iterations as BLOCKED transpose
+   at once.  Updates *LOWER and STATE for the iterations that are left.  */
 static void
-widen_blocks (widener *w, const ir_node *loop, const access_list *loads,
+widen_blocks (widener *w, const ir_node *loop, const access_list *blocked,
               ir_node **lower, ir_node *upper, ir_node **state)
 {
   ir_builder *b = &w->b;
-  unsigned size = TRANSPOSE_BYTES / loads->items[0]->bytes;
+  unsigned size = TRANSPOSE_BYTES / blocked->items[0]->bytes;
   ir_node *trips
       = ir_binary (b, IR_SUB, ir_binary (b, IR_SMAX, upper, *lower), *lower);
   ir_node *end = ir_binary (b, IR_ADD, *lower,
                             ir_binary_imm (b, IR_AND, trips, -(ir_int)size));
   ir_node *copy = open_loop (w, loop, *lower, end, size, state);
 
-  ir_node **columns
-      = ARENA_ARRAY (b->fn->arena, ir_node *, (size_t)loads->count * size);
-  for (unsigned i = 0; i < loads->count; i++)
-    load_transposed (w, loads->items[i], ir_counter (copy),
-                     columns + (size_t)i * size);
-  ir_node **next = NULL;
-  for (unsigned t = 0; t < size; t++)
-    {
-      define (w, ir_counter (loop),
-              ir_binary_imm (b, IR_ADD, ir_counter (copy), t));
-      for (unsigned i = 0; i < loads->count; i++)
-        ir_map_put (&w->preloaded, loads->items[i]->node,
-                    columns[i * size + t]);
-      widen_block (w, ir_body (loop));
-      next = next_values (w, loop);
-      for (unsigned i = 0; i < loop->results.count; i++)
-        define (w, ir_carried (loop, i), next[i]);
-    }
-  VEC_FOR_EACH (load, *loads)
-    ir_map_put (&w->preloaded, (*load)->node, NULL);
-
+  ir_node **next = widen_transposed (w, loop, blocked, ir_counter (copy));
   close_loop (w, loop, copy, next);
   *lower = end;
   for (unsigned i = 0; i < loop->results.count; i++)
@@ -409,9 +370,9 @@ widen_uniform_loop (widener *w, const ir_node *loop)
   ir_node *lower = counts ? ir_mapped (&w->scalars, ir_lower (loop)) : NULL;
   ir_node *upper = counts ? ir_mapped (&w->scalars, ir_upper (loop)) : NULL;
   ir_node **state = initial_values (w, loop);
-  access_list loads = transposable_loads (w, loop);
-  if (loads.count)
-    widen_blocks (w, loop, &loads, &lower, upper, state);
+  access_list blocked = transposable_accesses (w, loop);
+  if (blocked.count)
+    widen_blocks (w, loop, &blocked, &lower, upper, state);
 
   ir_node *copy = open_loop (w, loop, lower, upper, (int64_t)loop->imm, state);
   widen_block (w, ir_body (loop));
@@ -513,8 +474,8 @@ widen_node (widener *w, const ir_node *node)
     (is_varying ? widen_varying_loop : widen_uniform_loop) (w, node);
   else if (!is_varying)
     ir_clone (&w->b, node, &w->scalars);
-  else if (ir_map_get (&w->preloaded, node))
-    define (w, node, ir_map_get (&w->preloaded, node));
+  else if (ir_map_get (&w->blocked, node))
+    define (w, node, ir_map_get (&w->blocked, node));
   else if (node->op == IR_LOAD || node->op == IR_STORE)
     widen_access (w, nest_access (n, node));
   else if (node->op == IR_LOCAL)

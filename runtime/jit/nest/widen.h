@@ -17,7 +17,7 @@ typedef struct widener
   /* The new form of each uniform value, with the first lane's counter; and of
      each varying one.  */
   ir_map scalars, vectors;
-  ir_map preloaded; /* Loads whose vector is already at hand.  */
+  ir_map blocked; /* Accesses made in a block; for a load, its vector.  */
 
   /* The lanes that run, or null for all.  Whatever is uniform runs as if one
      did, so an empty mask is branched around unless that does no harm.  */
@@ -37,6 +37,16 @@ void widen_block (widener *, const ir_block *block);
 /* The new form of the old VALUE, as a vector.  */
 ir_node *widened (widener *, ir_node *value);
 
+/* Records VALUE as the new form of OLD.  */
+void define (widener *, const ir_node *old, ir_node *value);
+
+/* The new forms of what LOOP, whose body has been written, carries on.  */
+ir_node **next_values (widener *, const ir_node *loop);
+
+/* LANES lanes of the COUNT SOURCES, as ops.def says.  */
+ir_node *shuffle (ir_builder *, unsigned lanes, const int *picks,
+                  unsigned count, ir_node *const *sources);
+
 ir_node *splat (ir_builder *, ir_node *scalar, unsigned lanes);
 
 /* The vector 0, STEP, 2·STEP ... of the integer ELEMENT.  */
@@ -50,9 +60,14 @@ ir_node *extract (ir_builder *, ir_node *vector, unsigned first,
 
 void widen_access (widener *, const memory_access *);
 
-/* Sets COLUMNS[t] to what the transposable LOAD gives when the counter of its
-   loop is AT + t, for as many t as fit in TRANSPOSE_BYTES.  */
-void load_transposed (widener *, const memory_access *load, ir_node *at,
-                      ir_node **columns);
+/* Blocks of transposable accesses; see widen-transpose.c.  */
+
+/* The accesses in LOOP that are best made in blocks, all of one size.  */
+access_list transposable_accesses (const widener *, const ir_node *loop);
+
+/* Writes the iterations of LOOP from AT on that one block of ACCESSES covers,
+   and returns what the last of them carries on.  */
+ir_node **widen_transposed (widener *, const ir_node *loop,
+                            const access_list *accesses, ir_node *at);
 
 #endif

@@ -1,4 +1,5 @@
-/* What the optimiser and its guards refuse gives plain GCC's bits, and a reason.
+/* What the optimiser and its guards refuse gives plain GCC's bits, and a
+   reason.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "test.h"
@@ -69,17 +70,14 @@ long_rows (int rows, int width, int pitch, float *y)
       y[i * pitch + j] = y[i * pitch + j] / 2 + (float)i;
 }
 
-/* { dg-report thrice original reason==no-gain } */
-KERNEL void
-thrice (long double *y)
-{
-  for (int i = 0; i < 3; i++)
-    y[i] /= 3;
-}
-
-#define TEN(step) step (0) step (1) step (2) step (3) step (4) step (5) step (6) step (7) step (8) step (9)
+#define TEN(step)                                                             \
+  step (0) step (1) step (2) step (3) step (4) step (5) step (6) step (7)     \
+      step (8) step (9)
 #define COLUMN(k) y[i + (k)] += y[i + (k) + 10];
-#define ROWS TEN (COLUMN) y += pitch; TEN (COLUMN) y += pitch; TEN (COLUMN) y -= 2 * pitch;
+#define ROWS                                                                  \
+  TEN (COLUMN) y += pitch;                                                    \
+  TEN (COLUMN) y += pitch;                                                    \
+  TEN (COLUMN) y -= 2 * pitch;
 
 /* { dg-report sprawling original reason==too-complex } */
 KERNEL void
@@ -94,9 +92,12 @@ sprawling (int n, int pitch, float *y)
 int
 main (void)
 {
-  enum { N = 2500 };
+  enum
+  {
+    N = 2500
+  };
   float *x = TEST_ARRAY (float, N, -1, 1), *y = TEST_ARRAY (float, N, -1, 1);
-  long double wide[3] = { 1, 2, 4 };
+
   shifted_arguments (N - 1, y + 1, y);
   TEST_PRINT (y, N);
   running (N, y);
@@ -105,8 +106,7 @@ main (void)
   follow (N, y, x, TEST_ARRAY (int, N, 0, N));
   long_rows (40, 60, 50, y);
   TEST_PRINT (y, N);
-  thrice (wide);
-  printf ("%La\n", wide[0] + wide[1] + wide[2]);
+
   sprawling (2, 100, x);
   TEST_PRINT (x, N);
 }

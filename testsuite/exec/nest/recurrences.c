@@ -9,7 +9,8 @@ cheapest_path (int m, int n, int cost[m][n])
 {
   for (int i = 1; i < m; i++)
     for (int j = 1; j < n; j++)
-      cost[i][j] += cost[i - 1][j] < cost[i][j - 1] ? cost[i - 1][j] : cost[i][j - 1];
+      cost[i][j]
+          += cost[i - 1][j] < cost[i][j - 1] ? cost[i - 1][j] : cost[i][j - 1];
 }
 
 /* It looks up and to the right, so the rows must be skewed.  */
@@ -19,7 +20,9 @@ relax (int m, int n, double *u)
 {
   for (int i = 1; i < m - 1; i++)
     for (int j = 1; j < n - 1; j++)
-      u[i * n + j] = (u[(i - 1) * n + j + 1] + u[i * n + j - 1] + u[(i + 1) * n + j - 1]) / 3;
+      u[i * n + j] = (u[(i - 1) * n + j + 1] + u[i * n + j - 1]
+                      + u[(i + 1) * n + j - 1])
+                     / 3;
 }
 
 /* { dg-report substitute vectors } */
@@ -68,12 +71,33 @@ shift_down (int n, double *u)
     u[i] = u[i + 1] * 0.75;
 }
 
+/* Lanes walk along rows of their own, forwards and back.  */
+/* { dg-report filter_rows threads vectors } */
+KERNEL void
+filter_rows (int m, int n, float *y, double *u)
+{
+  for (int i = 0; i < m; i++)
+    {
+      for (int j = 2; j < n - 1; j++)
+        y[i * n + j]
+            = y[i * n + j - 2] / 4 + y[i * n + j - 1] / 2 + y[i * n + j + 1];
+      for (int j = n - 2; j >= 0; j--)
+        u[i * n + j] += u[i * n + j + 1] / 2;
+    }
+}
+
 int
 main (void)
 {
-  enum { M = 131, N = 150, CELLS = M * N };
+  enum
+  {
+    M = 131,
+    N = 150,
+    CELLS = M * N
+  };
   int *cost = TEST_ARRAY (int, CELLS, 0, 100);
-  double *u = TEST_ARRAY (double, CELLS, 0, 0.1), *x = TEST_ARRAY (double, M, -1, 1);
+  double *u = TEST_ARRAY (double, CELLS, 0, 0.1),
+                          *x = TEST_ARRAY (double, M, -1, 1);
   cheapest_path (M, N, (void *)cost);
   TEST_PRINT (cost, CELLS);
   relax (M, N, u);
@@ -81,6 +105,9 @@ main (void)
   TEST_PRINT (x, M);
   down_columns (M, N, u);
   shift_down (CELLS, u);
+  float *y = TEST_ARRAY (float, CELLS, -1, 1);
+  filter_rows (M, N, y, u);
+  TEST_PRINT (y, CELLS);
   TEST_PRINT (u, CELLS);
   printf ("%a\n", total (M, N, u));
 }
