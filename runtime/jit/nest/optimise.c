@@ -341,7 +341,7 @@ jit_optimise_nests (jit_job *job)
   optimise_block (&(surroundings){ job, &total, false }, job->fn->body);
 
   jit_outcome *outcome = &job->outcome;
-  outcome->declined = !total.plan;
+  outcome->declined = !total.plan && jit_enabled (job, "decline");
   outcome->lanes = total.lanes;
   outcome->index_bits = total.index_bits;
   outcome->plan = total.plan;
