@@ -2,6 +2,7 @@
    express directly.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include <float.h>
 #include <string.h>
 
 #include "abi/variant.h"
@@ -187,6 +188,31 @@ conversion (emitter *e, const ir_node *node)
   return cast (e, value,
                node->op == IR_FTOUI ? emit_integer_type (e, node->type, false)
                                     : emit_type (e, node->type));
+}
+
+/* Where long double is done in software, libgccjit 12 crashes on calling
+   libgcc for one by itself.  Returns null if NODE needs no such call.  */
+static gcc_jit_rvalue *
+soft_long_double (emitter *e, const ir_node *node)
+{
+  static const char *const names[IR_OP_LIMIT]
+      = { [IR_FADD] = "__addtf3",         [IR_FSUB] = "__subtf3",
+          [IR_FMUL] = "__multf3",         [IR_FDIV] = "__divtf3",
+          [IR_SITOF] = "__floatditf",     [IR_UITOF] = "__floatunditf",
+          [IR_FCONVERT] = "__extenddftf2" };
+  if (LDBL_MANT_DIG != 113 || node->type != IR_FLONG || !names[node->op])
+    return NULL;
+  const ir_node *first = ir_operand (node, 0);
+  gcc_jit_rvalue *arguments[]
+      = { emit_use (e, first),
+          emit_operand (e, node, node->operands.count - 1) };
+  if (ir_is_int (first->type))
+    arguments[0] = cast (e, as_integer (e, first, node->op == IR_SITOF),
+                         emit_type (e, IR_I64));
+  else if (first->type == IR_F32)
+    arguments[0] = cast (e, arguments[0], emit_type (e, IR_F64));
+  return emit_library_call (e, names[node->op], IR_FLONG, node->operands.count,
+                            arguments);
 }
 
 /* Vectors.  */
@@ -495,7 +521,9 @@ emit_operation (emitter *e, const ir_node *node)
                    emit_operand (e, node, 1));
       return;
     }
-  gcc_jit_rvalue *value = value_of (e, node);
+  gcc_jit_rvalue *value = soft_long_double (e, node);
+  if (!value)
+    value = value_of (e, node);
   if (!value)
     e->error
         = arena_printf (e->arena, "cannot emit `%s'", ir_ops[node->op].name);

@@ -260,7 +260,8 @@ emit_call (emitter *e, gcc_jit_rvalue *pointer, ir_type result, unsigned count,
 }
 
 static gcc_jit_function *
-import (emitter *e, const char *name, ir_type type, unsigned count)
+import (emitter *e, const char *name, ir_type type, unsigned count,
+        gcc_jit_rvalue **arguments)
 {
   VEC_FOR_EACH (known, e->imports)
     if (strcmp (known->name, name) == 0)
@@ -268,7 +269,8 @@ import (emitter *e, const char *name, ir_type type, unsigned count)
   gcc_jit_param **parameters = ARENA_ARRAY (e->arena, gcc_jit_param *, count);
   for (unsigned i = 0; i < count; i++)
     parameters[i] = gcc_jit_context_new_param (
-        e->context, NULL, emit_type (e, type), emit_name (e, "x"));
+        e->context, NULL, gcc_jit_rvalue_get_type (arguments[i]),
+        emit_name (e, "x"));
   gcc_jit_function *function = gcc_jit_context_new_function (
       e->context, NULL, GCC_JIT_FUNCTION_IMPORTED, emit_type (e, type), name,
       (int)count, parameters, false);
@@ -281,6 +283,6 @@ emit_library_call (emitter *e, const char *name, ir_type type, unsigned count,
                    gcc_jit_rvalue **arguments)
 {
   return gcc_jit_context_new_call (e->context, e->location,
-                                   import (e, name, type, count), (int)count,
-                                   arguments);
+                                   import (e, name, type, count, arguments),
+                                   (int)count, arguments);
 }

@@ -73,7 +73,7 @@ set_compiler_options (emitter *e)
 
   /* Only the portable code is written lane by lane, for GCC to put together
      again.  */
-  if (job->target.isa == CPU_NEON)
+  if (!cpu_is_x86 (&job->target))
     add_option (e, "-ftree-slp-vectorize");
   else
     {
@@ -148,10 +148,10 @@ vector_math_symbol (arena *memory, const cpu_target *target, const char *name,
                     ir_type type, unsigned count)
 {
   unsigned bytes = register_bytes (type);
-  const char *isa = target->isa == CPU_NEON ? "n"
-                    : bytes == 16           ? "b"
-                    : bytes == 32           ? "d"
-                                            : "e";
+  const char *isa = !cpu_is_x86 (target) ? "n"
+                    : bytes == 16        ? "b"
+                    : bytes == 32        ? "d"
+                                         : "e";
   return arena_printf (memory, "_ZGV%sN%u%.*s_%s", isa,
                        8 * bytes / ir_bits (type), (int)count, "vv", name);
 }

@@ -91,8 +91,7 @@ gcc_jit_rvalue *emit_call (emitter *, gcc_jit_rvalue *pointer, ir_type result,
                            unsigned count, gcc_jit_rvalue **arguments,
                            bool variadic);
 
-/* Calls the library function NAME, whose result and COUNT arguments are all
-   of TYPE.  */
+/* Calls the library function NAME, which gives a TYPE.  */
 gcc_jit_rvalue *emit_library_call (emitter *, const char *name, ir_type type,
                                    unsigned count, gcc_jit_rvalue **arguments);
 

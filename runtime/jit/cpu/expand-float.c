@@ -113,7 +113,7 @@ expand_float (rewriter *r, ir_node *node)
   if (ir_is_vector (node->type)
       && (node->op == IR_FABS || node->op == IR_COPYSIGN))
     return set_sign (r->b, node);
-  return r->target->isa >= CPU_SSE2 && node->type != IR_FLONG
+  return cpu_is_x86 (r->target) && node->type != IR_FLONG
              ? expand_for_x86 (r, node)
              : NULL;
 }
@@ -149,7 +149,7 @@ integer_to_float (rewriter *r, const ir_node *node)
     return ir_convert (b, IR_SITOF, node->type,
                        ir_convert (b, node->op == IR_SITOF ? IR_SEXT : IR_ZEXT,
                                    IR_I32, value));
-  if (r->target->isa == CPU_NEON || r->target->isa == CPU_AVX512
+  if (!cpu_is_x86 (r->target) || r->target->isa == CPU_AVX512
       || (from == 32 && node->op == IR_SITOF))
     return NULL;
   if (from >= to)
@@ -168,7 +168,7 @@ float_to_integer (rewriter *r, const ir_node *node)
   if (to < 32)
     return ir_convert (b, IR_TRUNC, node->type,
                        ir_convert (b, IR_FTOSI, IR_I32, value));
-  if (r->target->isa == CPU_NEON || r->target->isa == CPU_AVX512
+  if (!cpu_is_x86 (r->target) || r->target->isa == CPU_AVX512
       || (to == 32 && node->op == IR_FTOSI))
     return NULL;
   if (to == 64)

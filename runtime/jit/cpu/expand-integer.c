@@ -72,7 +72,7 @@ multiply_high (rewriter *r, const ir_node *node)
   if (ir_is_vector (node->type) && bits == 64)
     return r->target->isa >= CPU_AVX2 ? multiply_high_by_halves (r->b, node)
                                       : make_lanewise (r->b, node);
-  if (ir_is_vector (node->type) && r->target->isa >= CPU_SSE2
+  if (ir_is_vector (node->type) && cpu_is_x86 (r->target)
       && (bits == 16
           || (bits == 32
               && (node->op == IR_UMULH || r->target->isa >= CPU_SSE4))))
@@ -133,11 +133,11 @@ shift_vectors (rewriter *r, const ir_node *node)
 static bool
 has_order_op (const cpu_target *target, ir_op op, ir_type type)
 {
-  if (!ir_is_vector (type) || target->isa == CPU_NEON)
+  if (!ir_is_vector (type) || target->isa == CPU_PORTABLE)
     return false;
   if (ir_bits (type) == 64)
     return target->isa >= CPU_AVX512;
-  if (target->isa >= CPU_SSE4)
+  if (target->isa >= CPU_SSE4 || target->isa == CPU_NEON)
     return true;
   return op != IR_ABS && ir_bits (type) == (is_signed (op) ? 16 : 8);
 }
@@ -174,7 +174,7 @@ compare_vectors (rewriter *r, const ir_node *node)
 {
   ir_builder *b = r->b;
   ir_type type = integer_like (ir_operand (node, 0)->type);
-  if (r->target->isa == CPU_NEON || r->target->isa == CPU_AVX512
+  if (!cpu_is_x86 (r->target) || r->target->isa == CPU_AVX512
       || node->op == IR_EQ || node->op == IR_SLT)
     return NULL;
   ir_node *left = make_bitcast (b, type, ir_operand (node, 0));

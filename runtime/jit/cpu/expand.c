@@ -177,7 +177,7 @@ expand_rule (rewriter *r, ir_node *node)
   if (node->type == IR_F16 || ir_operand (node, 0)->type == IR_F16)
     return expand_half (r, node);
   if (node->op == IR_TRUNC && ir_is_int (node->type))
-    return r->target->isa == CPU_NEON ? NULL : x86_narrow_sum (r, node);
+    return !cpu_is_x86 (r->target) ? NULL : x86_narrow_sum (r, node);
   if (node->op == IR_SEXT || node->op == IR_ZEXT || node->op == IR_TRUNC)
     return expand_resize (r->b, node);
   if (shape == IR_SHAPE_CONVERT)

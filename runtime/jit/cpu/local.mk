@@ -17,6 +17,7 @@ libcpu_la_SOURCES = \
   runtime/jit/cpu/host.c \
   runtime/jit/cpu/masks.c \
   runtime/jit/cpu/masks.h \
+  runtime/jit/cpu/neon.c \
   runtime/jit/cpu/passes.def \
   runtime/jit/cpu/rewrite.c \
   runtime/jit/cpu/rewrite.h \

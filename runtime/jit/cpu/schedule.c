@@ -251,7 +251,7 @@ cpu_schedule (jit_job *job)
   scheduler self
       = { .fn = job->fn,
           .arena = memory,
-          .can_pin = job->target.isa != CPU_NEON,
+          .can_pin = cpu_is_x86 (&job->target),
           .states = ARENA_ARRAY (memory, node_state, job->fn->id_limit),
           .registers = job->target.vector_registers };
   IR_FOR_EACH_NESTED (node, job->fn->body)

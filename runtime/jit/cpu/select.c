@@ -5,9 +5,9 @@
      %x = select f32x8 %m, %a, %b   =>   %x = machine f32x8 %a, %b
                                                   name="...:vminps %2, %1, %0"
 
-   libgccjit can do arithmetic on vectors, and little else.  For the rest, x86
-   has its own rules.  What is still left is done lane by lane, which suits
-   any target; on aarch64 GCC forms the vector instruction again.  */
+   libgccjit can do arithmetic on vectors, and little else.  For the rest, each
+   target has its own rules.  What is still left is done lane by lane, which
+   suits any target; on aarch64 GCC forms the vector instruction again.  */
 
 #include "jit/cpu/select.h"
 
@@ -165,7 +165,7 @@ static ir_node *
 select_any (rewriter *r, ir_node *mask)
 {
   ir_builder *b = r->b;
-  if (r->target->isa != CPU_NEON)
+  if (cpu_is_x86 (r->target))
     return ir_binary_imm (b, IR_NE, make_mask_bits (b, mask), 0);
   ir_node *lanes = mask_lanes (mask);
   ir_type whole = ir_int_type (8 * ir_bytes (lanes->type));
@@ -283,7 +283,9 @@ select_rule (rewriter *r, ir_node *node)
   /* Without mask registers, a mask has been taken care of by its users.  */
   if (is_mask (node->type) && r->target->isa != CPU_AVX512)
     return NULL;
-  ir_node *chosen = r->target->isa == CPU_NEON ? NULL : x86_select (r, node);
+  ir_node *chosen = cpu_is_x86 (r->target)       ? x86_select (r, node)
+                    : r->target->isa == CPU_NEON ? neon_select (r, node)
+                                                 : NULL;
   return chosen ? chosen : select_portably (r, node);
 }
 

@@ -23,8 +23,8 @@ ir_node *make_register (ir_builder *, ir_type element, ir_node *value);
 ir_node *make_bit_select (ir_builder *, ir_node *mask, ir_node *if_true,
                           ir_node *if_false);
 
-/* Rewrite rules for x86, which return null for what they have no instruction
-   for.  */
+/* Rewrite rules that return null for what they have no instruction for.  */
+ir_node *neon_select (rewriter *, ir_node *);
 ir_node *x86_select (rewriter *, ir_node *);
 ir_node *x86_select_access (rewriter *, ir_node *);
 ir_node *x86_select_mask (rewriter *, ir_node *);

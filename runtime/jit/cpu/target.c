@@ -18,6 +18,7 @@ static const cpu_target targets[] = {
   { "x86-64-v3", CPU_AVX2, 32, 16, 4, true, 32 * KIB, 512 * KIB },
   { "x86-64-v4", CPU_AVX512, 64, 32, 1, true, 32 * KIB, 1024 * KIB },
   { "aarch64", CPU_NEON, 16, 32, 0, true, 64 * KIB, 512 * KIB },
+  { "portable", CPU_PORTABLE, 16, 32, 0, true, 64 * KIB, 512 * KIB },
 };
 
 static unsigned

@@ -9,6 +9,7 @@
 /* Each of x86's has all that those before it have.  */
 typedef enum cpu_isa
 {
+  CPU_PORTABLE, /* No assembly, so that any machine can test the base.  */
   CPU_NEON,
   CPU_SSE2,
   CPU_SSE4,
@@ -27,6 +28,12 @@ typedef struct cpu_target
   bool has_fma;
   unsigned level1_bytes, level2_bytes; /* Data caches of one core.  */
 } cpu_target;
+
+static inline bool
+cpu_is_x86 (const cpu_target *target)
+{
+  return target->isa >= CPU_SSE2;
+}
 
 /* Describes the CPU level NAME.  False if there is none such.  */
 bool cpu_target_find (const char *name, cpu_target *);

@@ -3,7 +3,7 @@
    no arguments, the number of the first random case.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-   "aarch64" names the portable code, which any CPU can run.  */
+   Any CPU can run the level "portable".  */
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -179,7 +179,7 @@ main (int argc, char **argv)
     return EXIT_SUCCESS;
   if (argc < 4 || !cpu_target_find (argv[1], &t.target))
     error (EXIT_FAILURE, 0, "usage: LEVEL FIRST LAST [STEP]");
-  if (t.target.isa != CPU_NEON
+  if (t.target.isa != CPU_PORTABLE
       && (davit_cpu_find (argv[1]) < 0
           || davit_cpu_find (argv[1]) > davit_cpu_level ()))
     error (EXIT_CANNOT_RUN, 0, "this CPU cannot run %s", argv[1]);

@@ -4,7 +4,7 @@
 . "$SOURCE/testsuite/lib/scenario.sh"
 
 last=$(($(backend-cases) + 600))
-for sample in x86-64-v4:37 x86-64-v3:43 x86-64-v2:149 x86-64:211 aarch64:223; do
+for sample in x86-64-v4:37 x86-64-v3:43 x86-64-v2:149 x86-64:211 aarch64:47 portable:223; do
   level=${sample%:*}
   if backend-cases "$level" 1 0 >/dev/null 2>&1; then
     check "$level agrees with the interpreter" \
