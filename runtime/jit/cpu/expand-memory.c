@@ -111,29 +111,60 @@ wants_instruction (const cpu_target *target, const ir_node *access,
                    addresses at)
 {
   ir_type type = ir_access_type (access);
-  if (ir_bits (type) < 32 || ir_lanes (type) < 4 || target->isa < CPU_AVX2)
+  if ((ir_bits (type) < 32 && access->op == IR_SCATTER) || ir_lanes (type) < 4
+      || target->isa < CPU_AVX2)
     return false;
   if (target->isa == CPU_AVX2)
     return access->op == IR_GATHER && ir_access_mask (access);
   return ir_access_mask (access) || !are_lanes_at_hand (at.offsets, access);
 }
 
+/* OFFSETS * FACTOR, in 32 bits if it fits them with SPARE to spare.  */
+static ir_node *
+scale_offsets (rewriter *r, ir_node *offsets, ir_int factor, ir_int spare)
+{
+  ir_int limit = (INT32_MAX - spare) / (factor < 0 ? -factor : factor);
+  if (range_within (range_of (r->ranges, offsets), -limit, limit))
+    offsets = ir_resize (r->b, IR_SEXT, IR_I32, offsets);
+  else if (factor != 1 || spare)
+    offsets = ir_resize (r->b, IR_SEXT, IR_I64, offsets);
+  return factor == 1 ? offsets : ir_binary_imm (r->b, IR_MUL, offsets, factor);
+}
+
 /* Makes ACCESS go to AT, with a scale that the instruction has.  */
 static void
 fit_instruction (rewriter *r, ir_node *access, addresses at)
 {
-  ir_int scale = at.scale % 8 ? at.scale & -at.scale : 8,
-         rest = at.scale / scale;
-  ir_int limit = INT32_MAX / (rest < 0 ? -rest : rest);
-  if (range_within (range_of (r->ranges, at.offsets), -limit, limit))
-    at.offsets = ir_resize (r->b, IR_SEXT, IR_I32, at.offsets);
-  else if (rest != 1)
-    at.offsets = ir_resize (r->b, IR_SEXT, IR_I64, at.offsets);
-  if (rest != 1)
-    at.offsets = ir_binary_imm (r->b, IR_MUL, at.offsets, rest);
+  access->imm = at.scale % 8 ? at.scale & -at.scale : 8;
   access->operands.items[0] = at.base;
-  access->operands.items[1] = at.offsets;
-  access->imm = scale;
+  access->operands.items[1]
+      = scale_offsets (r, at.offsets, at.scale / access->imm, 0);
+}
+
+/* Gathers four bytes around each narrow element.  They lie in aligned words
+   that the element touches, and so cannot fault.  */
+static ir_node *
+gather_words (rewriter *r, const ir_node *gather, addresses at)
+{
+  ir_builder *b = r->b;
+  unsigned lanes = ir_lanes (gather->type);
+  ir_node *bytes = scale_offsets (r, at.offsets, at.scale, 4);
+  ir_node *start
+      = ir_convert (b, IR_TRUNC, IR_I32, make_bitcast (b, IR_I64, at.base));
+  ir_node *low = ir_resize (b, IR_SEXT, IR_I32, bytes);
+  ir_node *back = ir_binary_imm (
+      b, IR_AND, ir_binary (b, IR_ADD, low, make_splat (b, lanes, start)), 3);
+  if (ir_bits (gather->type) == 16)
+    back = ir_binary_imm (b, IR_UMIN, back, 2);
+  bytes = ir_binary (b, IR_SUB, bytes,
+                     ir_resize (b, IR_ZEXT, bytes->type, back));
+
+  ir_node *words = IR_EMIT (b, IR_GATHER, back->type, at.base, bytes);
+  words->imm = 1;
+  if (ir_access_mask (gather))
+    ir_add_operand (b->fn, words, ir_access_mask (gather));
+  words = ir_binary (b, IR_LSHR, words, ir_binary_imm (b, IR_SHL, back, 3));
+  return ir_convert (b, IR_TRUNC, gather->type, words);
 }
 
 ir_node *
@@ -145,6 +176,8 @@ expand_indexed (rewriter *r, ir_node *node)
       b, (addresses){ ir_operand (node, 0), ir_operand (node, 1), node->imm });
   if (wants_instruction (r->target, node, at))
     {
+      if (ir_bits (type) < 32)
+        return gather_words (r, node, at);
       fit_instruction (r, node, at);
       return NULL;
     }

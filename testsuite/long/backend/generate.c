@@ -378,12 +378,13 @@ access (generator *g, ir_op op, ir_type type, ir_node *value)
                             type, &mask);
   else
     operands[0]
-        = value ? output_address (g, indexed ? 3 * 96 * size : ir_bytes (type))
+        = value ? output_address (g, indexed ? 3 * 97 * size : ir_bytes (type))
                 : input_address (g, type);
   if (indexed)
     {
       operands[0]
-          = ir_binary_imm (&g->b, IR_PTRADD, operands[0], 3 * 32 * size);
+          = ir_binary_imm (&g->b, IR_PTRADD, operands[0],
+                           3 * 32 * size + (size == 2 ? below (g, 2) : 0));
       operands[count++] = offsets (g, type, mask);
     }
   if (value)
