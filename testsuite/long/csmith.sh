@@ -2,6 +2,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=bash
 
+# Few of these loops gain, but their translation is worth running all the same.
+export DAVIT_DISABLE=decline${DAVIT_DISABLE:+,$DAVIT_DISABLE}
+
 prepare() {
   need csmith csmith
   [ -d /usr/include/csmith ] || die "csmith.h is missing: install libcsmith-dev"

@@ -4,6 +4,9 @@
 # shellcheck source=testsuite/long/gcc-tests.bash
 . "$SOURCE/testsuite/long/gcc-tests.bash"
 
+# Few of these loops gain, but their translation is worth running all the same.
+export DAVIT_DISABLE=decline${DAVIT_DISABLE:+,$DAVIT_DISABLE}
+
 tests=$gcc_tests/gcc.c-torture/execute
 
 # builtins/ is a suite of its own.  It asserts which library calls GCC folds
