@@ -81,6 +81,7 @@ jit_clean_up (jit_job *job)
     opt_expand_divisions (fn, fn->body);
   opt_hoist_invariants (fn, fn->body);
   opt_simplify (fn, fn->body);
+  opt_free_exits (fn, fn->body);
   mark_private_stores (fn);
   decline_variable_locals (job);
 }

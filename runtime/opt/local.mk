@@ -8,6 +8,7 @@ libopt_la_SOURCES = \
   runtime/opt/divide.c \
   runtime/opt/edit.c \
   runtime/opt/edit.h \
+  runtime/opt/exits.c \
   runtime/opt/fold.c \
   runtime/opt/fold.h \
   runtime/opt/hoist.c \

@@ -48,6 +48,10 @@ void opt_unroll_small (ir_function *, ir_block *scope);
 /* Does that to LOOP, a `for' that has constant bounds and no early exit.  */
 void opt_unroll_loop (ir_function *, ir_node *loop);
 
+/* Takes the selects that stand for a `break' off the chains that loops carry.
+   It hides reductions, so it comes last.  */
+void opt_free_exits (ir_function *, ir_block *scope);
+
 /* Guesses that LOOP does not write the integers and pointers that it loads
    from invariant addresses (img->w), and replaces those loads by peeks just
    ahead of it.  Returns the peeks: the caller must prove the guess.  */

@@ -384,18 +384,21 @@ spill_cycles (const estimate *e, const ir_node *loop)
 }
 
 /* How much longer the slowest lane stays in LOOP than the average one.  What
-   floats decide changes smoothly from lane to lane; what integers do is as
-   good as random.  */
+   floats decide changes smoothly from lane to lane, and what a remainder does
+   is as good as random.  */
 static double
 unevenness (const estimate *e, const ir_node *loop)
 {
   node_set exit = { .arena = e->view->nest->arena };
   add_slice (&exit, ir_go_on (loop), loop);
+  double per_lane = varies (e->view, ir_go_on (loop)) ? 0.1 : 0;
   IR_FOR_EACH_NESTED (node, ir_body (loop))
-    if (set_has (&exit, node)
-        && ir_ops[node->op].shape == IR_SHAPE_FLOAT_COMPARE)
-      return 1.2;
-  return varies (e->view, ir_go_on (loop)) ? 1 + e->shape.lanes / 1.5 : 1.2;
+    if (set_has (&exit, node) && is_integer_division (node))
+      return e->shape.lanes;
+    else if (set_has (&exit, node)
+             && ir_ops[node->op].shape == IR_SHAPE_FLOAT_COMPARE)
+      per_lane = 0;
+  return 1.2 + per_lane * e->shape.lanes;
 }
 
 static double

@@ -3,8 +3,8 @@
 
    Each outermost loop is tried as a nest.  If it cannot be guarded, or nothing
    in it gains, the loops inside it are tried instead.  There the outer loop's
-   values are invariants, so a time loop that swaps its pointers, or a `while'
-   around a sweep, costs only one more guard for each turn.  */
+   values are invariants, so a `while' around a sweep, say, costs only one more
+   guard for each turn.  */
 
 #include "jit/nest/dependence.h"
 #include "jit/nest/guards.h"

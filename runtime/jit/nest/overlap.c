@@ -490,7 +490,11 @@ find_unknown_access (const nest *n)
   VEC_FOR_EACH (a, n->accesses)
     {
       writes |= (*a)->writes;
-      unknown = !unknown && (*a)->array->kind == ARRAY_UNKNOWN ? *a : unknown;
+      /* Rows are compared once, so their pointers must stay.  */
+      if (!unknown
+          && ((*a)->array->kind == ARRAY_UNKNOWN
+              || ((*a)->row && (*a)->row->array->written)))
+        unknown = *a;
     }
   return unknown && writes ? (obstacle){ DAVIT_REASON_UNBOUNDED_ACCESS,
                                          unknown->node->location }

@@ -106,6 +106,12 @@ plan_tail (const candidate *c, double left, vector_plan *plan)
   plan->tail_lanes = 1;
   if (plan->repeatable && !c->is_exact && plan->lanes <= FEW_ITERATIONS)
     return best;
+  /* Combining lanes would swamp a loop that turns out to be short.  */
+  algebra *al = &c->view.nest->algebra;
+  if (c->view.loop->results.count
+      && poly_range (al, trip_count (al, c->view.loop)).lower
+             < c->one_register)
+    return best;
   for (unsigned lanes
        = plan->lanes < c->one_register ? plan->lanes : c->one_register;
        lanes <= plan->lanes; lanes *= 2)

@@ -105,9 +105,15 @@ emit_stretch (const lane_view *view, const vector_plan *plan,
   ir_function *fn = view->nest->fn;
   const ir_node *loop = view->loop;
   ir_builder b = ir_before (fn, view->loop);
+  /* Combining the lanes is not free, even if they have done nothing.  */
+  ir_node *if_any
+      = ir_if (&b, carried->count ? ir_binary (&b, IR_SLT, s.lower, s.upper)
+                                  : ir_bool (&b, true));
+  b = ir_at_end (fn, if_any->blocks[0]);
+  ir_node **partials = ARENA_ARRAY (fn->arena, ir_node *, carried->count);
   for (unsigned i = 0; i < carried->count; i++)
-    state[carried->count + i] = splat (
-        &b, partial_start (fn, &carried->items[i], state[i]), s.lanes);
+    partials[i] = splat (&b, partial_start (fn, &carried->items[i], state[i]),
+                         s.lanes);
   ir_node *start = s.lower;
   if (s.lead_in)
     start = ir_binary (
@@ -129,8 +135,7 @@ emit_stretch (const lane_view *view, const vector_plan *plan,
   w.mask = s.masked ? lanes_before (&w.b, first, s.upper, s.lanes) : NULL;
   for (unsigned i = 0; i < carried->count; i++)
     ir_map_put (&w.vectors, ir_carried (loop, i),
-                ir_carried (wide, ir_add_carried (fn, wide,
-                                                  state[carried->count + i])));
+                ir_carried (wide, ir_add_carried (fn, wide, partials[i])));
 
   widen_block (&w, ir_body (loop));
   for (unsigned i = 0; i < carried->count; i++)
@@ -140,7 +145,11 @@ emit_stretch (const lane_view *view, const vector_plan *plan,
           = w.mask ? ir_select (&w.b, w.mask, next, ir_carried (wide, i))
                    : next;
     }
-  combine_lanes (&b, carried, state, wide->results.items, s.lanes);
+  for (unsigned i = 0; i < carried->count; i++)
+    partials[i] = state[i];
+  combine_lanes (&b, carried, partials, wide->results.items, s.lanes);
+  for (unsigned i = 0; i < carried->count; i++)
+    state[i] = ir_merge (fn, if_any, partials[i], state[i]);
 }
 
 /* Where the unmasked vectors from START end.  */
@@ -179,8 +188,7 @@ vectorise (nest *n, ir_node *loop, const vector_plan *plan,
            const carry_list *carried)
 {
   lane_view view = view_as_lanes (n, loop);
-  ir_node **state
-      = ARENA_ARRAY (n->arena, ir_node *, (size_t)2 * carried->count);
+  ir_node **state = ARENA_ARRAY (n->arena, ir_node *, carried->count);
   for (unsigned i = 0; i < carried->count; i++)
     state[i] = *ir_initial (loop, i);
 

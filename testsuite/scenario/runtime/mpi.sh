@@ -6,8 +6,8 @@
 command -v mpicc >/dev/null || skip "it needs libopenmpi-dev and openmpi-bin"
 ! is_sanitized || skip "Open MPI is not clean under sanitizers"
 read -ra flags <<<"$(mpicc --showme:compile) $(mpicc --showme:link)"
-davit_cc -O2 "$SOURCE/examples/heat-mpi.c" "${flags[@]}" -o heat
-plain_cc -O2 "$SOURCE/examples/heat-mpi.c" "${flags[@]}" -o reference
+davit_cc -O2 "$SOURCE/examples/mpi/heat.c" "${flags[@]}" -o heat
+plain_cc -O2 "$SOURCE/examples/mpi/heat.c" "${flags[@]}" -o reference
 unset DAVIT_THREADS TMPDIR
 export DAVIT_FORCE=1 DAVIT_REPORT=rank-%p.json
 

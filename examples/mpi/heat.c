@@ -2,7 +2,7 @@
    Davit runs each rank's stencil on that rank's cores.
    SPDX-License-Identifier: MIT
 
-   mpicc -O2 heat-mpi.c $(pkg-config --cflags --libs davit) -o heat
+   mpicc -O2 heat.c $(pkg-config --cflags --libs davit) -o heat
    mpirun -n 4 ./heat 1000  */
 
 #include <inttypes.h>
