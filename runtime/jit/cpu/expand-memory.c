@@ -141,30 +141,52 @@ fit_instruction (rewriter *r, ir_node *access, addresses at)
       = scale_offsets (r, at.offsets, at.scale / access->imm, 0);
 }
 
+/* Does GATHER by taking a word from AT for each lane, in which the element
+   starts at byte SKIPPED.  */
+static ir_node *
+pick_from_words (ir_builder *b, const ir_node *gather, addresses at,
+                 ir_node *skipped)
+{
+  ir_node *words = IR_EMIT (b, IR_GATHER, skipped->type, at.base, at.offsets);
+  words->imm = at.scale;
+  if (ir_access_mask (gather))
+    ir_add_operand (b->fn, words, ir_access_mask (gather));
+  words = ir_binary (b, IR_LSHR, words, ir_binary_imm (b, IR_SHL, skipped, 3));
+  return ir_convert (b, IR_TRUNC, gather->type, words);
+}
+
 /* Gathers four bytes around each narrow element.  They lie in aligned words
    that the element touches, and so cannot fault.  */
 static ir_node *
 gather_words (rewriter *r, const ir_node *gather, addresses at)
 {
   ir_builder *b = r->b;
-  unsigned lanes = ir_lanes (gather->type);
+  ir_node *odd
+      = ir_binary_imm (b, IR_AND, make_bitcast (b, IR_I64, at.base), 3);
+  ir_node *odds = make_splat (b, ir_lanes (gather->type),
+                              ir_convert (b, IR_TRUNC, IR_I32, odd));
+  if (at.scale == 1 && ir_bits (gather->type) == 8
+      && ir_bits (at.offsets->type) == 32)
+    {
+      /* Counting in words keeps any offset within 32 bits.  */
+      ir_node *low = ir_binary (
+          b, IR_ADD, ir_binary_imm (b, IR_AND, at.offsets, 3), odds);
+      ir_node *whole = ir_binary_imm (b, IR_ASHR, at.offsets, 2);
+      whole = ir_binary (b, IR_ADD, whole, ir_binary_imm (b, IR_LSHR, low, 2));
+      at = (addresses){ advance (b, at.base, odd, -1), whole, 4 };
+      return pick_from_words (b, gather, at,
+                              ir_binary_imm (b, IR_AND, low, 3));
+    }
+
   ir_node *bytes = scale_offsets (r, at.offsets, at.scale, 4);
-  ir_node *start
-      = ir_convert (b, IR_TRUNC, IR_I32, make_bitcast (b, IR_I64, at.base));
-  ir_node *low = ir_resize (b, IR_SEXT, IR_I32, bytes);
-  ir_node *back = ir_binary_imm (
-      b, IR_AND, ir_binary (b, IR_ADD, low, make_splat (b, lanes, start)), 3);
+  ir_node *low
+      = ir_binary (b, IR_ADD, ir_resize (b, IR_SEXT, IR_I32, bytes), odds);
+  ir_node *back = ir_binary_imm (b, IR_AND, low, 3);
   if (ir_bits (gather->type) == 16)
     back = ir_binary_imm (b, IR_UMIN, back, 2);
   bytes = ir_binary (b, IR_SUB, bytes,
                      ir_resize (b, IR_ZEXT, bytes->type, back));
-
-  ir_node *words = IR_EMIT (b, IR_GATHER, back->type, at.base, bytes);
-  words->imm = 1;
-  if (ir_access_mask (gather))
-    ir_add_operand (b->fn, words, ir_access_mask (gather));
-  words = ir_binary (b, IR_LSHR, words, ir_binary_imm (b, IR_SHL, back, 3));
-  return ir_convert (b, IR_TRUNC, gather->type, words);
+  return pick_from_words (b, gather, (addresses){ at.base, bytes, 1 }, back);
 }
 
 ir_node *
