@@ -111,6 +111,22 @@ ir_store (ir_builder *b, ir_node *pointer, ir_node *value)
   return IR_EMIT (b, IR_STORE, IR_VOID, pointer, value);
 }
 
+ir_node *
+ir_index (ir_builder *b, ir_node *array, ir_node *index, ir_int size)
+{
+  return ir_binary (b, IR_PTRADD, array,
+                    ir_binary_imm (b, IR_MUL, index, size));
+}
+
+ir_node *
+ir_spill (ir_builder *b, ir_node *value)
+{
+  ir_node *local
+      = IR_EMIT (b, IR_LOCAL, IR_PTR, ir_i64 (b, ir_bytes (value->type)));
+  ir_store (b, local, value);
+  return local;
+}
+
 static ir_node *
 end_block (ir_function *fn, ir_block *block)
 {

@@ -56,6 +56,12 @@ ir_node *ir_resize (ir_builder *, ir_op extension, ir_type type,
 ir_node *ir_load (ir_builder *, ir_type, ir_node *pointer);
 ir_node *ir_store (ir_builder *, ir_node *pointer, ir_node *value);
 
+/* The address of element INDEX, an i64, of an array of SIZE-byte elements.  */
+ir_node *ir_index (ir_builder *, ir_node *array, ir_node *index, ir_int size);
+
+/* A new `local' that holds VALUE.  */
+ir_node *ir_spill (ir_builder *, ir_node *value);
+
 /* Control nodes.  Each block starts with its yield, so that it can be filled
    from ir_at_end.  A loop's yield goes on; see ir_add_carried and ir_next.  */
 ir_node *ir_if (ir_builder *, ir_node *condition);

@@ -165,6 +165,15 @@ ir_is_inside (const ir_node *value, const ir_node *control)
   return false;
 }
 
+unsigned
+ir_loop_depth (const ir_node *value)
+{
+  unsigned depth = 0;
+  for (const ir_node *up = ir_parent (value); up; up = ir_parent (up))
+    depth += ir_is_loop (up);
+  return depth;
+}
+
 static bool
 is_safe_division (const ir_node *node)
 {

@@ -207,6 +207,9 @@ ir_parent (const ir_node *value)
 /* Whether VALUE is defined in a block of CONTROL, at any depth.  */
 bool ir_is_inside (const ir_node *value, const ir_node *control);
 
+/* How many loops are around VALUE.  */
+unsigned ir_loop_depth (const ir_node *value);
+
 /* The traits of this very node: a division by a safe constant does not trap,
    nor does a const call write.  Blocks are not looked into.  */
 unsigned ir_traits (const ir_node *);

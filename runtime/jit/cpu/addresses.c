@@ -12,16 +12,6 @@
 #include "jit/cpu/rewrite.h"
 #include "opt/alias.h"
 
-/* How many loops are around VALUE.  */
-static unsigned
-loop_depth (const ir_node *value)
-{
-  unsigned depth = 0;
-  for (const ir_node *up = ir_parent (value); up; up = ir_parent (up))
-    depth += ir_is_loop (up);
-  return depth;
-}
-
 static ir_node *
 scaled (ir_builder *b, linear_term term)
 {
@@ -63,10 +53,10 @@ regroup (ir_builder *b, const linear_form *form, ir_node *base,
     {
       for (const linear_term *term = form->terms;
            term < form->terms + form->count; term++)
-        if (term->value != base && loop_depth (term->value) == depth)
+        if (term->value != base && ir_loop_depth (term->value) == depth)
           offset = offset ? ir_binary (b, IR_ADD, offset, scaled (b, *term))
                           : scaled (b, *term);
-      if (offset && depth >= loop_depth (base))
+      if (offset && depth >= ir_loop_depth (base))
         {
           pointer = depth < innermost
                         ? advance_opaquely (b, pointer, offset)
@@ -81,13 +71,13 @@ static ir_node *
 address_rule (rewriter *r, ir_node *node)
 {
   if (node->op == IR_CALL || !(ir_traits (node) & (IR_READS | IR_WRITES))
-      || !loop_depth (node))
+      || !ir_loop_depth (node))
     return NULL;
   ir_node **pointer = &node->operands.items[0],
           *base = pointer_base (*pointer);
   linear_form form = linear_form_of (*pointer);
   if (has_base (&form, base))
-    *pointer = regroup (r->b, &form, base, loop_depth (node));
+    *pointer = regroup (r->b, &form, base, ir_loop_depth (node));
   return NULL;
 }
 

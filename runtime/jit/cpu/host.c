@@ -109,32 +109,16 @@ announce (ir_builder *b, const ir_node *write, ir_node *address,
              ir_i64 (b, ir_bytes (element)), ir_i64 (b, value_class), name);
 }
 
-/* Puts VALUE's lanes, extended to TYPE, where a loop can load them.  */
-static ir_node *
-spill (ir_builder *b, ir_type type, ir_node *value)
-{
-  value = ir_resize (b, IR_SEXT, type, value);
-  ir_node *array
-      = IR_EMIT (b, IR_LOCAL, IR_PTR, ir_i64 (b, ir_bytes (value->type)));
-  store_privately (b, array, value);
-  return array;
-}
-
-static ir_node *
-element_address (ir_builder *b, ir_node *array, ir_node *index, ir_int scale)
-{
-  return ir_binary (b, IR_PTRADD, array,
-                    ir_binary_imm (b, IR_MUL, index, scale));
-}
-
 static void
 announce_each_lane (ir_builder *b, const ir_node *write)
 {
   ir_type type = ir_access_type (write);
   ir_node *mask = ir_access_mask (write);
-  ir_node *active = mask ? spill (b, IR_I8, mask) : NULL;
+  ir_node *active
+      = mask ? ir_spill (b, ir_resize (b, IR_SEXT, IR_I8, mask)) : NULL;
   ir_node *offsets = write->op == IR_SCATTER
-                         ? spill (b, IR_I64, ir_operand (write, 1))
+                         ? ir_spill (b, ir_resize (b, IR_SEXT, IR_I64,
+                                                   ir_operand (write, 1)))
                          : NULL;
 
   ir_node *loop = ir_for (b, ir_i64 (b, 0), ir_i64 (b, ir_lanes (type)), 1);
@@ -142,16 +126,14 @@ announce_each_lane (ir_builder *b, const ir_node *write)
   ir_node *index = ir_counter (loop);
   if (active)
     {
-      ir_node *on
-          = ir_load (&body, IR_I8, element_address (&body, active, index, 1));
+      ir_node *on = ir_load (&body, IR_I8, ir_index (&body, active, index, 1));
       body = in_arm (b, ir_if (&body, ir_binary_imm (&body, IR_NE, on, 0)), 0);
     }
   if (offsets)
-    index
-        = ir_load (&body, IR_I64, element_address (&body, offsets, index, 8));
+    index = ir_load (&body, IR_I64, ir_index (&body, offsets, index, 8));
   ir_int scale = offsets ? write->imm : ir_bytes (ir_element (type));
   announce (&body, write,
-            element_address (&body, ir_operand (write, 0), index, scale), 1);
+            ir_index (&body, ir_operand (write, 0), index, scale), 1);
 }
 
 static void

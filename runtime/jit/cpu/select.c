@@ -90,15 +90,6 @@ copy_lanes (ir_builder *b, ir_type element, ir_node *to, ir_node *from,
       = ir_binary_imm (&body, IR_NE, left, 0);
 }
 
-static ir_node *
-stack_copy (ir_builder *b, ir_node *value)
-{
-  ir_node *copy
-      = IR_EMIT (b, IR_LOCAL, IR_PTR, ir_i64 (b, ir_bytes (value->type)));
-  ir_store (b, copy, value);
-  return copy;
-}
-
 /* If one lane may be read, so may all that are on its page.  */
 static ir_node *
 emulate_masked_load (ir_builder *b, const ir_node *load)
@@ -116,7 +107,7 @@ emulate_masked_load (ir_builder *b, const ir_node *load)
   ir_builder fast = in_arm (b, branch, 0), slow = in_arm (b, branch, 1);
   ir_node *whole
       = ir_select (&fast, mask, ir_load (&fast, load->type, pointer), zero);
-  ir_node *buffer = stack_copy (&slow, zero);
+  ir_node *buffer = ir_spill (&slow, zero);
   copy_lanes (&slow, ir_element (load->type), buffer, pointer, bits);
   return ir_merge (b->fn, branch, whole, ir_load (&slow, load->type, buffer));
 }
@@ -132,7 +123,7 @@ emulate_masked_store (ir_builder *b, const ir_node *store)
   ir_builder fast = in_arm (b, branch, 0), slow = in_arm (b, branch, 1);
   ir_store (&fast, pointer, value);
   copy_lanes (&slow, ir_element (value->type), pointer,
-              stack_copy (&slow, value), bits);
+              ir_spill (&slow, value), bits);
   return branch;
 }
 

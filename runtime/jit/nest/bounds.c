@@ -211,22 +211,13 @@ directed_bound (bounder *bd, const poly *p, bool upper, const domain *known)
   return poly_scale (al, eliminate (bd, poly_scale (al, p, -1), known), -1);
 }
 
-static unsigned
-loop_depth (const ir_node *value)
-{
-  unsigned depth = 0;
-  for (const ir_node *up = ir_parent (value); up; up = ir_parent (up))
-    depth += ir_is_loop (up);
-  return depth;
-}
-
 /* Whether A is to be eliminated before B.  Within one loop the counter goes
    last, because the others may be made from it.  */
 static bool
 is_further_in (const ir_node *a, const ir_node *b)
 {
-  if (loop_depth (a) != loop_depth (b))
-    return loop_depth (a) > loop_depth (b);
+  if (ir_loop_depth (a) != ir_loop_depth (b))
+    return ir_loop_depth (a) > ir_loop_depth (b);
   if (!ir_counted_loop (a) != !ir_counted_loop (b))
     return !ir_counted_loop (a);
   return a->id > b->id;

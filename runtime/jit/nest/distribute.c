@@ -194,8 +194,7 @@ element_address (ir_builder *b, ir_node *buffer, const ir_node *loop,
                  ir_type type)
 {
   ir_node *index = ir_binary (b, IR_SUB, ir_counter (loop), ir_lower (loop));
-  return ir_binary (b, IR_PTRADD, buffer,
-                    ir_binary_imm (b, IR_MUL, index, ir_bytes (type)));
+  return ir_index (b, buffer, index, ir_bytes (type));
 }
 
 /* Stores VALUE in FIRST, and loads it in SECOND in the place of COPY.  */

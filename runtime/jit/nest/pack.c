@@ -147,8 +147,7 @@ panel_address (ir_builder *b, const panel *p, const ir_node *columns,
       = ir_binary (b, IR_SUB, ir_mapped (map, ir_counter (columns)), p->first);
   index = ir_binary (b, IR_ADD, ir_binary_imm (b, IR_MUL, index, p->lanes),
                      lane);
-  return ir_binary (b, IR_PTRADD, p->memory,
-                    ir_binary_imm (b, IR_MUL, index, p->bytes));
+  return ir_index (b, p->memory, index, p->bytes);
 }
 
 /* The loops that the load does not walk with need to run only once.  */

@@ -428,15 +428,6 @@ poly_of_address (algebra *al, ir_node *pointer, const poly **offset)
 
 /* To values.  */
 
-static unsigned
-nesting_depth (const ir_node *value)
-{
-  unsigned depth = 0;
-  for (const ir_node *up = ir_parent (value); up; up = ir_parent (up))
-    depth++;
-  return depth;
-}
-
 typedef struct factor_list
 {
   ir_node *values[POLY_MAX_DEGREE];
@@ -453,8 +444,8 @@ factors_of (const poly_term *term, const ir_map *map)
     {
       ir_node *atom = term->atoms[list.count];
       atom = map ? ir_mapped (map, atom) : atom;
-      unsigned depth = nesting_depth (atom), at = list.count;
-      for (; at > 0 && nesting_depth (list.values[at - 1]) > depth; at--)
+      unsigned depth = ir_loop_depth (atom), at = list.count;
+      for (; at > 0 && ir_loop_depth (list.values[at - 1]) > depth; at--)
         list.values[at] = list.values[at - 1];
       list.values[at] = atom;
       list.depth = depth > list.depth ? depth : list.depth;

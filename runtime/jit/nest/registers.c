@@ -84,15 +84,6 @@ emit_element_access (ir_builder *b, const memory_access *model, ir_node *value)
   return node;
 }
 
-static ir_node *
-new_cell (ir_builder *b, ir_node *initial)
-{
-  ir_node *cell
-      = IR_EMIT (b, IR_LOCAL, IR_PTR, ir_i64 (b, ir_bytes (initial->type)));
-  ir_store (b, cell, initial);
-  return cell;
-}
-
 static void
 promote (nest *n, ir_node *loop, const element *e)
 {
@@ -105,11 +96,11 @@ promote (nest *n, ir_node *loop, const element *e)
                                      : ir_bool (&b, true);
   ir_node *if_runs = ir_if (&b, runs);
   ir_builder in = ir_at_end (fn, if_runs->blocks[0]);
-  ir_node *cell = new_cell (
+  ir_node *cell = ir_spill (
       &b, ir_merge (fn, if_runs, emit_element_access (&in, model, NULL),
                     ir_const (fn, type, 0)));
   ir_node *dirty
-      = new_cell (&b, e->always_written ? runs : ir_bool (&b, false));
+      = ir_spill (&b, e->always_written ? runs : ir_bool (&b, false));
 
   VEC_FOR_EACH (a, e->accesses)
     {

@@ -76,12 +76,6 @@ add_stride (nest *n, stride_list *strides, stride fresh)
   VEC_PUSH (n->arena, *strides, fresh);
 }
 
-static unsigned
-depth_of (const ir_node *value)
-{
-  return value ? 1 + depth_of (ir_parent (value)) : 0;
-}
-
 static void
 collect_strides (nest *n, const poly *offset, stride_list *strides)
 {
@@ -95,7 +89,8 @@ collect_strides (nest *n, const poly *offset, stride_list *strides)
           continue;
         if (leading (bytes)->coefficient < 0)
           bytes = poly_scale (&n->algebra, bytes, -1);
-        add_stride (n, strides, (stride){ bytes, depth_of (term->atoms[i]) });
+        add_stride (n, strides,
+                    (stride){ bytes, ir_loop_depth (term->atoms[i]) });
       }
 }
 

@@ -149,14 +149,6 @@ restrict_to_share (nest *n, ir_builder *b, ir_node *loop, ir_node *chunk,
       b, ir_binary (b, IR_ADD, lower, share), from.lower, most);
 }
 
-static ir_node *
-partial_address (ir_builder *b, ir_node *partials, ir_node *chunk,
-                 ir_type type)
-{
-  return ir_binary (b, IR_PTRADD, partials,
-                    ir_binary_imm (b, IR_MUL, chunk, ir_bytes (type)));
-}
-
 /* Memory holds no bools.  */
 static ir_type
 stored_type (ir_type type)
@@ -194,12 +186,13 @@ pass_on_results (nest *n, ir_node *parallel, ir_node *loop,
           ir_i64 (&before, (int64_t)MAX_PARTIALS * ir_bytes (type)));
       ir_node *chunk = ir_body (parallel)->args.items[0];
       ir_node *stored = ir_resize (&in_chunk, IR_ZEXT, type, result);
-      ir_store (&in_chunk, partial_address (&in_chunk, partials, chunk, type),
+      ir_store (&in_chunk,
+                ir_index (&in_chunk, partials, chunk, ir_bytes (type)),
                 stored);
       total[i] = ir_carried (fold, i);
       more[i] = ir_load (
           &in_fold, type,
-          partial_address (&in_fold, partials, ir_counter (fold), type));
+          ir_index (&in_fold, partials, ir_counter (fold), ir_bytes (type)));
       if (type != result->type)
         more[i] = ir_binary_imm (&in_fold, IR_NE, more[i], 0);
     }

@@ -145,29 +145,13 @@ widen_op (widener *w, const ir_node *node)
   define (w, node, wide);
 }
 
-static ir_node *
-spill (ir_builder *b, ir_node *vector)
-{
-  ir_node *buffer
-      = IR_EMIT (b, IR_LOCAL, IR_PTR, ir_i64 (b, ir_bytes (vector->type)));
-  ir_store (b, buffer, vector);
-  return buffer;
-}
-
-static ir_node *
-lane_address (ir_builder *b, ir_node *buffer, ir_node *lane, ir_type element)
-{
-  return ir_binary (b, IR_PTRADD, buffer,
-                    ir_binary_imm (b, IR_MUL, lane, ir_bytes (element)));
-}
-
 /* Calls once for each lane that runs, in a loop, to keep the code short.  */
 static void
 call_by_lane (widener *w, const ir_node *call)
 {
   ir_function *fn = w->b.fn;
   ir_type type = ir_vector (call->type, w->lanes);
-  ir_node *results = spill (&w->b, ir_const (fn, type, 0));
+  ir_node *results = ir_spill (&w->b, ir_const (fn, type, 0));
   ir_node *loop
       = ir_for (&w->b, ir_i64 (&w->b, 0), ir_i64 (&w->b, w->lanes), 1);
   ir_builder after = w->b, in = ir_at_end (fn, ir_body (loop));
@@ -176,9 +160,10 @@ call_by_lane (widener *w, const ir_node *call)
   if (w->mask)
     {
       ir_node *mask
-          = spill (&w->b, ir_convert (&w->b, IR_SEXT, IR_I32, w->mask));
+          = ir_spill (&w->b, ir_convert (&w->b, IR_SEXT, IR_I32, w->mask));
       ir_node *runs = ir_load (
-          &in, IR_I32, lane_address (&in, mask, ir_counter (loop), IR_I32));
+          &in, IR_I32,
+          ir_index (&in, mask, ir_counter (loop), ir_bytes (IR_I32)));
       in = ir_at_end (
           fn, ir_if (&in, ir_binary_imm (&in, IR_NE, runs, 0))->blocks[0]);
     }
@@ -190,12 +175,13 @@ call_by_lane (widener *w, const ir_node *call)
       if (varies (w->view, *operand))
         argument
             = ir_load (&in, element,
-                       lane_address (&in, spill (&w->b, widened (w, *operand)),
-                                     ir_counter (loop), element));
+                       ir_index (&in, ir_spill (&w->b, widened (w, *operand)),
+                                 ir_counter (loop), ir_bytes (element)));
       ir_map_put (&arguments, *operand, argument);
     }
   ir_node *result = ir_clone (&in, call, &arguments);
-  ir_store (&in, lane_address (&in, results, ir_counter (loop), call->type),
+  ir_store (&in,
+            ir_index (&in, results, ir_counter (loop), ir_bytes (call->type)),
             result);
   w->b = after;
   define (w, call, ir_load (&w->b, type, results));
