@@ -32,6 +32,13 @@ semantic_options() {
     true
 }
 
+passes_plainly() { build_plain "$@" && timeout 60 ./plain >plain.out 2>&1; }
+
+overflows() {
+  passes_plainly -fsanitize=signed-integer-overflow "$@" || true
+  grep -q 'runtime error: signed integer overflow' plain.out
+}
+
 # run_self_checking NAME GLOB FILE.  Plain GCC builds the program
 # only if Davit fails, to learn whether it can pass here at all.
 run_self_checking() {
@@ -48,10 +55,12 @@ run_self_checking() {
     echo "PASS: $name"
     return
   fi
-  if build_plain "${arguments[@]}" && timeout 60 ./plain >plain.out 2>&1; then
-    echo "FAIL: $name: $fault"
-  else
+  if ! passes_plainly "${arguments[@]}"; then
     echo "SKIP: $name: fails without Davit too"
     rm -f remarks report.json
+  elif [ "$fault" = "its check fails" ] && overflows "${arguments[@]}"; then
+    echo "SKIP: $name: a signed integer overflows"
+  else
+    echo "FAIL: $name: $fault"
   fi
 }
