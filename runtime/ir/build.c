@@ -123,7 +123,7 @@ ir_spill (ir_builder *b, ir_node *value)
 {
   ir_node *local
       = IR_EMIT (b, IR_LOCAL, IR_PTR, ir_i64 (b, ir_bytes (value->type)));
-  ir_store (b, local, value);
+  ir_store (b, local, value)->flags = IR_PRIVATE;
   return local;
 }
 

@@ -52,7 +52,9 @@ jacobi (int n, float *next, const float *u)
 {
   for (int i = 1; i < n - 1; i++)
     for (int j = 1; j < n - 1; j++)
-      next[i * n + j] = (u[(i - 1) * n + j] + u[(i + 1) * n + j] + u[i * n + j - 1] + u[i * n + j + 1]) / 4;
+      next[i * n + j] = (u[(i - 1) * n + j] + u[(i + 1) * n + j]
+                         + u[i * n + j - 1] + u[i * n + j + 1])
+                        / 4;
 }
 
 /* { dg-report attract threads vectors } */
@@ -72,8 +74,13 @@ attract (int n, float *vx, const float *x, const float *y)
 int
 main (void)
 {
-  enum { N = 77, CELLS = N * N };
-  float *a = TEST_ARRAY (float, CELLS, -1, 1), *b = TEST_ARRAY (float, CELLS, -1, 1);
+  enum
+  {
+    N = 77,
+    CELLS = N * N
+  };
+  float *a = TEST_ARRAY (float, CELLS, -1, 1),
+                         *b = TEST_ARRAY (float, CELLS, -1, 1);
   float *out = TEST_ZEROS (float, CELLS);
   matmul (N, out, a, b);
   TEST_PRINT (out, CELLS);

@@ -1,5 +1,5 @@
-/* Clamps, edge tests and wrap-arounds leave the interior of a loop.  The arrays
-   end at guard pages, so a stray load faults.
+/* Clamps, edge tests and wrap-arounds leave the interior of a loop.  The
+   arrays end at guard pages, so a stray load faults.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "test.h"
@@ -59,8 +59,14 @@ nearest_height (int n, float *x, const struct site *sites, int count)
 int
 main (void)
 {
-  enum { W = 83, H = 41, CELLS = W * H };
-  float *in = TEST_ARRAY (float, CELLS, -1, 1), *out = TEST_ZEROS (float, CELLS);
+  enum
+  {
+    W = 83,
+    H = 41,
+    CELLS = W * H
+  };
+  float *in = TEST_ARRAY (float, CELLS, -1, 1),
+                          *out = TEST_ZEROS (float, CELLS);
   unsigned char *edges = TEST_ZEROS (unsigned char, CELLS);
   clamped (CELLS, 40, out, in);
   TEST_PRINT (out, CELLS);

@@ -54,7 +54,8 @@ quantised (int m, int n, int *c, const signed char *a, const signed char *b)
 /* Each point is read once for every centre.  */
 /* { dg-report nearest threads vectors } */
 KERNEL void
-nearest (int n, int depth, int *label, const double *point, const double *centre)
+nearest (int n, int depth, int *label, const double *point,
+         const double *centre)
 {
   for (int i = 0; i < n; i++)
     {
@@ -76,15 +77,24 @@ nearest (int n, int depth, int *label, const double *point, const double *centre
 int
 main (void)
 {
-  enum { M = 45, N = 71, CELLS = M * N, SQUARE = N * N };
-  double *a = TEST_ARRAY (double, CELLS, -1, 1), *b = TEST_ARRAY (double, CELLS, -1, 1);
+  enum
+  {
+    M = 45,
+    N = 71,
+    CELLS = M * N,
+    SQUARE = N * N
+  };
+  double *a = TEST_ARRAY (double, CELLS, -1, 1),
+                          *b = TEST_ARRAY (double, CELLS, -1, 1);
   double *c = TEST_ARRAY (double, SQUARE, -1, 1);
   int *whole = TEST_ZEROS (int, CELLS);
   scaled_first (M, N, c + SQUARE - CELLS, a, b);
   lower_half (N, M, c, a);
   upper_half (N, M, c, a);
   TEST_PRINT (c, SQUARE);
-  quantised (M, N, whole, TEST_ARRAY (signed char, CELLS, -99, 99), TEST_ARRAY (signed char, CELLS, -99, 99));
+  quantised (M, N, whole,
+             TEST_ARRAY (signed char, CELLS, -99, 99),
+                         TEST_ARRAY (signed char, CELLS, -99, 99));
   nearest (N, M, whole, a, b);
   TEST_PRINT (whole, CELLS);
 }

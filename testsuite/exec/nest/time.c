@@ -68,8 +68,14 @@ mirrored (int steps, int n, double u[n][n], double v[n][n])
 int
 main (void)
 {
-  enum { N = 101, CELLS = N * N, STEPS = 37 };
-  double *u = TEST_ARRAY (double, CELLS, -1, 1), *v = TEST_ARRAY (double, CELLS, -1, 1);
+  enum
+  {
+    N = 101,
+    CELLS = N * N,
+    STEPS = 37
+  };
+  double *u = TEST_ARRAY (double, CELLS, -1, 1),
+                          *v = TEST_ARRAY (double, CELLS, -1, 1);
   TEST_PRINT (swapped (STEPS, N, u, v), CELLS);
   driven (STEPS, N, (void *)u, (void *)v, TEST_ARRAY (double, STEPS, -1, 1));
   line (STEPS, CELLS, u, v);
