@@ -25,7 +25,7 @@ enum
   MAX_SKEW = 2,
   TILE_ROWS = 48,
   NARROWEST_TILE = 32,
-  TILES_PER_THREAD = 2,
+
   /* Rows that advance together.  Integer chains are short.  */
   FLOAT_BAND = 6,
   INTEGER_BAND = 3
@@ -184,10 +184,7 @@ run_as_wavefront (nest *n, ir_node *rows, ir_node *columns, int skew,
   ir_node *workers
       = threads ? ir_emit (&b, IR_THREADS, IR_I64, 0, NULL) : ir_i64 (&b, 1);
   w.tile_width = ir_binary_imm (
-      &b, IR_SMAX,
-      ceiling_quotient (&b, w.width,
-                        ir_binary_imm (&b, IR_MUL, workers, TILES_PER_THREAD)),
-      NARROWEST_TILE);
+      &b, IR_SMAX, ceiling_quotient (&b, w.width, workers), NARROWEST_TILE);
 
   ir_node *down = ceiling_quotient (&b, w.height, ir_i64 (&b, TILE_ROWS));
   ir_node *across = ceiling_quotient (
