@@ -354,7 +354,17 @@ reset_debug_uses (const outline &region)
     }
 }
 
-/* Makes ready the variables and thunks whose addresses REGION is given.  */
+/* GCC has already marked the functions whose every caller it can see, and
+   would specialise them for those callers alone.  */
+void
+expose_function (tree function)
+{
+  define_if_thunk (function);
+  if (cgraph_node *node = cgraph_node::get (function))
+    node->local = node->ultimate_alias_target ()->local = false;
+}
+
+/* Makes ready the variables and functions whose addresses REGION is given.  */
 void
 expose_addresses (const outline &region)
 {
@@ -367,7 +377,7 @@ expose_addresses (const outline &region)
         continue;
       tree object = TREE_OPERAND (input, 0);
       if (TREE_CODE (object) == FUNCTION_DECL)
-        define_if_thunk (object);
+        expose_function (object);
       if (DECL_P (object))
         TREE_ADDRESSABLE (object) = 1;
     }
