@@ -19,6 +19,9 @@ static const double simple_op = 0.35, vector_op = 0.5, branch = 2,
 static const double library_call = 25, new_line = 4, further_line = 1.5;
 static const double gathered_lane = 1.3, scattered_lane = 2, stalled_load = 30;
 
+/* AVX2's is microcoded on AMD's processors.  */
+static const double slow_masked_store = 4;
+
 static double
 larger (double a, double b)
 {
@@ -280,10 +283,7 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
                  + vector_op
                        * (double)poly_constant_term (lane_stride (e->view, a))
                        / a->bytes);
-      /* Unless every field is stored, which is likely in a short element.  */
-      masked |= a->writes
-                && poly_constant_term (lane_stride (e->view, a))
-                       > (int64_t)4 * a->bytes;
+
       break;
     case LAYOUT_LOCAL:
       if (poly_has_atom_in (a->offset, &e->view->varying))
@@ -299,10 +299,12 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
     default:
       whole *= layout == LAYOUT_REVERSED ? 2 : 1;
     }
-  if (masked)
-    whole = can_mask
-                ? whole * (a->writes && e->target->vector_bytes < 64 ? 4 : 1.3)
-                : by_lane;
+  if (masked && can_mask)
+    whole
+        *= a->writes && e->target->vector_bytes < 64 ? slow_masked_store : 1.3;
+  else if (masked)
+    /* The back end loads whole vectors, but stores lane by lane.  */
+    whole += a->writes ? lanes * scattered_lane : 6 * whole;
   if (jumps)
     whole += new_line
              + further_line * larger (0, lanes * a->bytes / CACHE_LINE - 1);

@@ -35,6 +35,16 @@ lane_stride (const lane_view *view, const memory_access *a)
   return varies (view, a->base) ? NULL : lane_step (view, a->offset);
 }
 
+/* Whether STORE and its neighbours leave some of each STRIDE bytes alone.  */
+static bool
+leaves_gaps (const memory_access *store, int64_t stride)
+{
+  VEC_FOR_EACH (a, store->array->accesses)
+    if ((*a)->writes && (*a)->node->block == store->node->block)
+      stride -= (*a)->bytes;
+  return stride > 0;
+}
+
 lane_layout
 layout_of (const lane_view *view, const memory_access *a)
 {
@@ -48,6 +58,10 @@ layout_of (const lane_view *view, const memory_access *a)
     return LAYOUT_UNIFORM;
   if (bytes == size || bytes == -size)
     return bytes > 0 ? LAYOUT_CONTIGUOUS : LAYOUT_REVERSED;
+  /* Gaps need masked stores, and AVX2's are slower than scalar ones.  */
+  if (a->writes && size >= 4 && view->nest->job->target.vector_bytes < 64
+      && leaves_gaps (a, bytes))
+    return LAYOUT_STRIDED;
   return bytes > 0 && bytes % size == 0 && bytes <= MAX_INTERLEAVE * size
              ? LAYOUT_INTERLEAVED
              : LAYOUT_STRIDED;

@@ -6,8 +6,9 @@
                                     c[i] = t
 
    The element gets a `local' for the length of the loop, which the scalar
-   passes turn into a carried value.  It is loaded only if the loop would load
-   or store it, and stored only if the loop did.  */
+   passes turn into a carried value.  It is loaded only if that cannot
+   fault.  If the loop might not store it, it is stored only if it has changed.
+ */
 
 #include "jit/nest/dependence.h"
 #include "jit/nest/restructure.h"
@@ -19,6 +20,7 @@ typedef struct element
 {
   access_list accesses;
   bool always_reached, written, always_written;
+  bool can_peek; /* It can be read ahead of the nest instead.  */
 } element;
 
 static bool
@@ -37,10 +39,33 @@ lies_within_object (const memory_access *a)
          && (uint64_t)offset + a->bytes <= a->base->extent;
 }
 
+/* Whether the element that A reaches has been reached on the way to LOOP.  */
+static bool
+is_reached_before (nest *n, const memory_access *a, const ir_node *loop)
+{
+  /* A call might have freed it since.  */
+  IR_FOR_EACH_NESTED (node, n->fn->body)
+    if (node->op == IR_CALL && ir_traits (node) & IR_WRITES)
+      return false;
+  for (const ir_node *up = loop; up; up = ir_parent (up))
+    for (ir_node *node = up->prev; node; node = node->prev)
+      {
+        const poly *offset;
+        if ((node->op == IR_LOAD || node->op == IR_STORE)
+            && ir_access_type (node) == ir_access_type (a->node)
+            && poly_of_address (&n->algebra, ir_operand (node, 0), &offset)
+                   == a->base
+            && poly_equal (offset, a->offset))
+          return true;
+      }
+  return false;
+}
+
 static element
 element_of (nest *n, const ir_node *loop, const memory_access *first)
 {
-  element e = { .always_reached = lies_within_object (first) };
+  element e = { .always_reached = lies_within_object (first)
+                                  || is_reached_before (n, first, loop) };
   VEC_FOR_EACH (a, n->accesses)
     if (ir_is_inside ((*a)->node, loop) && is_same_element (first, *a))
       {
@@ -50,6 +75,11 @@ element_of (nest *n, const ir_node *loop, const memory_access *first)
         e.written |= (*a)->writes;
         e.always_written |= always && (*a)->writes;
       }
+  e.can_peek = !e.always_reached && e.written && !n->unguarded
+               && ir_parent (loop) == n->stage
+               && first->array->kind == ARRAY_PLAIN
+               && !poly_varies (first->offset, n->stage)
+               && e.accesses.count == first->array->accesses.count;
   return e;
 }
 
@@ -84,6 +114,35 @@ emit_element_access (ir_builder *b, const memory_access *model, ir_node *value)
   return node;
 }
 
+static ir_node *
+load_element (ir_builder *b, const memory_access *model, ir_node *runs)
+{
+  ir_node *if_runs = ir_if (b, runs);
+  ir_builder in = ir_at_end (b->fn, if_runs->blocks[0]);
+  ir_node *value = emit_element_access (&in, model, NULL);
+  return ir_merge (b->fn, if_runs, value, ir_const (b->fn, value->type, 0));
+}
+
+static ir_node *
+peek_element (nest *n, const memory_access *model)
+{
+  ir_builder b = ir_before (n->fn, n->stage);
+  ir_node *address = ir_binary (&b, IR_PTRADD, model->base,
+                                poly_emit (&b, model->offset, NULL));
+  return IR_EMIT (&b, IR_PEEK, ir_access_type (model->node), address,
+                  ir_bool (&b, false));
+}
+
+static ir_node *
+differs (ir_builder *b, ir_node *first, ir_node *second)
+{
+  if (!ir_is_float (first->type))
+    return ir_binary (b, IR_NE, first, second);
+  ir_type bits = ir_int_type (ir_bits (first->type));
+  return differs (b, ir_convert (b, IR_BITCAST, bits, first),
+                  ir_convert (b, IR_BITCAST, bits, second));
+}
+
 static void
 promote (nest *n, ir_node *loop, const element *e)
 {
@@ -94,26 +153,19 @@ promote (nest *n, ir_node *loop, const element *e)
   ir_node *runs = loop->op == IR_FOR ? ir_binary (&b, IR_SLT, ir_lower (loop),
                                                   ir_upper (loop))
                                      : ir_bool (&b, true);
-  ir_node *if_runs = ir_if (&b, runs);
-  ir_builder in = ir_at_end (fn, if_runs->blocks[0]);
-  ir_node *cell = ir_spill (
-      &b, ir_merge (fn, if_runs, emit_element_access (&in, model, NULL),
-                    ir_const (fn, type, 0)));
-  ir_node *dirty
-      = ir_spill (&b, e->always_written ? runs : ir_bool (&b, false));
-
+  ir_node *initial
+      = e->can_peek ? peek_element (n, model) : load_element (&b, model, runs);
+  ir_node *cell = ir_spill (&b, initial);
   VEC_FOR_EACH (a, e->accesses)
-    {
-      (*a)->node->operands.items[0] = cell;
-      in = ir_after (fn, (*a)->node);
-      if ((*a)->writes && !e->always_written)
-        ir_store (&in, dirty, ir_bool (&in, true));
-    }
+    (*a)->node->operands.items[0] = cell;
   if (!e->written)
     return;
+
   b = ir_after (fn, loop);
   ir_node *final = ir_load (&b, type, cell);
-  in = ir_at_end (fn, ir_if (&b, ir_load (&b, IR_BOOL, dirty))->blocks[0]);
+  ir_node *was_stored
+      = e->always_written ? runs : differs (&b, initial, final);
+  ir_builder in = ir_at_end (fn, ir_if (&b, was_stored)->blocks[0]);
   emit_element_access (&in, model, final);
 }
 
@@ -130,8 +182,12 @@ promote_in (nest *n, ir_node *loop, bool only_indices)
         bool is_index = !(*a)->array->written
                         && (*a)->array->kind != ARRAY_UNKNOWN
                         && !ir_is_float ((*a)->node->type);
-        if (e.accesses.items[0] == *a && e.always_reached
-            && (is_index || !only_indices) && is_left_alone (n, loop, &e))
+        /* A long double has bytes that cannot be compared.  */
+        bool can_store = !e.written || e.always_written
+                         || ir_access_type ((*a)->node) != IR_FLONG;
+        if (e.accesses.items[0] == *a && (e.always_reached || e.can_peek)
+            && can_store && (is_index || !only_indices)
+            && is_left_alone (n, loop, &e))
           VEC_PUSH (n->arena, chosen, e);
       }
   VEC_FOR_EACH (e, chosen)
