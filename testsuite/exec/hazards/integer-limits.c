@@ -10,18 +10,18 @@
       out[i - low] = i / 7 + i % 5;                                           \
   }
 
-/* { dg-report up_to_the_greatest threads } */
+/* { dg-report up_to_the_greatest threads index_bits==32 } */
 SPAN (up_to_the_greatest)
 /* { dg-report past_the_greatest threads index_bits==64 } */
 SPAN (past_the_greatest)
-/* { dg-report from_the_least threads } */
+/* { dg-report from_the_least threads index_bits==32 } */
 SPAN (from_the_least)
 /* { dg-report below_the_least threads index_bits==64 } */
 SPAN (below_the_least)
 /* { dg-report around_zero threads vectors index_bits==32 } */
 SPAN (around_zero)
 
-/* { dg-report wraps cpu } */
+/* { dg-report wraps cpu index_bits==32 } */
 KERNEL void
 wraps (unsigned first, unsigned last, long *out)
 {

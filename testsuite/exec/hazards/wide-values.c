@@ -12,7 +12,7 @@ as_a_value (long n, long *out)
 }
 
 /* This fits as it is written, and overflows once it is distributed.  */
-/* { dg-report offset_first cpu } */
+/* { dg-report offset_first cpu index_bits==32 } */
 KERNEL void
 offset_first (long n, char *out, const char *a)
 {
