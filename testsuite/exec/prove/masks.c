@@ -38,7 +38,17 @@ guarded_load (int n, float *y, const float *x, const int *valid)
 
 /* { dg-report guarded_store threads vectors } */
 KERNEL void
-guarded_store (int n, unsigned char *y, const int *valid)
+guarded_store (int n, int *y, const int *valid)
+{
+  for (int i = 0; i < n; i++)
+    if (valid[i])
+      y[i] += i;
+}
+
+/* Vectors pay here only where bytes can be masked, as with AVX-512.  */
+/* { dg-report guarded_bytes threads } */
+KERNEL void
+guarded_bytes (int n, unsigned char *y, const int *valid)
 {
   for (int i = 0; i < n; i++)
     if (valid[i])
@@ -83,7 +93,10 @@ main (void)
   TEST_FILL (valid, VALID, 0, 3);
   unsigned char *bytes = TEST_ZEROS (unsigned char, VALID);
   guarded_load (N, a, TEST_ARRAY (float, VALID, -1, 1), valid);
-  guarded_store (N, bytes, valid);
+  guarded_bytes (N, bytes, valid);
+  int *words = TEST_ZEROS (int, VALID);
+  guarded_store (N, words, valid);
+  TEST_PRINT (words, VALID);
   TEST_PRINT (a, N);
   TEST_PRINT (bytes, VALID);
 
