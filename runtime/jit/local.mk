@@ -43,6 +43,8 @@ libjit_la_SOURCES = \
   runtime/jit/nest/slice.c \
   runtime/jit/nest/slice.h \
   runtime/jit/nest/split.c \
+  runtime/jit/nest/stage.c \
+  runtime/jit/nest/stage.h \
   runtime/jit/nest/subscripts.c \
   runtime/jit/nest/subscripts.h \
   runtime/jit/nest/threads.c \

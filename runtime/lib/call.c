@@ -89,7 +89,9 @@ will_write (struct davit_host *host, void *address, int64_t count,
   struct call *call = (struct call *)host;
   struct verified_array array = { name ? name : "", (unsigned)element_bytes,
                                   (enum davit_value_class)value_class };
-  if (call->verification)
+  /* One store may go to the program's array or to a thread's copy of it.  */
+  if (call->verification
+      && !(call->scratch && scratch_holds (call->scratch, address)))
     verify_will_write (call->verification, &array, address, count);
 }
 

@@ -94,3 +94,13 @@ scratch_buffer (struct scratch *set, int64_t index, int64_t bytes)
     grow (buffer, offset + (size_t)bytes);
   return buffer->start ? buffer->start + offset : NULL;
 }
+
+bool
+scratch_holds (const struct scratch *set, const void *address)
+{
+  for (int i = 0; i < DAVIT_SCRATCH_BUFFERS; i++)
+    if ((uintptr_t)address - (uintptr_t)set->buffers[i].start
+        < set->buffers[i].bytes)
+      return true;
+  return false;
+}

@@ -4,6 +4,7 @@
 #ifndef DAVIT_LIB_SCRATCH_H
 #define DAVIT_LIB_SCRATCH_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The buffers of one call.  */
@@ -15,5 +16,8 @@ void scratch_release (struct scratch *);
 
 /* As `scratch' in struct davit_host.  */
 void *scratch_buffer (struct scratch *, int64_t index, int64_t bytes);
+
+/* Whether ADDRESS is in one of the buffers.  */
+bool scratch_holds (const struct scratch *, const void *address);
 
 #endif

@@ -1,0 +1,160 @@
+/* Setting a copy of a loop nest under its guards; see nest.h.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "jit/nest/stage.h"
+
+#include "jit/nest/guards.h"
+#include "jit/nest/restructure.h"
+#include "jit/specialise.h"
+#include "opt/opt.h"
+
+/* A peek that the frame has a hint for is that hint, about which the signature
+   knows more.  */
+static void
+use_hints (nest *n)
+{
+  VEC_FOR_EACH (peek, n->peeks)
+    {
+      ir_builder b = ir_after (n->fn, *peek);
+      ir_node *hint = (*peek)->flags & IR_HINTED ? specialised_slot (
+                          n->job, &b, (unsigned)(*peek)->imm, (*peek)->type)
+                                                 : NULL;
+      if (!hint)
+        continue;
+      ir_replace (*peek, hint);
+      b = ir_before (n->fn, n->stage);
+      nest_require (n, ir_binary (&b, IR_EQ, *peek, hint),
+                    DAVIT_REASON_SIGNATURE, b.location);
+    }
+}
+
+static bool
+has_while_loop (const nest *n)
+{
+  IR_FOR_EACH_NESTED (node, nest_body (n))
+    if (node->op == IR_WHILE)
+      return true;
+  return false;
+}
+
+ir_node *
+open_stage (nest *n, ir_node *loop)
+{
+  ir_function *fn = n->fn;
+  ir_builder b = ir_before (fn, loop);
+  ir_node *wrapper = ir_if (&b, ir_bool (&b, true));
+  b = ir_at_end (fn, wrapper->blocks[0]);
+  n->stage = ir_if (&b, ir_bool (&b, true));
+  b = ir_at_end (fn, nest_body (n));
+  ir_map map = { .arena = n->arena };
+  ir_node *copy = ir_clone (&b, loop, &map);
+  VEC_FOR_EACH (result, copy->results)
+    {
+      ir_node *unknown = ir_undef (fn, (*result)->type);
+      ir_merge (fn, wrapper, ir_merge (fn, n->stage, *result, unknown),
+                unknown);
+    }
+
+  if (!n->unguarded)
+    n->peeks = opt_peek_invariants (fn, copy);
+  IR_FOR_EACH_NODE_SAFE (node, nest_body (n))
+    if (node == copy)
+      break;
+    else
+      ir_move_before (node, n->stage);
+  use_hints (n);
+
+  nest_prepare (n);
+  if (jit_enabled (n->job, "time") && unroll_rotation (n))
+    nest_prepare (n);
+  if (normalise_windows (n, nest_body (n)))
+    nest_prepare (n);
+  if (has_while_loop (n) && hoist_index_loads (n))
+    nest_prepare (n);
+  if (jit_enabled (n->job, "narrow") && jit_enabled (n->job, "unflatten"))
+    unflatten_loops (n);
+  return wrapper;
+}
+
+/* Whether the region may have had an effect by the time that NODE runs.  */
+static bool
+may_follow_an_effect (const ir_node *node)
+{
+  for (const ir_node *earlier = node->prev; earlier; earlier = earlier->prev)
+    if (ir_nested_traits (earlier) & IR_WRITES || earlier->op == IR_OUTPUT)
+      return true;
+  const ir_node *up = ir_parent (node);
+  return up && (up->op != IR_IF || may_follow_an_effect (up));
+}
+
+/* VALUE computed afresh at B from the frame, or null if it needs more.  */
+static ir_node *
+recompute_from_frame (ir_builder *b, ir_node *value, ir_map *map)
+{
+  if (value->op == IR_CONST
+      || (value->op == IR_INPUT && !ir_is_float (value->type)))
+    return value;
+  if (value->op == IR_ASSUME)
+    return recompute_from_frame (b, ir_operand (value, 0), map);
+  if (ir_map_get (map, value) || value->op == IR_INPUT
+      || !ir_can_speculate (value))
+    return ir_map_get (map, value);
+  VEC_FOR_EACH (operand, value->operands)
+    {
+      ir_node *copy = recompute_from_frame (b, *operand, map);
+      if (!copy)
+        return NULL;
+      ir_map_put (map, *operand, copy);
+    }
+  return ir_clone (b, value, map);
+}
+
+/* A nest that follows a write cannot ask for the wide variant, so its
+   CONDITION for narrow indices is also tried before the first write.  */
+static void
+decline_early_if_wide (ir_function *fn, ir_node *condition)
+{
+  ir_node *first_effect = fn->body->first;
+  while (first_effect->next && first_effect->op != IR_OUTPUT
+         && !(ir_nested_traits (first_effect) & IR_WRITES))
+    first_effect = first_effect->next;
+  ir_builder b = ir_before (fn, first_effect);
+  ir_map map = { .arena = fn->arena };
+  condition = recompute_from_frame (&b, condition, &map);
+  if (!condition)
+    return;
+  b = ir_at_end (fn, ir_if (&b, condition)->blocks[1]);
+  ir_emit (&b, IR_DECLINE, IR_VOID, 0, NULL)->imm = DAVIT_REASON_WIDE_INDEX;
+}
+
+void
+close_stage (nest *n, ir_node *wrapper, ir_node *loop)
+{
+  ir_function *fn = n->fn;
+  bool can_decline = !may_follow_an_effect (wrapper);
+  n->stage->operands.items[0] = nest_requirements (n);
+  ir_block *slow = n->stage->blocks[1];
+  ir_builder b = ir_at_end (fn, slow);
+  VEC_FOR_EACH (each, n->requirements)
+    {
+      bool is_last = each == &n->requirements.items[n->requirements.count - 1];
+      if (!can_decline && each->reason == DAVIT_REASON_WIDE_INDEX)
+        decline_early_if_wide (fn, each->condition);
+      ir_node *test = is_last ? NULL : ir_if (&b, each->condition);
+      ir_builder failed = test ? ir_at_end (fn, test->blocks[1]) : b;
+      if (!n->in_parallel)
+        ir_emit (&failed, can_decline ? IR_DECLINE : IR_NOTE, IR_VOID, 0, NULL)
+            ->imm
+            = each->reason;
+      b = test ? ir_at_end (fn, test->blocks[0]) : b;
+    }
+
+  for (unsigned i = 0; i < loop->results.count; i++)
+    ir_replace (loop->results.items[i], wrapper->results.items[i]);
+  ir_remove (loop);
+  if (can_decline)
+    return;
+  ir_insert (slow, slow->last, loop);
+  for (unsigned i = 0; i < loop->results.count; i++)
+    slow->last->operands.items[i] = loop->results.items[i];
+}
