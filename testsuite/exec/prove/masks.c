@@ -45,8 +45,7 @@ guarded_store (int n, int *y, const int *valid)
       y[i] += i;
 }
 
-/* Vectors pay here only where bytes can be masked, as with AVX-512.  */
-/* { dg-report guarded_bytes threads } */
+/* { dg-report guarded_bytes threads vectors } */
 KERNEL void
 guarded_bytes (int n, unsigned char *y, const int *valid)
 {
