@@ -10,7 +10,8 @@
 #include <string.h>
 
 /* In the order of their bits.  */
-static const char *const flag_names[] = { "verify", "wide", "flush" };
+static const char *const flag_names[]
+    = { "verify", "wide", "flush", "cuda", "serial" };
 
 enum
 {

@@ -45,7 +45,12 @@ enum davit_signature_flag
      DAVIT_REASON_WIDE_INDEX.  */
   DAVIT_SIGNATURE_WIDE = 1 << 1,
   /* The caller flushes subnormal numbers to zero.  */
-  DAVIT_SIGNATURE_FLUSH = 1 << 2
+  DAVIT_SIGNATURE_FLUSH = 1 << 2,
+  /* Run the loops on a GPU.  */
+  DAVIT_SIGNATURE_CUDA = 1 << 3,
+  /* There, run the whole region as one thread, under no guard.  The last
+     resort for data that only the GPU has.  */
+  DAVIT_SIGNATURE_SERIAL = 1 << 4
 };
 
 struct davit_signature

@@ -18,6 +18,7 @@ enum
   DAVIT_SCRATCH_ALIGNMENT = 64
 };
 
+struct davit_device;
 struct davit_host;
 
 typedef void davit_task (void *context, int64_t chunk, int64_t worker);
@@ -70,6 +71,10 @@ struct davit_host
      either is written.  It may use scratch buffer 0.  */
   int64_t (*apart) (struct davit_host *, const struct davit_extent *extents,
                     int64_t count);
+
+  /* For a variant made for DAVIT_SIGNATURE_CUDA; see abi/device.h.  Such a
+     variant uses only this and `apart'.  */
+  const struct davit_device *device;
 };
 
 /* A variant's one exported function.  It returns zero when it has done the

@@ -195,6 +195,8 @@ ir_traits (const ir_node *node)
     return IR_PURE | IR_TRAPS;
   if (node->op == IR_CALL && node->flags & IR_FATAL)
     return IR_EFFECT | IR_TRAPS;
+  if (node->op == IR_CALL && node->flags & IR_MESSAGE)
+    return IR_EFFECT | IR_TRAPS;
   if (info->shape == IR_SHAPE_INT_BINARY && is_safe_division (node))
     return info->traits & ~IR_TRAPS;
   return info->traits;

@@ -189,6 +189,13 @@ ir_is_loop (const ir_node *node)
   return node->op == IR_FOR || node->op == IR_WHILE;
 }
 
+/* Whether other threads run NODE's body.  */
+static inline bool
+ir_is_concurrent (const ir_node *node)
+{
+  return node->op == IR_PARALLEL || node->op == IR_LAUNCH;
+}
+
 /* The block that defines VALUE; null for a constant or undef.  */
 static inline ir_block *
 ir_block_of (const ir_node *value)

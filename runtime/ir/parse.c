@@ -421,7 +421,8 @@ parse_parallel_head (parser *p, ir_node *parallel)
 {
   labels args = parse_labels (p);
   for (unsigned i = 0; i < args.count; i++)
-    ir_add_arg (p->fn, ir_body (parallel), IR_I64);
+    ir_add_arg (p->fn, ir_body (parallel),
+                parallel->op == IR_LAUNCH ? IR_I32 : IR_I64);
   expect (p, "of");
   ir_add_operand (p->fn, parallel, parse_value (p, IR_I64));
   return args;

@@ -299,7 +299,7 @@ print_head (printer *p, const ir_node *node)
 
   if (ir_is_loop (node))
     print_loop_head (p, node);
-  else if (node->op == IR_PARALLEL)
+  else if (ir_is_concurrent (node))
     {
       print_list (p, " ", &ir_body (node)->args);
       print_value (p, " of ", item (&node->operands, 0), IR_I64);

@@ -35,12 +35,14 @@ ir_flag_name (unsigned bit)
 const char *
 ir_imm_key (ir_op op)
 {
-  static const char *const keys[IR_OP_LIMIT] = {
-    [IR_INPUT] = "slot",    [IR_OUTPUT] = "slot",     [IR_LOAD] = "slot",
-    [IR_PEEK] = "slot",     [IR_EXTRACT] = "lane",    [IR_GATHER] = "scale",
-    [IR_SCATTER] = "scale", [IR_SCRATCH] = "buffer",  [IR_DECLINE] = "reason",
-    [IR_NOTE] = "reason",   [IR_PARAMETER] = "number"
-  };
+  static const char *const keys[IR_OP_LIMIT]
+      = { [IR_INPUT] = "slot",       [IR_OUTPUT] = "slot",
+          [IR_LOAD] = "slot",        [IR_PEEK] = "slot",
+          [IR_EXTRACT] = "lane",     [IR_GATHER] = "scale",
+          [IR_SCATTER] = "scale",    [IR_SCRATCH] = "buffer",
+          [IR_DECLINE] = "reason",   [IR_NOTE] = "reason",
+          [IR_PARAMETER] = "number", [IR_ATOMIC] = "op",
+          [IR_SERVICE] = "member",   [IR_LAUNCH] = "threads" };
   return keys[op];
 }
 

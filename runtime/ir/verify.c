@@ -272,9 +272,14 @@ static const char *
 check_parallel (const ir_node *node)
 {
   const ir_nodes *args = &ir_body (node)->args;
-  REQUIRE (args->count == 2 && args->items[0]->type == IR_I64
-               && args->items[1]->type == IR_I64,
-           "needs a chunk and a worker");
+  ir_type number = node->op == IR_LAUNCH ? IR_I32 : IR_I64;
+  REQUIRE (args->count == 2 && args->items[0]->type == number
+               && args->items[1]->type == number,
+           node->op == IR_LAUNCH ? "needs a block and a thread"
+                                 : "needs a chunk and a worker");
+  REQUIRE (node->op != IR_LAUNCH
+               || (node->imm > 0 && node->imm <= 1024 && node->imm % 32 == 0),
+           "has a bad number of threads");
   REQUIRE (node->results.count == 0, "has results");
   return SIGNATURE (node, IR_VOID, IR_I64);
 }
@@ -366,7 +371,22 @@ check_special (const ir_node *node)
     case IR_ANY:
       REQUIRE (node->operands.count == 1, wrong_count);
       return SIGNATURE (node, IR_BOOL, mask_type (operand_type (node, 0)));
+    case IR_ATOMIC:
+      REQUIRE (type != IR_BOOL && !ir_is_vector (type), wrong_type);
+      return node->imm == IR_EQ ? SIGNATURE (node, type, IR_PTR, type, type)
+                                : SIGNATURE (node, type, IR_PTR, type);
+    case IR_SERVICE:
+      VEC_FOR_EACH (operand, node->operands)
+        REQUIRE (ir_bits ((*operand)->type) == 64, wrong_operand);
+      return type == IR_I64 ? NULL : wrong_type;
+    case IR_SHARED:
+      return check_types (node, IR_PTR, 0, NULL);
+    case IR_BARRIER:
+      return check_types (node, IR_VOID, 0, NULL);
+    case IR_EXCHANGE:
+      return SIGNATURE (node, type, type, IR_I32);
     case IR_PARALLEL:
+    case IR_LAUNCH:
       return check_parallel (node);
     case IR_THREADS:
     case IR_GRAIN:
@@ -392,12 +412,12 @@ allowed_flags (ir_op op)
     [IR_TRUNC] = IR_NSW | IR_NUW,
     [IR_PACK] = IR_NSW | IR_NUW,
     [IR_INPUT] = IR_RESTRICT | IR_OBJECT | IR_READONLY,
-    [IR_LOAD] = IR_HINTED | IR_PRIVATE,
+    [IR_LOAD] = IR_HINTED | IR_PRIVATE | IR_READONLY | IR_UNALIGNED,
     [IR_PEEK] = IR_HINTED,
-    [IR_STORE] = IR_PRIVATE,
+    [IR_STORE] = IR_PRIVATE | IR_UNALIGNED,
     [IR_SCATTER] = IR_PRIVATE,
-    [IR_CALL] = IR_CONST_CALL | IR_LIBM | IR_FATAL | IR_VARIADIC,
-    [IR_FOR] = IR_INDEPENDENT | IR_RARE,
+    [IR_CALL] = IR_CONST_CALL | IR_LIBM | IR_FATAL | IR_VARIADIC | IR_MESSAGE,
+    [IR_FOR] = IR_INDEPENDENT | IR_RARE | IR_UNROLLED,
     [IR_WHILE] = IR_INDEPENDENT | IR_RARE,
   };
   return flags[op];
@@ -471,8 +491,8 @@ check_form (verifier *v, const ir_node *node)
     CHECK (check_operand (v, *operand));
   if (node->op == IR_INPUT || node->op == IR_OUTPUT || node->flags & IR_HINTED)
     REQUIRE (node->imm >= 0 && node->imm < IR_MAX_SLOTS, "names no slot");
-  if (node->op == IR_PARALLEL || node->op == IR_SCRATCH
-      || node->op == IR_DECLINE)
+  if (ir_is_concurrent (node) || node->op == IR_SCRATCH
+      || node->op == IR_DECLINE || node->op == IR_SERVICE)
     REQUIRE (!v->in_parallel, "is inside `parallel'");
   return meet_leaves (v, NULL, node);
 }
@@ -484,7 +504,7 @@ check_node (verifier *v, const ir_node *node)
   CHECK (ir_ops[node->op].shape == IR_SHAPE_SPECIAL ? check_special (node)
                                                     : check_regular (node));
   bool in_parallel = v->in_parallel;
-  v->in_parallel |= node->op == IR_PARALLEL;
+  v->in_parallel |= ir_is_concurrent (node);
   for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
     CHECK (check_block (v, node->blocks[i], node));
   v->in_parallel = in_parallel;

@@ -14,7 +14,8 @@ pointer_base (ir_node *pointer)
 footprint
 footprint_of (const ir_node *access)
 {
-  if (access->op == IR_CALL || access->op == IR_APART)
+  if (access->op == IR_CALL || access->op == IR_APART
+      || access->op == IR_SERVICE || access->op == IR_BARRIER)
     return (footprint){ 0 };
   ir_node *pointer = ir_operand (access, 0);
   bool scattered = access->op == IR_GATHER || access->op == IR_SCATTER;

@@ -228,7 +228,7 @@ outermost_loop_after (const ir_node *node, ir_nodes values,
 {
   ir_node *outermost = NULL;
   for (ir_node *up = ir_parent (node);
-       up != scope->owner && up->op != IR_PARALLEL
+       up != scope->owner && !ir_is_concurrent (up)
        && !defines_any (up, values);
        up = ir_parent (up))
     if (ir_is_loop (up))

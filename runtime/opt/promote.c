@@ -374,7 +374,7 @@ rewrite_block (promoter *self, ir_block *block)
         rewrite_branch (self, node, stored_cells (self, node));
       else if (ir_is_loop (node))
         rewrite_loop (self, node, stored_cells (self, node));
-      else if (node->op == IR_PARALLEL)
+      else if (ir_is_concurrent (node))
         rewrite_block (self, ir_body (node));
       else if (whole && node->op == IR_LOAD)
         ir_map_put (&self->replaced, node, rewrite_load (self, whole, node));
@@ -407,7 +407,7 @@ promote_once (promoter *self, ir_block *scope)
     else
       note_uses (self, node);
   IR_FOR_EACH_NESTED (node, scope)
-    if (node->op == IR_PARALLEL)
+    if (ir_is_concurrent (node))
       keep_shared (self, node);
 
   bool any = false;

@@ -82,7 +82,7 @@ contents_of (const ir_node *loop)
       found.walks_local |= accesses_local (node);
       found.has_big_parts
           |= node->op == IR_CALL && !(node->flags & (IR_LIBM | IR_FATAL));
-      if (ir_is_loop (node) || node->op == IR_PARALLEL)
+      if (ir_is_loop (node) || ir_is_concurrent (node))
         {
           found.has_loops = true;
           found.has_big_parts = found.has_big_parts

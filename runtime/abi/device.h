@@ -1,0 +1,113 @@
+/* What the host half of a GPU variant asks of libdavit.
+   SPDX-License-Identifier: MIT
+
+   A call of such a variant is a transaction.  The variant never touches the
+   program's memory itself, and libdavit changes it only after the variant has
+   returned zero.  So the variant may decline at any point, and does as soon as
+   a service fails.  libdavit knows why it failed.
+
+   Pointers keep the values that they have in the program, also inside a
+   kernel.  An access there adds the shift that `map' gave for its array.
+
+   Members are only ever added, at the end.  Every member has 8 bytes.  */
+
+#ifndef DAVIT_ABI_DEVICE_H
+#define DAVIT_ABI_DEVICE_H
+
+#include "abi/variant.h"
+
+enum davit_buffer_flag
+{
+  /* Every byte of the extent is written.  Otherwise only those that change
+     may come back.  */
+  DAVIT_BUFFER_FILLED = 1 << 0,
+  /* Nothing is read that was there before.  */
+  DAVIT_BUFFER_UNREAD = 1 << 1,
+  /* The extent's bounds are unknown, so it must be on the device already.  */
+  DAVIT_BUFFER_UNBOUNDED = 1 << 2
+};
+
+/* Memory of the program that kernels may reach.  The extent is a hull: it may
+   be empty, and parts of it may be unmapped.  Buffers may overlap, and then
+   overlap on the device in the same way.  */
+struct davit_buffer
+{
+  struct davit_extent extent;
+  int64_t flags;
+  /* Buffers in one group other than zero get one shift, as the rows of one
+     extent do.  */
+  int64_t group;
+  /* Set by `map': the address on the device less that in the program.  A
+     multiple of DAVIT_DEVICE_ALIGNMENT.  */
+  int64_t shift;
+};
+
+/* What is about to be done with some buffers, estimated.  */
+struct davit_workload
+{
+  int64_t work;     /* Operations in all.  */
+  int64_t depth;    /* Those that run one after another.  */
+  int64_t launches; /* With the waits for a value.  */
+  int64_t is_last;  /* No guard and no `map' follows.  */
+};
+
+enum
+{
+  DAVIT_DEVICE_ALIGNMENT = 256,
+  DAVIT_DEVICE_BUFFERS = 16,
+  DAVIT_LOG_ARGUMENTS = 15,
+  DAVIT_LOG_RECORDS = 4096
+};
+
+/* Calls that kernels leave for the host to make, in order, when the variant
+   has returned: messages and failed assertions.  */
+struct davit_log
+{
+  uint64_t count; /* May exceed what there is room for.  */
+  struct davit_log_record
+  {
+    uint64_t function; /* Zero if the record is not used.  */
+    uint64_t arguments[DAVIT_LOG_ARGUMENTS];
+  } records[DAVIT_LOG_RECORDS];
+  /* The first failed assertion, which comes last and does not return.  */
+  struct davit_log_record fatal;
+};
+
+/* Each returns zero if it fails.  All take effect in the order of the calls,
+   and only those that bring data to the host wait.  */
+struct davit_device
+{
+  /* Puts COUNT BUFFERS on the device, unless they are there, and sets their
+     shifts.  Those hold until the next `map'.  It also fails if WORKLOAD would
+     be done sooner on the CPU.  */
+  int64_t (*map) (struct davit_host *, struct davit_buffer *buffers,
+                  int64_t count, const struct davit_workload *workload);
+
+  /* The address of device buffer number INDEX, with room for BYTES.  It lasts
+     until the call ends or asks for that number again.  */
+  int64_t (*reserve) (struct davit_host *, int64_t index, int64_t bytes);
+
+  /* Starts the entry NAME of the PTX text MODULE on a one-dimensional grid,
+     which may be empty.  The entry has one parameter, of BYTES.  Both strings
+     are constants of the variant, so their addresses identify them.  */
+  int64_t (*launch) (struct davit_host *, const char *module, const char *name,
+                     int64_t blocks, int64_t threads, const void *parameter,
+                     int64_t bytes);
+
+  /* Copies BYTES from an address that `reserve' gave.  It fails if a kernel
+     has logged a failed assertion.  */
+  int64_t (*fetch) (struct davit_host *, void *into, int64_t address,
+                    int64_t bytes);
+
+  /* A load and a store of the program's memory, of at most 16 BYTES, wherever
+     that memory now is.  What cannot be read gives zeros.  */
+  int64_t (*read) (struct davit_host *, void *into, const void *address,
+                   int64_t bytes);
+  int64_t (*write) (struct davit_host *, const void *from, void *address,
+                    int64_t bytes);
+
+  /* The address of this call's davit_log on the device, empty at first.  */
+  int64_t (*log) (struct davit_host *);
+};
+
+#endif
