@@ -37,6 +37,8 @@ struct davit_buffer
   /* Buffers in one group other than zero get one shift, as the rows of one
      extent do.  */
   int64_t group;
+  /* Unless it is zero, `map' fails if it does not divide a row's pointer.  */
+  int64_t alignment;
   /* Set by `map': the address on the device less that in the program.  A
      multiple of DAVIT_DEVICE_ALIGNMENT.  */
   int64_t shift;
