@@ -3,4 +3,4 @@ davit_opt_SOURCES = \
   runtime/davit-opt/main.c \
   runtime/davit-opt/passes.def \
   runtime/davit-opt/scalar.c
-davit_opt_LDADD = libjit.la libcpu.la libopt.la libir.la libabi.la
+davit_opt_LDADD = libjit.la libptx.la libcpu.la libopt.la libir.la libabi.la

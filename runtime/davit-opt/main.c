@@ -202,6 +202,8 @@ print_outcome (const jit_outcome *outcome)
             reason->key);
   if (outcome->plan)
     printf ("; plan: %s\n", outcome->plan);
+  if (outcome->ptx)
+    printf ("; PTX:\n%s", outcome->ptx);
 }
 
 int

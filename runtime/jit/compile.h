@@ -22,6 +22,7 @@ typedef struct jit_outcome
   unsigned index_bits;
   unsigned lanes;   /* The most iterations that one vector holds; 1 if none. */
   const char *plan; /* What was done to which loop, in words.  */
+  const char *ptx;  /* The module that the variant launches, if any.  */
 } jit_outcome;
 
 /* One compile.  Each pass gets it.  */

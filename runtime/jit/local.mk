@@ -74,4 +74,5 @@ libjit_la_SOURCES = \
 
 pkglibexec_PROGRAMS += davit-jit
 davit_jit_SOURCES = runtime/jit/main.c runtime/jit/order.c runtime/jit/order.h
-davit_jit_LDADD = libjit.la libstore.la libcpu.la libopt.la libir.la libabi.la
+davit_jit_LDADD = libjit.la libstore.la libptx.la libcpu.la \
+  libopt.la libir.la libabi.la

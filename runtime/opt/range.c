@@ -560,6 +560,21 @@ carried_range (range_analysis *self, const ir_node *loop, unsigned index)
   return range;
 }
 
+/* Of the number of a chunk, a worker, a GPU's block or a thread in one.  */
+static value_range
+number_range (range_analysis *self, const ir_node *number)
+{
+  const ir_node *owner = ir_parent (number);
+  if (owner->op != IR_LAUNCH)
+    return (value_range){ 0, INT64_MAX - 1, 0 };
+  ir_int count
+      = number->imm == 1
+            ? owner->imm
+            : range_in (self, ir_operand (owner, 0), owner->block).upper;
+  count = count < INT32_MAX ? count : INT32_MAX;
+  return (value_range){ 0, count > 0 ? count - 1 : 0, 0 };
+}
+
 /* Any value.  */
 
 static value_range
@@ -593,8 +608,8 @@ compute_range (range_analysis *self, const ir_node *value)
     case IR_EXTRACT:
     case IR_CONCAT:
       return union_of_operands (self, value);
-    case IR_ARG: /* A chunk's or a worker's number.  */
-      return (value_range){ 0, INT64_MAX - 1, 0 };
+    case IR_ARG:
+      return number_range (self, value);
     case IR_SHUFFLE:
       for (unsigned lane = 0; lane < ir_lanes (value->type); lane++)
         if (value->picks[lane] < 0)

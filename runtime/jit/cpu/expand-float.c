@@ -18,7 +18,7 @@ some_bits (ir_builder *b, ir_node *value, ir_int mask)
       b, IR_AND, make_bitcast (b, integer_like (value->type), value), mask);
 }
 
-static ir_node *
+ir_node *
 set_sign (ir_builder *b, const ir_node *node)
 {
   ir_int sign = sign_bit (node->type);
@@ -43,7 +43,7 @@ select_extreme (ir_builder *b, const ir_node *node)
 }
 
 /* Adding just under a half cannot carry the number just below a half to 1.  */
-static ir_node *
+ir_node *
 round_by_truncating (ir_builder *b, ir_node *value)
 {
   ir_node *half = ir_const_float (b->fn, value->type, 0.5);
@@ -294,21 +294,27 @@ convert_float (ir_builder *b, ir_type type, ir_node *value)
 }
 
 ir_node *
-expand_half (rewriter *r, ir_node *node)
+compute_wider_than_half (ir_builder *b, const ir_node *node,
+                         float_converter *convert)
 {
-  ir_builder *b = r->b;
-  if (node->op == IR_FCONVERT)
-    return convert_float (b, node->type, ir_operand (node, 0));
   ir_type wide = node->op == IR_FMA ? IR_F64 : IR_F32;
   ir_node *operands[3];
   for (unsigned i = 0; i < node->operands.count; i++)
     {
       operands[i] = ir_operand (node, i);
       if (operands[i]->type == IR_F16)
-        operands[i] = convert_float (b, wide, operands[i]);
+        operands[i] = convert (b, wide, operands[i]);
     }
   ir_node *result
       = ir_emit (b, node->op, node->type == IR_F16 ? wide : node->type,
                  node->operands.count, operands);
-  return node->type == IR_F16 ? convert_float (b, IR_F16, result) : result;
+  return node->type == IR_F16 ? convert (b, IR_F16, result) : result;
+}
+
+ir_node *
+expand_half (rewriter *r, ir_node *node)
+{
+  return node->op == IR_FCONVERT
+             ? convert_float (r->b, node->type, ir_operand (node, 0))
+             : compute_wider_than_half (r->b, node, convert_float);
 }

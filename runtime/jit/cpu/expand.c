@@ -82,10 +82,13 @@ guard_access (ir_builder *b, const ir_node *access)
   ir_node *branch = ir_if (b, ir_access_mask (access));
   ir_builder then = in_arm (b, branch, 0);
   ir_node *pointer = ir_operand (access, 0);
+  ir_node *plain = access->op == IR_STORE
+                       ? ir_store (&then, pointer, ir_operand (access, 1))
+                       : ir_load (&then, access->type, pointer);
+  plain->flags = access->flags & ~IR_HINTED;
   if (access->op == IR_STORE)
-    return ir_store (&then, pointer, ir_operand (access, 1));
-  return ir_merge (b->fn, branch, ir_load (&then, access->type, pointer),
-                   ir_const (b->fn, access->type, 0));
+    return plain;
+  return ir_merge (b->fn, branch, plain, ir_const (b->fn, access->type, 0));
 }
 
 /* Whether VALUE is arithmetic that does not wrap, as FLAG says, on a

@@ -28,4 +28,17 @@ ir_node *x86_narrow_sum (rewriter *, const ir_node *);
 /* `gather' and `scatter'.  */
 ir_node *expand_indexed (rewriter *, ir_node *);
 
+/* What the PTX back end uses too.  */
+
+/* `fabs' or `copysign', done on the bits.  */
+ir_node *set_sign (ir_builder *, const ir_node *);
+
+/* `round' of VALUE.  */
+ir_node *round_by_truncating (ir_builder *, ir_node *value);
+
+/* NODE, which takes or gives an f16, done on floats that CONVERT makes.  */
+typedef ir_node *float_converter (ir_builder *, ir_type, ir_node *value);
+ir_node *compute_wider_than_half (ir_builder *, const ir_node *node,
+                                  float_converter *convert);
+
 #endif

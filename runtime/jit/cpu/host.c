@@ -38,6 +38,19 @@ parameter (ir_builder *b, int number)
            parameter (b, HOST_PARAMETER), __VA_ARGS__)
 
 static ir_node *
+lower_service (ir_builder *b, const ir_node *service)
+{
+  ir_node *device = ir_load (b, IR_PTR, HOST_MEMBER (b, device));
+  ir_node *function
+      = ir_load (b, IR_PTR, make_offset (b, device, (int64_t)service->imm));
+  ir_node *call
+      = IR_EMIT (b, IR_CALL, IR_I64, function, parameter (b, HOST_PARAMETER));
+  VEC_FOR_EACH (operand, service->operands)
+    ir_add_operand (b->fn, call, *operand);
+  return call;
+}
+
+static ir_node *
 slot_address (ir_builder *b, const ir_node *node)
 {
   return make_offset (b, parameter (b, FRAME_PARAMETER),
@@ -169,6 +182,8 @@ host_rule (rewriter *r, ir_node *node)
       return CALL_HOST (b, IR_PTR, scratch,
                         ir_const (b->fn, IR_I64, node->imm),
                         ir_operand (node, 0));
+    case IR_SERVICE:
+      return lower_service (b, node);
     case IR_APART:
       return ir_binary_imm (b, IR_NE,
                             CALL_HOST (b, IR_I64, apart, ir_operand (node, 0),

@@ -38,6 +38,12 @@ rewrite_block (rewrite_walk *walk, ir_block *block)
 void
 cpu_rewrite (jit_job *job, rewrite_rule *rule)
 {
+  cpu_rewrite_in (job, job->fn->body, rule);
+}
+
+void
+cpu_rewrite_in (jit_job *job, ir_block *scope, rewrite_rule *rule)
+{
   ir_builder b;
   rewrite_walk walk = { .rewriter = { &b, &job->target, job,
                                       .ranges = range_analysis_new (job->fn) },
@@ -49,7 +55,7 @@ cpu_rewrite (jit_job *job, rewrite_rule *rule)
     VEC_FOR_EACH (operand, node->operands)
       ir_map_put (users, *operand,
                   ir_map_get (users, *operand) ? *operand : node);
-  rewrite_block (&walk, job->fn->body);
+  rewrite_block (&walk, scope);
   cpu_finish_pass (job->fn, &walk.replacements, &walk.replaced);
 }
 

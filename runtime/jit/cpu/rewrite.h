@@ -36,6 +36,9 @@ typedef ir_node *rewrite_rule (rewriter *, ir_node *node);
    have not been rewritten yet.  */
 void cpu_rewrite (jit_job *, rewrite_rule *rule);
 
+/* The same, for the nodes in SCOPE alone.  */
+void cpu_rewrite_in (jit_job *, ir_block *scope, rewrite_rule *rule);
+
 /* Whether USER alone uses VALUE, and stands in its block; so that VALUE may be
    folded into it.  */
 bool is_only_for (const rewriter *, const ir_node *value, const ir_node *user);
