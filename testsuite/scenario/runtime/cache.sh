@@ -31,7 +31,7 @@ check "a short entry is repaired" repairs truncate -s-100 "$entry"
 check "a flipped bit is repaired" repairs flip 4200
 check "an entry that others can write is replaced" repairs chmod o+w "$entry"
 
-cp "$BUILD/davit-jit" upgraded
+upgrade
 check "an upgrade refreshes the cache" runs "$miss" DAVIT_JIT=upgraded ./app
 check "options are in the key" runs "$miss" DAVIT_DISABLE=narrow ./app
 if [ "$(uname -m)" = x86_64 ] && grep -qw avx2 /proc/cpuinfo; then

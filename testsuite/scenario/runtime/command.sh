@@ -40,12 +40,12 @@ shipped=(DAVIT_CACHE_PATH=/nowhere:shipped DAVIT_JIT=/nowhere)
 check "a program uses it with no compiler" \
   runs 'cpu threads vectors compiles==0' "${shipped[@]}" ./app
 check "... and a recorded variant too" runs 'cpu variants~=24' "${shipped[@]}" ./app 24
-cp "$BUILD/davit-jit" upgraded
+upgrade
 check "it stays valid after an upgrade" \
   runs 'cpu compiles==0' DAVIT_CACHE_PATH=shipped DAVIT_JIT=upgraded ./app
 check "hot loops still get their own variant, beside it" \
   runs 'cpu compiles==1' -u DAVIT_FORCE DAVIT_CACHE_PATH=shipped ./app 131072 200
-eventually has_entry && eventually is_idle
+eventually is_idle
 check "compile needs regions" \
   refuses 'has no regions' davit compile --output shipped "$BUILD/davit"
 

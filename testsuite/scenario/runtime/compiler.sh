@@ -19,25 +19,44 @@ check "one that writes nothing" \
 # survives MISCHIEF CONDITIONS [NAME=VALUE]: the compile is tried once for three
 # calls, and leaves no file or process.
 survives() {
-  rm -f runs
+  : >runs
   cold runs "original compiles==1 $2" PATH="$PWD/bin:$PATH" MISCHIEF="$1" \
-    "${@:3}" ./app 1000 3 &&
-    is_tidy && is_idle && [ "$(wc -l <runs)" = 1 ] && ! kill -0 "$(<runs)"
+    "${@:3}" ./app 1000 3 && is_tidy && is_idle && [ "$(wc -l <runs)" -le 1 ]
 }
-check "the compile is killed" survives kill-compile reason==compiler-failed
-check "davit-jit is killed" survives kill-supervisor reason==compiler-failed
+survives_assembler() { survives "$@" && [ -s runs ]; }
+
+# outlasts MISCHIEF: it survives each limit on time, up to one that leaves the
+# compile enough to reach the assembler.
+outlasts() {
+  local seconds
+  for ((seconds = 1; ; seconds *= 2)); do
+    survives "$1" reason==compiler-limit DAVIT_COMPILE_SECONDS=$seconds || return
+    [ ! -s runs ] || return 0
+  done
+}
+check "the compile is killed" survives_assembler kill-compile reason==compiler-failed
+check "davit-jit is killed" survives_assembler kill-supervisor reason==compiler-failed
 check "... and no lock or failure outlasts it" runs 'cpu compiles==1' ./app 1000
-check "the compile crashes" survives crash 'reason==compiler-failed plan~Segm'
-check "it uses up its time" survives exhaust reason==compiler-limit
-check "it hangs" survives hang reason==compiler-limit DAVIT_COMPILE_SECONDS=2
-check "davit-jit is stopped" \
-  survives stop-supervisor reason==compiler-limit DAVIT_COMPILE_SECONDS=2
-check "it hangs after the program has gone" cold runs reason==compiling \
-  -u DAVIT_FORCE PATH="$PWD/bin:$PATH" MISCHIEF=hang DAVIT_COMPILE_SECONDS=1 \
-  ./app 1000 10000
-check "... and ends by itself" eventually is_idle
+check "the compile crashes" survives_assembler crash 'reason==compiler-failed plan~Segm'
+check "it uses up its time" survives_assembler exhaust reason==compiler-limit
+check "it hangs" outlasts hang
+check "davit-jit is stopped" outlasts stop-supervisor
+
+: >runs
+hanging=(PATH="$PWD/bin:$PATH" MISCHIEF=hang)
+check "it hangs after the program has gone" cold runs 'reason==compiling compiles==1' \
+  -u DAVIT_FORCE "${hanging[@]}" DAVIT_COMPILE_SECONDS=1000 ./app 1000 10000
+eventually eval '[ -s runs ] || is_idle'
+read -r _ supervisor <runs
+check "... and has twice the limit" prints ' --seconds 2000$' ps -wwo args= "$supervisor"
+kill -ALRM "$supervisor"
+check "... at whose end all its processes go" eventually is_idle
+objcopy -O binary --only-section=davit_regions app description
+check "... with nobody to time it" prints '^137$' env "${hanging[@]}" \
+  sh -c 'davit-jit --cache cache --seconds 1 <description; echo $?'
+
 check "the assembler fails" \
-  survives fail 'reason==compiler-failed plan~no.such.instruction'
+  survives_assembler fail 'reason==compiler-failed plan~no.such.instruction'
 check "... which the next run remembers" \
   runs 'original reason==compiler-failed compiles==0' -u DAVIT_FORCE ./app 1000 200
 touch -d '2 days ago' "$DAVIT_CACHE"/*.so
@@ -63,7 +82,6 @@ patched() {
   printf '\377' | dd of=region bs=1 seek="$1" conv=notrunc status=none
   objcopy --update-section davit_regions=region app patched
 }
-objcopy -O binary --only-section=davit_regions app description
 patched $(($(od -An -tu4 -j52 -N4 description)))
 check "IR of an unknown version" cold runs 'original reason==unknown-ir' ./patched
 patched 4

@@ -9,12 +9,12 @@ check "tiny calls never leave the original loops" \
   runs 'calls.original==100000 reason==too-small compiles==0' ./app 4 100000
 check "one small call earns no compile" \
   runs 'original reason==cold compiles==0' ./app 1000
+check "nor do 4.5 ms of them" runs 'original reason==cold compiles==0' ./app 1000 4500
 check "... and no cache is made" test ! -e "$DAVIT_CACHE"
 
-check "many do, and none of them waits" runs 'compiles==1 calls.original>100' \
-  ./app 1000 20000
-check "the compile finishes into the cache" eventually has_entry
+check "5.5 ms do" runs 'compiles==1 calls.original>4500' ./app 1000 5500
 eventually is_idle
+check "the compile finishes into the cache" has_entry
 check "small calls then run on one thread" \
   runs 'calls.cpu>=12 cache_hits==1 serial reason==too-small' ./app 1000 1000
 
@@ -25,16 +25,21 @@ check "a relaxed kernel switches at the same call, cold or warm" \
 check "... and does switch" reports step 'calls.cpu>0' 'calls.original>0' cache_hits==1
 
 copy_from_now_on
-check "a program does not wait for its compile at exit" \
-  runs 'original reason==compiling' GATE="$PWD/gate" ./app 1000 20000
+check "a call of 450 ms waits for the compiler" \
+  runs 'calls.original==1 calls.cpu==1 compiles==1' CLOCK_TICK=450000000 ./app 131000 2
+check "one of 350 ms does not, and nor does the program's exit" \
+  cold runs 'original reason==compiling' GATE="$PWD/gate" \
+  CLOCK_TICK=350000000 ./app 131000 2
 eventually test -e gate.reached
-check "... nor stay busy for it" eventually eval 'true 2>/dev/null >>app'
+check "... nor does its file stay busy" eventually eval 'true 2>/dev/null >>app'
 touch gate
-check "... which finishes all the same" eventually has_entry
+eventually is_idle
+check "... and the compile finishes all the same" has_entry
 rm gate
 check "one in a temporary directory is abandoned" \
   runs reason==compiling GATE="$PWD/gate" DAVIT_CACHE=/dev/null ./app 1000 20000
-check "... and clears up" eventually is_empty tmp
+eventually is_idle
+check "... and clears up" is_empty tmp
 unset DAVIT_JIT
 
 DAVIT_FORCE=1 ./app

@@ -13,7 +13,8 @@ if is_sanitized; then
 else
   check "memory and descriptors stay flat over ten million calls" \
     runs 'calls.cpu>0 compiles<=8' ./hosts soaks
-  eventually is_idle
+  check "... also with no report, when small calls take a short cut" \
+    env -u DAVIT_REPORT ./hosts soaks
 fi
 
 export DAVIT_FORCE=1
@@ -24,13 +25,13 @@ check "it calls from inside another kernel" runs 'cpu serial' ./nested kernel
 check "... which has the threads" reports each_row threads
 
 if cp hosts privileged && chgrp 65534 privileged 2>/dev/null &&
-  chmod g+s privileged && ! findmnt -no OPTIONS -T . | grep -q nosuid; then
+  chmod g+s privileged && ./privileged gains_privilege 2>/dev/null; then
   rm -f "$DAVIT_REPORT"
   check "a setgid program compiles for itself" \
     env DAVIT_JIT=/bin/false HOME="$PWD/tmp" ./privileged is_privileged
   check "... and ignores the environment" test ! -e "$DAVIT_REPORT"
 else
-  unsupported "a setgid program" "it takes root to make one"
+  unsupported "a setgid program" "this user cannot make one here"
 fi
 
 copy_from_now_on

@@ -61,7 +61,7 @@ check "graph quotes names" prints '"odd: \\"name\\" \\\\ #1";' davit select grap
 davit_cc -std=c2x -c ring.c
 check "a long cycle is printed as a path, on a small stack" \
   prints 'cycle: o0 -> o1 -> .* -> o999 -> o0$' \
-  bash -c 'ulimit -s 48 && davit select graph ring.o'
+  bash -c 'ulimit -s 48 && exec -c davit select graph ring.o'
 
 check "inspect lists operators" \
   prints '^operator nn::keyed \[v1/6;0,1\] at library.c' davit inspect stripped

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "small.h"
+#include "steady-clock.h"
 
 static float a[64], b[64], c[64];
 static unsigned char pixels[64];

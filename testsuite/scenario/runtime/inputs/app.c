@@ -1,6 +1,7 @@
 /* Usage: app [SIZE [CALLS]].  Fails unless each call of `step' is right.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "steady-clock.h"
 #include "step.h"
 
 static struct arrays arrays;

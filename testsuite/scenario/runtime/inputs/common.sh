@@ -18,7 +18,7 @@ runs() {
   local conditions output
   read -ra conditions <<<"$1"
   rm -f "$DAVIT_REPORT"
-  output=$(env "${@:2}" 2>&1) && [ -z "$output" ] &&
+  output=$(RUN_FROM=$PWD env "${@:2}" 2>&1) && [ -z "$output" ] &&
     reports "${KERNEL:-step}" "${conditions[@]}" && return
   echo "$output"
   false
@@ -36,10 +36,14 @@ copy_from_now_on() {
   export PREPARED=$PWD/prepared DAVIT_JIT=$INPUTS/copying-compiler
 }
 
-# eventually COMMAND...: true once COMMAND is, within a minute.
+# Makes `upgraded', a davit-jit of another date.
+upgrade() { cp "$BUILD/davit-jit" upgraded && touch -d 2001-01-01 upgraded; }
+
+# eventually COMMAND...: waits until COMMAND is true.  It gives up only so that
+# a hang fails, after 2,000 tries, which take the longer the busier the machine.
 eventually() {
   local try
-  for ((try = 0; try < 1200; try++)); do
+  for ((try = 0; try < 2000; try++)); do
     ! "$@" || return 0
     sleep 0.05
   done
@@ -56,8 +60,13 @@ is_tidy() {
     ! -path "$DAVIT_CACHE/*-????????????????????????????????.so" | grep .
 }
 
-# No compiler is working on this cache.
-is_idle() { ! pgrep -f -- "--cache $DAVIT_CACHE " >/dev/null; }
+# No process that `runs' started is left.  One look could miss a child whose
+# parent ends meanwhile.
+is_idle() {
+  for _ in 1 2; do
+    ! grep -Fqsxz "RUN_FROM=$PWD" /proc/[0-9]*/environ || return 1
+  done
+}
 
 # unsupported WHAT WHY
 unsupported() { echo "UNSUPPORTED: $1: $2"; }

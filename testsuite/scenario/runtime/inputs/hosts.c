@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/prctl.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -320,12 +321,24 @@ call_mixed (long calls)
           i % 7 ? arrays->y : arrays->x + i % 2, arrays->x);
 }
 
+/* Each compile has a thread, and idle workers leave.  */
+static void
+await_other_threads (void)
+{
+  while (count_files ("/proc/self/task") > 1)
+    usleep (10000);
+}
+
 static void
 soaks (void)
 {
+  /* Or one more thread's stack could count for megabytes.  */
+  prctl (PR_SET_THP_DISABLE, 1, 0, 0, 0);
   call ();
   memset (arrays, 0, sizeof *arrays);
-  call_mixed (1000000);
+  do
+    call_mixed (1000000);
+  while (!is_mapped ("/step-"));
   long pages = resident_pages ();
   int descriptors = count_files ("/proc/self/fd");
   call_mixed (10000000);
@@ -333,13 +346,20 @@ soaks (void)
   REQUIRE (resident_pages () - pages < 256);
   REQUIRE (count_files ("/proc/self/fd") == descriptors);
   call ();
+  await_other_threads ();
+}
+
+static void
+gains_privilege (void)
+{
+  REQUIRE (getauxval (AT_SECURE));
 }
 
 /* It cannot write a report, so it looks for the variant itself.  */
 static void
 is_privileged (void)
 {
-  for (int i = 0; i < 100000 && !is_mapped ("/step-"); i++)
+  for (; !is_mapped ("/step-"); usleep (1000))
     call ();
   REQUIRE (is_mapped ("/tmp/davit-") && !is_mapped ("/cache/"));
 }
@@ -373,6 +393,7 @@ main (int argc, char **argv)
     CASE (keeps_errno),
     CASE (ends_main_thread),
     CASE (soaks),
+    CASE (gains_privilege),
     CASE (is_privileged),
   };
   for (size_t i = 0; argc == 2 && i < sizeof cases / sizeof *cases; i++)
