@@ -30,6 +30,7 @@ include runtime/davit-opt/local.mk
 include runtime/tool/local.mk
 include plugin/local.mk
 include testsuite/local.mk
+include testsuite/cuda-sim/local.mk
 include testsuite/robust/local.mk
 include testsuite/long/local.mk
 include bench/local.mk
