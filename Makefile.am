@@ -25,6 +25,7 @@ include runtime/select/local.mk
 include runtime/lib/local.mk
 include runtime/jit/local.mk
 include runtime/jit/cpu/local.mk
+include runtime/jit/gpu/local.mk
 include runtime/jit/ptx/local.mk
 include runtime/davit-opt/local.mk
 include runtime/tool/local.mk

@@ -42,6 +42,12 @@ typedef struct jit_job
    Returns null, or what went wrong inside the compiler.  */
 const char *jit_compile (jit_job *job);
 
+static inline bool
+jit_is_for_gpu (const jit_job *job)
+{
+  return job->signature.flags & DAVIT_SIGNATURE_CUDA;
+}
+
 /* Whether the optimisation NAME is to run.  */
 bool jit_enabled (const jit_job *, const char *name);
 

@@ -27,6 +27,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/nest.c \
   runtime/jit/nest/nest.h \
   runtime/jit/nest/optimise.c \
+  runtime/jit/nest/optimise.h \
   runtime/jit/nest/overlap.c \
   runtime/jit/nest/pack.c \
   runtime/jit/nest/plan.c \

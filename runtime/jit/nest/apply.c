@@ -13,16 +13,6 @@ enum
   NARROWEST_STRIPE = 64
 };
 
-static carry_list
-prepare_carried (nest *n, ir_node *loop)
-{
-  carry_list carried = classify_carried (n->fn, loop);
-  value_range range = range_of (n->algebra.ranges, ir_counter (loop));
-  bool fits = range.lower > INT32_MIN && range.upper <= INT32_MAX;
-  add_whens (n->fn, loop, &carried, fits ? IR_I32 : IR_I64);
-  return carried;
-}
-
 static void
 note_gain (nest *n, const loop_plan *plan)
 {

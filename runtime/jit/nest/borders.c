@@ -391,6 +391,9 @@ split_in (nest *n, const ir_block *block)
 void
 split_borders (nest *n)
 {
+  /* A GPU has no lanes to keep in step, and would pay for more launches.  */
+  if (jit_is_for_gpu (n->job))
+    return;
   /* What was conditional may now be kept in a register.  */
   if (split_in (n, nest_body (n)) && jit_enabled (n->job, "registers"))
     promote_to_registers (n);

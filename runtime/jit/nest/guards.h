@@ -22,9 +22,17 @@ typedef enum splitting
 } splitting;
 
 /* Requires that what is written through one array is not reached through
-   another, nor by a peek.  If that cannot be checked, returns why.  Sets
-   *INSPECTS if the check has to read through the data.  */
-obstacle guard_against_overlap (nest *, splitting, bool *inspects);
+   another, nor by a peek.  If that cannot be checked, returns why.  */
+obstacle guard_against_overlap (nest *, splitting);
+
+/* Stores VALUE at OFFSET in a RECORD for libdavit.  */
+void set_field (ir_builder *, ir_node *record, size_t offset, ir_node *value);
+
+/* Fills in RECORD, a davit_extent, with the BYTES from BASE; or, if that is
+   null, from each row that ACCESSES reach.  False if those cannot be found. */
+bool describe_extent (nest *, bounder *, ir_node *base,
+                      const access_list *accesses, interval bytes,
+                      bool written, ir_node *record);
 
 /* Whether SPLITTING would separate any of the nest's accesses.  */
 bool would_split (nest *, splitting);

@@ -200,8 +200,9 @@ inspect (nest *n, ir_node *atom)
 {
   node_set needed = { .arena = n->arena };
   add_slice (&needed, atom, n->stage);
-  if (!jit_enabled (n->job, "inspect") || ir_map_get (&n->inspected, atom)
-      || !is_cheap (n, &needed) || !is_safe_to_run_early (n, &needed))
+  if (!jit_enabled (n->job, "inspect") || n->unguarded
+      || ir_map_get (&n->inspected, atom) || !is_cheap (n, &needed)
+      || !is_safe_to_run_early (n, &needed))
     return false;
 
   ir_builder b = ir_before (n->fn, n->stage);

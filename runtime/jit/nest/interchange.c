@@ -141,8 +141,9 @@ streams (nest *n, const ir_node *outer, const ir_node *serial,
          const ir_node *parallel)
 {
   int64_t rows;
-  if (poly_is_constant (trip_count (&n->algebra, serial), &rows)
-      && rows <= FEW_ROWS)
+  if (jit_is_for_gpu (n->job)
+      || (poly_is_constant (trip_count (&n->algebra, serial), &rows)
+          && rows <= FEW_ROWS))
     return false;
   VEC_FOR_EACH (a, n->accesses)
     if (ir_is_inside ((*a)->node, outer) && walks_along (n, *a, parallel)

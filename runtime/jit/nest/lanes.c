@@ -67,7 +67,7 @@ layout_of (const lane_view *view, const memory_access *a)
              : LAYOUT_STRIDED;
 }
 
-static bool
+bool
 moves_with (nest *n, ir_node *value, const ir_node *loop)
 {
   if (!ir_is_inside (value, loop))

@@ -47,6 +47,9 @@ lane_layout layout_of (const lane_view *, const memory_access *);
 /* The bytes from one lane to the next, or null if they are not even.  */
 const poly *lane_stride (const lane_view *, const memory_access *);
 
+/* Whether VALUE depends on what LOOP counts or carries.  */
+bool moves_with (nest *, ir_node *value, const ir_node *loop);
+
 /* The bytes that A moves from one iteration of LOOP to the next, with the
    loops inside standing still; null if they are not even.  */
 const poly *stride_in (nest *, const memory_access *a, const ir_node *loop);

@@ -241,3 +241,18 @@ node_count (const ir_node *loop)
     count++;
   return count;
 }
+
+ir_int
+most_trips (nest *n, const ir_node *loop)
+{
+  return poly_range (&n->algebra, trip_count (&n->algebra, loop)).upper;
+}
+
+bool
+holds_op (const ir_node *loop, ir_op op)
+{
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (node->op == op)
+      return true;
+  return false;
+}

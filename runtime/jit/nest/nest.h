@@ -97,6 +97,7 @@ typedef struct nest
   bool in_parallel; /* The nest already runs on a worker.  */
   /* Nothing is known about overlap, so only the author's word counts.  */
   bool unguarded;
+  bool inspects; /* Its guards have to read through the data.  */
 
   access_list accesses;
   VEC (array *) arrays;
@@ -116,6 +117,13 @@ typedef struct nest
 
   gains gains;
 } nest;
+
+static inline nest
+start_nest (jit_job *job, bool unguarded)
+{
+  return (nest){ job, job->fn, job->fn->arena, .unguarded = unguarded,
+                 .inspected.arena = job->fn->arena };
+}
 
 static inline ir_block *
 nest_body (const nest *n)
@@ -172,6 +180,12 @@ void nest_describe (nest *, const ir_node *loop, const char *what);
 
 /* The loops directly in BLOCK, or under its branches.  */
 ir_nodes loops_in (arena *, const ir_block *block);
+
+/* The most iterations that LOOP, a `for' with step 1, can have.  */
+ir_int most_trips (nest *, const ir_node *loop);
+
+/* Whether a node in LOOP, at any depth, has OP.  */
+bool holds_op (const ir_node *loop, ir_op op);
 
 /* The nodes in LOOP, at any depth.  */
 unsigned node_count (const ir_node *loop);

@@ -6,6 +6,8 @@
    values are invariants, so a `while' around a sweep, say, costs only one more
    guard for each turn.  */
 
+#include "jit/nest/optimise.h"
+
 #include "jit/nest/dependence.h"
 #include "jit/nest/guards.h"
 #include "jit/nest/locals.h"
@@ -26,6 +28,7 @@ enum
 typedef struct surroundings
 {
   jit_job *job;
+  nest_mapper *map;
   gains *gains;
   bool in_parallel;
 } surroundings;
@@ -71,12 +74,38 @@ restructure (nest *n)
       }
 }
 
-/* Returns what stops the copy from being worth keeping.  */
 static obstacle
-optimise_copy (nest *n, attempt how)
+map_to_cpu (nest *n)
 {
   ir_nodes loops = loops_in (n->arena, nest_body (n));
-  bool counts = false, inspects = false;
+  VEC (loop_plan *) plans = { 0 };
+  bool is_shared_out = false;
+  VEC_FOR_EACH (loop, loops)
+    {
+      loop_plan *plan = plan_loop (n, *loop);
+      VEC_PUSH (n->arena, plans, plan);
+      is_shared_out |= plan->striped || plan->time_tiles
+                       || !thread_obstacle (n, *loop).reason;
+    }
+  /* An inspection is better left to the inner loops that gain from it.  */
+  if (!n->inspects || is_shared_out)
+    VEC_FOR_EACH (plan, plans)
+      apply_plan (n, *plan);
+  if (!n->gains.plan)
+    return n->gains.serial.reason
+               ? n->gains.serial
+               : (obstacle){ DAVIT_REASON_NO_GAIN, n->stage->location };
+  opt_simplify (n->fn, nest_body (n));
+  place_locals (n);
+  return n->hopeless;
+}
+
+/* Returns what stops the copy from being worth keeping.  */
+static obstacle
+optimise_copy (nest *n, attempt how, nest_mapper *map)
+{
+  ir_nodes loops = loops_in (n->arena, nest_body (n));
+  bool counts = false;
   VEC_FOR_EACH (loop, loops)
     counts |= is_counted (*loop);
   if (!counts)
@@ -90,34 +119,14 @@ optimise_copy (nest *n, attempt how)
   guard_against_wrapping (n);
   obstacle problem = { 0 };
   if (!how.unguarded)
-    problem = guard_against_overlap (n, how.splitting, &inspects);
+    problem = guard_against_overlap (n, how.splitting);
   dump_nest (n, "guards");
   if (problem.reason || n->hopeless.reason)
     return problem.reason ? problem : n->hopeless;
   n->gains.index_bits = opt_index_bits (nest_body (n));
   restructure (n);
 
-  loops = loops_in (n->arena, nest_body (n));
-  VEC (loop_plan *) plans = { 0 };
-  bool is_shared_out = false;
-  VEC_FOR_EACH (loop, loops)
-    {
-      loop_plan *plan = plan_loop (n, *loop);
-      VEC_PUSH (n->arena, plans, plan);
-      is_shared_out |= plan->striped || plan->time_tiles
-                       || !thread_obstacle (n, *loop).reason;
-    }
-  /* An inspection is better left to the inner loops that gain from it.  */
-  if (!inspects || is_shared_out)
-    VEC_FOR_EACH (plan, plans)
-      apply_plan (n, *plan);
-  if (!n->gains.plan)
-    return n->gains.serial.reason
-               ? n->gains.serial
-               : (obstacle){ DAVIT_REASON_NO_GAIN, n->stage->location };
-  opt_simplify (n->fn, nest_body (n));
-  place_locals (n);
-  return n->hopeless;
+  return map (n);
 }
 
 static void
@@ -141,13 +150,14 @@ static void
 optimise_leftovers (const surroundings *where, nest *n)
 {
   gains ignored = { 0 };
-  surroundings inspection = { where->job, &ignored, where->in_parallel };
+  surroundings inspection
+      = { where->job, where->map, &ignored, where->in_parallel };
   VEC_FOR_EACH (inspector, n->inspectors)
     optimise_block (&inspection, (*inspector)->blocks[0]);
 
-  if (!n->unguarded || n->gains.lanes > 1)
+  if (!n->unguarded || n->gains.lanes > 1 || jit_is_for_gpu (n->job))
     return;
-  surroundings on_worker = { where->job, where->gains, true };
+  surroundings on_worker = { where->job, where->map, where->gains, true };
   ir_nodes vouched = { 0 };
   IR_FOR_EACH_NESTED (node, nest_body (n))
     if (node->op == IR_FOR && node->flags & IR_INDEPENDENT)
@@ -161,16 +171,11 @@ static obstacle
 try_nest (const surroundings *where, ir_node *loop, attempt how,
           bool *can_split)
 {
-  ir_function *fn = where->job->fn;
-  nest n = { where->job,
-             fn,
-             fn->arena,
-             .in_parallel = where->in_parallel,
-             .unguarded = how.unguarded,
-             .inspected.arena = fn->arena };
+  nest n = start_nest (where->job, how.unguarded);
+  n.in_parallel = where->in_parallel;
   ir_node *wrapper = open_stage (&n, loop);
   *can_split = would_split (&n, SPLIT_ALL);
-  obstacle problem = optimise_copy (&n, how);
+  obstacle problem = optimise_copy (&n, how, where->map);
   dependence_release (&n);
   if (problem.reason)
     {
@@ -217,20 +222,34 @@ optimise_block (const surroundings *where, const ir_block *block)
     optimise_loop (where, *loop);
 }
 
+gains
+optimise_nests (jit_job *job, nest_mapper *map)
+{
+  gains total = { .lanes = 1 };
+  optimise_block (&(surroundings){ job, map, &total, false }, job->fn->body);
+  return total;
+}
+
+void
+report_gains (jit_job *job, const gains *total)
+{
+  jit_outcome *outcome = &job->outcome;
+  outcome->declined = !total->plan && jit_enabled (job, "decline");
+  outcome->lanes = total->lanes;
+  outcome->index_bits = total->index_bits;
+  outcome->plan = total->plan;
+  if (total->threads)
+    return;
+  outcome->reason
+      = total->serial.reason ? total->serial.reason : DAVIT_REASON_NO_GAIN;
+  outcome->reason_location = total->serial.location;
+}
+
 void
 jit_optimise_nests (jit_job *job)
 {
-  gains total = { .lanes = 1 };
-  optimise_block (&(surroundings){ job, &total, false }, job->fn->body);
-
-  jit_outcome *outcome = &job->outcome;
-  outcome->declined = !total.plan && jit_enabled (job, "decline");
-  outcome->lanes = total.lanes;
-  outcome->index_bits = total.index_bits;
-  outcome->plan = total.plan;
-  if (total.threads)
+  if (jit_is_for_gpu (job))
     return;
-  outcome->reason
-      = total.serial.reason ? total.serial.reason : DAVIT_REASON_NO_GAIN;
-  outcome->reason_location = total.serial.location;
+  gains total = optimise_nests (job, map_to_cpu);
+  report_gains (job, &total);
 }

@@ -283,7 +283,7 @@ compare (nest *n, const part *writer, const part *other)
 
 /* Rows.  */
 
-static void
+void
 set_field (ir_builder *b, ir_node *record, size_t offset, ir_node *value)
 {
   ir_store (b, ir_binary_imm (b, IR_PTRADD, record, offset), value)->flags
@@ -310,15 +310,16 @@ is_tightly_bounded (nest *n, ir_builder *b, const memory_access *load)
   return runs;
 }
 
-/* Fills in where the pointers to P's rows lie.  */
+/* Fills in where the pointers to the rows of ACCESSES lie.  */
 static bool
-describe_table (nest *n, bounder *bd, const part *p, ir_node *record)
+describe_table (nest *n, bounder *bd, const access_list *accesses,
+                ir_node *record)
 {
   interval slots = { 0 };
   ir_node *certain = ir_bool (&bd->b, true);
   int64_t step = 0;
-  const poly *first = p->accesses.items[0]->row->offset;
-  VEC_FOR_EACH (a, p->accesses)
+  const poly *first = accesses->items[0]->row->offset;
+  VEC_FOR_EACH (a, *accesses)
     {
       const memory_access *row = (*a)->row;
       interval reach;
@@ -341,7 +342,7 @@ describe_table (nest *n, bounder *bd, const part *p, ir_node *record)
   ir_node *lower = bound_value (bd, slots.lower);
   ir_node *span = ir_binary (b, IR_SUB, bound_value (bd, slots.upper), lower);
   set_field (b, record, offsetof (struct davit_extent, base),
-             ir_binary (b, IR_PTRADD, p->base, lower));
+             ir_binary (b, IR_PTRADD, accesses->items[0]->row->base, lower));
   set_field (
       b, record, offsetof (struct davit_extent, rows),
       ir_binary_imm (b, IR_SDIV, ir_binary_imm (b, IR_ADD, span, step), step));
@@ -352,19 +353,21 @@ describe_table (nest *n, bounder *bd, const part *p, ir_node *record)
   return true;
 }
 
-static bool
-describe (nest *n, bounder *bd, const part *p, ir_node *record)
+bool
+describe_extent (nest *n, bounder *bd, ir_node *base,
+                 const access_list *accesses, interval bytes, bool written,
+                 ir_node *record)
 {
   ir_builder *b = &bd->b;
   set_field (b, record, offsetof (struct davit_extent, lower),
-             bound_value (bd, p->all.lower));
+             bound_value (bd, bytes.lower));
   set_field (b, record, offsetof (struct davit_extent, upper),
-             bound_value (bd, p->all.upper));
+             bound_value (bd, bytes.upper));
   set_field (b, record, offsetof (struct davit_extent, written),
-             ir_i64 (b, p->writes));
-  if (is_rows (p))
-    return describe_table (n, bd, p, record);
-  set_field (b, record, offsetof (struct davit_extent, base), p->base);
+             ir_i64 (b, written));
+  if (!base)
+    return describe_table (n, bd, accesses, record);
+  set_field (b, record, offsetof (struct davit_extent, base), base);
   set_field (b, record, offsetof (struct davit_extent, row_step),
              ir_i64 (b, 0));
   return true;
@@ -393,8 +396,9 @@ require_rows_apart (nest *n, const part_list *parts)
       = IR_EMIT (b, IR_LOCAL, IR_PTR, ir_i64 (b, (int64_t)(count * size)));
   VEC_FOR_EACH (p, *parts)
     if (p->measured
-        && !describe (n, &bd, p,
-                      ir_binary_imm (b, IR_PTRADD, records, at++ * size)))
+        && !describe_extent (
+            n, &bd, is_rows (p) ? NULL : p->base, &p->accesses, p->all,
+            p->writes, ir_binary_imm (b, IR_PTRADD, records, at++ * size)))
       return (obstacle){ DAVIT_REASON_UNBOUNDED_ACCESS, location };
   nest_require (n, bd.valid, DAVIT_REASON_UNBOUNDED_ACCESS, location);
 
@@ -502,7 +506,7 @@ find_unknown_access (const nest *n)
 }
 
 obstacle
-guard_against_overlap (nest *n, splitting how, bool *inspects)
+guard_against_overlap (nest *n, splitting how)
 {
   access_list chosen = resolve_choices (n);
   obstacle problem = find_unknown_access (n);
@@ -520,10 +524,10 @@ guard_against_overlap (nest *n, splitting how, bool *inspects)
   if (!problem.reason)
     problem = require_rows_apart (n, &parts);
 
-  *inspects = n->inspected.count > 0;
+  n->inspects = n->inspected.count > 0;
   VEC_FOR_EACH (p, parts)
     {
-      *inspects |= p->measured && is_rows (p);
+      n->inspects |= p->measured && is_rows (p);
       VEC_PUSH (n->arena, n->guarded_bases, p->base);
     }
   return problem;

@@ -271,12 +271,6 @@ consider_tile (nest *n, loop_plan *plan)
     }
 }
 
-static ir_int
-most_trips (nest *n, const ir_node *loop)
-{
-  return poly_range (&n->algebra, trip_count (&n->algebra, loop)).upper;
-}
-
 static void
 consider_wavefront (nest *n, loop_plan *plan)
 {

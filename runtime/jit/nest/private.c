@@ -21,7 +21,7 @@ enum
   WORK_PER_BYTE = 4
 };
 
-static access_list
+access_list
 accesses_in (nest *n, const ir_node *loop, const ir_node *base)
 {
   access_list found = { 0 };
@@ -98,9 +98,8 @@ histogram_type (const nest *n, const access_list *accesses)
 
 /* Scratch buffers.  */
 
-/* Finds the bytes that STORE fills without a gap in each iteration of LOOP.
-   Each loop between the two must step over what those inside it fill.  */
-static bool
+/* Each loop between the two must step over what those inside it fill.  */
+bool
 find_filled (nest *n, const ir_node *loop, const memory_access *store,
              interval *filled)
 {
@@ -194,8 +193,8 @@ can_privatise (nest *n, const ir_node *loop, const array *arr,
 /* A histogram's bytes are all that the loop reaches; a scratch buffer's are
    those filled, and the loop must keep to them.  */
 static interval
-find_private_bytes (nest *n, bounder *bd, const ir_node *loop,
-                    const private_array *copy)
+find_private_hull (nest *n, bounder *bd, const ir_node *loop,
+                   const private_array *copy)
 {
   algebra *al = &n->algebra;
   interval hull = copy->filled, reach;
@@ -218,23 +217,28 @@ find_private_bytes (nest *n, bounder *bd, const ir_node *loop,
 }
 
 void
+find_private_bytes (nest *n, const ir_node *loop, private_array *copy)
+{
+  bounder bd = nest_bounder (n);
+  interval hull = find_private_hull (n, &bd, loop, copy);
+  if (!hull.lower || !hull.upper)
+    {
+      hull.lower = hull.upper = poly_constant (&n->algebra, 0);
+      bd.valid = ir_bool (&bd.b, false);
+    }
+  copy->start = bound_value (&bd, hull.lower);
+  copy->bytes
+      = ir_binary (&bd.b, IR_SUB, bound_value (&bd, hull.upper), copy->start);
+  nest_require (n, bd.valid, DAVIT_REASON_DEPENDENCE, loop->location);
+}
+
+void
 reserve_copies (nest *n, const ir_node *loop, private_list *privates)
 {
+  ir_builder ahead = ir_before (n->fn, n->stage), *b = &ahead;
   VEC_FOR_EACH (copy, *privates)
     {
-      bounder bd = nest_bounder (n);
-      ir_builder *b = &bd.b;
-      interval hull = find_private_bytes (n, &bd, loop, copy);
-      if (!hull.lower || !hull.upper)
-        {
-          hull.lower = hull.upper = poly_constant (&n->algebra, 0);
-          bd.valid = ir_bool (b, false);
-        }
-      copy->start = bound_value (&bd, hull.lower);
-      copy->bytes
-          = ir_binary (b, IR_SUB, bound_value (&bd, hull.upper), copy->start);
-      nest_require (n, bd.valid, DAVIT_REASON_DEPENDENCE, loop->location);
-
+      find_private_bytes (n, loop, copy);
       ir_node *room = copy->sum ? ir_binary_imm (b, IR_SMIN, copy->bytes,
                                                  LARGEST_HISTOGRAM)
                                 : copy->bytes;
@@ -316,8 +320,7 @@ merge_histograms (ir_builder *b, const private_array *copy, ir_node *chunks)
                        ir_load (&in, copy->sum, total), count));
 }
 
-/* A partial sum may overflow where the whole does not.  */
-static void
+void
 let_wrap (ir_node *value, const ir_node *store)
 {
   if (value->block != store->block || !(ir_traits (value) & IR_PURE))

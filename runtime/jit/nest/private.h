@@ -26,6 +26,21 @@ typedef VEC (private_array) private_list;
 bool can_privatise (nest *, const ir_node *loop, const array *arr,
                     private_array *);
 
+/* The accesses in LOOP from BASE.  */
+access_list accesses_in (nest *, const ir_node *loop, const ir_node *base);
+
+/* Finds the bytes that STORE fills without a gap in each run of the body of
+   LOOP, which may be the stage.  */
+bool find_filled (nest *, const ir_node *loop, const memory_access *store,
+                  interval *filled);
+
+/* Lets VALUE, which STORE adds to a histogram, wrap: a partial sum may
+   overflow where the whole does not.  */
+void let_wrap (ir_node *value, const ir_node *store);
+
+/* Sets START and BYTES, and requires that LOOP keeps to them.  */
+void find_private_bytes (nest *, const ir_node *loop, private_array *);
+
 /* Adds the guards and the memory that the copies need.  */
 void reserve_copies (nest *, const ir_node *loop, private_list *);
 

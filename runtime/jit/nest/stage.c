@@ -131,7 +131,8 @@ void
 close_stage (nest *n, ir_node *wrapper, ir_node *loop)
 {
   ir_function *fn = n->fn;
-  bool can_decline = !may_follow_an_effect (wrapper);
+  bool can_decline
+      = jit_is_for_gpu (n->job) || !may_follow_an_effect (wrapper);
   n->stage->operands.items[0] = nest_requirements (n);
   ir_block *slow = n->stage->blocks[1];
   ir_builder b = ir_at_end (fn, slow);

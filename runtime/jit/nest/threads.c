@@ -24,7 +24,18 @@ enum
   DIVISION_WORK = 6
 };
 
-static ir_node *
+int64_t
+operations_in (const ir_node *node)
+{
+  if (node->op == IR_CALL)
+    return CALL_WORK;
+  return node->op == IR_FDIV || node->op == IR_SQRT
+                 || ir_traits (node) == (IR_PURE | IR_TRAPS)
+             ? DIVISION_WORK
+             : 1;
+}
+
+ir_node *
 emit_trips (bounder *bd, const ir_node *loop)
 {
   algebra *al = bd->algebra;
@@ -49,11 +60,7 @@ emit_block_work (bounder *bd, const ir_block *block)
   ir_node *nested = ir_i64 (b, 0);
   IR_FOR_EACH_NODE (node, block)
     {
-      straight += node->op == IR_CALL ? CALL_WORK
-                  : node->op == IR_FDIV || node->op == IR_SQRT
-                          || ir_traits (node) == (IR_PURE | IR_TRAPS)
-                      ? DIVISION_WORK
-                      : 1;
+      straight += operations_in (node);
       for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
         {
           ir_node *inner = emit_block_work (bd, node->blocks[i]);
@@ -221,4 +228,14 @@ run_on_threads (nest *n, ir_node *loop, const thread_plan *plan)
   use_copies (n, &plan->privates, parallel, loop);
   if (plan->carried.count)
     pass_on_results (n, parallel, loop, &plan->carried);
+}
+
+carry_list
+prepare_carried (nest *n, ir_node *loop)
+{
+  carry_list carried = classify_carried (n->fn, loop);
+  value_range range = range_of (n->algebra.ranges, ir_counter (loop));
+  bool fits = range.lower > INT32_MIN && range.upper <= INT32_MAX;
+  add_whens (n->fn, loop, &carried, fits ? IR_I32 : IR_I64);
+  return carried;
 }

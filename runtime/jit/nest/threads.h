@@ -7,6 +7,15 @@
 #include "jit/nest/private.h"
 #include "jit/nest/reduction.h"
 
+/* What NODE alone counts for in an estimate of work.  */
+int64_t operations_in (const ir_node *node);
+
+/* About how many iterations LOOP has, computed where the bounder builds.  */
+ir_node *emit_trips (bounder *, const ir_node *loop);
+
+/* Classifies what LOOP carries, and adds the whens.  */
+carry_list prepare_carried (nest *, ir_node *loop);
+
 /* About how many operations LOOP will take, computed just ahead of it.  */
 ir_node *emit_work (nest *, ir_node *loop);
 

@@ -1,0 +1,30 @@
+/* Putting a nest's arrays on the device.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_GPU_BUFFERS_H
+#define DAVIT_JIT_GPU_BUFFERS_H
+
+#include "jit/nest/nest.h"
+
+typedef VEC (struct buffer *) buffer_list;
+
+typedef struct buffer_set
+{
+  nest *nest;
+  buffer_list all;
+  ir_map reached; /* From an access to the list of those that it may reach. */
+} buffer_set;
+
+/* Finds the memory that the nest reaches, and requires that its accesses are
+   aligned.  If some memory cannot be found, returns why.  */
+obstacle find_buffers (nest *, buffer_set *);
+
+/* Makes the nest start by mapping the buffers, and gives each access its
+   device address and its array number.  */
+void map_buffers (buffer_set *);
+
+/* After that, POINTER on the device, if it points where A does.  */
+ir_node *on_device (const buffer_set *, ir_builder *, const memory_access *a,
+                    ir_node *pointer);
+
+#endif

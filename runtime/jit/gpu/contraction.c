@@ -1,0 +1,674 @@
+/* Tiles in shared memory and in registers, for contractions.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+     for i, j                     each block: 128 by 128 of i and j
+       s = c[i][j]                  each thread: 8 by 8 values of s
+       for k                        for each slab of 16 values of k
+         s += a[i][k] * b[k][j]       load the next slab of a and of b
+       c[i][j] = s                    for k: add to all 64, from shared memory
+                                      put the next slab there; barrier
+
+   Each sum keeps its order.  Nothing is loaded or stored that the loops would
+   not; elements past their bounds compute with zeros.  One bound of j may move
+   with i.  */
+
+#include "jit/gpu/contraction.h"
+
+#include "jit/gpu/access.h"
+#include "jit/nest/lanes.h"
+#include "jit/nest/restructure.h"
+#include "jit/ptx/ptx.h"
+
+enum
+{
+  ROWS,
+  COLUMNS,
+  SIDES,
+
+  SIDE_THREADS = 16,
+  THREADS = SIDE_THREADS * SIDE_THREADS,
+  MAX_SIDE = 8, /* Of one thread's tile.  */
+  MAX_DEPTH = 16,
+  MIN_DEPTH = 4,
+  /* For one thread's sums.  */
+  REGISTER_BYTES = 256,
+  MAX_OPERANDS = 4,
+  MAX_NODES = 48,
+  SHORTEST = 33
+};
+
+/* A load of the serial loop.  */
+typedef struct operand
+{
+  ir_node *load;
+  unsigned side;    /* That it depends on.  */
+  bool along_depth; /* It walks along memory in the serial loop.  */
+  ir_node *slabs;   /* Two, in shared memory.  */
+  unsigned pitch;   /* Elements from one depth to the next there.  */
+} operand;
+
+typedef struct tiling
+{
+  nest *nest;
+  ir_node *loops[SIDES], *sum;
+  operand operands[MAX_OPERANDS];
+  unsigned operand_count, widest;
+
+  const kernel *kernel;
+  unsigned side[SIDES], run[SIDES], depth;
+  ir_node *corner[SIDES], *position[SIDES];
+  ir_node *last_row;
+} tiling;
+
+/* Recognising.  */
+
+/* Whether VALUE can be worked out anywhere from the three counters.  */
+static bool
+is_portable (const tiling *t, ir_node *value, bool may_load)
+{
+  const ir_node *scope = t->loops[ROWS];
+  node_set needed = { .arena = t->nest->arena };
+  add_slice (&needed, value, scope);
+  IR_FOR_EACH_NESTED (node, ir_body (scope))
+    {
+      if (!set_has (&needed, node))
+        continue;
+      if (node == t->sum || node == t->loops[COLUMNS])
+        {
+          for (unsigned i = 0; i < node->results.count; i++)
+            if (set_has (&needed, ir_carried (node, i)))
+              return false;
+        }
+      else if (node->op == IR_LOAD
+                   ? !may_load || !is_steady_in (node, scope)
+                   : !ir_can_speculate (node) && node->op != IR_ASSUME)
+        return false;
+    }
+  return true;
+}
+
+static bool
+add_operand (tiling *t, ir_node *load)
+{
+  nest *n = t->nest;
+  bool uses[SIDES];
+  for (unsigned side = 0; side < SIDES; side++)
+    {
+      node_set moved = { .arena = n->arena };
+      set_add (&moved, ir_counter (t->loops[side]));
+      spread_taint (&moved, ir_body (t->loops[side]));
+      uses[side] = set_has (&moved, load);
+    }
+  memory_access a = locate (n, load);
+  if ((uses[ROWS] && uses[COLUMNS]) || t->operand_count == MAX_OPERANDS
+      || a.bytes > sizeof (int64_t) || !is_portable (t, load, true))
+    return false;
+  int64_t step;
+  t->operands[t->operand_count++]
+      = (operand){ load, uses[COLUMNS],
+                   .along_depth = has_step (n, &a, t->sum, &step) && step
+                                  && step <= WIDEST_ACCESS };
+  t->widest = a.bytes > t->widest ? a.bytes : t->widest;
+  return true;
+}
+
+static bool
+has_simple_bounds (const tiling *t)
+{
+  algebra *al = &t->nest->algebra;
+  const ir_node *rows = t->loops[ROWS];
+  unsigned moving = 0;
+  for (unsigned i = 0; i < 2; i++)
+    {
+      ir_node *bound = ir_operand (t->loops[COLUMNS], i);
+      const poly *rest, *slope = poly_factor (al, poly_of (al, bound),
+                                              ir_counter (rows), &rest);
+      if (!poly_is_constant (slope, NULL) || poly_varies (rest, rows)
+          || !is_portable (t, bound, false)
+          || ir_is_inside (ir_operand (t->sum, i), rows))
+        return false;
+      moving += slope->count;
+    }
+  return moving < 2;
+}
+
+static bool
+recognise (const band *it, tiling *t)
+{
+  nest *n = it->nest;
+  if (it->count < 2 || innermost (it)->results.count)
+    return false;
+  *t = (tiling){ n, .loops
+                    = { it->dimensions[it->count - 2].loop, innermost (it) } };
+  IR_FOR_EACH_NESTED (node, ir_body (innermost (it)))
+    if (node->op == IR_LOCAL || (ir_is_loop (node) && t->sum))
+      return false;
+    else if (ir_is_loop (node))
+      t->sum = node;
+  if (!t->sum || !is_counted (t->sum) || !t->sum->results.count
+      || ir_parent (t->sum) != t->loops[COLUMNS]
+      || ir_parent (t->loops[COLUMNS]) != t->loops[ROWS]
+      || node_count (t->sum) > MAX_NODES
+      || node_count (t->loops[ROWS]) > 4 * MAX_NODES || !has_simple_bounds (t)
+      || most_trips (n, t->loops[ROWS]) < SHORTEST
+      || most_trips (n, t->loops[COLUMNS]) < SHORTEST)
+    return false;
+  unsigned sides = 0;
+  IR_FOR_EACH_NODE (node, ir_body (t->sum))
+    if (node->op == IR_LOAD ? !add_operand (t, node)
+                            : !ir_can_speculate (node) && node->op != IR_ASSUME
+                                  && node->op != IR_YIELD)
+      return false;
+  for (unsigned i = 0; i < t->operand_count; i++)
+    sides |= 1u << t->operands[i].side;
+  return sides == (1u << SIDES) - 1;
+}
+
+bool
+is_contraction (const band *it)
+{
+  tiling t;
+  return recognise (it, &t);
+}
+
+/* Sizes.  */
+
+static unsigned
+slab_pitch (const tiling *t, const operand *o)
+{
+  unsigned bytes = ir_bytes (o->load->type);
+  return SIDE_THREADS * t->side[o->side] + WIDEST_ACCESS / bytes;
+}
+
+static unsigned
+slab_bytes (const tiling *t, const operand *o)
+{
+  return t->depth * slab_pitch (t, o) * ir_bytes (o->load->type);
+}
+
+static unsigned
+shared_bytes (const tiling *t)
+{
+  unsigned bytes = 0;
+  for (unsigned i = 0; i < t->operand_count; i++)
+    bytes += 2 * slab_bytes (t, &t->operands[i]);
+  return bytes;
+}
+
+unsigned
+share_in_tiles (band *it, bool large)
+{
+  tiling t;
+  recognise (it, &t);
+  unsigned bytes = 0, side[SIDES] = { MAX_SIDE, MAX_SIDE };
+  VEC_FOR_EACH (result, t.sum->results)
+    bytes += ir_bytes ((*result)->type) < 4 ? 4 : ir_bytes ((*result)->type);
+  for (unsigned i = 0; i < SIDES; i++)
+    if (!large || side[ROWS] * side[COLUMNS] * bytes > REGISTER_BYTES
+        || t.operand_count > SIDES)
+      side[COLUMNS - i] /= 2;
+  it->fastest = it->count - 1;
+  for (unsigned i = 0; i < SIDES; i++)
+    it->dimensions[it->count - SIDES + i].share.width = SIDE_THREADS * side[i];
+  return THREADS;
+}
+
+/* Bounds.  */
+
+/* VALUE for the given counters, any of which may be null.  */
+static ir_node *
+value_at (const tiling *t, ir_builder *b, ir_node *value, ir_node *row,
+          ir_node *column, ir_node *depth)
+{
+  arena *memory = t->nest->arena;
+  node_set needed = { .arena = memory };
+  add_slice (&needed, value, t->loops[ROWS]);
+  ir_node *unknown = ir_undef (b->fn, IR_I64);
+  ir_map map = { .arena = memory };
+  ir_map_put (&map, ir_counter (t->loops[ROWS]), row ? row : unknown);
+  ir_map_put (&map, ir_counter (t->loops[COLUMNS]), column ? column : unknown);
+  ir_map_put (&map, ir_counter (t->sum), depth ? depth : unknown);
+  IR_FOR_EACH_NESTED (node, ir_body (t->loops[ROWS]))
+    if (set_has (&needed, node) && node->op == IR_ASSUME)
+      ir_map_put (&map, node, ir_mapped (&map, ir_operand (node, 0)));
+    else if (set_has (&needed, node) && !ir_is_loop (node))
+      ir_clone (b, node, &map);
+  return ir_mapped (&map, value);
+}
+
+/* The lower or UPPER bound of the columns in ROW.  */
+static ir_node *
+column_bound (const tiling *t, ir_builder *b, ir_node *row, bool upper)
+{
+  return value_at (t, b, ir_operand (t->loops[COLUMNS], upper), row, NULL,
+                   NULL);
+}
+
+/* The widest that the bound is from the row FIRST to LAST.  */
+static ir_node *
+widest_bound (const tiling *t, ir_builder *b, ir_node *first, ir_node *last,
+              bool upper)
+{
+  return ir_binary (b, upper ? IR_SMAX : IR_SMIN,
+                    column_bound (t, b, first, upper),
+                    column_bound (t, b, last, upper));
+}
+
+static ir_node *
+overlaps (ir_builder *b, ir_node *first, ir_node *last, ir_node *lower,
+          ir_node *upper)
+{
+  return ir_binary (
+      b, IR_AND, ir_binary (b, IR_SLE, lower, last),
+      ir_binary (b, IR_SLT, ir_binary (b, IR_SMAX, first, lower), upper));
+}
+
+/* Whether the loops reach ROW and COLUMN.  With one of them null, whether they
+   reach the other anywhere in the tile's rows, or in any column.  */
+static ir_node *
+is_reached (const tiling *t, ir_builder *b, ir_node *row, ir_node *column)
+{
+  if (!row)
+    return overlaps (b, column, column,
+                     widest_bound (t, b, t->corner[ROWS], t->last_row, false),
+                     widest_bound (t, b, t->corner[ROWS], t->last_row, true));
+  ir_node *is_row = ir_binary (b, IR_SLE, row, t->last_row);
+  row = ir_binary (b, IR_SMIN, row, t->last_row);
+  ir_node *lower = column_bound (t, b, row, false);
+  column = column ? column : lower;
+  return ir_binary (
+      b, IR_AND, is_row,
+      overlaps (b, column, column, lower, column_bound (t, b, row, true)));
+}
+
+static ir_node *
+plus (ir_builder *b, ir_node *value, int64_t constant)
+{
+  return edit_folded (b, IR_ADD, IR_NSW, value, ir_i64 (b, constant));
+}
+
+static ir_node *
+sum_of (ir_builder *b, ir_node *start, ir_node *count, int64_t each)
+{
+  return edit_folded (
+      b, IR_ADD, IR_NSW, start,
+      edit_folded (b, IR_MUL, IR_NSW, count, ir_i64 (b, each)));
+}
+
+/* Slabs.  A thread moves runs of neighbouring elements.  */
+
+typedef struct run
+{
+  const operand *operand;
+  unsigned length;
+  ir_node *across, *down; /* Where it starts in the slab.  */
+  ir_node *values[WIDEST_ACCESS];
+} run;
+
+typedef VEC (run) run_list;
+
+static run_list
+plan_runs (const tiling *t, ir_builder *b)
+{
+  run_list runs = { 0 };
+  for (const operand *o = t->operands; o < t->operands + t->operand_count; o++)
+    {
+      unsigned width = SIDE_THREADS * t->side[o->side],
+               each = width * t->depth / THREADS,
+               length = WIDEST_ACCESS / ir_bytes (o->load->type);
+      length = length < each ? length : each;
+      unsigned in_line = (o->along_depth ? t->depth : width) / length;
+      ir_node *thread = t->kernel->thread;
+      ir_node *along
+          = sum_of (b, ir_i64 (b, 0),
+                    ir_binary_imm (b, IR_AND, thread, in_line - 1), length);
+      ir_node *line
+          = ir_binary_imm (b, IR_LSHR, thread, __builtin_ctz (in_line));
+      for (unsigned i = 0; i < each / length; i++)
+        {
+          ir_node *at = plus (b, line, i * THREADS / in_line);
+          VEC_PUSH (t->nest->arena, runs,
+                    (run){ o, length, .across = o->along_depth ? at : along,
+                           .down = o->along_depth ? along : at });
+        }
+    }
+  return runs;
+}
+
+/* Element I of R, in the slab from DEPTH on: whether it is reached, or else
+   its value.  */
+static ir_node *
+run_element (const tiling *t, ir_builder *b, const run *r, unsigned i,
+             ir_node *depth, bool loads)
+{
+  const operand *o = r->operand;
+  ir_node *at[SIDES] = { NULL, NULL };
+  at[o->side] = plus (b, sum_of (b, t->corner[o->side], r->across, 1),
+                      o->along_depth ? 0 : i);
+  depth = plus (b, sum_of (b, depth, r->down, 1), o->along_depth ? i : 0);
+  if (loads)
+    return value_at (t, b, o->load, at[ROWS], at[COLUMNS], depth);
+  return ir_binary (b, IR_AND, is_reached (t, b, at[ROWS], at[COLUMNS]),
+                    ir_binary (b, IR_SLT, depth, ir_upper (t->sum)));
+}
+
+static void
+load_run (const tiling *t, ir_builder *b, run *r, ir_node *depth)
+{
+  ir_node *is_whole
+      = ir_binary (b, IR_AND, run_element (t, b, r, 0, depth, false),
+                   run_element (t, b, r, r->length - 1, depth, false));
+  ir_node *whole = ir_if (b, is_whole);
+  ir_builder all = ir_at_end (b->fn, whole->blocks[0]),
+             some = ir_at_end (b->fn, whole->blocks[1]);
+  for (unsigned i = 0; i < r->length; i++)
+    {
+      ir_node *one = ir_if (&some, run_element (t, &some, r, i, depth, false));
+      ir_builder in = ir_at_end (b->fn, one->blocks[0]);
+      ir_node *value = run_element (t, &in, r, i, depth, true);
+      value = ir_merge (b->fn, one, value, ir_const (b->fn, value->type, 0));
+      r->values[i] = ir_merge (
+          b->fn, whole, run_element (t, &all, r, i, depth, true), value);
+    }
+}
+
+/* The address of an element of slab number WHICH.  */
+static ir_node *
+in_slab (const tiling *t, ir_builder *b, const operand *o, ir_node *which,
+         ir_node *down, ir_node *across)
+{
+  ir_node *line = sum_of (b, down, which, t->depth);
+  return ir_index (b, o->slabs, sum_of (b, across, line, o->pitch),
+                   ir_bytes (o->load->type));
+}
+
+static void
+store_run (const tiling *t, ir_builder *b, const run *r, ir_node *which)
+{
+  const operand *o = r->operand;
+  bool is_vector = !o->along_depth && r->length > 1;
+  for (unsigned i = 0; i < (is_vector ? 1 : r->length); i++)
+    {
+      ir_node *value
+          = is_vector
+                ? ir_emit (b, IR_BUILD, ir_vector (o->load->type, r->length),
+                           r->length, r->values)
+                : r->values[i];
+      ir_store (b, in_slab (t, b, o, which, plus (b, r->down, i), r->across),
+                value)
+          ->flags
+          = IR_PRIVATE;
+    }
+}
+
+/* A thread's elements.  */
+
+typedef struct element
+{
+  unsigned index[SIDES];
+  ir_node *is_reached;
+  ir_map values;
+} element;
+
+typedef VEC (element) element_list;
+
+/* Where a thread's line number I lies in the tile.  Its lines come in short
+   runs, so that neighbouring threads read neighbouring vectors.  */
+static ir_node *
+line_in_tile (const tiling *t, ir_builder *b, unsigned side, unsigned i)
+{
+  unsigned length = t->run[side];
+  return sum_of (b,
+                 ir_i64 (b, i / length * length * SIDE_THREADS + i % length),
+                 t->position[side], length);
+}
+
+/* Copies NODE, and keeps it from running for an element out of bounds.  */
+static void
+copy_guarded (ir_builder *b, element *e, ir_node *node)
+{
+  if (node->op == IR_ASSUME)
+    ir_map_put (&e->values, node,
+                ir_mapped (&e->values, ir_operand (node, 0)));
+  else if (ir_can_speculate (node))
+    ir_clone (b, node, &e->values);
+  if (node->op == IR_ASSUME || ir_can_speculate (node))
+    return;
+  ir_node *guard = ir_if (b, e->is_reached);
+  ir_builder in = ir_at_end (b->fn, guard->blocks[0]);
+  ir_clone (&in, node, &e->values);
+  for (unsigned i = 0; i < node->results.count + (node->type != IR_VOID); i++)
+    {
+      ir_node *value = node->results.count ? node->results.items[i] : node;
+      ir_map_put (&e->values, value,
+                  ir_merge (b->fn, guard, ir_mapped (&e->values, value),
+                            ir_const (b->fn, value->type, 0)));
+    }
+}
+
+static element
+start_element (const tiling *t, ir_builder *b, unsigned row, unsigned column)
+{
+  element e = { { row, column }, .values.arena = t->nest->arena };
+  ir_node *at[SIDES];
+  for (unsigned side = 0; side < SIDES; side++)
+    {
+      at[side] = sum_of (b, t->corner[side],
+                         line_in_tile (t, b, side, e.index[side]), 1);
+      ir_map_put (&e.values, ir_counter (t->loops[side]), at[side]);
+    }
+  e.is_reached = is_reached (t, b, at[ROWS], at[COLUMNS]);
+  for (ir_node *node = ir_body (t->loops[ROWS])->first; node != t->sum;
+       node = ir_next_nested (node, ir_body (t->loops[ROWS])))
+    if (node != t->loops[COLUMNS]
+        && (ir_parent (node) == t->loops[ROWS]
+            || ir_parent (node) == t->loops[COLUMNS]))
+      copy_guarded (b, &e, node);
+  for (unsigned i = 0; i < t->sum->results.count; i++)
+    ir_map_put (&e.values, t->sum->results.items[i],
+                ir_mapped (&e.values, *ir_initial (t->sum, i)));
+  return e;
+}
+
+static void
+finish_element (const tiling *t, ir_builder *b, element *e)
+{
+  ir_builder in = ir_at_end (b->fn, ir_if (b, e->is_reached)->blocks[0]);
+  for (ir_node *node = t->sum->next; node->next; node = node->next)
+    ir_clone (&in, node, &e->values);
+}
+
+/* The sums.  Each element keeps its own as the results of the serial loop.  */
+
+/* Makes LOOP carry them, as it is entered or LEFT.  */
+static void
+carry_sums (const tiling *t, element_list *elements, ir_node *loop, bool left)
+{
+  unsigned index = 0;
+  VEC_FOR_EACH (e, *elements)
+    VEC_FOR_EACH (result, t->sum->results)
+      {
+        ir_node *sum = ir_mapped (&e->values, *result);
+        if (left)
+          *ir_next (loop, index) = sum;
+        else
+          ir_add_carried (t->nest->fn, loop, sum);
+        ir_map_put (&e->values, *result,
+                    left ? loop->results.items[index]
+                         : ir_carried (loop, index));
+        index++;
+      }
+}
+
+static void
+read_lines (const tiling *t, ir_builder *b, const operand *o, ir_node *which,
+            ir_node *down, ir_node **lines)
+{
+  unsigned length = t->run[o->side];
+  ir_node *vector = NULL;
+  for (unsigned i = 0; i < t->side[o->side]; i++)
+    {
+      if (i % length == 0)
+        {
+          vector = ir_load (
+              b, ir_vector (o->load->type, length),
+              in_slab (t, b, o, which, down, line_in_tile (t, b, o->side, i)));
+          vector->flags = IR_PRIVATE;
+        }
+      lines[i] = IR_EMIT (b, IR_EXTRACT, o->load->type, vector);
+      lines[i]->imm = i % length;
+    }
+}
+
+static void
+advance_element (const tiling *t, ir_builder *b, element *e)
+{
+  const ir_node *sum = t->sum;
+  for (unsigned i = 0; i < sum->results.count; i++)
+    ir_map_put (&e->values, ir_carried (sum, i),
+                ir_mapped (&e->values, sum->results.items[i]));
+  IR_FOR_EACH_NODE (node, ir_body (sum))
+    if (node->op != IR_LOAD && node->op != IR_YIELD)
+      copy_guarded (b, e, node);
+  for (unsigned i = 0; i < sum->results.count; i++)
+    ir_map_put (&e->values, sum->results.items[i],
+                ir_mapped (&e->values, *ir_next (sum, i)));
+}
+
+/* Runs the first COUNT iterations from DEPTH on, out of slab WHICH.  */
+static ir_node *
+use_slab (const tiling *t, ir_builder b, element_list *elements,
+          ir_node *which, ir_node *depth, ir_node *count)
+{
+  ir_node *loop = ir_for (&b, ir_i64 (&b, 0), count, 1);
+  carry_sums (t, elements, loop, false);
+  b = ir_at_end (b.fn, ir_body (loop));
+  ir_node *counter = sum_of (&b, depth, ir_counter (loop), 1);
+  for (const operand *o = t->operands; o < t->operands + t->operand_count; o++)
+    {
+      ir_node *lines[MAX_SIDE];
+      read_lines (t, &b, o, which, ir_counter (loop), lines);
+      VEC_FOR_EACH (e, *elements)
+        ir_map_put (&e->values, o->load, lines[e->index[o->side]]);
+    }
+  VEC_FOR_EACH (e, *elements)
+    {
+      ir_map_put (&e->values, ir_counter (t->sum), counter);
+      advance_element (t, &b, e);
+    }
+  carry_sums (t, elements, loop, true);
+  return loop;
+}
+
+static void
+emit_sums (const tiling *t, ir_builder *b, element_list *elements)
+{
+  run_list runs = plan_runs (t, b);
+  ir_node *first = ir_lower (t->sum), *trips = emit_trip_count (b, t->sum);
+  VEC_FOR_EACH (r, runs)
+    load_run (t, b, r, first);
+  VEC_FOR_EACH (r, runs)
+    store_run (t, b, r, ir_i64 (b, 0));
+  emit_barrier (b);
+
+  ir_node *whole = ir_binary_imm (b, IR_UDIV, trips, t->depth);
+  ir_node *slabs = ir_for (b, ir_i64 (b, 0), whole, 1);
+  carry_sums (t, elements, slabs, false);
+  ir_builder in = ir_at_end (b->fn, ir_body (slabs));
+  ir_node *which = ir_binary_imm (&in, IR_AND, ir_counter (slabs), 1),
+          *depth = sum_of (&in, first, ir_counter (slabs), t->depth);
+  VEC_FOR_EACH (r, runs)
+    load_run (t, &in, r, plus (&in, depth, t->depth));
+  use_slab (t, in, elements, which, depth, ir_i64 (b, t->depth))->flags
+      = IR_UNROLLED;
+  VEC_FOR_EACH (r, runs)
+    store_run (t, &in, r, ir_binary_imm (&in, IR_XOR, which, 1));
+  emit_barrier (&in);
+  carry_sums (t, elements, slabs, true);
+
+  which = ir_binary_imm (b, IR_AND, whole, 1);
+  depth = sum_of (b, first, whole, t->depth);
+  ir_node *left = ir_binary_imm (b, IR_AND, trips, t->depth - 1);
+  use_slab (t, *b, elements, which, depth, left)->flags = IR_RARE;
+}
+
+/* The whole.  */
+
+static void
+allot_memory (tiling *t, kernel *k, const band *it)
+{
+  for (unsigned side = 0; side < SIDES; side++)
+    {
+      t->side[side] = it->dimensions[it->count - SIDES + side].share.width
+                      / SIDE_THREADS;
+      t->run[side] = t->widest > 4 ? 2 : 4;
+    }
+  t->depth = MAX_DEPTH;
+  while (t->depth > MIN_DEPTH && shared_bytes (t) > PTX_SHARED_BYTES)
+    t->depth /= 2;
+  for (operand *o = t->operands; o < t->operands + t->operand_count; o++)
+    {
+      o->pitch = slab_pitch (t, o);
+      o->slabs = share_memory (k, 2 * slab_bytes (t, o));
+    }
+}
+
+/* A warp takes 4 by 8 of the threads, and so reads little shared memory.  */
+static void
+place_thread (tiling *t, ir_builder *b)
+{
+  ir_node *thread = t->kernel->thread;
+  ir_node *low = ir_binary_imm (b, IR_LSHR, thread, 3),
+          *high = ir_binary_imm (b, IR_LSHR, thread, 5);
+  t->position[COLUMNS] = sum_of (b, ir_binary_imm (b, IR_AND, thread, 7),
+                                 ir_binary_imm (b, IR_AND, high, 1), 8);
+  t->position[ROWS] = sum_of (b, ir_binary_imm (b, IR_AND, low, 3),
+                              ir_binary_imm (b, IR_LSHR, high, 1), 4);
+}
+
+/* Returns a builder for a tile that has some element.  */
+static ir_builder
+place_tile (tiling *t, const share *rows, const share *columns)
+{
+  const ir_node *loop = t->loops[ROWS];
+  ir_builder b = ir_before (t->nest->fn, t->loops[ROWS]);
+  t->corner[ROWS] = sum_of (&b, ir_lower (loop), rows->block, rows->width);
+  b = ir_at_end (b.fn, ir_if (&b, ir_binary (&b, IR_SLT, t->corner[ROWS],
+                                             ir_upper (loop)))
+                           ->blocks[0]);
+  ir_node *last = plus (&b, ir_upper (loop), -1);
+  t->last_row = ir_binary (&b, IR_SMIN, last,
+                           plus (&b, t->corner[ROWS], rows->width - 1));
+  t->corner[COLUMNS]
+      = sum_of (&b, widest_bound (t, &b, ir_lower (loop), last, false),
+                columns->block, columns->width);
+  ir_node *has_any
+      = overlaps (&b, t->corner[COLUMNS],
+                  plus (&b, t->corner[COLUMNS], columns->width - 1),
+                  widest_bound (t, &b, t->corner[ROWS], t->last_row, false),
+                  widest_bound (t, &b, t->corner[ROWS], t->last_row, true));
+  b = ir_at_end (b.fn, ir_if (&b, has_any)->blocks[0]);
+  b.location = t->sum->location;
+  return b;
+}
+
+void
+tile_contraction (kernel *k, const band *it)
+{
+  tiling t;
+  recognise (it, &t);
+  t.kernel = k;
+  allot_memory (&t, k, it);
+  ir_builder b = place_tile (&t, &it->dimensions[it->count - 2].share,
+                             &it->dimensions[it->count - 1].share);
+  place_thread (&t, &b);
+
+  element_list elements = { 0 };
+  for (unsigned row = 0; row < t.side[ROWS]; row++)
+    for (unsigned column = 0; column < t.side[COLUMNS]; column++)
+      VEC_PUSH (t.nest->arena, elements, start_element (&t, &b, row, column));
+  emit_sums (&t, &b, &elements);
+  VEC_FOR_EACH (e, elements)
+    finish_element (&t, &b, e);
+  ir_remove (t.loops[ROWS]);
+}

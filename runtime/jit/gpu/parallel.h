@@ -1,0 +1,38 @@
+/* Marking the loops that a GPU may spread over its threads.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_GPU_PARALLEL_H
+#define DAVIT_JIT_GPU_PARALLEL_H
+
+#include "jit/gpu/buffers.h"
+#include "jit/nest/private.h"
+
+/* An array that must be dealt with before LOOP is what its mark says.  */
+typedef struct debt
+{
+  ir_node *loop;
+  private_array array;
+} debt;
+
+typedef VEC (debt) debt_list;
+
+/* Gives IR_INDEPENDENT to just the loops in which memory orders nothing, so
+   that copies of them need no verdict.  The verdicts must be final.  */
+debt_list mark_parallel_loops (nest *);
+
+/* Makes each two serial loops that allow it a loop over their diagonals, with
+   a marked one inside.  Returns whether it found any.  */
+bool skew_wavefronts (nest *, bool only_ask);
+
+/* Once the buffers are mapped, updates histograms atomically, and gives each
+   iteration a scratch array of its own.  */
+void pay_debts (const buffer_set *, const debt_list *);
+
+/* Whether NODE is a marked loop that is worth spreading, and that carries
+   nothing in the way.  */
+bool is_parallel (nest *, const ir_node *node);
+
+/* Whether there is one in a block of NODE, at any depth.  */
+bool holds_parallel_loop (nest *, const ir_node *node);
+
+#endif

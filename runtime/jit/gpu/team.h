@@ -1,0 +1,19 @@
+/* Running a block of code on all the threads of a GPU's block together.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_GPU_TEAM_H
+#define DAVIT_JIT_GPU_TEAM_H
+
+#include "jit/gpu/kernel.h"
+
+/* Whether a team would share out some loop of BLOCK.  */
+bool has_work_for_team (nest *, const ir_block *block);
+
+/* How many threads suit BLOCK.  */
+unsigned team_size (nest *, const ir_block *block);
+
+/* Rewrites BLOCK, which all threads of the kernel's block reach together, so
+   that they have its effect once, and each has all of its values.  */
+void run_as_team (kernel *, const ir_block *block, bool vectors);
+
+#endif

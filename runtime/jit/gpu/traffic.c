@@ -1,0 +1,104 @@
+/* What a way of spreading loops costs on a GPU.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "jit/gpu/traffic.h"
+
+#include "jit/gpu/access.h"
+#include "jit/gpu/kernel.h"
+#include "jit/gpu/parallel.h"
+#include "jit/nest/cost.h"
+#include "jit/nest/lanes.h"
+
+enum
+{
+  SECTOR = 32,
+  /* Instructions of a warp that combine one carried value.  */
+  COMBINING = 12
+};
+
+/* Of one instruction, for a whole warp.  */
+static const double instruction = 0.25;
+
+static double
+sectors (nest *n, ir_node *access, const ir_node *loop)
+{
+  memory_access a = locate (n, access);
+  const poly *stride = stride_in (n, &a, loop);
+  int64_t step;
+  /* A thread's small locals are interleaved; its large ones lie apart.  */
+  if (a.base->op == IR_LOCAL && ir_is_inside (a.base, loop))
+    return ir_operand (a.base, 0)->op == IR_CONST
+                   && ir_operand (a.base, 0)->imm <= (ir_int)WARP * SECTOR / 4
+               ? (double)a.bytes / SECTOR
+               : 1;
+  /* Clamps and quotients mostly keep neighbours together.  */
+  if (!stride)
+    return a.base->op == IR_LOAD && moves_with (n, a.base, loop) ? 1 : 0.5;
+  if (!poly_is_constant (stride, &step))
+    return 1;
+  step = step < 0 ? -step : step;
+  return !step ? 1.0 / WARP : step < SECTOR ? (double)step / SECTOR : 1;
+}
+
+static double
+times_run (nest *n, const ir_node *control)
+{
+  return ir_is_loop (control) ? expected_trips (n, control) : 1;
+}
+
+double
+traffic_along (nest *n, const ir_block *block, const ir_node *loop)
+{
+  double cost = 0;
+  IR_FOR_EACH_NODE (node, block)
+    {
+      cost += instruction / WARP;
+      if (is_plain_access (node))
+        cost += sectors (n, node, loop);
+      for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+        cost += times_run (n, node) * traffic_along (n, node->blocks[i], loop);
+    }
+  return cost;
+}
+
+static double
+cost_if_shared (nest *n, const ir_node *loop)
+{
+  double trips = expected_trips (n, loop);
+  return (trips < WARP ? WARP : trips)
+             * traffic_along (n, ir_body (loop), loop)
+         + instruction * COMBINING * loop->results.count;
+}
+
+double
+traffic_in_team (nest *n, const ir_block *block, double *repeated)
+{
+  double cost = 0, by_each = 0;
+  IR_FOR_EACH_NODE (node, block)
+    {
+      double whole = is_plain_access (node) ? 1 : instruction, part = whole,
+             inner_part;
+      for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+        {
+          whole += times_run (n, node)
+                   * traffic_in_team (n, node->blocks[i], &inner_part);
+          part += times_run (n, node) * inner_part;
+        }
+      if (is_parallel (n, node) && cost_if_shared (n, node) < whole)
+        whole = cost_if_shared (n, node), part = 0;
+      cost += whole;
+      by_each += part;
+    }
+  if (repeated)
+    *repeated = by_each;
+  return cost;
+}
+
+bool
+is_shared_in_team (nest *n, const ir_node *node)
+{
+  return is_parallel (n, node)
+         && cost_if_shared (n, node)
+                < expected_trips (n, node)
+                      * traffic_in_team (n, ir_body (node), NULL);
+}

@@ -1,0 +1,13 @@
+/* What libdavit needs in order to weigh a nest against its transfers.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_GPU_WORKLOAD_H
+#define DAVIT_JIT_GPU_WORKLOAD_H
+
+#include "jit/nest/nest.h"
+
+/* A pointer to the nest's davit_workload, made ahead of the stage, with all
+   but its last member set.  The parallel loops have been marked.  */
+ir_node *describe_workload (nest *);
+
+#endif
