@@ -7,6 +7,7 @@
 
 #include "plugin/arguments.h"
 #include "plugin/attributes.h"
+#include "plugin/intrinsics.h"
 
 namespace davit
 {
@@ -127,7 +128,8 @@ bool
 is_kernel (tree function)
 {
   /* What OpenMP outlines inherits the attribute, and is threaded already.  */
-  if (DECL_ARTIFICIAL (function) || !DECL_NAME (function))
+  if (DECL_ARTIFICIAL (function) || !DECL_NAME (function)
+      || is_header_name (function))
     return false;
   if (lookup_attribute ("davit_kernel", DECL_ATTRIBUTES (function)))
     return true;

@@ -1,10 +1,18 @@
+include_HEADERS += \
+  runtime/include/davit-block.h \
+  runtime/include/davit-debug.h \
+  runtime/include/davit-grid.h \
+  runtime/include/davit-macros.h
 include_HEADERS += runtime/include/davit.h runtime/include/davit-operators.h
 
 pkglib_LTLIBRARIES += davit.la
 davit_la_SOURCES = \
   passes/contraction.cc \
+  passes/grid.cc \
+  passes/grid.h \
   passes/narrow.cc \
   passes/outline.cc \
+  passes/outline/atomic.cc \
   passes/outline/boundary.cc \
   passes/outline/boundary.h \
   passes/outline/builtin.cc \
@@ -15,6 +23,7 @@ davit_la_SOURCES = \
   passes/outline/guard.h \
   passes/outline/helpers.cc \
   passes/outline/helpers.h \
+  passes/outline/intrinsic.cc \
   passes/outline/lifetime.cc \
   passes/outline/lifetime.h \
   passes/outline/math.cc \
@@ -40,11 +49,15 @@ davit_la_SOURCES = \
   passes/select/trees.cc \
   passes/select/unit.cc \
   passes/select/unit.h \
+  passes/static.cc \
   plugin/arguments.cc \
   plugin/arguments.h \
   plugin/attributes.cc \
   plugin/attributes.h \
   plugin/gcc.h \
+  plugin/intrinsics.cc \
+  plugin/intrinsics.def \
+  plugin/intrinsics.h \
   plugin/kernel.cc \
   plugin/kernel.h \
   plugin/operators.cc \

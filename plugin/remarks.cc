@@ -46,6 +46,13 @@ remark_refusal (location_t location, const char *subject, const obstacle &why)
                   why.culprit + " is in the way; " + words->remedy);
 }
 
+location_t
+source_place (const gimple *statement)
+{
+  return expansion_point_location (
+      LOCATION_LOCUS (gimple_location (statement)));
+}
+
 std::string
 spelling (tree node)
 {

@@ -29,6 +29,9 @@ void remark_failure (location_t, const std::string &text);
 void remark_refusal (location_t location, const char *subject,
                      const obstacle &);
 
+/* Where the user's code has STATEMENT, which a macro may have made.  */
+location_t source_place (const gimple *statement);
+
 /* NODE as the source would spell it.  */
 std::string spelling (tree node);
 

@@ -339,15 +339,6 @@ make_variables_private (outliner &state)
 
 /* Finishing.  */
 
-unsigned
-count_locals (const ir_function *fn)
-{
-  unsigned count = 0;
-  IR_FOR_EACH_NESTED (node, fn->body)
-    count += node->op == IR_LOCAL;
-  return count;
-}
-
 void
 verify (const ir_function *fn, const char *stage)
 {
@@ -356,20 +347,6 @@ verify (const ir_function *fn, const char *stage)
     return;
   ir_print (stderr, fn, nullptr);
   internal_error ("davit: the IR is not valid after %s: %s", stage, problem);
-}
-
-/* A local can be promoted only after those that hold its address.  */
-void
-make_ssa (ir_function *fn)
-{
-  unsigned locals;
-  do
-    {
-      locals = count_locals (fn);
-      opt_promote_locals (fn, fn->body);
-      opt_simplify (fn, fn->body);
-    }
-  while (count_locals (fn) && count_locals (fn) < locals);
 }
 
 void
@@ -392,11 +369,29 @@ add_parameter_options (outline &result)
     }
 }
 
-unsigned
-device_flags (const kernel_options &options)
+void
+mark_grid_sizes (outline &result, const grid_form &grid)
 {
-  return (options.cpu ? DAVIT_REGION_CPU_ONLY : 0)
-         | (options.cuda ? DAVIT_REGION_PREFERS_CUDA : 0);
+  VEC_FOR_EACH (entry, result.frame.slots)
+    for (unsigned i = grid_axes; i < grid_values; i++)
+      if (entry->kind == DAVIT_SLOT_INPUT
+          && result.inputs[entry->origin] == grid.values[i])
+        entry->roles |= DAVIT_ROLE_GRID;
+}
+
+unsigned
+region_flags (const translation &job)
+{
+  return (job.options.cpu ? DAVIT_REGION_CPU_ONLY : 0)
+         | (job.options.cuda ? DAVIT_REGION_PREFERS_CUDA : 0)
+         | (job.grid ? DAVIT_REGION_GRID : 0);
+}
+
+/* Such a pointer cannot be read through on the host.  */
+bool
+may_get_device_pointers (const translation &job)
+{
+  return !job.options.cpu && (job.options.cuda || job.grid);
 }
 
 } // namespace
@@ -428,10 +423,12 @@ outline_region (arena *memory, const region &code, const region &all_regions)
 
   outline &result = state.result;
   result.inputs = state.job.inputs;
-  result.frame = frame_lay_out (fn);
+  result.frame = frame_lay_out (fn, !may_get_device_pointers (state.job));
   add_parameter_options (result);
+  if (state.job.grid)
+    mark_grid_sizes (result, *state.job.grid);
   result.description
-      = frame_describe (fn, &result.frame, device_flags (state.job.options));
+      = frame_describe (fn, &result.frame, region_flags (state.job));
   return result;
 }
 

@@ -215,15 +215,20 @@ translate_internal (activation &body, const gcall *call)
     }
 }
 
+bool
+is_atomic (tree callee)
+{
+  const char *name = IDENTIFIER_POINTER (DECL_NAME (callee));
+  return has_prefix (name, "__atomic_") || has_prefix (name, "__sync_");
+}
+
 /* Refuses the families of built-in functions that have a reason of their
    own.  */
 bool
 refuse_by_name (activation &body, tree callee)
 {
   const char *name = IDENTIFIER_POINTER (DECL_NAME (callee));
-  if (has_prefix (name, "__atomic_") || has_prefix (name, "__sync_"))
-    refuse (body, DAVIT_REASON_ATOMIC, "this operation");
-  else if (has_prefix (name, "__builtin___ubsan_"))
+  if (has_prefix (name, "__builtin___ubsan_"))
     refuse (body, DAVIT_REASON_CHECKED, "-fsanitize");
   else if (has_prefix (name, "__builtin_GO"))
     refuse (body, DAVIT_REASON_OPERATION, "this OpenMP or OpenACC construct");
@@ -241,6 +246,12 @@ translate_builtin (activation &body, const gcall *call)
       return true;
     }
   tree callee = gimple_call_fndecl (call);
+  if (callee && fndecl_built_in_p (callee, BUILT_IN_NORMAL)
+      && is_atomic (callee))
+    {
+      translate_atomic (body, call);
+      return true;
+    }
   if (callee && fndecl_built_in_p (callee) && refuse_by_name (body, callee))
     return true;
   if (!gimple_call_builtin_p (call, BUILT_IN_NORMAL))

@@ -114,10 +114,7 @@ pass_argument (activation &caller, activation &helper, tree parameter,
   lanes value = lane_type (type) == type
                     ? lanes{ scalar_as (caller, type, argument) }
                     : value_of (caller, argument);
-  assign (helper,
-          is_gimple_reg (parameter) ? ssa_default_def (helper.fun, parameter)
-                                    : parameter,
-          value);
+  set_parameter (helper, parameter, value);
 }
 
 void
@@ -151,7 +148,8 @@ inline_helper (activation &caller, const gcall *call, function *fun)
 void
 call_helper (activation &body, const gcall *call, tree callee)
 {
-  function *fun = body_of (callee);
+  const grid_form *grid = grid_form_of (body_of (callee)->decl);
+  function *fun = body_of (grid ? grid->program : callee);
   std::string cycle = recursion_path (body, fun);
   if (is_interposable (callee))
     refuse (body, DAVIT_REASON_INTERPOSABLE, call_of (callee));
@@ -235,6 +233,8 @@ call_foreign (activation &body, const gcall *call, tree callee)
   else if (is_const && callee && gimple_call_num_args (call) == 0
            && !DECL_WEAK (callee))
     call_in_guard (body, call, callee);
+  else if (!is_const && body.job.grid)
+    call_in_program (body, call);
   else
     call_as_written (body, call, is_const ? IR_CONST_CALL : 0);
 }
@@ -252,6 +252,9 @@ try_helper (activation &body, const gcall *call, tree callee)
   if (!job.blocker || job.blocker.reason == DAVIT_REASON_TOO_LARGE)
     return true;
 
+  if (job.grid && job.at_exit)
+    remark_refusal (job.blocker.location, "helper, which stays a call,",
+                    job.blocker);
   while (marker->next != start.before)
     ir_remove (marker->next);
   job.b = start;
@@ -270,6 +273,15 @@ passed_type (tree type)
 }
 
 } // namespace
+
+void
+set_parameter (activation &helper, tree parameter, const lanes &value)
+{
+  assign (helper,
+          is_gimple_reg (parameter) ? ssa_default_def (helper.fun, parameter)
+                                    : parameter,
+          value);
+}
 
 ir_node *
 call_by_address (activation &body, tree callee, unsigned flags,
@@ -325,6 +337,8 @@ translate_call (activation &body, const gcall *call)
   tree declared = gimple_call_fndecl (call);
   bool is_defined_here
       = declared && !DECL_EXTERNAL (declared) && body_of (declared);
+  if (translate_intrinsic (body, call))
+    return;
   if (!is_defined_here
       && (translate_builtin (body, call) || translate_math (body, call)))
     return;

@@ -11,6 +11,8 @@
 #include <tree-cfg.h>
 #include <tree-ssa.h>
 
+#include "plugin/intrinsics.h"
+
 namespace davit
 {
 namespace
@@ -270,6 +272,9 @@ translate_statement (activation &body, gimple *statement)
   start_statement (body, statement);
   if (gimple_clobber_p (statement) || is_empty_asm (statement))
     return;
+  /* Only the original loops look for a program's ids in memory.  */
+  if (body.job.grid && !body.caller && gimple_store_p (statement))
+    return;
   if (gimple_code (statement) == GIMPLE_ASM)
     refuse (body, DAVIT_REASON_ASM, "this statement");
   else if (gimple_has_volatile_ops (statement))
@@ -286,19 +291,43 @@ translate_statement (activation &body, gimple *statement)
 
 /* Blocks.  */
 
+/* Whether LOOP is part of an operation on a block, which the author cannot
+   vouch for.  */
+bool
+is_from_header (const class loop *loop)
+{
+  for (gphi *phi : phis_of (loop->header))
+    if (is_header_name (SSA_NAME_VAR (gimple_phi_result (phi))))
+      return true;
+  return false;
+}
+
+/* Whether the author vouches for the kernel's outermost loop around LOOP.  */
+bool
+is_vouched_for (const activation &kernel, class loop *loop)
+{
+  if (loop_depth (loop) == 0)
+    return false;
+  class loop *outermost = superloop_at_depth (loop, 1);
+  return (kernel.job.options.independent || kernel.job.grid)
+         && is_inside (kernel, outermost->header)
+         && !is_from_header (outermost);
+}
+
 void
 start_block (activation &body, basic_block block)
 {
   class loop *loop = block->loop_father;
   translation &job = body.job;
   if (!body.caller)
-    job.vouched = job.options.independent && loop_depth (loop) > 0
-                  && is_inside (body, superloop_at_depth (loop, 1)->header);
+    job.vouched = is_vouched_for (body, loop);
   if (block != loop->header)
     return;
   body.loop_bodies[loop] = job.b.block;
-  if (!body.caller && job.vouched && loop_depth (loop) == 1)
-    job.b.block->owner->flags |= IR_INDEPENDENT;
+  ir_node *translated = job.b.block->owner;
+  if (!body.caller && job.vouched && (loop_depth (loop) == 1 || job.grid))
+    translated->flags |= IR_INDEPENDENT;
+  translated->extent = loop->unroll;
 }
 
 void

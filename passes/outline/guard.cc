@@ -409,14 +409,7 @@ insert_guards (const std::vector<outline> &regions,
   free_dominance_info (CDI_POST_DOMINATORS);
   for (const outline &region : regions)
     guard (region, library).insert ();
-
-  calculate_dominance_info (CDI_DOMINATORS);
-  loops_state_set (LOOPS_NEED_FIXUP);
-  fix_loop_structure (nullptr);
-  mark_virtual_operands_for_renaming (cfun);
-  update_ssa (TODO_update_ssa);
-  free_dominance_info (CDI_DOMINATORS);
-  cgraph_edge::rebuild_edges ();
+  finish_writing ();
 }
 
 } // namespace davit

@@ -5,6 +5,7 @@
 
 #include <varasm.h>
 
+#include "plugin/intrinsics.h"
 #include "plugin/kernel.h"
 
 namespace davit
@@ -49,6 +50,7 @@ body_of (tree callee)
   cgraph_node *node = cgraph_node::get (callee);
   node = node ? node->ultimate_alias_target () : nullptr;
   if (!node || !node->has_gimple_body_p () || node->ifunc_resolver
+      || intrinsic_of (callee) != intrinsic::none
       || lookup_attribute ("naked", DECL_ATTRIBUTES (node->decl)))
     return nullptr;
   function *fun = DECL_STRUCT_FUNCTION (node->decl);
@@ -65,6 +67,16 @@ is_interposable (tree callee)
   if (lookup_attribute ("noipa", DECL_ATTRIBUTES (node->decl)))
     return DECL_WEAK (callee) || !decl_binds_to_current_def_p (callee);
   return certainty <= AVAIL_INTERPOSABLE;
+}
+
+std::vector<cgraph_node *>
+called_helpers (const cgraph_node *caller)
+{
+  std::vector<cgraph_node *> found;
+  for (cgraph_edge *call = caller->callees; call; call = call->next_callee)
+    if (body_of (call->callee->decl))
+      found.push_back (call->callee->ultimate_alias_target ());
+  return found;
 }
 
 std::vector<cgraph_node *>

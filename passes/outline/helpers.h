@@ -22,11 +22,14 @@ public:
 /* The kernels that this unit defines, in the order of the source.  */
 std::vector<cgraph_node *> defined_kernels ();
 
-/* The body that this unit has for CALLEE, or null.  */
+/* The body that this unit has for CALLEE, or null.  An intrinsic has none.  */
 function *body_of (tree callee);
 
 /* Whether another definition of CALLEE may be the one that runs.  */
 bool is_interposable (tree callee);
+
+/* The functions with a body that CALLER itself calls.  */
+std::vector<cgraph_node *> called_helpers (const cgraph_node *caller);
 
 /* ROOTS, and every function with a body that they call or take the address
    of, directly or not.  */

@@ -239,6 +239,23 @@ search (class loop *outer, const std::vector<basic_block> &blocks,
     }
 }
 
+/* A grid kernel's one region is the loops over its grid.  */
+void
+take_grid (kernel_parts &found)
+{
+  for (const part &each :
+       parts_of (current_loops->tree_root, reverse_postorder ()))
+    {
+      if (!each.loop)
+        continue;
+      obstacle blocker = try_translating (each.code).blocker;
+      if (blocker)
+        return remark_refusal (each.code.location, "grid", blocker);
+      remark_success (each.code.location, "grid taken");
+      found.regions.push_back (each.code);
+    }
+}
+
 bool
 ends_process (const gcall *call)
 {
@@ -323,7 +340,10 @@ find_regions ()
 {
   isolate_calls ();
   kernel_parts found;
-  search (current_loops->tree_root, reverse_postorder (), found);
+  if (grid_form_of (current_function_decl))
+    take_grid (found);
+  else
+    search (current_loops->tree_root, reverse_postorder (), found);
   return found;
 }
 

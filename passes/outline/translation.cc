@@ -122,10 +122,20 @@ recompute (activation &kernel, const gassign *definition)
   return succeeded;
 }
 
+unsigned
+count_locals (const ir_function *fn)
+{
+  unsigned count = 0;
+  IR_FOR_EACH_NESTED (node, fn->body)
+    count += node->op == IR_LOCAL;
+  return count;
+}
+
 } // namespace
 
 translation::translation (arena *memory, const region &outlined)
     : code (outlined), options (options_of_kernel (current_function_decl)),
+      grid (grid_form_of (current_function_decl)),
       fn (start_function (memory, code, options.relaxed)),
       b (ir_at_end (fn, fn->body)),
       prologue_end (ir_local_in (fn, fn->body, 0, nullptr)), holders{ memory,
@@ -142,6 +152,7 @@ translate_region (translation &job)
     refuse (kernel, DAVIT_REASON_TARGET, "a -m option");
   else
     translate_body (kernel);
+  apply_fences (job);
   job.kernel_names = std::move (kernel.names);
 }
 
@@ -165,6 +176,20 @@ assume_known_ranges (translation &job)
       ir_replace (input, bounded);
       bounded->operands.items[0] = input;
     }
+}
+
+/* A local can be promoted only after those that hold its address.  */
+void
+make_ssa (ir_function *fn)
+{
+  unsigned locals;
+  do
+    {
+      locals = count_locals (fn);
+      opt_promote_locals (fn, fn->body);
+      opt_simplify (fn, fn->body);
+    }
+  while (count_locals (fn) && count_locals (fn) < locals);
 }
 
 std::vector<ir_node *>

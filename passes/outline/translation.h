@@ -11,6 +11,7 @@
 #ifndef DAVIT_PASSES_OUTLINE_TRANSLATION_H
 #define DAVIT_PASSES_OUTLINE_TRANSLATION_H
 
+#include "passes/grid.h"
 #include "passes/outline/helpers.h"
 #include "passes/outline/region.h"
 #include "passes/outline/types.h"
@@ -30,6 +31,7 @@ struct translation
 
   const region &code;
   const kernel_options options;
+  const grid_form *const grid; /* Null unless it is a grid kernel.  */
   ir_function *const fn;
   ir_builder b; /* Where the next node goes.  */
   obstacle blocker;
@@ -46,6 +48,11 @@ struct translation
   ir_map holders; /* See ir_reach.  */
   /* Whether the author vouches for the iterations around the statement.  */
   bool vouched = false;
+  bool has_fence = false;
+  /* Whether the IR is only for checking static assertions and prints, and the
+     calls that those are.  */
+  bool is_checking = false;
+  std::vector<const gcall *> static_calls;
   /* The values of the kernel's own SSA names, once it is translated.  */
   std::map<tree, lanes> kernel_names;
   /* Unless empty, adds what control does as it leaves by an exit.  */
@@ -95,6 +102,9 @@ void translate_region (translation &);
 /* Gives the inputs the ranges that GCC knows, from early returns and the like.
    Needs dominators.  */
 void assume_known_ranges (translation &);
+
+/* Turns the `local's of a translation into SSA values, and simplifies.  */
+void make_ssa (ir_function *);
 
 std::vector<ir_node *> inputs_of (const ir_function *);
 
@@ -174,6 +184,9 @@ ir_node *assume_range (ir_builder *, ir_node *value, int64_t lower,
 
 void translate_call (activation &, const gcall *);
 
+/* Gives the scalar PARAMETER of the helper its first VALUE.  */
+void set_parameter (activation &helper, tree parameter, const lanes &value);
+
 /* Calls CALLEE, a function or a pointer to one, with the scalar ARGUMENTS of
    TYPES.  Returns the result, of RESULT_TYPE, or null if that is void.  */
 ir_node *call_by_address (activation &, tree callee, unsigned flags,
@@ -182,6 +195,28 @@ ir_node *call_by_address (activation &, tree callee, unsigned flags,
 
 /* The same with the arguments of CALL.  It sets the call's result.  */
 void call_as_written (activation &, const gcall *call, unsigned flags);
+
+/* intrinsic.cc  */
+
+/* Translates CALL if it is to one of plugin/intrinsics.def.  */
+bool translate_intrinsic (activation &, const gcall *call);
+
+/* Makes CALL, from a grid kernel, so that the callee can ask where its program
+   is, on whichever thread that runs.  */
+void call_in_program (activation &, const gcall *call);
+
+/* With translation::is_checking, a static assertion or print becomes a call
+   whose NAME is this.  Its arguments are a number in static_calls, and then
+   the values that must be constant.  */
+extern const char static_marker[];
+
+/* atomic.cc  */
+
+void translate_atomic (activation &, const gcall *call);
+void translate_float_addition (activation &, const gcall *call);
+
+/* Comes after all statements.  */
+void apply_fences (translation &);
 
 /* builtin.cc  */
 

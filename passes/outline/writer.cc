@@ -6,6 +6,7 @@
 #include <cfghooks.h>
 #include <gimplify-me.h>
 #include <gimplify.h>
+#include <tree-into-ssa.h>
 
 namespace davit
 {
@@ -79,16 +80,35 @@ writer::branch (tree_code code, tree left, tree right) const
   add (gimple_build_cond (code, left, right, NULL_TREE, NULL_TREE));
   if (single_succ_p (block))
     single_succ_edge (block)->flags = EDGE_FALSE_VALUE;
-  basic_block taken = create_empty_bb (block);
-  add_bb_to_loop (taken, block->loop_father);
-  make_edge (block, taken, EDGE_TRUE_VALUE);
-  return { taken, location };
+  writer taken = new_block ();
+  make_edge (block, taken.block, EDGE_TRUE_VALUE);
+  return taken;
+}
+
+writer
+writer::new_block () const
+{
+  basic_block fresh = create_empty_bb (block);
+  add_bb_to_loop (fresh, block->loop_father);
+  return { fresh, location };
 }
 
 edge
 writer::go_to (basic_block target) const
 {
   return make_single_succ_edge (block, target, EDGE_FALLTHRU);
+}
+
+void
+finish_writing ()
+{
+  calculate_dominance_info (CDI_DOMINATORS);
+  loops_state_set (LOOPS_NEED_FIXUP);
+  fix_loop_structure (nullptr);
+  mark_virtual_operands_for_renaming (cfun);
+  update_ssa (TODO_update_ssa);
+  free_dominance_info (CDI_DOMINATORS);
+  cgraph_edge::rebuild_edges ();
 }
 
 } // namespace davit

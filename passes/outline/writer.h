@@ -30,9 +30,15 @@ struct writer
      control goes to a new block, with no successor yet, instead.  */
   writer branch (tree_code, tree left, tree right) const;
 
+  /* A block with no edges, in the same loop.  */
+  writer new_block () const;
+
   /* Makes TARGET the successor of BLOCK, which has none.  */
   edge go_to (basic_block target) const;
 };
+
+/* Brings the current function's loops, SSA form and calls up to date.  */
+void finish_writing ();
 
 } // namespace davit
 

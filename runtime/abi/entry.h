@@ -19,7 +19,8 @@ enum davit_entry_status
 {
   DAVIT_ENTRY_COMPILED,
   DAVIT_ENTRY_DECLINED,
-  DAVIT_ENTRY_FAILED
+  DAVIT_ENTRY_FAILED,
+  DAVIT_ENTRY_TUNED /* No variant, but what DAVIT_AUTOTUNE chose.  */
 };
 
 struct davit_entry_numbers

@@ -48,8 +48,9 @@ matters (const struct davit_slot_info *slot, davit_slot value)
 {
   bool known = slot->kind == DAVIT_SLOT_INPUT
                || (slot->kind == DAVIT_SLOT_HINT && value != DAVIT_NO_HINT);
-  return known && slot->roles && slot->value_class != DAVIT_VALUE_FLOAT
-         && slot->bytes <= sizeof value;
+  return known && slot->roles && slot->bytes <= sizeof value
+         && (slot->value_class != DAVIT_VALUE_FLOAT
+             || slot->roles & DAVIT_ROLE_CONSTEXPR);
 }
 
 static bool
@@ -69,11 +70,13 @@ in_stated_range (const struct davit_slot_info *slot, davit_slot value)
 static bool
 wants_constant (const struct davit_slot_info *slot, davit_slot value)
 {
-  if (!matters (slot, value) || slot->value_class != DAVIT_VALUE_INTEGER
+  if (!matters (slot, value) || slot->value_class == DAVIT_VALUE_POINTER
       || slot->roles & DAVIT_ROLE_DYNAMIC)
     return false;
   if (slot->roles & DAVIT_ROLE_CONSTEXPR)
     return true;
+  if (slot->roles & DAVIT_ROLE_GRID)
+    return value == 1;
   if (in_stated_range (slot, value))
     return false;
   if (slot->roles & DAVIT_ROLE_DIVISOR)
@@ -218,9 +221,10 @@ static bool
 is_constant (const struct choice *choice, uint32_t index)
 {
   const struct davit_slot_info *slot = &choice->slots[index];
-  enum davit_precision needed = slot->roles & DAVIT_ROLE_CONSTEXPR
-                                    ? DAVIT_PRECISION_SHAPE
-                                    : DAVIT_PRECISION_CONSTANTS;
+  enum davit_precision needed
+      = slot->roles & (DAVIT_ROLE_CONSTEXPR | DAVIT_ROLE_GRID)
+            ? DAVIT_PRECISION_SHAPE
+            : DAVIT_PRECISION_CONSTANTS;
   return choice->history && choice->precision <= needed
          && wants_constant (slot, choice->frame[index])
          && !keeps_changing (&choice->history[index], slot);
@@ -249,7 +253,8 @@ size_class (const struct choice *choice, uint32_t index)
 static struct interval
 whole_range (const struct davit_slot_info *slot)
 {
-  if (slot->bytes == 0 || slot->bytes >= sizeof (davit_slot))
+  if (slot->bytes == 0 || slot->bytes >= sizeof (davit_slot)
+      || slot->value_class == DAVIT_VALUE_FLOAT)
     return (struct interval){ INT64_MIN + (slot->kind == DAVIT_SLOT_HINT),
                               INT64_MAX };
   int64_t half = INT64_C (1) << (slot->bytes * 8 - 1);
@@ -266,6 +271,9 @@ choose_range (const struct choice *choice, uint32_t index)
   if (slot->value_class != DAVIT_VALUE_INTEGER
       || choice->precision > DAVIT_PRECISION_SIGNS)
     return whole_range (slot);
+  /* An axis of one program is worth a variant without its loop.  */
+  if (slot->roles & DAVIT_ROLE_GRID && value > 1)
+    return (struct interval){ 2, value > INT32_MAX ? INT64_MAX : INT32_MAX };
   if (in_stated_range (slot, value))
     return (struct interval){ slot->lower, slot->upper };
   return slot->roles & DAVIT_ROLE_DYNAMIC ? whole_range (slot)
@@ -293,7 +301,7 @@ add_multiple (struct choice *choice, uint32_t index)
 {
   uint32_t roles = choice->slots[index].roles;
   if (roles & (SIZE_ROLES | ACCESS_ROLES)
-      && !(roles & (DAVIT_ROLE_DYNAMIC | DAVIT_ROLE_RANGE))
+      && !(roles & (DAVIT_ROLE_DYNAMIC | DAVIT_ROLE_RANGE | DAVIT_ROLE_GRID))
       && choice->frame[index] % MULTIPLE == 0 && !is_constant (choice, index)
       && choice->history && choice->history[index].count == 0)
     add_fact (choice,

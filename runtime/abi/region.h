@@ -80,7 +80,8 @@ enum davit_slot_role
   DAVIT_ROLE_WRITTEN = 1 << 6,   /* A pointer that is written through.  */
   DAVIT_ROLE_CONSTEXPR = 1 << 7, /* From the attributes of these names.  */
   DAVIT_ROLE_DYNAMIC = 1 << 8,
-  DAVIT_ROLE_RANGE = 1 << 9
+  DAVIT_ROLE_RANGE = 1 << 9,
+  DAVIT_ROLE_GRID = 1 << 10 /* A size of the grid; they come x, y, z.  */
 };
 
 struct davit_slot_info
@@ -101,7 +102,9 @@ enum davit_region_flag
   DAVIT_REGION_PREFERS_CUDA = 1 << 2,
   DAVIT_REGION_USES_FLOAT = 1 << 3,
   /* Some trip count was guessed, so only timing tells the real work.  */
-  DAVIT_REGION_WORK_GUESSED = 1 << 4
+  DAVIT_REGION_WORK_GUESSED = 1 << 4,
+  /* Its three outermost loops are those over a grid.  */
+  DAVIT_REGION_GRID = 1 << 5
 };
 
 /* The head of a region's description: one read-only run of SIZE bytes with no

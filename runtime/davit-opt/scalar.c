@@ -55,7 +55,7 @@ print_slot (const survey_slot *slot)
 void
 print_survey (jit_job *job)
 {
-  region_survey survey = opt_survey (job->fn, first_free_slot (job->fn));
+  region_survey survey = opt_survey (job->fn, first_free_slot (job->fn), true);
   VEC_FOR_EACH (slot, survey.slots)
     print_slot (slot);
   printf ("; the work is %s\n", survey.work_guessed ? "guessed" : "known");

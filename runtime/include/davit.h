@@ -55,6 +55,12 @@
 #define DAVIT_RANGE(parameter, lower, upper)                                  \
   DAVIT_ATTRIBUTE_ (davit_range (parameter, lower, upper))
 
+#include "davit-macros.h"
+
+#include "davit-grid.h"
+
+#include "davit-block.h"
+#include "davit-debug.h"
 #include "davit-operators.h"
 
 #endif

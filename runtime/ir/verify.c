@@ -373,6 +373,8 @@ check_special (const ir_node *node)
       return SIGNATURE (node, IR_BOOL, mask_type (operand_type (node, 0)));
     case IR_ATOMIC:
       REQUIRE (type != IR_BOOL && !ir_is_vector (type), wrong_type);
+      if (node->imm == IR_LOAD)
+        return SIGNATURE (node, type, IR_PTR);
       return node->imm == IR_EQ ? SIGNATURE (node, type, IR_PTR, type, type)
                                 : SIGNATURE (node, type, IR_PTR, type);
     case IR_SERVICE:
@@ -417,6 +419,7 @@ allowed_flags (ir_op op)
     [IR_STORE] = IR_PRIVATE | IR_UNALIGNED,
     [IR_SCATTER] = IR_PRIVATE,
     [IR_CALL] = IR_CONST_CALL | IR_LIBM | IR_FATAL | IR_VARIADIC | IR_MESSAGE,
+    [IR_ATOMIC] = IR_UNORDERED,
     [IR_FOR] = IR_INDEPENDENT | IR_RARE | IR_UNROLLED,
     [IR_WHILE] = IR_INDEPENDENT | IR_RARE,
   };

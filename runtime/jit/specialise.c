@@ -42,7 +42,7 @@ with_fact (ir_builder *b, const struct davit_fact *fact, ir_node *value)
     return value;
   if (fact->kind == DAVIT_FACT_RANGE && fact->first == fact->second)
     return ir_const (b->fn, type, fact->first);
-  if (type == IR_BOOL)
+  if (type == IR_BOOL || ir_is_float (type))
     return value;
   if (fact->kind == DAVIT_FACT_MULTIPLE && value->op == IR_ASSUME)
     {
@@ -111,7 +111,7 @@ jit_specialise (jit_job *job)
   ir_function *fn = job->fn;
   ir_nodes inputs = { 0 };
   IR_FOR_EACH_NODE (node, fn->body)
-    if (node->op == IR_INPUT && !ir_is_float (node->type))
+    if (node->op == IR_INPUT)
       VEC_PUSH (fn->arena, inputs, node);
 
   ir_builder b = ir_before (fn, fn->body->first);

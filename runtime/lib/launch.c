@@ -15,6 +15,7 @@
 #include "lib/process.h"
 #include "lib/report.h"
 #include "lib/settings.h"
+#include "lib/tune.h"
 #include "lib/verify.h"
 
 /* Why davit_finish is to follow the original loops.  */
@@ -120,6 +121,7 @@ launch (struct state *state, struct davit_region *region, davit_slot *frame,
     return run_and_finish (frame, ERRAND_TRIAL, (intptr_t)verdict.trial);
   if (verdict.done)
     return DAVIT_DONE;
+  tune_note_fallback (verdict.reason);
   return wants_time (state, &verdict, estimate)
              ? run_and_finish (frame, ERRAND_TIME, (davit_slot)estimate)
              : DAVIT_RUN_ORIGINAL;

@@ -50,6 +50,8 @@ libdavit_la_SOURCES = \
   runtime/lib/trace.h \
   runtime/lib/trial.c \
   runtime/lib/trial.h \
+  runtime/lib/tune.c \
+  runtime/lib/tune.h \
   runtime/lib/variants.c \
   runtime/lib/variants.h \
   runtime/lib/verify.c \

@@ -137,7 +137,7 @@ note_uses (role_finder *self, ir_node *node)
 {
   if (node->op == IR_LOAD || node->op == IR_PEEK)
     mark (self, ir_operand (node, 0), DAVIT_ROLE_READ);
-  else if (node->op == IR_STORE)
+  else if (node->op == IR_STORE || node->op == IR_ATOMIC)
     mark (self, ir_operand (node, 0), DAVIT_ROLE_WRITTEN);
   else if (node->op == IR_FOR)
     for (unsigned i = 0; i < 2; i++)

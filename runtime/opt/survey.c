@@ -168,14 +168,15 @@ clear_flags (ir_function *fn)
 }
 
 region_survey
-opt_survey (ir_function *fn, unsigned first_free_slot)
+opt_survey (ir_function *fn, unsigned first_free_slot, bool may_peek)
 {
   surveyor self = { .fn = fn, .scratch = arena_new () };
   self.copies.arena = self.scratch;
   self.survey.slot_limit = first_free_slot;
   ir_function *copy = ir_clone_function (fn, &self.copies);
   self.copy = self.survey.probe = copy;
-  peek_region (&self);
+  if (may_peek)
+    peek_region (&self);
   opt_simplify (copy, copy->body);
   count_loops_roughly (copy);
   const role_table *roles = roles_find (copy, self.scratch);

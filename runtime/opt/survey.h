@@ -42,7 +42,9 @@ typedef struct region_survey
 } region_survey;
 
 /* Surveys FN, which has been promoted and simplified.  The only change to FN
-   is that some loads get IR_HINTED, with slots from FIRST_FREE_SLOT on.  */
-region_survey opt_survey (ir_function *fn, unsigned first_free_slot);
+   is that some loads get IR_HINTED, with slots from FIRST_FREE_SLOT on.
+   Without MAY_PEEK there are no hints, and the probe reads no memory.  */
+region_survey opt_survey (ir_function *fn, unsigned first_free_slot,
+                          bool may_peek);
 
 #endif

@@ -21,7 +21,9 @@ enum
      a pixel; and one that walks a local.  */
   MAX_NODES = 120,
   MAX_NODES_STORING = 400,
-  MAX_NODES_OVER_LOCAL = 1024
+  MAX_NODES_OVER_LOCAL = 1024,
+  /* One that the author asks for.  */
+  MAX_NODES_ASKED = 4096
 };
 
 void
@@ -93,6 +95,19 @@ contents_of (const ir_node *loop)
   return found;
 }
 
+/* Whether `#pragma GCC unroll' covers all TRIPS of LOOP.  A long loop that
+   only fills an array is still better off in the lanes of a vector.  */
+static bool
+is_asked_for (const ir_node *loop, ir_int trips)
+{
+  if (trips > (ir_int)loop->extent || loop->flags & IR_INDEPENDENT)
+    return false;
+  contents body = contents_of (loop);
+  bool fills_array = body.stores && !body.has_loops && !loop->results.count;
+  return trips * body.size <= MAX_NODES_ASKED
+         && !(fills_array && trips > MAX_TRIPS);
+}
+
 static bool
 is_small (const ir_node *loop)
 {
@@ -102,7 +117,9 @@ is_small (const ir_node *loop)
     return false;
   ir_int span = ir_upper (loop)->imm - ir_lower (loop)->imm;
   ir_int trips = (span + loop->imm - 1) / loop->imm;
-  if (trips > MAX_TRIPS_OVER_LOCAL)
+  if (loop->extent && is_asked_for (loop, trips))
+    return true;
+  if (trips > MAX_TRIPS_OVER_LOCAL || loop->extent == 1)
     return false;
   contents body = contents_of (loop);
   if (body.has_big_parts || (body.has_loops && !body.stores)

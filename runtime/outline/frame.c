@@ -38,7 +38,7 @@ assign_slot (arena *memory, region_frame *frame, ir_node *node)
 }
 
 region_frame
-frame_lay_out (ir_function *fn)
+frame_lay_out (ir_function *fn, bool may_peek)
 {
   region_frame frame = { 0 };
   grow (fn->arena, &frame, DAVIT_FRAME_RESERVED);
@@ -46,7 +46,7 @@ frame_lay_out (ir_function *fn)
     if (node->op == IR_INPUT || node->op == IR_OUTPUT)
       assign_slot (fn->arena, &frame, node);
 
-  region_survey survey = opt_survey (fn, frame.slots.count);
+  region_survey survey = opt_survey (fn, frame.slots.count, may_peek);
   grow (fn->arena, &frame, survey.slot_limit);
   VEC_FOR_EACH (found, survey.slots)
     {

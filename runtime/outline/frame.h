@@ -25,8 +25,9 @@ typedef struct region_frame
   bool work_guessed;
 } region_frame;
 
-/* Gives FN's inputs and outputs their slots, and surveys it.  */
-region_frame frame_lay_out (ir_function *fn);
+/* Gives FN's inputs and outputs their slots, and surveys it.  MAY_PEEK is
+   as for opt_survey.  */
+region_frame frame_lay_out (ir_function *fn, bool may_peek);
 
 /* The bytes of the davit_region_info for FN, with all that follows it.  FLAGS
    are the region's flags that neither FN nor FRAME shows.  */

@@ -333,6 +333,40 @@ local (emitter *e, const ir_node *node)
   return is_indexed (node) ? hide_origin (e, address) : address;
 }
 
+static const char *
+atomic_builtin (arena *memory, const ir_node *node)
+{
+  const char *stem = node->imm == IR_EQ     ? "__sync_val_compare_and_swap"
+                     : node->imm == IR_LOAD ? "__atomic_load"
+                     : node->imm == IR_STORE
+                         ? "__atomic_exchange"
+                         : arena_printf (memory, "__atomic_fetch_%s",
+                                         ir_ops[node->imm].name);
+  return arena_printf (memory, "%s_%u", stem, ir_bytes (node->type));
+}
+
+static gcc_jit_rvalue *
+atomic (emitter *e, const ir_node *node)
+{
+  gcc_jit_function *function = gcc_jit_context_get_builtin_function (
+      e->context, atomic_builtin (e->arena, node));
+  /* GCC wants the expected value ahead of the new one.  */
+  gcc_jit_rvalue *arguments[3] = { emit_operand (e, node, 0) };
+  unsigned count = 1;
+  for (unsigned i = node->operands.count; i-- > 1;)
+    arguments[count++] = emit_operand (e, node, i);
+  if (node->imm != IR_EQ)
+    arguments[count++] = emit_constant (
+        e, IR_I32,
+        node->flags & IR_UNORDERED ? __ATOMIC_RELAXED : __ATOMIC_SEQ_CST);
+  for (unsigned i = 0; i < count; i++)
+    arguments[i] = cast (e, arguments[i],
+                         gcc_jit_rvalue_get_type (gcc_jit_param_as_rvalue (
+                             gcc_jit_function_get_param (function, (int)i))));
+  return gcc_jit_context_new_call (e->context, e->location, function,
+                                   (int)count, arguments);
+}
+
 /* A half is passed in the low bits of a float's register.  */
 static gcc_jit_rvalue *
 argument (emitter *e, const ir_node *value)
@@ -447,6 +481,8 @@ special_value (emitter *e, const ir_node *node)
       return local (e, node);
     case IR_CALL:
       return call (e, node);
+    case IR_ATOMIC:
+      return atomic (e, node);
     case IR_SPLAT:
       return vector_of (e, node->type, 0, NULL, emit_operand (e, node, 0));
     case IR_BUILD:

@@ -219,3 +219,39 @@ expand_indexed (rewriter *r, ir_node *node)
   return node->op == IR_GATHER ? ir_emit (b, IR_BUILD, type, lanes, done)
                                : done[0];
 }
+
+/* Tries to exchange the element for its new value until no other thread gets
+   in between.  */
+static ir_node *
+update_by_exchange (ir_builder *b, const ir_node *update)
+{
+  ir_type type = update->type, bits = ir_int_type (ir_bits (type));
+  ir_node *address = ir_operand (update, 0);
+  ir_node *first = IR_EMIT (b, IR_ATOMIC, bits, address);
+  first->imm = IR_LOAD;
+  first->flags = IR_UNORDERED;
+
+  ir_node *loop = ir_while (b);
+  ir_add_carried (b->fn, loop, first);
+  ir_builder body = ir_at_end (b->fn, ir_body (loop));
+  ir_node *expected = ir_carried (loop, 0);
+  ir_node *wanted = ir_binary (&body, (ir_op)update->imm,
+                               IR_EMIT (&body, IR_BITCAST, type, expected),
+                               ir_operand (update, 1));
+  ir_node *found
+      = IR_EMIT (&body, IR_ATOMIC, bits, address,
+                 IR_EMIT (&body, IR_BITCAST, bits, wanted), expected);
+  found->imm = IR_EQ;
+  *ir_next (loop, 0) = found;
+  ir_body (loop)->last->operands.items[0]
+      = ir_binary (&body, IR_NE, found, expected);
+  return IR_EMIT (b, IR_BITCAST, type, loop->results.items[0]);
+}
+
+ir_node *
+expand_atomic (ir_builder *b, const ir_node *node)
+{
+  bool is_extreme = node->imm >= IR_SMIN && node->imm <= IR_UMAX;
+  return node->imm == IR_FADD || is_extreme ? update_by_exchange (b, node)
+                                            : NULL;
+}

@@ -161,6 +161,8 @@ expand_special (rewriter *r, ir_node *node)
     case IR_ANY:
       return ir_operand (node, 0)->type == IR_BOOL ? ir_operand (node, 0)
                                                    : NULL;
+    case IR_ATOMIC:
+      return expand_atomic (r->b, node);
     case IR_GATHER:
     case IR_SCATTER:
       return expand_indexed (r, node);

@@ -28,6 +28,9 @@ ir_node *x86_narrow_sum (rewriter *, const ir_node *);
 /* `gather' and `scatter'.  */
 ir_node *expand_indexed (rewriter *, ir_node *);
 
+/* An `atomic' whose op no instruction has.  */
+ir_node *expand_atomic (ir_builder *, const ir_node *);
+
 /* What the PTX back end uses too.  */
 
 /* `fabs' or `copysign', done on the bits.  */

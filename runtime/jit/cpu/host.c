@@ -152,7 +152,8 @@ announce_each_lane (ir_builder *b, const ir_node *write)
 static void
 watch_write (ir_builder *b, const ir_node *write)
 {
-  if (write->op == IR_SCATTER || ir_access_mask (write))
+  if (write->op == IR_SCATTER
+      || (write->op == IR_STORE && ir_access_mask (write)))
     announce_each_lane (b, write);
   else
     announce (b, write, ir_operand (write, 0),
@@ -189,10 +190,12 @@ host_rule (rewriter *r, ir_node *node)
                             CALL_HOST (b, IR_I64, apart, ir_operand (node, 0),
                                        ir_operand (node, 1)),
                             0);
+    case IR_ATOMIC:
     case IR_STORE:
     case IR_SCATTER:
       if (r->job->signature.flags & DAVIT_SIGNATURE_VERIFY
-          && !(node->flags & IR_PRIVATE))
+          && !(node->flags & IR_PRIVATE)
+          && !(node->op == IR_ATOMIC && node->imm == IR_LOAD))
         watch_write (b, node);
       return NULL;
     default:

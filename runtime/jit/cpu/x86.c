@@ -318,6 +318,8 @@ select_arithmetic (rewriter *r, const ir_node *node)
 ir_node *
 x86_select (rewriter *r, ir_node *node)
 {
+  if (node->op == IR_ATOMIC)
+    return NULL;
   if (node->op != IR_CALL && ir_traits (node) & (IR_READS | IR_WRITES))
     return x86_select_access (r, node);
   bool has_mask = is_mask (node->type);

@@ -233,6 +233,8 @@ can_widen (const lane_view *view, const ir_node *node)
 {
   if (node->op == IR_CALL && !(node->flags & IR_CONST_CALL))
     return node->flags & IR_FATAL && !varies (view, node);
+  if (node->op == IR_ATOMIC)
+    return false;
   if (node->op == IR_LOCAL)
     return can_interleave_local (view, node);
   if (ir_is_loop (node) && !starts_together (view, node))

@@ -109,7 +109,7 @@ check_probe (const trial *self)
 {
   ir_map copies = { .arena = self->fn->arena };
   ir_function *copy = ir_clone_function (self->fn, &copies);
-  region_survey survey = opt_survey (copy, PROGRAM_SLOTS);
+  region_survey survey = opt_survey (copy, PROGRAM_SLOTS, true);
   require (self, "survey", ir_verify (survey.probe), survey.probe, NULL);
   for (const sample *it = self->samples;
        it < self->samples + self->count && survey.slot_limit <= MACHINE_SLOTS;

@@ -1,0 +1,308 @@
+/* DAVIT_AUTOTUNE: choosing among values by timing real calls.
+   SPDX-License-Identifier: MIT
+
+   A statement runs once each time that the program asks for it, so no side
+   effect is repeated.  Each value gets a few runs in turn, and the one with
+   the least time wins.  The choice becomes an entry of the cache, which has no
+   code.  */
+
+#include "lib/tune.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <davit.h>
+
+#include "abi/cpu.h"
+#include "abi/entry.h"
+#include "abi/path.h"
+#include "lib/cores.h"
+#include "lib/export.h"
+#include "lib/places.h"
+#include "lib/process.h"
+#include "lib/settings.h"
+#include "lib/system.h"
+
+enum
+{
+  /* The first may include a compile, or loading the variant.  */
+  RUNS_FOR_EACH_VALUE = 3,
+  BUCKETS = 256,
+  /* Past this many lists of keys, new ones get the first value.  */
+  MAX_TUNINGS = 4096
+};
+
+/* What a trial keeps in its reserved members.  */
+enum
+{
+  TUNING, /* Null if the run is not timed.  */
+  VALUE_INDEX,
+  START,
+  FALLBACKS
+};
+
+/* One statement with one list of keys.  It is under the process lock.  */
+struct tuning
+{
+  XXH128_hash_t hash;
+  struct tuning *same_bucket;
+  int trying; /* The index of a value, or their count once it is settled.  */
+  int runs;
+  int best;
+  int64_t best_time;
+};
+
+static struct tuning *buckets[BUCKETS];
+static unsigned tuning_count;
+
+static _Thread_local int64_t fallbacks
+    __attribute__ ((tls_model ("initial-exec")));
+
+void
+tune_note_fallback (davit_reason why)
+{
+  fallbacks += why == DAVIT_REASON_COLD || why == DAVIT_REASON_COMPILING;
+}
+
+static XXH128_hash_t
+hash_trial (const struct davit_trial_ *trial)
+{
+  XXH128_hash_t parts[] = {
+    XXH3_128bits (trial->where, strlen (trial->where)),
+    XXH3_128bits (trial->values, (size_t)trial->value_count * sizeof (int)),
+    XXH3_128bits (trial->keys, (size_t)trial->key_count * sizeof (int64_t))
+  };
+  return XXH3_128bits (parts, sizeof parts);
+}
+
+/* The cache.  */
+
+/* A choice holds for one CPU level, number of threads and choice of device. */
+static void
+name_entry (XXH128_hash_t hash, const struct places *places,
+            char name[DAVIT_ENTRY_NAME_BYTES])
+{
+  struct named_info
+  {
+    struct davit_region_info info;
+    char name[sizeof "autotune"];
+  } head = { { .kernel = offsetof (struct named_info, name) }, "autotune" };
+  memcpy (head.info.hash, &hash, sizeof head.info.hash);
+  const char *device = davit_variable ("DAVIT_DEVICE");
+  char machine[64];
+  snprintf (machine, sizeof machine, "%d %s", cores_available (),
+            device ? device : "auto");
+  davit_entry_name (&(struct davit_key){ &head.info,
+                                         davit_cpu_name (places->cpu_level),
+                                         machine, settings.disabled },
+                    name);
+}
+
+/* Where the choice for HASH belongs, for the caller to free; or null.  */
+static char *
+entry_path (XXH128_hash_t hash, const struct places *places)
+{
+  char name[DAVIT_ENTRY_NAME_BYTES];
+  name_entry (hash, places, name);
+  char *directory = davit_trusted_directory (places->user_cache, NULL);
+  char *path = davit_path_join (directory, name);
+  free (directory);
+  return path;
+}
+
+/* The index of the value that an earlier process chose, or -1.  */
+static int
+recall (XXH128_hash_t hash, int value_count)
+{
+  const struct places *places = places_get ();
+  char *path = places ? entry_path (hash, places) : NULL;
+  struct davit_entry entry;
+  long index = -1;
+  if (path && davit_entry_read (path, &entry))
+    {
+      if (entry.numbers.status == DAVIT_ENTRY_TUNED
+          && davit_entry_is_current (&entry, places->stamp))
+        index = strtol (entry.texts[DAVIT_ENTRY_PLAN], NULL, 10);
+      free (entry.image);
+    }
+  free (path);
+  return index < value_count ? (int)index : -1;
+}
+
+/* A reader that finds only part of it sees a wrong checksum, and a miss.  */
+static void
+write_entry (const char *path, const struct davit_entry *entry)
+{
+  size_t size;
+  char *image = davit_entry_encode (entry, &size);
+  int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW;
+  int file = image ? open (path, flags | O_NONBLOCK, 0644) : -1;
+  if (file >= 0 && write (file, image, size) != (ssize_t)size)
+    unlink (path);
+  if (file >= 0)
+    close (file);
+  free (image);
+}
+
+static void
+remember (const struct davit_trial_ *trial, int index)
+{
+  const struct places *places = places_get ();
+  if (!places || !places->user_cache || settings.verify)
+    return;
+  davit_make_directories (places->user_cache, 0700);
+  char *path = entry_path (hash_trial (trial), places);
+  if (!path)
+    return;
+  char choice[256], number[16];
+  snprintf (choice, sizeof choice, "%d at %s", trial->values[index],
+            trial->where);
+  snprintf (number, sizeof number, "%d", index);
+  write_entry (
+      path,
+      &(struct davit_entry){
+          .numbers = { .stamp = places->stamp, .status = DAVIT_ENTRY_TUNED },
+          .texts = { [DAVIT_ENTRY_NAME] = basename (path),
+                     [DAVIT_ENTRY_SYMBOL] = "",
+                     [DAVIT_ENTRY_CPU] = davit_cpu_name (places->cpu_level),
+                     [DAVIT_ENTRY_SIGNATURE] = choice,
+                     [DAVIT_ENTRY_PLAN] = number } });
+  free (path);
+}
+
+/* The table.  These need the process lock.  */
+
+static struct tuning *
+find (XXH128_hash_t hash)
+{
+  struct tuning *found = buckets[hash.low64 % BUCKETS];
+  while (found && !XXH128_isEqual (found->hash, hash))
+    found = found->same_bucket;
+  return found;
+}
+
+/* CHOSEN is as `recall' gives it.  Null if there is no room.  */
+static struct tuning *
+add (XXH128_hash_t hash, int chosen, int value_count)
+{
+  struct tuning **bucket = &buckets[hash.low64 % BUCKETS];
+  struct tuning *added
+      = tuning_count < MAX_TUNINGS ? malloc (sizeof *added) : NULL;
+  if (!added)
+    return NULL;
+  *added = (struct tuning){ hash, *bucket, .best_time = INT64_MAX };
+  if (chosen >= 0)
+    added->trying = value_count, added->best = chosen;
+  tuning_count++;
+  return *bucket = added;
+}
+
+/* Notes the TIME of a run with value number INDEX.  Returns whether that
+   settles the choice.  */
+static bool
+record (struct tuning *tuning, int index, int64_t time, int value_count)
+{
+  if (index != tuning->trying)
+    return false;
+  if (time < tuning->best_time)
+    tuning->best = index, tuning->best_time = time;
+  if (++tuning->runs == RUNS_FOR_EACH_VALUE)
+    tuning->runs = 0, tuning->trying++;
+  return tuning->trying == value_count;
+}
+
+/* Trials.  */
+
+/* Returns the index of the value for this run.  */
+static int
+choose (struct davit_trial_ *trial)
+{
+  XXH128_hash_t hash = hash_trial (trial);
+  process_lock ();
+  struct tuning *tuning = find (hash);
+  if (!tuning && tuning_count < MAX_TUNINGS)
+    {
+      process_unlock ();
+      int chosen = recall (hash, trial->value_count);
+      process_lock ();
+      if (!(tuning = find (hash)))
+        tuning = add (hash, chosen, trial->value_count);
+    }
+  int index = tuning ? tuning->best : 0;
+  if (tuning && tuning->trying < trial->value_count)
+    {
+      trial->reserved[TUNING] = (intptr_t)tuning;
+      trial->reserved[VALUE_INDEX] = index = tuning->trying;
+    }
+  process_unlock ();
+  return index;
+}
+
+static void
+conclude (const struct davit_trial_ *trial, int64_t time)
+{
+  struct tuning *tuning = (struct tuning *)trial->reserved[TUNING];
+  process_lock ();
+  bool settled = record (tuning, (int)trial->reserved[VALUE_INDEX], time,
+                         trial->value_count);
+  int best = tuning->best;
+  process_unlock ();
+  if (settled)
+    remember (trial, best);
+}
+
+/* What the program must find as it left it.  */
+struct visit
+{
+  int saved_errno, cancel_state;
+};
+
+static struct visit
+enter_library (void)
+{
+  struct visit visit = { .saved_errno = errno };
+  pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &visit.cancel_state);
+  process_in_library = true;
+  return visit;
+}
+
+static void
+leave_library (struct visit visit)
+{
+  process_in_library = false;
+  pthread_setcancelstate (visit.cancel_state, NULL);
+  errno = visit.saved_errno;
+}
+
+EXPORT int
+davit_trial_begin (struct davit_trial_ *trial)
+{
+  if (process_in_library)
+    return trial->values[0];
+  struct visit visit = enter_library ();
+  settings_read ();
+  int index = settings.off || trial->value_count == 1 ? 0 : choose (trial);
+  leave_library (visit);
+  trial->reserved[FALLBACKS] = fallbacks;
+  trial->reserved[START] = trial->reserved[TUNING] ? now () : 0;
+  return trial->values[index];
+}
+
+EXPORT void
+davit_trial_end (struct davit_trial_ *trial)
+{
+  if (!trial->reserved[TUNING] || trial->reserved[FALLBACKS] != fallbacks)
+    return;
+  int64_t time = now () - trial->reserved[START];
+  struct visit visit = enter_library ();
+  conclude (trial, time);
+  leave_library (visit);
+}
