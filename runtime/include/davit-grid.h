@@ -109,12 +109,13 @@ extern "C"
     void (*kernel) (void);
   };
 
-  /* The launch that this thread is in, or null.  */
-  extern __thread struct davit_grid_ *davit_current_grid_;
-  __attribute__ ((
-      __weak__,
-      __visibility__ (
-          "default"))) __thread struct davit_grid_ *davit_current_grid_;
+  /* The launch that this thread is in, or null.  libdavit defines it, and so
+     does each file that may be linked without libdavit.  */
+  extern __thread struct davit_grid_ *davit_current_grid_
+      __attribute__ ((__visibility__ ("default")));
+#if !DAVIT_HAS_PLUGIN
+  __attribute__ ((__weak__)) __thread struct davit_grid_ *davit_current_grid_;
+#endif
 
   struct davit_trial_
   {
