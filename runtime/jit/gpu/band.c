@@ -312,14 +312,6 @@ take_digit (ir_builder *b, ir_node **number, ir_node *radix)
   return digit;
 }
 
-static ir_node *
-as_position (ir_builder *b, ir_node *digit, int64_t limit)
-{
-  digit = IR_EMIT (b, IR_ASSUME, IR_I32, digit, ir_const (b->fn, IR_I32, 0),
-                   ir_const (b->fn, IR_I32, limit - 1));
-  return ir_convert (b, IR_ZEXT, IR_I64, digit);
-}
-
 void
 take_positions (band *it, const kernel *k, ir_builder *b)
 {
@@ -333,7 +325,7 @@ take_positions (band *it, const kernel *k, ir_builder *b)
       dimension *d = &it->dimensions[turn && i <= it->fastest ? i - 1 : i];
       unsigned threads = d->share.threads;
       if (threads > 1)
-        d->share.thread = as_position (
+        d->share.thread = number_below (
             b, take_digit (b, &thread, ir_const (b->fn, IR_I32, threads)),
             threads);
       if (!d->blocks)
@@ -346,7 +338,7 @@ take_positions (band *it, const kernel *k, ir_builder *b)
                         ir_binary_imm (&ahead, IR_UMAX, d->blocks, 1));
       ir_node *digit
           = turn + 1 < it->count ? take_digit (b, &block, radix) : block;
-      d->share.block = as_position (b, digit, INT32_MAX);
+      d->share.block = number_below (b, digit, INT32_MAX);
     }
 }
 

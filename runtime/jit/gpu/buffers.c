@@ -140,8 +140,10 @@ check_alignment (nest *n, const memory_access *a, ir_node *base,
 static uint64_t
 part_of (const nest *n, const memory_access *a)
 {
+  if (n->unguarded)
+    return 0;
   VEC_FOR_EACH (other, a->array->accesses)
-    if (n->unguarded || !*access_part (*other))
+    if (!*access_part (*other))
       return 0;
   return *access_part (a);
 }
@@ -204,10 +206,24 @@ add_chosen (buffer_set *set, const memory_access *a)
   return true;
 }
 
+/* The analysis takes an atomic to reach anything, so as never to move it.  */
+static void
+locate_atomic (nest *n, memory_access *a)
+{
+  a->bytes = ir_bytes (a->node->type);
+  a->base = poly_of_address (&n->algebra, ir_operand (a->node, 0), &a->offset);
+  if (ir_is_inside (a->base, n->stage))
+    return;
+  a->array = ARENA_NEW (n->arena, array);
+  *a->array = (array){ ARRAY_PLAIN, a->base, .written = true };
+}
+
 static bool
-add_access (buffer_set *set, const memory_access *a)
+add_access (buffer_set *set, memory_access *a)
 {
   nest *n = set->nest;
+  if (a->node->op == IR_ATOMIC)
+    locate_atomic (n, a);
   if (!a->offset)
     return false;
   if (a->array->kind == ARRAY_LOCAL)

@@ -54,7 +54,7 @@ typedef struct tiling
   operand operands[MAX_OPERANDS];
   unsigned operand_count, widest;
 
-  const kernel *kernel;
+  ir_node *thread;
   unsigned side[SIDES], run[SIDES], depth;
   ir_node *corner[SIDES], *position[SIDES];
   ir_node *last_row;
@@ -318,7 +318,7 @@ plan_runs (const tiling *t, ir_builder *b)
                length = WIDEST_ACCESS / ir_bytes (o->load->type);
       length = length < each ? length : each;
       unsigned in_line = (o->along_depth ? t->depth : width) / length;
-      ir_node *thread = t->kernel->thread;
+      ir_node *thread = t->thread;
       ir_node *along
           = sum_of (b, ir_i64 (b, 0),
                     ir_binary_imm (b, IR_AND, thread, in_line - 1), length);
@@ -335,41 +335,68 @@ plan_runs (const tiling *t, ir_builder *b)
   return runs;
 }
 
-/* Element I of R, in the slab from DEPTH on: whether it is reached, or else
-   its value.  */
-static ir_node *
-run_element (const tiling *t, ir_builder *b, const run *r, unsigned i,
-             ir_node *depth, bool loads)
+/* The counters of element I of R, in the slab from DEPTH on.  */
+typedef struct point
+{
+  ir_node *at[SIDES], *depth;
+} point;
+
+static point
+point_in_run (const tiling *t, ir_builder *b, const run *r, unsigned i,
+              ir_node *depth)
 {
   const operand *o = r->operand;
-  ir_node *at[SIDES] = { NULL, NULL };
-  at[o->side] = plus (b, sum_of (b, t->corner[o->side], r->across, 1),
-                      o->along_depth ? 0 : i);
-  depth = plus (b, sum_of (b, depth, r->down, 1), o->along_depth ? i : 0);
-  if (loads)
-    return value_at (t, b, o->load, at[ROWS], at[COLUMNS], depth);
-  return ir_binary (b, IR_AND, is_reached (t, b, at[ROWS], at[COLUMNS]),
-                    ir_binary (b, IR_SLT, depth, ir_upper (t->sum)));
+  point p = { .depth = plus (b, sum_of (b, depth, r->down, 1),
+                             o->along_depth ? i : 0) };
+  p.at[o->side] = plus (b, sum_of (b, t->corner[o->side], r->across, 1),
+                        o->along_depth ? 0 : i);
+  return p;
 }
 
+static ir_node *
+is_loaded (const tiling *t, ir_builder *b, point p, bool is_whole_slab)
+{
+  ir_node *reached = is_reached (t, b, p.at[ROWS], p.at[COLUMNS]);
+  return is_whole_slab
+             ? reached
+             : ir_binary (b, IR_AND, reached,
+                          ir_binary (b, IR_SLT, p.depth, ir_upper (t->sum)));
+}
+
+static ir_node *
+load_at (const tiling *t, ir_builder *b, const run *r, point p)
+{
+  return value_at (t, b, r->operand->load, p.at[ROWS], p.at[COLUMNS], p.depth);
+}
+
+static ir_node *
+load_if_reached (const tiling *t, ir_builder *b, const run *r, point p,
+                 bool is_whole_slab)
+{
+  ir_node *guard = ir_if (b, is_loaded (t, b, p, is_whole_slab));
+  ir_builder in = ir_at_end (b->fn, guard->blocks[0]);
+  ir_node *value = load_at (t, &in, r, p);
+  return ir_merge (b->fn, guard, value, ir_const (b->fn, value->type, 0));
+}
+
+/* Loads R from a whole slab, in one piece if it can.  */
 static void
 load_run (const tiling *t, ir_builder *b, run *r, ir_node *depth)
 {
-  ir_node *is_whole
-      = ir_binary (b, IR_AND, run_element (t, b, r, 0, depth, false),
-                   run_element (t, b, r, r->length - 1, depth, false));
-  ir_node *whole = ir_if (b, is_whole);
+  point points[WIDEST_ACCESS];
+  for (unsigned i = 0; i < r->length; i++)
+    points[i] = point_in_run (t, b, r, i, depth);
+  ir_node *whole
+      = ir_if (b, ir_binary (b, IR_AND, is_loaded (t, b, points[0], true),
+                             is_loaded (t, b, points[r->length - 1], true)));
   ir_builder all = ir_at_end (b->fn, whole->blocks[0]),
              some = ir_at_end (b->fn, whole->blocks[1]);
   for (unsigned i = 0; i < r->length; i++)
-    {
-      ir_node *one = ir_if (&some, run_element (t, &some, r, i, depth, false));
-      ir_builder in = ir_at_end (b->fn, one->blocks[0]);
-      ir_node *value = run_element (t, &in, r, i, depth, true);
-      value = ir_merge (b->fn, one, value, ir_const (b->fn, value->type, 0));
-      r->values[i] = ir_merge (
-          b->fn, whole, run_element (t, &all, r, i, depth, true), value);
-    }
+    r->values[i]
+        = ir_merge (b->fn, whole, load_at (t, &all, r, points[i]),
+                    r->operand->along_depth
+                        ? ir_const (b->fn, r->operand->load->type, 0)
+                        : load_if_reached (t, &some, r, points[i], true));
 }
 
 /* The address of an element of slab number WHICH.  */
@@ -446,24 +473,31 @@ copy_guarded (ir_builder *b, element *e, ir_node *node)
     }
 }
 
-static element
-start_element (const tiling *t, ir_builder *b, unsigned row, unsigned column)
+/* Copies what comes ahead of the serial loop; or, AGAIN, only its
+   arithmetic.  */
+static void
+open_element (const tiling *t, ir_builder *b, element *e, bool again)
 {
-  element e = { { row, column }, .values.arena = t->nest->arena };
   ir_node *at[SIDES];
   for (unsigned side = 0; side < SIDES; side++)
     {
       at[side] = sum_of (b, t->corner[side],
-                         line_in_tile (t, b, side, e.index[side]), 1);
-      ir_map_put (&e.values, ir_counter (t->loops[side]), at[side]);
+                         line_in_tile (t, b, side, e->index[side]), 1);
+      ir_map_put (&e->values, ir_counter (t->loops[side]), at[side]);
     }
-  e.is_reached = is_reached (t, b, at[ROWS], at[COLUMNS]);
-  for (ir_node *node = ir_body (t->loops[ROWS])->first; node != t->sum;
-       node = ir_next_nested (node, ir_body (t->loops[ROWS])))
-    if (node != t->loops[COLUMNS]
-        && (ir_parent (node) == t->loops[ROWS]
-            || ir_parent (node) == t->loops[COLUMNS]))
-      copy_guarded (b, &e, node);
+  e->is_reached = is_reached (t, b, at[ROWS], at[COLUMNS]);
+  for (unsigned side = 0; side < SIDES; side++)
+    for (ir_node *node = ir_body (t->loops[side])->first; !ir_is_loop (node);
+         node = node->next)
+      if (!again || ir_can_speculate (node) || node->op == IR_ASSUME)
+        copy_guarded (b, e, node);
+}
+
+static element
+start_element (const tiling *t, ir_builder *b, unsigned row, unsigned column)
+{
+  element e = { { row, column }, .values.arena = t->nest->arena };
+  open_element (t, b, &e, false);
   for (unsigned i = 0; i < t->sum->results.count; i++)
     ir_map_put (&e.values, t->sum->results.items[i],
                 ir_mapped (&e.values, *ir_initial (t->sum, i)));
@@ -471,11 +505,28 @@ start_element (const tiling *t, ir_builder *b, unsigned row, unsigned column)
 }
 
 static void
-finish_element (const tiling *t, ir_builder *b, element *e)
+copy_ending (const tiling *t, ir_block *block, element *e)
 {
-  ir_builder in = ir_at_end (b->fn, ir_if (b, e->is_reached)->blocks[0]);
+  ir_builder b = ir_at_end (t->nest->fn, block);
   for (ir_node *node = t->sum->next; node->next; node = node->next)
-    ir_clone (&in, node, &e->values);
+    ir_clone (&b, node, &e->values);
+}
+
+/* Finishes the neighbours from FIRST on, under one test if it can.  */
+static void
+finish_run (const tiling *t, ir_builder *b, element *first)
+{
+  element *last = first + t->run[COLUMNS] - 1;
+  for (element *e = first; e <= last; e++)
+    open_element (t, b, e, true);
+  ir_node *whole
+      = ir_if (b, ir_binary (b, IR_AND, first->is_reached, last->is_reached));
+  ir_builder some = ir_at_end (b->fn, whole->blocks[1]);
+  for (element *e = first; e <= last; e++)
+    {
+      copy_ending (t, whole->blocks[0], e);
+      copy_ending (t, ir_if (&some, e->is_reached)->blocks[0], e);
+    }
 }
 
 /* The sums.  Each element keeps its own as the results of the serial loop.  */
@@ -561,35 +612,58 @@ use_slab (const tiling *t, ir_builder b, element_list *elements,
 }
 
 static void
-emit_sums (const tiling *t, ir_builder *b, element_list *elements)
+store_runs (const tiling *t, ir_builder *b, const run_list *runs,
+            ir_node *which)
+{
+  VEC_FOR_EACH (r, *runs)
+    store_run (t, b, r, which);
+  emit_barrier (b);
+}
+
+/* While one slab is used, the next is on its way.  The last is loaded twice,
+   which spares a test.  */
+static void
+use_whole_slabs (const tiling *t, ir_builder *b, element_list *elements,
+                 ir_node *count)
 {
   run_list runs = plan_runs (t, b);
-  ir_node *first = ir_lower (t->sum), *trips = emit_trip_count (b, t->sum);
+  ir_node *first = ir_lower (t->sum);
+  ir_builder in = ir_at_end (
+      b->fn, ir_if (b, ir_binary_imm (b, IR_NE, count, 0))->blocks[0]);
   VEC_FOR_EACH (r, runs)
-    load_run (t, b, r, first);
-  VEC_FOR_EACH (r, runs)
-    store_run (t, b, r, ir_i64 (b, 0));
-  emit_barrier (b);
+    load_run (t, &in, r, first);
+  store_runs (t, &in, &runs, ir_i64 (b, 0));
 
-  ir_node *whole = ir_binary_imm (b, IR_UDIV, trips, t->depth);
-  ir_node *slabs = ir_for (b, ir_i64 (b, 0), whole, 1);
+  ir_node *last = plus (b, count, -1),
+          *slabs = ir_for (b, ir_i64 (b, 0), count, 1),
+          *slab = ir_counter (slabs);
   carry_sums (t, elements, slabs, false);
-  ir_builder in = ir_at_end (b->fn, ir_body (slabs));
-  ir_node *which = ir_binary_imm (&in, IR_AND, ir_counter (slabs), 1),
-          *depth = sum_of (&in, first, ir_counter (slabs), t->depth);
+  in = ir_at_end (b->fn, ir_body (slabs));
+  ir_node *which = ir_binary_imm (&in, IR_AND, slab, 1),
+          *next = ir_binary (&in, IR_SMIN, plus (&in, slab, 1), last);
   VEC_FOR_EACH (r, runs)
-    load_run (t, &in, r, plus (&in, depth, t->depth));
-  use_slab (t, in, elements, which, depth, ir_i64 (b, t->depth))->flags
+    load_run (t, &in, r, sum_of (&in, first, next, t->depth));
+  use_slab (t, in, elements, which, sum_of (&in, first, slab, t->depth),
+            ir_i64 (b, t->depth))
+      ->flags
       = IR_UNROLLED;
-  VEC_FOR_EACH (r, runs)
-    store_run (t, &in, r, ir_binary_imm (&in, IR_XOR, which, 1));
-  emit_barrier (&in);
+  store_runs (t, &in, &runs, ir_binary_imm (&in, IR_XOR, which, 1));
   carry_sums (t, elements, slabs, true);
+}
 
-  which = ir_binary_imm (b, IR_AND, whole, 1);
-  depth = sum_of (b, first, whole, t->depth);
-  ir_node *left = ir_binary_imm (b, IR_AND, trips, t->depth - 1);
-  use_slab (t, *b, elements, which, depth, left)->flags = IR_RARE;
+static void
+use_last_slab (const tiling *t, ir_builder *b, element_list *elements,
+               ir_node *depth, ir_node *count)
+{
+  ir_builder in = ir_at_end (
+      b->fn, ir_if (b, ir_binary_imm (b, IR_NE, count, 0))->blocks[0]);
+  run_list runs = plan_runs (t, &in);
+  VEC_FOR_EACH (r, runs)
+    for (unsigned i = 0; i < r->length; i++)
+      r->values[i] = load_if_reached (
+          t, &in, r, point_in_run (t, &in, r, i, depth), false);
+  store_runs (t, &in, &runs, ir_i64 (b, 0));
+  use_slab (t, *b, elements, ir_i64 (b, 0), depth, count)->flags = IR_RARE;
 }
 
 /* The whole.  */
@@ -615,15 +689,27 @@ allot_memory (tiling *t, kernel *k, const band *it)
 
 /* A warp takes 4 by 8 of the threads, and so reads little shared memory.  */
 static void
-place_thread (tiling *t, ir_builder *b)
+place_thread (tiling *t, ir_builder *b, ir_node *thread)
 {
-  ir_node *thread = t->kernel->thread;
+  t->thread = thread;
   ir_node *low = ir_binary_imm (b, IR_LSHR, thread, 3),
           *high = ir_binary_imm (b, IR_LSHR, thread, 5);
   t->position[COLUMNS] = sum_of (b, ir_binary_imm (b, IR_AND, thread, 7),
                                  ir_binary_imm (b, IR_AND, high, 1), 8);
   t->position[ROWS] = sum_of (b, ir_binary_imm (b, IR_AND, low, 3),
                               ir_binary_imm (b, IR_LSHR, high, 1), 4);
+}
+
+/* The thread's number, in a form that no optimiser knows.  What is worked out
+   from it then takes no registers earlier on.  */
+static ir_node *
+disguised_thread (const kernel *k, ir_builder *b)
+{
+  ir_node *number = ir_operand (k->thread, 0);
+  return number_below (b,
+                       IR_EMIT (b, IR_EXCHANGE, IR_I32, number,
+                                ir_binary_imm (b, IR_AND, number, WARP - 1)),
+                       THREADS);
 }
 
 /* Returns a builder for a tile that has some element.  */
@@ -657,18 +743,24 @@ tile_contraction (kernel *k, const band *it)
 {
   tiling t;
   recognise (it, &t);
-  t.kernel = k;
   allot_memory (&t, k, it);
   ir_builder b = place_tile (&t, &it->dimensions[it->count - 2].share,
                              &it->dimensions[it->count - 1].share);
-  place_thread (&t, &b);
+  place_thread (&t, &b, k->thread);
 
   element_list elements = { 0 };
   for (unsigned row = 0; row < t.side[ROWS]; row++)
     for (unsigned column = 0; column < t.side[COLUMNS]; column++)
       VEC_PUSH (t.nest->arena, elements, start_element (&t, &b, row, column));
-  emit_sums (&t, &b, &elements);
-  VEC_FOR_EACH (e, elements)
-    finish_element (&t, &b, e);
+  ir_node *trips = emit_trip_count (&b, t.sum),
+          *whole = ir_binary_imm (&b, IR_UDIV, trips, t.depth);
+  use_whole_slabs (&t, &b, &elements, whole);
+
+  place_thread (&t, &b, disguised_thread (k, &b));
+  use_last_slab (&t, &b, &elements,
+                 sum_of (&b, ir_lower (t.sum), whole, t.depth),
+                 ir_binary_imm (&b, IR_AND, trips, t.depth - 1));
+  for (unsigned i = 0; i < elements.count; i += t.run[COLUMNS])
+    finish_run (&t, &b, &elements.items[i]);
   ir_remove (t.loops[ROWS]);
 }

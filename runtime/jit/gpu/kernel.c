@@ -20,7 +20,7 @@ enum
   BATCH_BYTES = 256 << 20
 };
 
-static ir_node *
+ir_node *
 number_below (ir_builder *b, ir_node *argument, int64_t limit)
 {
   ir_node *known

@@ -29,6 +29,9 @@ typedef struct kernel
 kernel open_kernel (nest *, ir_node *before, ir_node *blocks,
                     unsigned threads);
 
+/* The i32 NUMBER, known to lie from zero up to LIMIT, as an i64.  */
+ir_node *number_below (ir_builder *, ir_node *number, int64_t limit);
+
 /* A builder at the end of its body.  */
 ir_builder in_kernel (const kernel *);
 

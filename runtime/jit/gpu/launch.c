@@ -9,6 +9,7 @@
 
 #include "jit/gpu/band.h"
 #include "jit/gpu/contraction.h"
+#include "jit/gpu/histogram.h"
 #include "jit/gpu/merge.h"
 #include "jit/gpu/parallel.h"
 #include "jit/gpu/reduce.h"
@@ -91,6 +92,8 @@ emit_launch (nest *n, ir_node *loop, style how, bool vectors, ir_node *records)
     run_as_team (&k, body, vectors);
   else if (vectors)
     widen_serial_loops (n, body);
+  if (how == BY_THREADS)
+    count_in_shared_memory (&k, loop);
   r.values = spread_band (&it, it.count - (is_tiled ? 2 : 0));
 
   b = in_kernel (&k);

@@ -7,6 +7,8 @@ libjit_la_SOURCES += \
   runtime/jit/gpu/buffers.h \
   runtime/jit/gpu/contraction.c \
   runtime/jit/gpu/contraction.h \
+  runtime/jit/gpu/histogram.c \
+  runtime/jit/gpu/histogram.h \
   runtime/jit/gpu/host.c \
   runtime/jit/gpu/host.h \
   runtime/jit/gpu/kernel.c \

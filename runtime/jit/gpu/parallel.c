@@ -107,6 +107,7 @@ add_atomically (nest *n, ir_node *load, ir_node *store)
   ir_node *update = IR_EMIT (&b, IR_ATOMIC, load->type, ir_operand (store, 0),
                              ir_operand (store, 1));
   update->imm = IR_ADD;
+  update->flags = IR_UNORDERED;
   update->extent = store->extent;
   if (store->flags & IR_UNALIGNED)
     nest_require (n, ir_bool (&b, false), DAVIT_REASON_GPU_MISALIGNED,
