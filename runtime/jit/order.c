@@ -120,6 +120,14 @@ confine (const maker *self)
         STDERR_FILENO);
 }
 
+/* Stands in for libc's.  libgccjit writes the name that this gives into the
+   variant, and in a workshop of its own that need not be random.  */
+__attribute__ ((visibility ("default"))) char *
+mkdtemp (char *template)
+{
+  return mkdir (template, 0700) == 0 ? template : NULL;
+}
+
 static bool
 describe_outcome (maker *self, const jit_job *job)
 {

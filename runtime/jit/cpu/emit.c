@@ -4,6 +4,7 @@
 #include "jit/cpu/emit.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -48,14 +49,30 @@ static const char *const speed_options[] = {
   "-fno-plt",
   "--param=avoid-fma-max-bits=0",
   "--param=hot-bb-frequency-fraction=1000000",
-
-  "-g1", /* Source lines, for gdb and perf.  */
 };
 
 static void
 add_option (emitter *e, const char *option)
 {
   gcc_jit_context_add_command_line_option (e->context, option);
+}
+
+/* Source lines, for gdb and perf.  They name no directory of this compile, so
+   that the next gives the same bytes.  */
+static void
+set_debug_options (emitter *e)
+{
+  const char *temporary = getenv ("TMPDIR");
+  add_option (e, "-g1");
+  /* With version 5, addr2line 2.40 gives libgccjit's name for the file.  */
+  add_option (e, "-gdwarf-4");
+  add_option (e, "-gno-record-gcc-switches");
+  setenv ("PWD", "/proc/self/cwd", 1);
+  add_option (e, "-fdebug-prefix-map=/proc/self/cwd=.");
+  if (temporary)
+    add_option (e, arena_printf (e->arena,
+                                 "-fdebug-prefix-map=%s/libgccjit=libgccjit",
+                                 temporary));
 }
 
 static void
@@ -118,6 +135,7 @@ compile (emitter *e)
 {
   const char *output = e->job->output, *suffix = strrchr (output, '.');
   set_compiler_options (e);
+  set_debug_options (e);
   set_linker_options (e);
   gcc_jit_context_compile_to_file (e->context,
                                    suffix && strcmp (suffix, ".s") == 0
