@@ -9,13 +9,17 @@ pkglibexec_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =
 lib_LTLIBRARIES =
-pkglib_LTLIBRARIES =
+plugin_LTLIBRARIES =
 noinst_LTLIBRARIES =
 include_HEADERS =
-EXTRA_DIST = COPYING.MIT davit.pc.in doc examples quickstart \
-  .ci .clang-format .clang-tidy
+EXTRA_DIST =
 CLEANFILES =
-CLEAN_FOLDERS = demo lint-include
+CLEAN_FOLDERS = lint-include
+
+# The way from one directory to another, and that as a C string.  Davit's parts
+# find each other by these, so that an installation can move.
+relative = $(shell realpath -ms --relative-to='$(1)' '$(2)')
+relative_path = '"$(call relative,$(1),$(2))"'
 
 include runtime/abi/local.mk
 include runtime/ir/local.mk
@@ -34,30 +38,17 @@ include testsuite/local.mk
 include testsuite/cuda-sim/local.mk
 include testsuite/robust/local.mk
 include testsuite/long/local.mk
+include testsuite/packaging/local.mk
 include bench/local.mk
+include doc/local.mk
+include packaging/local.mk
 
 clean-local:
 	rm -rf $(CLEAN_FOLDERS)
 
-# davit.pc is written as it is installed, when the folders are known.  Outside
-# /usr it also tells programs where to find libdavit when they run.
-pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_rpath = $(if $(filter /usr/lib%,$(libdir)),,-Wl,-rpath,$${libdir})
-
-install-data-local:
-	$(MKDIR_P) '$(DESTDIR)$(pkgconfigdir)'
-	sed $(foreach name,libdir includedir pkglibdir VERSION, \
-	      -e 's|[@]$(name)@|$($(name))|') \
-	  -e 's|[@]RPATH@|$(pkgconfig_rpath)|' \
-	  $(srcdir)/davit.pc.in > '$(DESTDIR)$(pkgconfigdir)/davit.pc'
-	chmod 644 '$(DESTDIR)$(pkgconfigdir)/davit.pc'
-
-uninstall-local:
-	rm -f '$(DESTDIR)$(pkgconfigdir)/davit.pc'
-
 .PHONY: demo lint
 demo: all
-	@$(srcdir)/examples/demo
+	@CC='$(PLUGIN_GCC)' PKG_CONFIG_PATH='$(abs_builddir)' $(srcdir)/examples/demo
 
 # clang-tidy is given the preprocessor flags of all the targets together.
 lint: $(BUILT_SOURCES) config.h

@@ -9,6 +9,7 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AC_PROG_CXX
+AC_PROG_AWK
 AM_PROG_AR
 LT_INIT([disable-static pic-only])
 
@@ -18,22 +19,33 @@ WARNING_FLAGS="-Wall -Wextra"
 AS_IF([test "$enable_werror" = yes], [WARNING_FLAGS="$WARNING_FLAGS -Werror"])
 AC_SUBST([WARNING_FLAGS])
 
-# The plugin is built for the GCC that CC names.
-AC_MSG_CHECKING([for the version of GCC])
-AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
-#if !defined __GNUC__ || defined __clang__ || __GNUC__ < 11
-#error
-#endif
-int unit_is_not_empty;]])],
-  [GCC_MAJOR=`$CC -dumpversion | cut -d. -f1`],
-  [AC_MSG_ERROR([$CC is not GCC 11 or later: install gcc, or set CC])])
-AC_MSG_RESULT([$GCC_MAJOR])
+AC_ARG_WITH([gcc],
+  [AS_HELP_STRING([--with-gcc=PROGRAM],
+    [the GCC that is to load the plugin @<:@CC@:>@])],
+  [PLUGIN_GCC=$withval], [PLUGIN_GCC=$CC])
+AC_SUBST([PLUGIN_GCC])
+AC_MSG_CHECKING([for the version of $PLUGIN_GCC])
+GCC_MAJOR=`echo __clang__ __GNUC__ | $PLUGIN_GCC -E -P -x c - 2>&AS_MESSAGE_LOG_FD |
+  sed -n 's/^__clang__ \(@<:@0-9@:>@*\)$/\1/p'`
+AC_MSG_RESULT([${GCC_MAJOR:-not GCC}])
+AS_IF([test "${GCC_MAJOR:-0}" -lt 11],
+  [AC_MSG_ERROR([$PLUGIN_GCC is not GCC 11 or later: install gcc, or use --with-gcc])])
 AC_SUBST([GCC_MAJOR])
 
-GCC_PLUGIN_DIR=`$CC -print-file-name=plugin`
+GCC_PLUGIN_DIR=`$PLUGIN_GCC -print-file-name=plugin`
 AC_SUBST([GCC_PLUGIN_DIR])
 AS_IF([test ! -f "$GCC_PLUGIN_DIR/include/gcc-plugin.h"],
   [DAVIT_MISSING([gcc-plugin.h], [gcc-$GCC_MAJOR-plugin-dev])])
+
+AC_ARG_WITH([plugindir],
+  [AS_HELP_STRING([--with-plugindir@<:@=DIR@:>@],
+    [install the plugin in DIR, or else in GCC's own directory, where
+     -fplugin=davit finds it @<:@LIBDIR/davit@:>@])])
+AS_CASE([${with_plugindir:-no}],
+  [no], [plugindir='$(pkglibdir)'],
+  [yes], [plugindir=`realpath "$GCC_PLUGIN_DIR"`],
+  [plugindir=$with_plugindir])
+AC_SUBST([plugindir])
 
 AC_LANG_PUSH([C++])
 AC_MSG_CHECKING([whether $CXX links programs])
@@ -52,5 +64,6 @@ DAVIT_LIBRARY([GCCJIT], [libgccjit.h], [gccjit], [gcc_jit_context_new_bitcast],
 DAVIT_LIBRARY([YAML], [yaml.h], [yaml], [yaml_parser_initialize], [libyaml-dev])
 DAVIT_STOP_IF_MISSING
 
+AC_CONFIG_FILES([davit-uninstalled.pc:packaging/davit-uninstalled.pc.in])
 AC_CONFIG_FILES([Makefile testsuite/config.sh])
 AC_OUTPUT

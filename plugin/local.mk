@@ -5,7 +5,7 @@ include_HEADERS += \
   runtime/include/davit-macros.h
 include_HEADERS += runtime/include/davit.h runtime/include/davit-operators.h
 
-pkglib_LTLIBRARIES += davit.la
+plugin_LTLIBRARIES += davit.la
 davit_la_SOURCES = \
   passes/contraction.cc \
   passes/grid.cc \

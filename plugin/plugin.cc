@@ -135,7 +135,7 @@ int
 plugin_init (plugin_name_args *plugin, plugin_gcc_version *version)
 {
   using namespace davit;
-  static plugin_info about = { DAVIT_VERSION, "see doc/plugin.md" };
+  static plugin_info about = { DAVIT_VERSION, "see davit-plugin(7)" };
 
   if (!check_version (*version))
     return 1;

@@ -9,6 +9,9 @@
 /* The file in a cache whose bytes davit-jit locks.  */
 #define DAVIT_LOCK_FILE "lock"
 
+/* The system's read-only cache, seen from the library's directory.  */
+#define DAVIT_SYSTEM_CACHE "davit/cache"
+
 /* The exit codes of davit-jit.  */
 enum davit_compiler_status
 {

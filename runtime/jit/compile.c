@@ -10,6 +10,7 @@
 #include "ir/verify.h"
 #include "jit/cpu/cpu.h"
 #include "jit/passes.h"
+#include "jit/sketch.h"
 
 static const struct
 {
@@ -68,6 +69,8 @@ jit_compile (jit_job *job)
                              flaw);
       if (job->outcome.declined)
         return NULL;
+      if (job->dump && passes[i].run == jit_clean_up)
+        fprintf (job->dump, "\n;; schedule\n%s", sketch_schedule (job->fn));
     }
   const char *error = cpu_emit (job);
   dump_title (job, "libgccjit");

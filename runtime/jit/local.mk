@@ -70,6 +70,8 @@ libjit_la_SOURCES = \
   runtime/jit/nest/wrapping.c \
   runtime/jit/passes.def \
   runtime/jit/passes.h \
+  runtime/jit/sketch.c \
+  runtime/jit/sketch.h \
   runtime/jit/specialise.c \
   runtime/jit/specialise.h
 

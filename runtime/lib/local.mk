@@ -1,7 +1,3 @@
-# The way from one directory to another, as a C string.  Davit's parts find each
-# other by these, so that an installation can move.
-relative_path = '"$(shell realpath -ms --relative-to='$(1)' '$(2)')"'
-
 lib_LTLIBRARIES += libdavit.la
 libdavit_la_SOURCES = \
   runtime/lib/apart.c \

@@ -14,9 +14,6 @@
 #include "abi/path.h"
 #include "lib/process.h"
 
-/* The system's read-only cache, seen from the library's directory.  */
-#define SYSTEM_CACHE "davit/cache"
-
 static struct places *_Atomic known;
 
 static char *
@@ -67,7 +64,7 @@ find_places (struct places *places)
   places->cpu_level = davit_cpu_level ();
   places->user_cache = process_absolute_path (user_cache);
   add_cache_path (places);
-  add_shipped (places, davit_path_join (directory, SYSTEM_CACHE));
+  add_shipped (places, davit_path_join (directory, DAVIT_SYSTEM_CACHE));
   free (user_cache);
   free (directory);
 }

@@ -4,6 +4,8 @@
 #ifndef DAVIT_TOOL_COMMAND_H
 #define DAVIT_TOOL_COMMAND_H
 
+#include <stdint.h>
+
 #include "support/arena.h"
 
 /* The exit codes.  */
@@ -22,6 +24,13 @@ enum
 
 /* Memory that lasts until the command ends.  */
 arena *command_arena (void);
+
+/* The ending of a noun after COUNT.  */
+static inline const char *
+plural (uint64_t count)
+{
+  return count == 1 ? "" : "s";
+}
 
 /* Prints "davit: MESSAGE" on stderr, and returns STATUS_FAILED.  */
 int fail (const char *format, ...) __attribute__ ((format (printf, 1, 2)));

@@ -17,16 +17,23 @@
 #include "tool/run-report.h"
 
 static const char help[]
-    = "Usage: davit compile --output DIRECTORY [OPTION]... FILE...\n"
+    = "Usage: davit compile -o DIRECTORY [OPTION]... FILE...\n"
       "Compile the regions of programs and libraries ahead of time.  With\n"
       "DIRECTORY in DAVIT_CACHE_PATH they then need no compiler to run "
       "fast.\n\n"
-      "  --cpu LEVEL    for this CPU level, not this machine's; may be "
+      "  -o, --output DIRECTORY  the cache to make, or to add to\n"
+      "  --cpu LEVEL             for LEVEL, not this machine; may be "
       "repeated\n"
-      "  --report FILE  beside the general variants, make those that this "
-      "run\n"
-      "                 report lists; may be repeated\n"
-      "  --quiet        print no progress\n";
+      "  --report FILE           beside the general variants, make those "
+      "that\n"
+      "                          this run report lists; may be repeated\n"
+      "  --quiet                 print no progress\n";
+
+typedef struct wanted
+{
+  struct davit_key key;
+  const char *purpose; /* For the progress.  */
+} wanted;
 
 typedef struct batch
 {
@@ -35,36 +42,45 @@ typedef struct batch
   words cpus, reports;
   bool quiet;
   run_report recorded;
-  VEC (struct davit_key) keys;
+  VEC (wanted) variants;
 } batch;
 
-static void
-add_variant (batch *self, region info, const char *signature)
+/* Those that libdavit looks for as stand-ins.  */
+static const struct
 {
-  /* A region's keys stand together.  */
-  for (unsigned i = self->keys.count;
-       i-- > 0 && self->keys.items[i].info == info;)
-    if (strcmp (self->keys.items[i].signature, signature) == 0)
+  enum davit_precision precision;
+  uint32_t flags;
+  const char *purpose;
+} general_variants[] = {
+  { DAVIT_PRECISION_SIGNS, 0, "usual values" },
+  { DAVIT_PRECISION_NONE, 0, "any values" },
+  { DAVIT_PRECISION_NONE, DAVIT_SIGNATURE_WIDE, "64-bit indices" },
+};
+
+static void
+add_variant (batch *self, region info, const char *signature,
+             const char *purpose)
+{
+  /* A region's variants stand together.  */
+  for (unsigned i = self->variants.count;
+       i-- > 0 && self->variants.items[i].key.info == info;)
+    if (strcmp (self->variants.items[i].key.signature, signature) == 0)
       return;
   VEC_FOR_EACH (cpu, self->cpus)
-    VEC_PUSH (self->arena, self->keys,
-              (struct davit_key){ info, *cpu, signature, "" });
+    VEC_PUSH (self->arena, self->variants,
+              (wanted){ { info, *cpu, signature, "" }, purpose });
 }
 
-/* The general ones are those that libdavit looks for as stand-ins.  */
 static void
 add_general (batch *self, region info, uint32_t flags)
 {
-  arena *memory = self->arena;
-  add_variant (
-      self, info,
-      region_usual_signature (memory, info, DAVIT_PRECISION_SIGNS, flags));
-  add_variant (
-      self, info,
-      region_usual_signature (memory, info, DAVIT_PRECISION_NONE, flags));
-  add_variant (self, info,
-               region_usual_signature (memory, info, DAVIT_PRECISION_NONE,
-                                       flags | DAVIT_SIGNATURE_WIDE));
+  for (size_t i = 0; i < sizeof general_variants / sizeof *general_variants;
+       i++)
+    add_variant (self, info,
+                 region_usual_signature (self->arena, info,
+                                         general_variants[i].precision,
+                                         general_variants[i].flags | flags),
+                 general_variants[i].purpose);
 }
 
 static void
@@ -79,7 +95,7 @@ add_region (batch *self, region info)
   VEC_FOR_EACH (ran, self->recorded)
     if (strcmp (ran->hash, hash) == 0)
       VEC_FOR_EACH (signature, ran->variants)
-        add_variant (self, info, *signature);
+        add_variant (self, info, *signature, "recorded values");
 }
 
 static int
@@ -100,18 +116,18 @@ add_binary (batch *self, const char *path)
 }
 
 static int
-compile_key (const batch *self, unsigned index)
+compile_variant (const batch *self, unsigned index)
 {
-  const struct davit_key *key = &self->keys.items[index];
+  const wanted *variant = &self->variants.items[index];
   struct davit_entry entry;
-  if (!compile_entry (self->arena, key, self->output, NULL, &entry))
+  if (!compile_entry (self->arena, &variant->key, self->output, NULL, &entry))
     return STATUS_FAILED;
   const struct davit_reason_text *reason
       = davit_reason_text ((int)entry.numbers.reason);
   if (!self->quiet)
-    printf ("[%u/%u] %s, %s, %s%s%s\n", index + 1, self->keys.count,
-            region_title (self->arena, key->info), key->cpu, key->signature,
-            reason ? ": " : "", reason ? reason->key : "");
+    printf ("[%u/%u] %s, %s, %s%s%s\n", index + 1, self->variants.count,
+            region_title (self->arena, variant->key.info), variant->key.cpu,
+            variant->purpose, reason ? ": " : "", reason ? reason->key : "");
   return STATUS_OK;
 }
 
@@ -127,8 +143,8 @@ compile_all (const batch *self)
     fail ("warning: no program will use %s where it is, since it %s",
           self->output, flaw);
   int status = STATUS_OK;
-  for (unsigned i = 0; i < self->keys.count; i++)
-    status |= compile_key (self, i);
+  for (unsigned i = 0; i < self->variants.count; i++)
+    status |= compile_variant (self, i);
   unlink (arena_printf (self->arena, "%s/" DAVIT_LOCK_FILE, self->output));
   return status;
 }
@@ -137,12 +153,14 @@ int
 command_compile (int argc, char **argv)
 {
   batch self = { .arena = command_arena () };
-  const option_spec specs[] = { { "output", .value = &self.output },
-                                { "cpu", .values = &self.cpus },
-                                { "report", .values = &self.reports },
-                                { "quiet", .given = &self.quiet },
-                                { 0 } };
-  words paths = parse_options (self.arena, argc, argv, specs, help);
+  const option_spec specs[]
+      = { { "output", .value = &self.output, .letter = 'o' },
+          { "cpu", .values = &self.cpus },
+          { "report", .values = &self.reports },
+          { "quiet", .given = &self.quiet },
+          { 0 } };
+  words paths = parse_options (self.arena, argc, argv, specs,
+                               help_with_levels (self.arena, help));
   if (paths.count == 0)
     return fail_usage (argv[0], "no file given");
   if (!self.output)
@@ -150,8 +168,7 @@ command_compile (int argc, char **argv)
   if (self.cpus.count == 0)
     VEC_PUSH (self.arena, self.cpus, davit_cpu_name (davit_cpu_level ()));
   VEC_FOR_EACH (cpu, self.cpus)
-    if (davit_cpu_find (*cpu) < 0)
-      return fail_usage (argv[0], "unknown CPU level '%s'", *cpu);
+    require_level (argv[0], *cpu);
   VEC_FOR_EACH (report, self.reports)
     if (!run_report_read (self.arena, *report, &self.recorded))
       return STATUS_FAILED;

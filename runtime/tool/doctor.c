@@ -1,10 +1,12 @@
 /* `davit doctor': checks the installation from end to end.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "abi/compiler.h"
 #include "abi/cpu.h"
 #include "abi/path.h"
 #include "jit/store.h"
@@ -89,6 +91,27 @@ check_directory (checkup *self, const char *subject, const char *path,
                   "(chmod go-w), where code may run");
 }
 
+/* Packaging tools take entries for libraries, and strip their checksums.  */
+static void
+check_shipped (checkup *self, const char *subject, const char *path)
+{
+  if (!check_directory (self, subject, path, false))
+    return;
+  store_files files = store_list (self->arena, path);
+  VEC_FOR_EACH (file, files)
+    {
+      struct davit_entry entry;
+      if (!davit_entry_read (file->path, &entry))
+        {
+          problem (self, subject,
+                   arena_printf (self->arena, "%s is damaged", file->path),
+                   "make it again with `davit compile', and do not strip it");
+          return;
+        }
+      free (entry.image);
+    }
+}
+
 static void
 check_caches (checkup *self)
 {
@@ -106,8 +129,16 @@ check_caches (checkup *self)
     {
       const char *item = strsep (&rest, ":");
       if (*item)
-        check_directory (self, "DAVIT_CACHE_PATH", item, false);
+        check_shipped (self, "DAVIT_CACHE_PATH", item);
     }
+  const char *system = adopt (
+      self->arena,
+      realpath (arena_printf (self->arena,
+                              "%s/" LIBDIR_FROM_BINDIR "/" DAVIT_SYSTEM_CACHE,
+                              own_directory (self->arena)),
+                NULL));
+  if (system)
+    check_shipped (self, "system cache", system);
 }
 
 /* The file NAME in the build folder, or where INSTALLED leads.  */
@@ -187,7 +218,7 @@ check_run (checkup *self)
                     "point TMPDIR at a directory where code may run; if it "
                     "is one, this is a bug in Davit");
   const reported_region *region = &report.items[0];
-  if (region->variant_calls)
+  if (region->cpu_calls || region->cuda_calls)
     return fine ("run", run_report_how (self->arena, region));
   return problem (self, "run",
                   arena_printf (self->arena, "%s%s%s", region->cause,

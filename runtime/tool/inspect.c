@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "abi/cpu.h"
@@ -28,6 +29,7 @@ static const char help[]
       "  --ir               print each region's IR, with its value ranges\n"
       "These compile each region:\n"
       "  --plan             say what the optimiser does to it\n"
+      "  --schedule         print its loops as they will run\n"
       "  --passes           print the IR after each pass\n"
       "  --assembly         print the machine code (needs objdump)\n"
       "  --cpu LEVEL        for this CPU level, not this machine's\n"
@@ -38,7 +40,7 @@ typedef struct inspection
 {
   arena *arena;
   const char *kernel, *cpu, *signature;
-  bool ir, plan, passes, assembly;
+  bool ir, plan, schedule, passes, assembly;
 } inspection;
 
 /* Prints the NAMES of the bits of SET, each after a space.  */
@@ -113,10 +115,46 @@ print_plan (const struct davit_entry *entry)
             numbers->lanes, numbers->index_bits,
             entry->texts[DAVIT_ENTRY_PLAN]);
   if (reason)
-    printf ("    %s at line %" PRIu32 ": %s; %s\n",
+    printf ("    %s at line %" PRIu32 ": %s [%s]; %s\n",
             numbers->status == DAVIT_ENTRY_COMPILED ? "one thread"
                                                     : "not compiled",
-            numbers->reason_line, reason->cause, reason->remedy);
+            numbers->reason_line, reason->cause, reason->key, reason->remedy);
+}
+
+/* Prints the parts of the compiler's DUMP whose headings start with TITLE,
+   with each line after INDENT.  */
+static void
+print_dumped (const char *dump, const char *title, const char *indent)
+{
+  FILE *file = fopen (dump, "re");
+  if (!file)
+    return;
+  char *line = NULL;
+  size_t size = 0;
+  for (bool wanted = false; getline (&line, &size, file) >= 0;)
+    {
+      if (strncmp (line, ";; ", 3) == 0)
+        wanted = strncmp (line + 3, title, strlen (title)) == 0;
+      if (wanted)
+        printf ("%s%s", *line == '\n' ? "" : indent, line);
+    }
+  free (line);
+  fclose (file);
+}
+
+static int
+print_assembly (const char *path)
+{
+  const char *objdump[] = { "objdump",
+                            "--disassemble",
+                            "--line-numbers",
+                            "--no-show-raw-insn",
+                            "--section=.text",
+                            path,
+                            NULL };
+  return run_program (objdump, -1) == 0
+             ? STATUS_OK
+             : fail ("objdump failed; is binutils installed?");
 }
 
 static int
@@ -129,21 +167,21 @@ print_compiled_in (const inspection *self, region info, const char *directory)
                           : region_usual_signature (self->arena, info,
                                                     DAVIT_PRECISION_SIGNS, 0),
           disabled ? disabled : "" };
+  const char *dump = arena_printf (self->arena, "%s/dump", directory);
   struct davit_entry entry;
   const char *path
-      = compile_entry (self->arena, &key, directory,
-                       self->passes ? "/dev/stdout" : NULL, &entry);
+      = compile_entry (self->arena, &key, directory, dump, &entry);
+  /* The passes are most wanted when one has failed.  */
+  if (self->passes)
+    print_dumped (dump, "after", "");
   if (!path)
     return STATUS_FAILED;
   print_plan (&entry);
-  const char *objdump[] = {
-    "objdump", "--disassemble", "--no-show-raw-insn", "--section=.text", path,
-    NULL
-  };
-  if (self->assembly && entry.numbers.status == DAVIT_ENTRY_COMPILED
-      && run_program (objdump, -1) != 0)
-    return fail ("objdump failed; is binutils installed?");
-  return STATUS_OK;
+  if (self->schedule)
+    print_dumped (dump, "schedule", "    ");
+  return self->assembly && entry.numbers.status == DAVIT_ENTRY_COMPILED
+             ? print_assembly (path)
+             : STATUS_OK;
 }
 
 static int
@@ -152,7 +190,7 @@ inspect_region (const inspection *self, region info)
   print_summary (self->arena, info);
   if (self->ir && print_ir (self->arena, info) != STATUS_OK)
     return STATUS_FAILED;
-  if (!self->plan && !self->passes && !self->assembly)
+  if (!self->plan && !self->schedule && !self->passes && !self->assembly)
     return STATUS_OK;
   const char *directory = make_temporary_directory (self->arena);
   if (!directory)
@@ -168,8 +206,7 @@ inspect_file (const inspection *self, const elf_file *file)
   regions found = { 0 };
   const char *error = regions_read (self->arena, file, &found);
   int status = error ? fail ("%s", error) : STATUS_OK;
-  printf ("%s: %u region%s\n", file->name, found.count,
-          found.count == 1 ? "" : "s");
+  printf ("%s: %u region%s\n", file->name, found.count, plural (found.count));
   VEC_FOR_EACH (info, found)
     if (fnmatch (self->kernel, davit_description_text (*info, (*info)->kernel),
                  0)
@@ -206,15 +243,16 @@ command_inspect (int argc, char **argv)
   const option_spec specs[] = { { "kernel", .value = &self.kernel },
                                 { "ir", .given = &self.ir },
                                 { "plan", .given = &self.plan },
+                                { "schedule", .given = &self.schedule },
                                 { "passes", .given = &self.passes },
                                 { "assembly", .given = &self.assembly },
                                 { "cpu", .value = &self.cpu },
                                 { "signature", .value = &self.signature },
                                 { 0 } };
-  words paths = parse_options (self.arena, argc, argv, specs, help);
+  words paths = parse_options (self.arena, argc, argv, specs,
+                               help_with_levels (self.arena, help));
   if (paths.count == 0)
     return fail_usage (argv[0], "no file given");
-  if (davit_cpu_find (self.cpu) < 0)
-    return fail_usage (argv[0], "unknown CPU level '%s'", self.cpu);
+  require_level (argv[0], self.cpu);
   return inspect_paths (&self, paths);
 }

@@ -7,6 +7,8 @@ davit_SOURCES = \
   runtime/tool/doctor.c \
   runtime/tool/elf-file.c \
   runtime/tool/elf-file.h \
+  runtime/tool/excerpt.c \
+  runtime/tool/excerpt.h \
   runtime/tool/inspect.c \
   runtime/tool/main.c \
   runtime/tool/options.c \
@@ -16,6 +18,7 @@ davit_SOURCES = \
   runtime/tool/regions.c \
   runtime/tool/regions.h \
   runtime/tool/report-html.c \
+  runtime/tool/report-html.h \
   runtime/tool/report.c \
   runtime/tool/run-report.c \
   runtime/tool/run-report.h \
@@ -29,8 +32,8 @@ davit_SOURCES = \
 davit_CPPFLAGS = $(AM_CPPFLAGS) \
   -DJIT_FROM_BINDIR=$(call relative_path,$(bindir),$(pkglibexecdir)) \
   -DLIBDIR_FROM_BINDIR=$(call relative_path,$(bindir),$(libdir)) \
-  -DPLUGIN_FROM_BINDIR=$(call relative_path,$(bindir),$(pkglibdir)) \
-  -DPLUGIN_GCC='"$(lastword $(filter-out -%,$(CC)))"'
+  -DPLUGIN_FROM_BINDIR=$(call relative_path,$(bindir),$(plugindir)) \
+  -DPLUGIN_GCC='"$(lastword $(filter-out -%,$(PLUGIN_GCC)))"'
 davit_LDADD = libstore.la libselect.la libopt.la libir.la libabi.la -lm
 
 # What davit-jit and `davit cache' share.

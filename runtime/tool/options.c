@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "abi/cpu.h"
 #include "tool/command.h"
 
 /* What getopt_long returns, beside its own ':' and '?'.  */
@@ -87,4 +88,28 @@ parse_options (arena *memory, int argc, char **argv, const option_spec *specs,
   while (optind < argc)
     VEC_PUSH (memory, operands, argv[optind++]);
   return operands;
+}
+
+static const char *
+levels (arena *memory)
+{
+  const char *list = "";
+  for (int level = 0; davit_cpu_name (level); level++)
+    list = arena_printf (memory, "%s %s", list, davit_cpu_name (level));
+  return list;
+}
+
+const char *
+help_with_levels (arena *memory, const char *help)
+{
+  return arena_printf (memory, "%s\nLEVEL is one of:%s\n", help,
+                       levels (memory));
+}
+
+void
+require_level (const char *command, const char *name)
+{
+  if (davit_cpu_find (name) < 0)
+    exit (fail_usage (command, "unknown CPU level '%s'; there are:%s", name,
+                      levels (command_arena ())));
 }

@@ -26,4 +26,10 @@ typedef struct option_spec
 words parse_options (arena *, int argc, char **argv, const option_spec *specs,
                      const char *help);
 
+/* HELP, followed by the CPU levels that its LEVEL stands for.  */
+const char *help_with_levels (arena *, const char *help);
+
+/* Exits, as after a wrong use of COMMAND, unless a CPU level has NAME.  */
+void require_level (const char *command, const char *name);
+
 #endif

@@ -5,47 +5,50 @@
 #include <stdlib.h>
 
 #include "tool/command.h"
-#include "tool/run-report.h"
+#include "tool/report-html.h"
 
 static const char help[]
     = "Usage: davit report [OPTION]... FILE...\n"
       "Rank the loops in run reports by their time, and say where each ran "
       "and\nwhat held it back.  DAVIT_REPORT=FILE makes a program write "
       "one.\n\n"
-      "  --top N      only the first N\n"
-      "  --source     with their source lines\n"
-      "  --html FILE  write a page with a chart instead\n";
+      "  --top N                only the first N\n"
+      "  --source               with their source lines\n"
+      "  --directory DIRECTORY  where the compiler ran, if not here\n"
+      "  --html FILE            write a page with a chart instead\n";
 
 #define INDENT "                  "
 
-static int
-compare_times (const void *left, const void *right)
+static void
+find_sources (arena *memory, run_report report, const char *directory)
 {
-  const reported_region *first = left, *second = right;
-  if (first->seconds != second->seconds)
-    return first->seconds > second->seconds ? -1 : 1;
-  return (first->line > second->line) - (first->line < second->line);
+  VEC_FOR_EACH (region, report)
+    region->source = excerpt_read (
+        memory,
+        *region->file == '/'
+            ? region->file
+            : arena_printf (memory, "%s/%s", directory, region->file),
+        region->line, region->reason_line);
 }
 
 static void
-print_source (arena *memory, const reported_region *region)
+print_source (const reported_region *region)
 {
-  words lines = run_report_source (memory, region);
-  unsigned number = region->line;
-  VEC_FOR_EACH (line, lines)
-    {
-      printf (INDENT "%5u %c %s\n", number,
-              number == region->reason_line ? '>' : '|', *line);
-      number++;
-    }
+  if (region->source.count == 0)
+    printf (INDENT "%s is not here; try --directory\n", region->file);
+  VEC_FOR_EACH (line, region->source)
+    printf ("%16.0u %c %s\n", line->number,
+            line->number && line->number == region->reason_line ? '>' : '|',
+            line->text);
+  putchar ('\n');
 }
 
 static void
-print_region (arena *memory, const reported_region *region, double total)
+print_region (arena *memory, const reported_region *region)
 {
   printf ("%9.4f %5.1f%%  %s at %s:%u\n" INDENT "ran on %s\n", region->seconds,
-          total > 0 ? 100 * region->seconds / total : 0, region->kernel,
-          region->file, region->line, run_report_how (memory, region));
+          region->percent, region->kernel, region->file, region->line,
+          run_report_how (memory, region));
   if (*region->plan)
     printf (INDENT "plan: %s\n", region->plan);
   if (!*region->reason)
@@ -62,21 +65,21 @@ write_page (arena *memory, const char *path, run_report report)
 {
   FILE *page = fopen (path, "we");
   if (page)
-    run_report_write_html (memory, page, report);
+    report_write_html (memory, page, report);
   if (!page || ferror (page) | fclose (page))
     return fail ("cannot write %s: %m", path);
   return STATUS_OK;
 }
 
 static void
-print_ranking (arena *memory, run_report report, double total, bool source)
+print_ranking (arena *memory, run_report report, bool source)
 {
   puts (report.count ? "  seconds  share  region" : "No region was called.");
   VEC_FOR_EACH (region, report)
     {
-      print_region (memory, region, total);
+      print_region (memory, region);
       if (source)
-        print_source (memory, region);
+        print_source (region);
     }
 }
 
@@ -84,10 +87,11 @@ int
 command_report (int argc, char **argv)
 {
   arena *memory = command_arena ();
-  const char *top = NULL, *page = NULL;
+  const char *top = NULL, *page = NULL, *directory = ".";
   bool source = false;
   const option_spec specs[] = { { "top", .value = &top },
                                 { "source", .given = &source },
+                                { "directory", .value = &directory },
                                 { "html", .value = &page },
                                 { 0 } };
   words paths = parse_options (memory, argc, argv, specs, help);
@@ -103,13 +107,13 @@ command_report (int argc, char **argv)
   VEC_FOR_EACH (path, paths)
     if (!run_report_read (memory, *path, &report))
       return STATUS_FAILED;
-  double total = run_report_seconds (report);
-  if (report.count)
-    qsort (report.items, report.count, sizeof *report.items, compare_times);
+  run_report_rank (report);
   if (report.count > limit)
     report.count = (unsigned)limit;
+  if (page || source)
+    find_sources (memory, report, directory);
   if (page)
     return write_page (memory, page, report);
-  print_ranking (memory, report, total, source);
+  print_ranking (memory, report, source);
   return STATUS_OK;
 }

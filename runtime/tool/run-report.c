@@ -4,19 +4,11 @@
 #include "tool/run-report.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "select/document.h"
 #include "tool/command.h"
-
-enum
-{
-  USUAL_LINES = 6,
-  MOST_LINES = 40
-};
 
 /* The member KEY of MAP, if both are there and it is of KIND.  */
 static const document_node *
@@ -65,7 +57,8 @@ read_region (arena *memory, const document_node *map)
     .threads = (unsigned)count (map, "threads"),
     .lanes = (unsigned)count (map, "lanes"),
     .original_calls = count (calls, "original"),
-    .variant_calls = count (calls, "cpu") + count (calls, "cuda"),
+    .cpu_calls = count (calls, "cpu"),
+    .cuda_calls = count (calls, "cuda"),
     .seconds = strtod (digits (map, "seconds"), NULL),
   };
   if (variants)
@@ -87,7 +80,8 @@ merge (arena *memory, reported_region *into, reported_region other)
     }
   into->seconds += other.seconds;
   into->original_calls += other.original_calls;
-  into->variant_calls += other.variant_calls;
+  into->cpu_calls += other.cpu_calls;
+  into->cuda_calls += other.cuda_calls;
   into->threads
       = into->threads > other.threads ? into->threads : other.threads;
   into->lanes = into->lanes > other.lanes ? into->lanes : other.lanes;
@@ -137,54 +131,47 @@ run_report_read (arena *memory, const char *path, run_report *report)
   return !error;
 }
 
-double
-run_report_seconds (run_report report)
+static int
+compare_times (const void *left, const void *right)
+{
+  const reported_region *first = left, *second = right;
+  if (first->seconds != second->seconds)
+    return first->seconds > second->seconds ? -1 : 1;
+  return (first->line > second->line) - (first->line < second->line);
+}
+
+void
+run_report_rank (run_report report)
 {
   double total = 0;
   VEC_FOR_EACH (region, report)
     total += region->seconds;
-  return total;
+  VEC_FOR_EACH (region, report)
+    region->percent = total > 0 ? 100 * region->seconds / total : 0;
+  if (report.count)
+    qsort (report.items, report.count, sizeof *report.items, compare_times);
 }
 
 const char *
 run_report_how (arena *memory, const reported_region *region)
 {
-  if (region->variant_calls == 0)
-    return "the original loops";
-  const char *how
-      = arena_printf (memory, "%u thread%s, %u lane%s", region->threads,
-                      region->threads == 1 ? "" : "s", region->lanes,
-                      region->lanes == 1 ? "" : "s");
-  if (region->original_calls == 0)
-    return how;
-  return arena_printf (memory, "%s in %" PRIu64 " of %" PRIu64 " calls", how,
-                       region->variant_calls,
-                       region->variant_calls + region->original_calls);
-}
-
-words
-run_report_source (arena *memory, const reported_region *region)
-{
-  unsigned to_reason = region->reason_line - region->line + 1;
-  unsigned wanted = to_reason > USUAL_LINES && to_reason <= MOST_LINES
-                        ? to_reason
-                        : USUAL_LINES;
-  words lines = { 0 };
-  struct stat status;
-  FILE *file = stat (region->file, &status) == 0 && S_ISREG (status.st_mode)
-                   ? fopen (region->file, "re")
-                   : NULL;
-  if (!file)
-    return lines;
-  char *line = NULL;
-  size_t size = 0;
-  for (unsigned number = 1;
-       lines.count < wanted && getline (&line, &size, file) >= 0; number++)
-    if (number >= region->line)
-      VEC_PUSH (
-          memory, lines,
-          arena_printf (memory, "%.*s", (int)strcspn (line, "\r\n"), line));
-  free (line);
-  fclose (file);
-  return lines;
+  const struct
+  {
+    uint64_t calls;
+    const char *name;
+  } places[] = {
+    { region->cuda_calls, "the GPU" },
+    { region->cpu_calls,
+      arena_printf (memory, "%u thread%s, %u lane%s", region->threads,
+                    plural (region->threads), region->lanes,
+                    plural (region->lanes)) },
+    { region->original_calls, "the original loops" },
+  };
+  const char *how = "";
+  for (size_t i = 0; i < sizeof places / sizeof *places; i++)
+    if (places[i].calls)
+      how = arena_printf (memory, "%s%s%s (%" PRIu64 " call%s)", how,
+                          *how ? " and on " : "", places[i].name,
+                          places[i].calls, plural (places[i].calls));
+  return *how ? how : "nothing";
 }

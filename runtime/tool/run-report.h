@@ -5,8 +5,8 @@
 #define DAVIT_TOOL_RUN_REPORT_H
 
 #include <stdint.h>
-#include <stdio.h>
 
+#include "tool/excerpt.h"
 #include "tool/options.h"
 
 /* What is missing or null in the file is empty or zero here.  */
@@ -14,9 +14,13 @@ typedef struct reported_region
 {
   const char *kernel, *file, *hash, *reason, *cause, *remedy, *plan;
   unsigned line, reason_line, threads, lanes;
-  uint64_t original_calls, variant_calls;
+  uint64_t original_calls, cpu_calls, cuda_calls;
   double seconds;
   words variants;
+
+  /* Not from the file.  */
+  double percent; /* Of the time in all regions.  */
+  excerpt source;
 } reported_region;
 
 typedef VEC (reported_region) run_report;
@@ -25,16 +29,10 @@ typedef VEC (reported_region) run_report;
    False after saying what is wrong with it.  */
 bool run_report_read (arena *, const char *path, run_report *report);
 
-double run_report_seconds (run_report);
+/* Puts the regions that took longest first, and gives each its share.  */
+void run_report_rank (run_report);
 
 /* Where and how the region ran: "4 threads, 8 lanes", say.  */
 const char *run_report_how (arena *, const reported_region *);
-
-/* The first lines of its source, down to that of its reason if that is near;
-   none if the file is not at hand.  */
-words run_report_source (arena *, const reported_region *);
-
-/* Writes a page that needs no other file.  */
-void run_report_write_html (arena *, FILE *, run_report);
 
 #endif

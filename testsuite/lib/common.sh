@@ -25,6 +25,19 @@ load_configuration() {
   die "no configured build here: run ./quickstart build, or set BUILD"
 }
 
+# Copies the output of several runs, each after a line `== NAME', and sums it.
+add_up_runs() {
+  awk '
+    /^==/ { runs++ }
+    /^[0-9]+ passed, [0-9]+ failed$/ { ended++; passed += $1; failed += $3; $0 = "   " $0 }
+    { print; fflush() }
+    END {
+      failed += runs - ended
+      printf "%d passed, %d failed\n", passed, failed
+      exit failed > 0
+    }'
+}
+
 # The flags below are lists of words.
 # shellcheck disable=SC2086
 plain_cc() { $CC $TEST_CFLAGS -Wno-attributes "$@" -lm; }

@@ -37,9 +37,20 @@ refuses() {
   [ $status -gt 0 ] && [ $status -lt 126 ] && grep -Eq -- "$1" .printed
 }
 
+# is_silent COMMAND...: true if COMMAND prints nothing.
+is_silent() {
+  "$@" >.printed 2>&1 || true
+  ! grep . .printed
+}
+
 # reports KERNEL CONDITION...: true if the last run's report agrees.
 reports() {
   "$SOURCE/testsuite/lib/check-report" "$DAVIT_REPORT" "$@"
+}
+
+# shell_blocks PAGE: the commands in a page of the manual.
+shell_blocks() {
+  awk '/^```/ { shown = /sh$/; next } shown' "$1"
 }
 
 # skip WHY: ends the scenario.

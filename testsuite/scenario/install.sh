@@ -1,4 +1,4 @@
-# The installed product serves a program elsewhere, by pkg-config's flags alone.
+# An installed copy serves programs elsewhere, through each kind of build tool.
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=bash source=testsuite/lib/scenario.sh
 . "$SOURCE/testsuite/lib/scenario.sh"
@@ -8,21 +8,71 @@ command -v pkg-config >/dev/null || skip "pkg-config is not installed"
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
 prefix=$outside/prefix
-make_there() { MAKEFLAGS='' make -C "$BUILD" prefix="$prefix" DESTDIR= "$@"; }
+unset MAKEFLAGS CFLAGS CPPFLAGS LDFLAGS DAVIT_LIBS
+make_there() {
+  make -C "$BUILD" prefix="$prefix" libdir="$prefix/lib" plugindir="$prefix/lib/davit" \
+    DESTDIR="$outside/stage" "$@" >/dev/null 2>&1
+}
 
 make_there install
-cp "$SOURCE/examples/matmul.c" "$outside"
-read -ra flags < <(PKG_CONFIG_PATH=$prefix/lib/pkgconfig \
-  pkg-config --cflags --libs davit)
-$CC -O2 "$outside/matmul.c" "${flags[@]}" -o "$outside/app"
-plain_cc -O2 "$outside/matmul.c" -o plain
-
-./plain 101 >expected
-DAVIT_FORCE=1 DAVIT_THREADS=2 "$outside/app" 101 >actual
-check "the same bits" cmp expected actual
-check "on threads and vectors" reports matmul threads vectors
-check "with the installed library" prints "$prefix/lib/libdavit" ldd "$outside/app"
-check "the installed command runs" prints '^davit' "$prefix/bin/davit" --version
-
+check "DESTDIR takes everything" test ! -e "$prefix"
+cp -a "$outside/stage$prefix" "$prefix"
 make_there uninstall
-check "uninstall leaves no file" test -z "$(find "$prefix" ! -type d)"
+check "uninstall leaves no file" is_silent find "$outside/stage" ! -type d
+export PATH=$prefix/bin:$PATH PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+
+plain_cc -O2 "$SOURCE/examples/tutorial/denoise.c" -o plain
+./plain 101 >expected
+
+# serves BUILDER: runs that function in a copy of the tutorial's project, and
+# then the program that it leaves in out/.
+serves() (
+  cp -r --no-preserve=mode "$SOURCE/examples/tutorial" "$outside/$1" && rm -f "$DAVIT_REPORT" &&
+    (cd "$outside/$1" && "$1") || exit
+  program=$outside/$1/out/denoise
+  prints "$prefix/lib.*/libdavit" ldd "$program" &&
+    DAVIT_FORCE=1 DAVIT_THREADS=2 "$program" 101 | cmp expected - &&
+    reports smooth threads vectors
+)
+
+with_flags() {
+  local flags
+  read -ra flags < <(pkg-config --cflags --libs davit)
+  mkdir out && $CC -O2 denoise.c "${flags[@]}" -fplugin-arg-davit-kernels=smooth -o out/denoise
+}
+with_cmake() { cmake -B out -DCMAKE_PREFIX_PATH="$prefix" && cmake --build out; }
+with_meson() { meson setup out && ninja -C out; }
+with_autoreconf() {
+  ACLOCAL_PATH=$prefix/share/aclocal autoreconf --install &&
+    mkdir out && cd out && ../configure --with-davit && make
+}
+
+check "pkg-config's flags serve" serves with_flags
+for tool in cmake meson autoreconf; do
+  if command -v $tool >/dev/null; then
+    check "$tool serves" serves with_$tool
+  else
+    echo "UNSUPPORTED: $tool is not installed"
+  fi
+done
+
+configure=$outside/with_autoreconf/configure
+if [ -e "$configure" ]; then
+  check "the macro does without Davit" eval "PKG_CONFIG_LIBDIR=/nowhere PKG_CONFIG_PATH= $configure &&
+    grep -x 'DAVIT_CFLAGS = ' Makefile"
+  check "... unless it is demanded" refuses 'Davit is missing' \
+    env PKG_CONFIG_LIBDIR=/nowhere PKG_CONFIG_PATH= "$configure" --with-davit
+fi
+
+# Forcing makes what it prints independent of the machine's speed.
+follow_tutorial() (
+  cp --no-preserve=mode "$SOURCE/examples/tutorial/denoise.c" "$outside" && cd "$outside" &&
+    DAVIT_FORCE=1 DAVIT_THREADS=2 bash -e <(echo "gcc() { command $CC \"\$@\"; }" &&
+      shell_blocks "$SOURCE/doc/tutorial.md")
+)
+check "the tutorial's commands work" prints '^roughness +[0-9.]+ +0 +10 +2 ' follow_tutorial
+cp .printed tutorial.out
+for line in 'smooth at denoise.c:36' 'float-reduction at line 61' \
+  "denoise.c:23:[0-9]+: note: davit: the call of 'rand'"; do
+  check "... and print $line" grep -Eq "$line" tutorial.out
+done

@@ -12,12 +12,29 @@ for command in report inspect compile cache doctor; do
   check "$command --wrong" refuses "unknown option '--wrong'" davit $command --wrong
 done
 check "an unknown command" refuses "unknown command 'fly'" davit fly
+check "a wrong use exits with 2" eval 'davit report; [ $? -eq 2 ]'
+check "a failure exits with 1" eval 'davit report nowhere; [ $? -eq 1 ]'
 check "a missing value" refuses "'--cpu' needs a value" davit inspect --cpu
+
+# completes WORD TYPED...: bash offers WORD for the last of TYPED.
+completes() {
+  # shellcheck source=packaging/bash/davit
+  . "$SOURCE/packaging/bash/davit"
+  COMP_WORDS=("${@:2}") COMP_CWORD=$(($# - 2))
+  _davit davit "${@: -1}" "${@: -2:1}"
+  printf '%s\n' "${COMPREPLY[@]}" | grep -x -- "$1"
+}
+oldest=$(uname -m | tr _ -)
+check "bash completes commands" completes inspect davit ins
+check "... and actions" completes from-list davit select f
+check "... and options" completes --output davit compile app --o
+check "... and levels" completes "$oldest" davit compile --cpu ''
 
 check "inspect lists regions" prints '^region step at .*step.c:[0-9]+' davit inspect app
 check "... and their inputs" prints 'i32 +n: count' davit inspect step.o
 check "... with ranges" prints '; \[0, [0-9]+\] step 4' davit inspect --ir app
 check "... and plans" prints '[0-9] lanes' davit inspect --plan app
+check "... and schedules" prints 'for.* lanes, line [0-9]' davit inspect --schedule app
 check "... and passes" prints parallel davit inspect --passes app
 check "... and code, whose symbol spells types and constants" \
   prints '<davit_step_[0-9]+.*__i32_24.*>:' davit inspect --assembly app \
@@ -33,9 +50,10 @@ touch cache/notes
 check "cache clears" prints '^Removed 1 entry' davit cache clear
 check "... only entries" eval '! has_entry && [ -e cache/notes ]'
 
-oldest=$(uname -m | tr _ -)
 check "compile fills a cache" prints '^\[1/[0-9]+\] step at' \
   davit compile --output shipped --cpu "$oldest" --report small.json app
+(cd tmp && davit compile -o ../again --cpu "$oldest" --report ../small.json ../app) >/dev/null
+check "... with the same bytes each time" diff -r shipped again
 shipped=(DAVIT_CACHE_PATH=/nowhere:shipped DAVIT_JIT=/nowhere)
 check "a program uses it with no compiler" \
   runs 'cpu threads vectors compiles==0' "${shipped[@]}" ./app
@@ -53,6 +71,10 @@ check "compile needs regions" \
 check "report ranks, and sums several runs" \
   prints '100.0%  step at' davit report report.json small.json
 check "... with the source" prints '\| +for \(int i' davit report --source report.json
+sed 's|"file": "[^"]*"|"file": "step.c"|' report.json >elsewhere.json
+check "... from another directory" \
+  prints '\| +for \(int i' davit report --source --directory "$INPUTS" elsewhere.json
+check "... or word that it is missing" prints 'step.c is not here' davit report --source elsewhere.json
 DAVIT_DEVICE=off ./app
 check "... and the remedy" prints 'would help: unset DAVIT_DEVICE' davit report report.json
 echo '{"regions": [' >broken.json
@@ -75,6 +97,8 @@ check "doctor passes" prints '^ok +run: 3 threads' davit doctor
 check "doctor finds no compiler" \
   refuses 'PROBLEM +compiler' env DAVIT_JIT=/nowhere davit doctor
 check "... or the wrong GCC" refuses 'false cannot build' davit doctor --cc false
+strip again/*.so 2>/dev/null
+check "... or a stripped cache" refuses 'is damaged' env DAVIT_CACHE_PATH=again davit doctor
 chmod o+w cache
 check "... or an unsafe cache" refuses 'written by another user' davit doctor
 check "nothing is left behind" is_empty tmp

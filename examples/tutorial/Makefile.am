@@ -1,0 +1,3 @@
+bin_PROGRAMS = denoise
+AM_CFLAGS = $(DAVIT_CFLAGS)
+LDADD = $(DAVIT_LIBS)

@@ -1,0 +1,47 @@
+# What the tests of packaging share.  They install only inside their own roots.
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=bash source=testsuite/lib/scenario.sh
+. "$SOURCE/testsuite/lib/scenario.sh"
+
+export TARBALL=$BUILD/davit-$VERSION.tar.xz
+[ -e "$TARBALL" ] || die "there is no release to test: run make dist"
+unset MAKEFLAGS CC CXX CFLAGS CXXFLAGS DAVIT_CACHE DAVIT_REPORT
+
+# make_root FOLDER: a Debian of this machine's release, with nothing added.
+make_root() {
+  local base=$BUILD/testsuite/clean-root
+  [ "$(id -u)" -eq 0 ] || skip "debootstrap needs root"
+  need debootstrap debootstrap
+  if [ ! -d "$base" ]; then
+    rm -rf "$base.new"
+    debootstrap --variant=minbase "$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" \
+      "$base.new" >debootstrap.log
+    mv "$base.new" "$base"
+  fi
+  cp -a "$base" "$1"
+  echo force-unsafe-io >"$1/etc/dpkg/dpkg.cfg.d/unsafe-io"
+}
+
+# with_proc ROOT COMMAND...: runs COMMAND while ROOT has a /proc, which no other
+# process sees.
+with_proc() {
+  # shellcheck disable=SC2016
+  unshare --mount sh -c 'mount -t proc proc "$0/proc" && exec "$@"' "$@"
+}
+
+# inside ROOT SCRIPT: runs that in a shell there, with a fresh environment.
+inside() {
+  with_proc "$1" chroot "$1" env -i HOME=/root PATH=/usr/sbin:/usr/bin \
+    DEBIAN_FRONTEND=noninteractive bash -ec "$2"
+}
+
+# step WHAT COMMAND...: a check without which the rest makes no sense.
+step() {
+  if "${@:2}" >step.log 2>&1; then
+    echo "PASS: $1"
+  else
+    echo "FAIL: $1"
+    tail -n 30 step.log | sed 's/^/  | /'
+    exit
+  fi
+}

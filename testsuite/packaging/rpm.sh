@@ -1,0 +1,20 @@
+# rpmbuild builds the spec, and the packages' files work together.
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=bash source=testsuite/packaging/inputs/common.sh
+. "$TEST_FOLDER/inputs/common.sh"
+
+need rpmbuild rpm
+need cpio cpio
+
+# On Debian, RPM does not know what is installed.
+step "the packages build" rpmbuild -tb --nodeps --without check \
+  --define "_topdir $PWD/rpm" --define "_dbpath $PWD/rpm/database" "$TARBALL"
+check "the plugin is tied to its GCC" prints "^gcc = $(gcc -dumpfullversion)\$" \
+  rpm --dbpath "$PWD/rpm/database" -q --requires -p rpm/RPMS/*/gcc-plugin-davit-[0-9]*.rpm
+
+mkdir files
+for package in rpm/RPMS/*/*.rpm; do
+  rpm2cpio "$package" | cpio --quiet --extract --make-directories --directory files
+done
+check "they work where they are unpacked" prints '^ok +run: 2 threads' \
+  env DAVIT_THREADS=2 DAVIT_CACHE="$PWD/cache" files/usr/bin/davit doctor
