@@ -1,5 +1,6 @@
 include_HEADERS += \
   runtime/include/davit-block.h \
+  runtime/include/davit-data.h \
   runtime/include/davit-debug.h \
   runtime/include/davit-grid.h \
   runtime/include/davit-macros.h

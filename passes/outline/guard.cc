@@ -203,17 +203,22 @@ guard::load_state (const writer &out, size_t offset) const
 writer
 guard::test_work (const writer &start, tree work, basic_block original) const
 {
+  tree threshold
+      = start.convert (long_integer_type_node,
+                       load_state (start, offsetof (davit_region, threshold)));
   writer charge = start.branch (
-      GE_EXPR, work, load_state (start, offsetof (davit_region, threshold)));
+      GE_EXPR, start.convert (long_integer_type_node, work), threshold);
   size_t offset = offsetof (davit_region, credit);
   tree credit = charge.compute (MINUS_EXPR, TREE_TYPE (work),
                                 load_state (charge, offset), work);
   charge.call (builtin_decl_explicit (BUILT_IN_ATOMIC_STORE_8),
                { state_field (charge, offset), credit, relaxed_order () });
+  tree either
+      = charge.compute (BIT_IOR_EXPR, long_integer_type_node, threshold,
+                        charge.convert (long_integer_type_node, credit));
   charge.go_to (original);
-  writer spent = charge.branch (
-      LT_EXPR, charge.convert (long_integer_type_node, credit),
-      build_zero_cst (long_integer_type_node));
+  writer spent = charge.branch (LT_EXPR, either,
+                                build_zero_cst (long_integer_type_node));
   /* So that GCC spends its registers on the original loops.  */
   spent.add (gimple_build_predict (PRED_COLD_LABEL, NOT_TAKEN));
   return spent;

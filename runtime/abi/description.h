@@ -27,6 +27,23 @@ davit_description_slots (const struct davit_region_info *info)
   return (const void *)((const char *)info + info->slots);
 }
 
+/* Whether SLOT is an input that the loops read or write through.  */
+static inline bool
+davit_slot_is_array (const struct davit_slot_info *slot)
+{
+  return slot->kind == DAVIT_SLOT_INPUT
+         && slot->value_class == DAVIT_VALUE_POINTER
+         && slot->roles & (DAVIT_ROLE_READ | DAVIT_ROLE_WRITTEN);
+}
+
+/* Whether the region may be given pointers that only a GPU can follow.  */
+static inline bool
+davit_takes_device_pointers (const struct davit_region_info *info)
+{
+  return info->flags & (DAVIT_REGION_PREFERS_CUDA | DAVIT_REGION_GRID)
+         && !(info->flags & DAVIT_REGION_CPU_ONLY);
+}
+
 enum
 {
   DAVIT_SLOT_TYPE_BYTES = 8

@@ -6,7 +6,8 @@
 
      work = <an estimate from the live-ins, at least 1>;
      how = DAVIT_RUN_ORIGINAL;
-     if (work >= region.threshold && (region.credit -= work) < 0)
+     if (work >= region.threshold
+         && ((region.credit -= work) | region.threshold) < 0)
        {
          <store live-ins and hints in the frame>
          how = davit_launch (&region, frame, work);
@@ -104,7 +105,10 @@ enum davit_region_flag
   /* Some trip count was guessed, so only timing tells the real work.  */
   DAVIT_REGION_WORK_GUESSED = 1 << 4,
   /* Its three outermost loops are those over a grid.  */
-  DAVIT_REGION_GRID = 1 << 5
+  DAVIT_REGION_GRID = 1 << 5,
+  /* It may reach memory by other ways than through the inputs that have
+     DAVIT_ROLE_READ, or write by other ways than DAVIT_ROLE_WRITTEN.  */
+  DAVIT_REGION_INDIRECT = 1 << 6
 };
 
 /* The head of a region's description: one read-only run of SIZE bytes with no
@@ -127,10 +131,15 @@ struct davit_region_info
    atomic loads and stores; a lost update is harmless.  */
 struct davit_region
 {
-  uint64_t threshold;
+  int64_t threshold;
   int64_t credit;
   void *state;
   const struct davit_region_info *info;
+};
+
+enum
+{
+  DAVIT_ALWAYS_LAUNCH = -1 /* A threshold that no credit overrules.  */
 };
 
 enum davit_launch_result

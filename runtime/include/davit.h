@@ -40,7 +40,7 @@
    "independent"  The author vouches that the iterations of the outermost
                   loops do not depend on each other.
    "cpu"          Never use the GPU.
-   "cuda"         Prefer the GPU.  */
+   "cuda"         Prefer the GPU, and accept pointers to its memory.  */
 #define DAVIT_KERNEL_WITH(...) DAVIT_ATTRIBUTE_ (davit_kernel (__VA_ARGS__))
 
 /* Always compiles for the values of these parameters.  */
@@ -60,6 +60,7 @@
 #include "davit-grid.h"
 
 #include "davit-block.h"
+#include "davit-data.h"
 #include "davit-debug.h"
 #include "davit-operators.h"
 

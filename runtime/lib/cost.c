@@ -65,11 +65,11 @@ cost_start (struct cost *cost, const struct davit_region_info *info)
   cost->guessed = info->flags & DAVIT_REGION_WORK_GUESSED && !cost->repeatable;
 }
 
-uint64_t
+int64_t
 cost_threshold (const struct cost *cost)
 {
   if (settings.off)
-    return UINT64_MAX;
+    return INT64_MAX;
   return settings.force || cost->guessed ? 0 : LAUNCH_WORK;
 }
 
@@ -149,7 +149,7 @@ cost_heat (struct cost *cost, uint64_t estimate)
   uint64_t heat = scale (PEEK (cost->heat) + estimate, 1, 1);
   POKE (cost->heat, heat + (uint64_t)cost_credit (cost, estimate));
   int64_t needed = cost->repeatable ? SWITCHING_TIME : EARNING_TIME;
-  if (settings.force || cost_time (cost, heat) >= needed)
+  if (settings.force || cost->urgent || cost_time (cost, heat) >= needed)
     return EFFORT_COMPILE;
   if (cost->repeatable || !earns_look (cost, heat))
     return EFFORT_NONE;
@@ -167,7 +167,7 @@ cost_cool (struct cost *cost)
 bool
 cost_always_waits (const struct cost *cost)
 {
-  return settings.force || cost->repeatable;
+  return settings.force || cost->repeatable || cost->urgent;
 }
 
 int64_t

@@ -34,6 +34,7 @@ struct cost
      of the cache may choose that.  */
   bool repeatable;
   bool guessed;
+  bool urgent; /* The call cannot do without a variant.  */
   /* Real operations for each 256 that were estimated; 0 until timed.  */
   _Atomic uint64_t pace;
   /* Estimates of the calls that had no variant, since the last one came.  */
@@ -44,7 +45,7 @@ struct cost
 void cost_start (struct cost *, const struct davit_region_info *);
 
 /* For davit_region.threshold.  */
-uint64_t cost_threshold (const struct cost *);
+int64_t cost_threshold (const struct cost *);
 
 /* For davit_region.credit, after a launch that gained nothing.  */
 int64_t cost_credit (const struct cost *, uint64_t estimate);

@@ -3,8 +3,6 @@
 
 #include "lib/dispatch.h"
 
-#include <pthread.h>
-
 #include "lib/call.h"
 #include "lib/machine.h"
 #include "lib/pool.h"
@@ -18,20 +16,6 @@ enum
   /* The most that a variant is taken to gain beyond its lanes and threads.  */
   OTHER_GAINS = 4
 };
-
-static struct answer
-choose (const struct request *request)
-{
-  struct answer answer = variants_find (request);
-  if (answer.variant)
-    return answer;
-  /* The loops have no cancellation point, so the launch must have none.  */
-  int cancel_state;
-  pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &cancel_state);
-  answer = variants_obtain (request);
-  pthread_setcancelstate (cancel_state, NULL);
-  return answer;
-}
 
 /* Why a call that ran did so on one thread, or took a slow path.  NO_POOL says
    why it was given only one.  */
@@ -99,11 +83,16 @@ run_verified (struct attempt *attempt)
 static struct verdict
 run_large (struct attempt *attempt)
 {
+  struct state *state = attempt->request->state;
+  uint64_t work = cost_work (&state->cost, attempt->request->estimate);
+  attempt->timed |= work >= LEAST_WEIGHED_WORK;
   attempt->call.host.threads = pool_acquire (&attempt->no_pool);
   struct verdict verdict
       = settings.verify ? run_verified (attempt) : run_call (attempt);
   if (attempt->call.host.threads > 1)
     pool_release ();
+  if (verdict.done && work >= LEAST_WEIGHED_WORK)
+    weigh_learn_cpu (&state->gpu_record, work, verdict.nanoseconds);
   return verdict;
 }
 
@@ -164,7 +153,7 @@ static struct verdict
 choose_and_run (const struct request *request)
 {
   struct state *state = request->state;
-  struct answer answer = choose (request);
+  struct answer answer = variants_choose (request);
   if (!answer.variant || !answer.variant->product.entry)
     return (struct verdict){ .reason = answer.reason,
                              .variant = answer.variant };
@@ -175,23 +164,6 @@ choose_and_run (const struct request *request)
     atomic_store_explicit (&state->quick, answer.variant,
                            memory_order_release);
   return verdict;
-}
-
-/* Whether another kind of variant might run where VERDICT's did not.  A forced
-   call is to run even if its constants leave nothing to gain.  */
-static bool
-change_demand (struct demand *demand, const struct verdict *verdict)
-{
-  if (verdict->reason == DAVIT_REASON_WIDE_INDEX
-      && !(demand->flags & DAVIT_SIGNATURE_WIDE))
-    demand->flags |= DAVIT_SIGNATURE_WIDE;
-  else if (verdict->reason == DAVIT_REASON_NO_GAIN && settings.force
-           && !demand->no_constants && verdict->variant
-           && davit_signature_has_constant (&verdict->variant->signature))
-    demand->no_constants = true;
-  else
-    return false;
-  return true;
 }
 
 static struct verdict
@@ -207,13 +179,16 @@ decide (struct state *state, davit_slot *frame, uint64_t estimate)
                    | (settings.verify ? DAVIT_SIGNATURE_VERIFY : 0);
   struct request request
       = { state,
+          &state->cost,
           frame,
           estimate,
           { mode, flags, davit_frame_shape (state->info, frame), false } };
   struct verdict verdict;
   do
     verdict = choose_and_run (&request);
-  while (!verdict.done && change_demand (&request.demand, &verdict));
+  while (!verdict.done
+         && variants_change_demand (&request.demand, verdict.reason,
+                                    verdict.variant));
   return verdict;
 }
 

@@ -8,7 +8,7 @@
 
 struct verdict
 {
-  bool done; /* A variant ran.  */
+  bool done, on_gpu; /* A variant ran.  */
   /* Why none did, or why it had one thread.  */
   davit_reason reason;
   struct variant *variant; /* The one that was chosen, or null.  */

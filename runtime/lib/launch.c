@@ -3,14 +3,17 @@
 
    A call takes one of three paths.  The inline test keeps most of those that
    would gain nothing away from here.  A small call tries the variant that ran
-   last, which checks its own signature.  All others are dispatched.  */
+   last, which checks its own signature.  All others are offered to the GPU,
+   and then dispatched on the CPU.  */
 
 #include <errno.h>
 
 #include "abi/description.h"
 #include "lib/call.h"
-#include "lib/dispatch.h"
+#include "lib/cuda/offload.h"
+#include "lib/cuda/resident.h"
 #include "lib/export.h"
+#include "lib/gate.h"
 #include "lib/machine.h"
 #include "lib/process.h"
 #include "lib/report.h"
@@ -42,53 +45,69 @@ run_and_finish (davit_slot *frame, enum errand errand, davit_slot subject)
   return DAVIT_RUN_AND_FINISH;
 }
 
-static void
-set_threshold (struct davit_region *region, uint64_t threshold)
-{
-  __atomic_store_n (&region->threshold, threshold, __ATOMIC_RELAXED);
-}
-
 static struct state *
 attach (struct davit_region *region)
 {
   settings_read ();
   if (!davit_description_is_valid (region->info, SIZE_MAX))
     {
-      set_threshold (region, UINT64_MAX);
+      __atomic_store_n (&region->threshold, INT64_MAX, __ATOMIC_RELAXED);
       return NULL;
     }
   struct state *state = state_for (region->info);
-  if (!state)
-    return NULL;
-  __atomic_store_n (&region->state, state, __ATOMIC_RELEASE);
-  set_threshold (region, settings.report ? 0 : cost_threshold (&state->cost));
-  return state;
+  return state && gate_attach (region, state) ? state : NULL;
 }
 
-/* When a report is wanted the inline test lets every call through, to be
-   counted, and is made here instead.  */
+/* Whether the variant that ran last has done the call.  */
+__attribute__ ((always_inline)) static inline bool
+run_quickly (struct state *state, davit_slot *frame, uint64_t estimate)
+{
+  const struct variant *variant
+      = atomic_load_explicit (&state->quick, memory_order_acquire);
+  if (!variant || !trial_is_won (&variant->trials, estimate)
+      || (state->uses_float && variant->demand.float_mode != float_mode ()))
+    return false;
+  struct call call = call_template;
+  return call_variant (&call, variant->product.entry, frame) == 0;
+}
+
+/* An open gate lets every call through, so the inline test is made here.  */
 static struct verdict
-dispatch_counted (struct state *state, davit_slot *frame, uint64_t estimate)
+dispatch_behind_gate (struct state *state, davit_slot *frame,
+                      uint64_t estimate)
 {
   struct davit_region *gate = &state->gate;
-  struct verdict verdict = { .reason = DAVIT_REASON_TOO_SMALL };
   if (settings.off)
-    verdict.reason = DAVIT_REASON_OFF;
-  else if (estimate >= gate->threshold)
+    return (struct verdict){ .reason = DAVIT_REASON_OFF };
+  if ((int64_t)estimate < gate->threshold)
+    return (struct verdict){ .reason = DAVIT_REASON_TOO_SMALL };
+  int64_t credit
+      = __atomic_load_n (&gate->credit, __ATOMIC_RELAXED) - (int64_t)estimate;
+  if (credit >= 0 && !settings.force)
     {
-      int64_t credit = __atomic_load_n (&gate->credit, __ATOMIC_RELAXED)
-                       - (int64_t)estimate;
-      if (credit < 0 || settings.force)
-        verdict = dispatch (state, gate, frame, estimate);
-      else
-        {
-          __atomic_store_n (&gate->credit, credit, __ATOMIC_RELAXED);
-          verdict.reason = PEEK (state->tally.reason);
-        }
+      __atomic_store_n (&gate->credit, credit, __ATOMIC_RELAXED);
+      davit_reason earlier = PEEK (state->tally.reason);
+      return (struct verdict){ .reason
+                               = earlier ? earlier : DAVIT_REASON_TOO_SMALL };
     }
-  if (!verdict.done && !verdict.reason)
-    verdict.reason = DAVIT_REASON_TOO_SMALL;
-  report_call (state, &verdict);
+  if (run_quickly (state, frame, estimate))
+    return (struct verdict){ .done = true };
+  return dispatch (state, gate, frame, estimate);
+}
+
+static struct verdict
+run_somewhere (struct state *state, struct davit_region *region,
+               davit_slot *frame, uint64_t estimate)
+{
+  struct verdict verdict = offload (state, frame, estimate);
+  if (settings.report)
+    report_offload (state, &verdict);
+  if (!verdict.done)
+    verdict = gate_is_open (region)
+                  ? dispatch_behind_gate (state, frame, estimate)
+                  : dispatch (state, region, frame, estimate);
+  if (settings.report)
+    report_call (state, &verdict);
   return verdict;
 }
 
@@ -109,11 +128,9 @@ static int
 launch (struct state *state, struct davit_region *region, davit_slot *frame,
         uint64_t estimate)
 {
-  if (settings.off && !settings.report)
+  if (settings.off && !gate_is_open (region))
     return DAVIT_RUN_ORIGINAL;
-  struct verdict verdict = settings.report
-                               ? dispatch_counted (state, frame, estimate)
-                               : dispatch (state, region, frame, estimate);
+  struct verdict verdict = run_somewhere (state, region, frame, estimate);
   if (verdict.verification)
     return run_and_finish (frame, ERRAND_VERIFY,
                            (intptr_t)verdict.verification);
@@ -140,6 +157,8 @@ launch_slowly (struct davit_region *region, davit_slot *frame,
   struct state *state = __atomic_load_n (&region->state, __ATOMIC_ACQUIRE);
   if (!state)
     state = attach (region);
+  if (!state)
+    resident_lend_all ();
   int result
       = state ? launch (state, region, frame, estimate) : DAVIT_RUN_ORIGINAL;
   errno = saved_errno;
@@ -151,16 +170,8 @@ EXPORT int
 davit_launch (struct davit_region *region, davit_slot *frame, uint64_t work)
 {
   struct state *state = __atomic_load_n (&region->state, __ATOMIC_ACQUIRE);
-  const struct variant *variant
-      = state ? atomic_load_explicit (&state->quick, memory_order_acquire)
-              : NULL;
-  if (variant && trial_is_won (&variant->trials, work)
-      && (!state->uses_float || variant->demand.float_mode == float_mode ()))
-    {
-      struct call call = call_template;
-      if (call_variant (&call, variant->product.entry, frame) == 0)
-        return DAVIT_DONE;
-    }
+  if (state && !gate_is_open (region) && run_quickly (state, frame, work))
+    return DAVIT_DONE;
   return launch_slowly (region, frame, work);
 }
 

@@ -12,9 +12,38 @@ libdavit_la_SOURCES = \
   runtime/lib/cores.h \
   runtime/lib/cost.c \
   runtime/lib/cost.h \
+  runtime/lib/cuda/bytes.c \
+  runtime/lib/cuda/bytes.h \
+  runtime/lib/cuda/data.c \
+  runtime/lib/cuda/driver.c \
+  runtime/lib/cuda/driver.def \
+  runtime/lib/cuda/driver.h \
+  runtime/lib/cuda/gpu.c \
+  runtime/lib/cuda/gpu.h \
+  runtime/lib/cuda/lane.c \
+  runtime/lib/cuda/lane.h \
+  runtime/lib/cuda/map.c \
+  runtime/lib/cuda/map.h \
+  runtime/lib/cuda/mirror.c \
+  runtime/lib/cuda/mirror.h \
+  runtime/lib/cuda/offload.c \
+  runtime/lib/cuda/offload.h \
+  runtime/lib/cuda/place.c \
+  runtime/lib/cuda/place.h \
+  runtime/lib/cuda/resident.c \
+  runtime/lib/cuda/resident.h \
+  runtime/lib/cuda/span.h \
+  runtime/lib/cuda/stock.c \
+  runtime/lib/cuda/stock.h \
+  runtime/lib/cuda/transaction.c \
+  runtime/lib/cuda/transaction.h \
+  runtime/lib/cuda/weigh.c \
+  runtime/lib/cuda/weigh.h \
   runtime/lib/dispatch.c \
   runtime/lib/dispatch.h \
   runtime/lib/export.h \
+  runtime/lib/gate.c \
+  runtime/lib/gate.h \
   runtime/lib/json.c \
   runtime/lib/json.h \
   runtime/lib/launch.c \

@@ -13,6 +13,8 @@
 
 #include "abi/path.h"
 #include "lib/compile.h"
+#include "lib/cuda/resident.h"
+#include "lib/gate.h"
 #include "lib/pool.h"
 #include "lib/report.h"
 #include "lib/system.h"
@@ -81,6 +83,7 @@ before_fork (void)
 {
   int saved_errno = errno;
   process_in_library = true;
+  resident_before_fork ();
   process_lock ();
   for (unsigned loads; (loads = loads_in_progress) != 0;)
     if (!sleep_while (&loads_in_progress, loads, now () + SECOND))
@@ -92,6 +95,7 @@ static void
 after_fork (void)
 {
   process_unlock ();
+  resident_after_fork ();
   process_in_library = false;
 }
 
@@ -102,6 +106,8 @@ after_fork_in_child (void)
   pool_after_fork ();
   compile_after_fork ();
   report_after_fork ();
+  driver_after_fork ();
+  gates_after_fork ();
   after_fork ();
 }
 

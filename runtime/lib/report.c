@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "abi/description.h"
+#include "lib/cuda/driver.h"
 #include "lib/json.h"
 #include "lib/process.h"
 #include "lib/settings.h"
@@ -35,6 +36,16 @@ report_time (struct state *state, int64_t nanoseconds)
 }
 
 void
+report_offload (struct state *state, const struct verdict *verdict)
+{
+  POKE (state->tally.cuda_reason,
+        verdict->done ? DAVIT_REASON_NONE : verdict->reason);
+  if (verdict->variant)
+    atomic_store_explicit (&state->tally.cuda_variant, verdict->variant,
+                           memory_order_release);
+}
+
+void
 report_call (struct state *state, const struct verdict *verdict)
 {
   struct tally *tally = &state->tally;
@@ -47,7 +58,7 @@ report_call (struct state *state, const struct verdict *verdict)
       tally->original_calls++;
       return;
     }
-  tally->cpu_calls++;
+  ++*(verdict->on_gpu ? &tally->cuda_calls : &tally->cpu_calls);
   report_time (state, verdict->nanoseconds);
   if (!PEEK (verdict->variant->ran))
     POKE (verdict->variant->ran, true);
@@ -126,6 +137,20 @@ write_reason (FILE *out, const struct summary *summary)
 }
 
 static void
+write_cuda_reason (FILE *out, const struct tally *tally)
+{
+  davit_reason reason = tally->cuda_reason;
+  const struct variant *variant = tally->cuda_variant;
+  const struct davit_reason_text *words = davit_reason_text (reason);
+  char error[DRIVER_ERROR_BYTES];
+  write_text (out, "cuda_reason", words ? words->key : NULL);
+  if (reason == DAVIT_REASON_GPU_FAILED)
+    write_text (out, "cuda_error", driver_error (error));
+  else if (reason == DAVIT_REASON_COMPILER_FAILED && variant)
+    write_text (out, "cuda_error", variant->product.plan);
+}
+
+static void
 write_variants (FILE *out, const struct state *state)
 {
   fputs (",\n   \"hash\": \"", out);
@@ -152,9 +177,10 @@ write_region (FILE *out, const struct state *state)
   json_write_string (out, davit_description_text (info, info->file));
   fprintf (out,
            ", \"line\": %" PRIu32 ",\n   \"calls\": {\"original\": %" PRIu64
-           ", \"cpu\": %" PRIu64 ", \"cuda\": 0},\n   \"threads\": %u",
+           ", \"cpu\": %" PRIu64 ", \"cuda\": %" PRIu64
+           "},\n   \"threads\": %u",
            info->line, PEEK (tally->original_calls), PEEK (tally->cpu_calls),
-           larger (tally->threads, 1));
+           PEEK (tally->cuda_calls), larger (tally->threads, 1));
   write_optional (out, "index_bits", summary.index_bits);
   fprintf (out,
            ", \"lanes\": %u, \"compiles\": %u, \"cache_hits\": %u,\n"
@@ -165,6 +191,7 @@ write_region (FILE *out, const struct state *state)
     fprintf (out, ", \"verified\": %u, \"differences\": %u",
              PEEK (tally->verified), PEEK (tally->differences));
   write_reason (out, &summary);
+  write_cuda_reason (out, tally);
   write_text (out, "plan", summary.plan);
   write_variants (out, state);
   fputc ('}', out);
@@ -189,11 +216,13 @@ write_row (FILE *out, const struct state *state)
   const struct tally *tally = &state->tally;
   struct summary summary = summarise (state);
   fprintf (out,
-           "%-20s %10s %9" PRIu64 " %9" PRIu64 " %7u %5u %8u  %s:%" PRIu32,
+           "%-20s %10s %9" PRIu64 " %9" PRIu64 " %9" PRIu64
+           " %7u %5u %8u  %s:%" PRIu32,
            davit_description_text (info, info->kernel), summary.seconds,
            PEEK (tally->original_calls), PEEK (tally->cpu_calls),
-           larger (tally->threads, 1), summary.lanes, PEEK (tally->compiles),
-           davit_description_text (info, info->file), info->line);
+           PEEK (tally->cuda_calls), larger (tally->threads, 1), summary.lanes,
+           PEEK (tally->compiles), davit_description_text (info, info->file),
+           info->line);
   if (summary.reason)
     fprintf (out, ": %s (%s)", summary.reason->key, summary.reason->cause);
   fputc ('\n', out);
@@ -202,8 +231,9 @@ write_row (FILE *out, const struct state *state)
 static void
 write_table (FILE *out)
 {
-  fprintf (out, "%-20s %10s %9s %9s %7s %5s %8s  %s\n", "kernel", "seconds",
-           "original", "cpu", "threads", "lanes", "compiles", "where");
+  fprintf (out, "%-20s %10s %9s %9s %9s %7s %5s %8s  %s\n", "kernel",
+           "seconds", "original", "cpu", "cuda", "threads", "lanes",
+           "compiles", "where");
   for (const struct state *state = state_first (); state; state = state->next)
     write_row (out, state);
 }

@@ -6,6 +6,9 @@
 
 #include "lib/dispatch.h"
 
+/* Notes why a call did not run on the GPU, unless it did.  */
+void report_offload (struct state *, const struct verdict *);
+
 /* Counts one call, and the time of one that ran the original loops.  */
 void report_call (struct state *, const struct verdict *);
 void report_time (struct state *, int64_t nanoseconds);

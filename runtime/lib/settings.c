@@ -60,6 +60,8 @@ read_once (void)
   settings.disabled = disabled ? disabled : "";
   settings.specialise = !list_has (settings.disabled, "specialise");
   settings.off = device && strcmp (device, "off") == 0;
+  settings.allows_cuda = !settings.off && !(device && !strcmp (device, "cpu"));
+  settings.prefers_cuda = device && strcmp (device, "cuda") == 0;
   settings.verify = settings_number ("DAVIT_VERIFY") != 0;
   settings.force = settings.verify || settings_number ("DAVIT_FORCE") != 0;
   settings.compile_seconds = seconds ? seconds : DEFAULT_COMPILE_SECONDS;

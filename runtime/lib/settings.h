@@ -9,6 +9,7 @@
 struct settings
 {
   bool off, force, verify, specialise;
+  bool allows_cuda, prefers_cuda;
   int compile_seconds;
   const char *report;   /* Null if none is wanted.  */
   const char *dump;     /* Likewise.  */

@@ -21,6 +21,7 @@ new_state (const struct davit_region_info *info)
   state->info = memcpy (state + 1, info, info->size);
   state->uses_float = info->flags & DAVIT_REGION_USES_FLOAT;
   cost_start (&state->cost, info);
+  state->gpu_cost.repeatable = state->cost.repeatable;
   state->gate.threshold = cost_threshold (&state->cost);
 
   state->same_hash = by_hash[info->hash[0]];

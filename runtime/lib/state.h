@@ -10,12 +10,14 @@
 
 #include "abi/policy.h"
 #include "lib/cache.h"
+#include "lib/cuda/weigh.h"
 #include "lib/trial.h"
 
 enum
 {
-  /* The policy stops at 48, but for one each for rare flags and modes.  */
-  MAX_VARIANTS = 96
+  /* The policy stops at 48 for each device, but for one each for rare flags
+     and modes.  */
+  MAX_VARIANTS = 192
 };
 
 /* What a call needs of a variant, apart from its facts.  */
@@ -46,10 +48,11 @@ struct variant
 /* For the run report.  */
 struct tally
 {
-  _Atomic uint64_t original_calls, cpu_calls, nanoseconds;
+  _Atomic uint64_t original_calls, cpu_calls, cuda_calls, nanoseconds;
   atomic_uint threads, compiles, cache_hits, verified, differences;
-  _Atomic davit_reason reason;
+  _Atomic davit_reason reason, cuda_reason;
   const struct variant *_Atomic variant; /* The last to be chosen.  */
+  const struct variant *_Atomic cuda_variant;
 };
 
 struct state
@@ -62,6 +65,8 @@ struct state
   const struct davit_region_info *info; /* A copy.  */
   struct cost cost;
   const struct variant *_Atomic last_run;
+  struct cost gpu_cost; /* Its estimates are work, so none is a guess.  */
+  struct gpu_record gpu_record;
 
   /* Added to under the process lock, and read without it.  */
   struct variant *variants[MAX_VARIANTS];
@@ -69,7 +74,8 @@ struct state
   struct davit_slot_history *history; /* Under the process lock.  */
   const char *_Atomic capped;         /* As davit_history_capped gives it.  */
 
-  /* When every call is counted, this does the job of the region's own.  */
+  /* When every call comes to the library, this does the job of the region's
+   * own.  */
   struct davit_region gate;
   struct tally tally;
 

@@ -6,7 +6,6 @@
 #include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>
-#include <signal.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -38,8 +37,7 @@ wake_all (atomic_uint *word)
   syscall (SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX);
 }
 
-/* A new thread inherits its creator's mask.  */
-static void
+void
 block_asynchronous_signals (sigset_t *previous)
 {
   static const int faults[]

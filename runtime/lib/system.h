@@ -4,6 +4,7 @@
 #ifndef DAVIT_LIB_SYSTEM_H
 #define DAVIT_LIB_SYSTEM_H
 
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,6 +26,9 @@ int64_t now (void);
    cancellation point.  */
 bool sleep_while (atomic_uint *word, unsigned value, int64_t deadline);
 void wake_all (atomic_uint *word);
+
+/* For the threads that this one starts, which inherit its mask.  */
+void block_asynchronous_signals (sigset_t *previous);
 
 /* Starts a detached thread that takes none of the program's signals, apart
    from its own faults.  */

@@ -8,6 +8,7 @@
 
 #include "lib/variants.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,8 +58,9 @@ answer_with (const struct request *request, struct variant *variant,
   return (struct answer){ NULL, why, true };
 }
 
-struct answer
-variants_find (const struct request *request)
+/* The answer if it is known and final; else one with no variant.  */
+static struct answer
+find (const struct request *request)
 {
   struct variant *variant = first_fit (request, false);
   return variant && variant->settled
@@ -116,7 +118,7 @@ static void
 start_compile (const struct request *request, struct variant *variant)
 {
   struct state *state = request->state;
-  bool background = cost_patience (&state->cost, request->estimate) == 0;
+  bool background = cost_patience (request->cost, request->estimate) == 0;
   struct compile *compile
       = compile_start (state->info, variant->text, background);
   if (compile)
@@ -145,7 +147,7 @@ add (const struct request *request, struct variant *variant)
         start_compile (request, variant);
       kept = state->variants[state->variant_count] = variant;
       state->variant_count++;
-      cost_cool (&state->cost);
+      cost_cool (request->cost);
     }
   process_unlock ();
   if (kept != variant)
@@ -209,7 +211,9 @@ observe (const struct request *request, enum davit_precision *precision)
   if (recorded)
     {
       for (unsigned i = 0; i < state->variant_count; i++)
-        own += !state->variants[i]->stand_in;
+        own += !state->variants[i]->stand_in
+               && !((state->variants[i]->demand.flags ^ request->demand.flags)
+                    & DAVIT_SIGNATURE_CUDA);
       davit_history_add (state->history, info, request->frame);
       state->capped = davit_history_capped (state->history, info);
       *precision = davit_next_precision (state->history, info, own);
@@ -228,10 +232,10 @@ has_stand_in (const struct request *request)
 static bool
 may_compile (const struct request *request)
 {
-  if (cost_always_waits (&request->state->cost))
+  if (cost_always_waits (request->cost))
     return !has_stand_in (request);
   return !compile_is_crowded ()
-         || cost_patience (&request->state->cost, request->estimate) != 0;
+         || cost_patience (request->cost, request->estimate) != 0;
 }
 
 /* A new variant for a call that none fits; or null, and *WHY.  */
@@ -240,7 +244,7 @@ earn (const struct request *request, davit_reason *why)
 {
   struct state *state = request->state;
   enum davit_precision precision;
-  enum effort effort = cost_heat (&state->cost, request->estimate);
+  enum effort effort = cost_heat (request->cost, request->estimate);
   *why = DAVIT_REASON_NO_RESOURCES;
   if (state->variant_count == MAX_VARIANTS || !observe (request, &precision)
       || (effort && !places_get ()))
@@ -253,7 +257,7 @@ earn (const struct request *request, davit_reason *why)
     return variant;
   if (!may_compile (request))
     {
-      cost_cool (&state->cost);
+      cost_cool (request->cost);
       return NULL;
     }
   *why = DAVIT_REASON_NO_RESOURCES;
@@ -290,13 +294,13 @@ collect (const struct request *request, struct variant *variant)
   process_unlock ();
   int64_t patience = has_stand_in (request)
                          ? 0
-                         : cost_patience (&state->cost, request->estimate);
+                         : cost_patience (request->cost, request->estimate);
   if (!variant->settled && compile_await (variant->compile, patience))
     settle (state, variant, compile_load (variant->compile));
 }
 
-struct answer
-variants_obtain (const struct request *request)
+static struct answer
+obtain (const struct request *request)
 {
   davit_reason why = DAVIT_REASON_COMPILING;
   struct variant *variant = first_fit (request, false);
@@ -306,4 +310,35 @@ variants_obtain (const struct request *request)
     collect (request, variant);
   return answer_with (request, variant,
                       variant ? DAVIT_REASON_COMPILING : why);
+}
+
+struct answer
+variants_choose (const struct request *request)
+{
+  struct answer answer = find (request);
+  if (answer.variant)
+    return answer;
+  /* The loops have no cancellation point, so the launch must have none.  */
+  int cancel_state;
+  pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &cancel_state);
+  answer = obtain (request);
+  pthread_setcancelstate (cancel_state, NULL);
+  return answer;
+}
+
+/* A forced call is to run even if its constants leave nothing to gain.  */
+bool
+variants_change_demand (struct demand *demand, davit_reason reason,
+                        const struct variant *variant)
+{
+  if (reason == DAVIT_REASON_WIDE_INDEX
+      && !(demand->flags & DAVIT_SIGNATURE_WIDE))
+    demand->flags |= DAVIT_SIGNATURE_WIDE;
+  else if (reason == DAVIT_REASON_NO_GAIN && settings.force
+           && !demand->no_constants && variant
+           && davit_signature_has_constant (&variant->signature))
+    demand->no_constants = true;
+  else
+    return false;
+  return true;
 }

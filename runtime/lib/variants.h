@@ -9,6 +9,7 @@
 struct request
 {
   struct state *state;
+  struct cost *cost; /* That of the device.  */
   davit_slot *frame;
   uint64_t estimate;
   struct demand demand;
@@ -22,11 +23,13 @@ struct answer
   bool provisional;    /* A better variant is still to come.  */
 };
 
-/* The answer if it is known and final; else one with no variant.  It takes no
-   lock and makes no system call.  */
-struct answer variants_find (const struct request *);
+/* Does whatever the cost model allows to get an answer.  One that is known and
+   final takes no lock and no system call.  */
+struct answer variants_choose (const struct request *);
 
-/* Does whatever the cost model allows to get an answer.  */
-struct answer variants_obtain (const struct request *);
+/* Whether another kind of variant might run, where VARIANT, which may be null,
+   did not for the REASON.  If so, it changes DEMAND to that.  */
+bool variants_change_demand (struct demand *demand, davit_reason reason,
+                             const struct variant *variant);
 
 #endif

@@ -10,6 +10,7 @@
 
 #include "ir/build.h"
 #include "opt/survey.h"
+#include "outline/reach.h"
 
 static void
 grow (arena *memory, region_frame *frame, unsigned count)
@@ -57,6 +58,7 @@ frame_lay_out (ir_function *fn, bool may_peek)
                                 .name = found->name };
       entry->roles = found->roles;
     }
+  reach_find (fn, &frame);
   frame.probe = survey.probe;
   frame.work_guessed = survey.work_guessed;
   return frame;
@@ -172,7 +174,8 @@ frame_describe (ir_function *fn, const region_frame *frame, unsigned flags)
     .version = DAVIT_REGION_VERSION,
     .flags = flags | (fn->relaxed ? DAVIT_REGION_RELAXED : 0)
              | (uses_float (fn) ? DAVIT_REGION_USES_FLOAT : 0)
-             | (frame->work_guessed ? DAVIT_REGION_WORK_GUESSED : 0),
+             | (frame->work_guessed ? DAVIT_REGION_WORK_GUESSED : 0)
+             | (frame->is_indirect ? DAVIT_REGION_INDIRECT : 0),
     .line = fn->location.line,
     .slot_count = frame->slots.count,
   };

@@ -22,6 +22,7 @@ typedef struct region_frame
 {
   VEC (frame_entry) slots; /* An entry for each, used or not.  */
   ir_function *probe;      /* See region_survey.  */
+  bool is_indirect;        /* See DAVIT_REGION_INDIRECT.  */
   bool work_guessed;
 } region_frame;
 

@@ -9,4 +9,6 @@ liboutline_la_SOURCES = \
   runtime/outline/memory.c \
   runtime/outline/memory.h \
   runtime/outline/object.c \
-  runtime/outline/object.h
+  runtime/outline/object.h \
+  runtime/outline/reach.c \
+  runtime/outline/reach.h

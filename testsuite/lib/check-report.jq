@@ -5,11 +5,13 @@ def shorthands: {
   cpu: ["calls.cpu>0", "calls.original==0"],
   threads: ["calls.cpu>0", "threads>1"],
   vectors: ["calls.cpu>0", "lanes>1"],
+  cuda: ["calls.cuda>0", "calls.cpu==0", "calls.original==0"],
+  "cuda-if-able": ["cuda-or-reason", "cuda-if-able"],
   serial: ["threads<=1"],
-  original: ["calls.cpu==0", "calls.original>0"]
+  original: ["calls.cpu==0", "calls.cuda==0", "calls.original>0"]
 };
 
-def holds($condition):
+def compares($condition):
   (($condition
     | capture("^(?<key>[a-z_.]+)(?<op>==|!=|<=|>=|<|>|~|!~)(?<text>.*)$"))
    // error("bad condition: \($condition)")) as {$key, $op, $text}
@@ -21,6 +23,16 @@ def holds($condition):
     else {"==": (. == $value), "!=": (. != $value), "<": (. < $value),
           "<=": (. <= $value), ">": (. > $value), ">=": (. >= $value)}[$op]
     end;
+
+def cuda_reason_is($pattern): .cuda_reason // "" | test("^(\($pattern))$");
+
+def holds($condition):
+  if $condition == "cuda-or-reason" then
+    (.calls.cuda > 0 or .cuda_reason != null)
+    and (cuda_reason_is("compiler-.*|.*-failed|no-gpu|no-compiler") | not)
+  elif $condition == "cuda-if-able" then
+    .calls.cuda > 0 or cuda_reason_is("gpu-(libm|type|call)")
+  else compares($condition) end;
 
 # KERNEL is all its regions; KERNEL#N is the Nth of them in the source.
 def regions($name):

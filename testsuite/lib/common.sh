@@ -38,6 +38,13 @@ add_up_runs() {
     }'
 }
 
+# choose_device cpu|cuda: where the tests' kernels are to run.
+choose_device() {
+  [[ $1 == cpu || $1 == cuda ]] || die "--device takes cpu or cuda, not $1"
+  [[ $1 == cpu || -f $CUDA_SIM/libcuda.so.1 ]] || die "run \`make cuda-sim' first"
+  export TEST_DEVICE=$1
+}
+
 # The flags below are lists of words.
 # shellcheck disable=SC2086
 plain_cc() { $CC $TEST_CFLAGS -Wno-attributes "$@" -lm; }

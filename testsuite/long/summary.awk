@@ -17,6 +17,11 @@
   if ($5 != "null")
     held_back[$5]++
 }
+/^CUDA/ {
+  offered++; offloaded += $2 > 0
+  if ($2 == 0)
+    kept_on_cpu[$3]++
+}
 
 function share(part, whole) {
   return sprintf("%d (%.1f%%)", part, whole ? 100 * part / whole : 0)
@@ -45,10 +50,13 @@ END {
   printf "  of %d regions that ran, %s were compiled, %s used threads, %s vectors\n",
     regions, share(compiled, regions), share(threaded, regions),
     share(vectorised, regions)
+  if (offered)
+    print "  " share(offloaded, offered) " ran on the GPU"
+  print_commonest("not on the GPU", kept_on_cpu)
   print_commonest("plans", plans)
   print_commonest("original or one thread", held_back)
   print_commonest("skipped", skipped)
-  if (regions >= 5 && !compiled || loops >= 20 && !taken) {
+  if (regions >= 5 && !(offered ? offloaded : compiled) || loops >= 20 && !taken) {
     print "FAIL: nothing was compiled, so nothing was tested"
     failed++
   }

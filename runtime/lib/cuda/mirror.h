@@ -1,0 +1,74 @@
+/* The copies that one call keeps on a GPU of the program's own memory.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef DAVIT_LIB_CUDA_MIRROR_H
+#define DAVIT_LIB_CUDA_MIRROR_H
+
+#include "lib/cuda/lane.h"
+#include "lib/verify.h"
+
+enum
+{
+  MIRROR_READ_SPANS = 16
+};
+
+/* Who is to be told before an array changes, under DAVIT_VERIFY.  */
+struct watch
+{
+  struct verification *verification;
+  struct verified_array array;
+  struct watch *next;
+};
+
+/* It starts as zero.  */
+struct mirrors
+{
+  LIST (struct mirror) hulls; /* Both are sorted and disjoint.  */
+  LIST (struct piece) pieces;
+  LIST (struct overwritten) journal;
+  struct block *host_blocks;
+  struct span read[MIRROR_READ_SPANS]; /* By mirror_read, loosely.  */
+  unsigned read_count;
+};
+
+/* What kernels will do with some bytes.  */
+struct usage
+{
+  bool written;
+  bool filled, unread; /* As in enum davit_buffer_flag.  */
+  const struct watch *watch;
+};
+
+/* What is still to be copied because of the last usages.  */
+struct traffic
+{
+  size_t bytes, copies;
+};
+
+/* The steps of `map', in order.  Only the last two need a GPU.  */
+bool mirror_use (struct mirrors *, struct span, struct usage);
+struct traffic mirror_traffic (const struct mirrors *);
+/* Gives all of HULL one shift, which may change that of other memory.  */
+davit_reason mirror_cover (struct mirrors *, struct lane *, struct span hull);
+/* With IS_LAST, no later usage is expected.  */
+davit_reason mirror_upload (struct mirrors *, struct lane *, bool is_last);
+
+/* The shift of ADDRESS, which has been covered.  */
+uintptr_t mirror_shift (const struct mirrors *, uintptr_t address);
+
+/* As `read' and `write' in struct davit_device, for any size and for at most
+   16 bytes.  The lane may be null while nothing has been uploaded.  */
+davit_reason mirror_read (struct mirrors *, struct lane *, char *into,
+                          struct span from);
+davit_reason mirror_write (struct mirrors *, struct lane *, struct span into,
+                           const char *from);
+
+/* Brings back what kernels wrote, and waits for the lane.  */
+bool mirror_download (struct mirrors *, struct lane *);
+
+/* Takes back the writes, and as much of the download as has landed.  */
+void mirror_undo (struct mirrors *);
+
+void mirror_free (struct mirrors *);
+
+#endif

@@ -1,0 +1,84 @@
+/* One call of a GPU variant, which either happens or leaves no trace.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef DAVIT_LIB_CUDA_TRANSACTION_H
+#define DAVIT_LIB_CUDA_TRANSACTION_H
+
+#include "lib/call.h"
+#include "lib/cuda/mirror.h"
+#include "lib/cuda/resident.h"
+#include "lib/cuda/weigh.h"
+
+struct terms
+{
+  struct scales *scales; /* Null if the cost does not matter. */
+  struct verification *verification;
+  /* The GPU of the caller's device pointers, if the frame holds any.  */
+  struct gpu *gpu;
+  bool takes_device_pointers, is_relaxed;
+  bool ignores_residents; /* They have been lent to the host.  */
+};
+
+struct outcome
+{
+  davit_reason failure; /* None if the call has been done.  */
+  davit_reason note;    /* As in davit_host.  */
+  int64_t nanoseconds;  /* Since the GPU was reached; 0 if it was not.  */
+  bool met_device_pointers;
+  /* It has left data half-written of which there is no other copy.  */
+  bool is_ruinous;
+};
+
+/* Calls ENTRY, and then the functions in its log.  */
+struct outcome transact (const struct terms *, davit_variant_entry *entry,
+                         davit_slot *frame);
+
+/* The rest is for the files that provide the services.  */
+
+/* A resident array that the call has pinned.  */
+struct loan
+{
+  struct span span;
+  struct resident *array;
+  struct span written;
+  bool was_clean;
+};
+
+/* A copy of device memory that the call may overwrite.  */
+struct snapshot
+{
+  struct span span;
+  struct resident *array; /* Null for the caller's device memory.  */
+  uintptr_t copy;
+};
+
+struct transaction
+{
+  struct call call; /* First, so that a service can find the rest.  */
+  struct terms terms;
+  struct outcome outcome;
+  struct lane *lane; /* Null until the GPU is needed.  */
+  int64_t start_time;
+
+  struct mirrors mirrors;
+  struct watch *watches;
+  LIST (struct loan) loans; /* Sorted.  */
+  LIST (struct snapshot) snapshots;
+  struct allocation last_allocation;
+  /* Kernels may write data that has no other copy; they may have.  */
+  bool is_exposed, is_committed;
+
+  struct span reserved[DAVIT_DEVICE_BUFFERS];
+  uintptr_t log;
+};
+
+/* Records the first REASON, if it is one.  Returns whether all is well.  */
+bool transaction_check (struct transaction *, davit_reason reason);
+
+/* Records that the driver failed, unless SUCCEEDED.  */
+bool transaction_require (struct transaction *, bool succeeded);
+
+/* Takes a lane, on the GPU of the data met so far or else on the usual one. */
+bool transaction_reach (struct transaction *);
+
+#endif

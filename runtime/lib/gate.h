@@ -1,0 +1,23 @@
+/* The inline tests in front of the regions.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef DAVIT_LIB_GATE_H
+#define DAVIT_LIB_GATE_H
+
+#include "lib/state.h"
+
+/* Gives REGION its STATE and its threshold.  False if memory is short.  */
+bool gate_attach (struct davit_region *region, struct state *state);
+
+/* Brings every threshold into line with whether any array is resident.  */
+void gates_refresh (void);
+void gates_after_fork (void);
+
+/* Whether every call of REGION comes to the library.  */
+static inline bool
+gate_is_open (const struct davit_region *region)
+{
+  return __atomic_load_n (&region->threshold, __ATOMIC_RELAXED) < 0;
+}
+
+#endif
