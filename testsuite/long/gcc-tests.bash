@@ -39,12 +39,12 @@ overflows() {
   grep -q 'runtime error: signed integer overflow' plain.out
 }
 
-# run_self_checking NAME GLOB FILE.  Plain GCC builds the program
+# run_self_checking NAME GLOB FILE ARGUMENT...  Plain GCC builds the program
 # only if Davit fails, to learn whether it can pass here at all.
 run_self_checking() {
   local name=$1 glob=$2 arguments fault
   [ -f "$3" ] || die "there is no case named $name"
-  mapfile -t arguments < <(semantic_options "$3" && echo "$3")
+  mapfile -t arguments < <(semantic_options "$3" && printf '%s\n' "${@:3}")
   if ! build_marked "$glob" "${arguments[@]}"; then
     fault="it does not build"
   elif ! run_forced report >davit.out 2>&1; then

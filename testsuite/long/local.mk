@@ -39,7 +39,7 @@ backend_cases_LDADD = libcpu.la libopt.la libir.la libabi.la -lm
 
 long_suites = check-backend check-tsvc check-torture check-vect \
   check-graphite check-csmith \
-  check-nests
+  check-nests check-wild
 
 .PHONY: check-long check-matrix $(long_suites)
 $(long_suites): all $(check_PROGRAMS)

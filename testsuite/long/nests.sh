@@ -1,32 +1,20 @@
-# Random loop nests.  A case is a seed, or a range such as 1-10.
+# Random loop nests.
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=bash
+# shellcheck source=testsuite/long/seeds.bash
+. "$SOURCE/testsuite/long/seeds.bash"
 
 support=$SOURCE/testsuite/long/nests
-batch=10
 
 prepare() {
   [ -x "$BUILD/make-nests" ] || die "make-nests is missing: run make make-nests"
   plain_cc -O2 -c "$support/support.c" -o "$RESULTS/support.o"
 }
 
-# Several nests share a program, which saves most of the time to build them.
-list_cases() {
-  local range first last
-  for range in "${@:-1-5000}"; do
-    [[ $range =~ ^[1-9][0-9]*(-[0-9]+)?$ ]] || die "$range is not a range of seeds"
-    last=${range#*-}
-    for ((first = ${range%-*}; first <= last; first += batch)); do
-      echo "$first-$((first + batch > last ? last : first + batch - 1))"
-    done
-  done
-}
+list_cases() { list_batches "${@:-1-5000}"; }
 
-# The seed also chooses the threads and, on x86-64, the width of the vectors.
 run_nest() {
-  local levels=(x86-64-v4 x86-64-v3 x86-64-v4 x86-64-v3 x86-64-v2 x86-64) fault
-  local -x DAVIT_CPU=${DAVIT_CPU:-} THREADS=$((2 + $1 % 5 % 3))
-  [[ -n $DAVIT_CPU || $HOSTTYPE != x86_64 ]] || DAVIT_CPU=${levels[$1 % 6]}
+  local fault
   if ! ./plain "$1" >"$1.expected"; then
     fault="it fails without Davit"
   elif ! run_forced "$1" "$1" >"$1.out"; then
@@ -44,11 +32,11 @@ run_nest() {
 }
 
 run_case() {
-  local first=${1%-*} last=${1#*-} seed
+  local first=${1%-*} last=${1#*-}
   local inputs=(-I"$support" nests.c "$RESULTS/support.o")
   "$BUILD/make-nests" "$first" $((last - first + 1)) >nests.c
   if build_plain "${inputs[@]}" && build_marked '' "${inputs[@]}"; then
-    for ((seed = first; seed <= last; seed++)); do run_nest "$seed"; done
+    for_each_seed "$1" run_nest
   else
     echo "FAIL: $1: they do not build"
   fi

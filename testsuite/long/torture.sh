@@ -9,7 +9,28 @@ export DAVIT_DISABLE=decline${DAVIT_DISABLE:+,$DAVIT_DISABLE}
 
 tests=$gcc_tests/gcc.c-torture/execute
 
-# builtins/ is a suite of its own.  It asserts which library calls GCC folds
-# away, and replaces functions of libc that libdavit uses.
-list_cases() { programs_in "$tests" "$@" | sed '/^builtins/d'; }
-run_case() { run_self_checking "$1" '*' "$tests/$1"; }
+# These assert that GCC folds a call on a string or an object that a loop chose.
+# It cannot, once a variant may have run that loop.
+fold_after_loops=$(printf 'builtins/%s.c\n' strcpy-2 strlen-3 \
+  {{,v}s{,n}printf,st{r,p}cpy,str{,n}cat}-chk)
+
+list_cases() {
+  programs_in "$tests" "$@" | grep -v '^builtins/lib/'
+  [ $# -gt 0 ] || (cd "$tests" && printf '%s\n' builtins/*-lib.c | sed 's/-lib//')
+}
+
+# A case in builtins/ has its own versions of libc's functions, which abort if a
+# call of them was not folded away.  They are hidden from libdavit, whose calls
+# would count too.
+run_case() {
+  local more=()
+  if grep -Fqx "$1" <<<"$fold_after_loops"; then
+    echo "SKIP: $1: GCC must know what a loop computes"
+    return
+  fi
+  [[ $1 != builtins/* ]] ||
+    more=("$tests/${1%.c}-lib.c" "$tests/builtins/lib/main.c" -fvisibility=hidden
+      -fno-{tree-dse,tree-loop-distribute-patterns,tracer,ipa-ra,inline-functions})
+  [ "$1" != builtins/abs-1.c ] || more+=(-fno-builtin-abs)
+  run_self_checking "$1" '*' "$tests/$1" "${more[@]}"
+}
