@@ -4,7 +4,8 @@
    Each array's footprint is one interval of bytes, and what one array writes
    must lie apart from all of every other.  Rows that are reached through a
    table lie anywhere, often between another matrix's, so libdavit compares
-   those one by one.  */
+   those one by one.  It also sorts a crowd of arrays, whose pairs would be too
+   many to compare.  */
 
 #include <stddef.h>
 
@@ -17,7 +18,8 @@ enum
   /* Accesses more than this many of their longest steps apart are taken for
      different arrays.  */
   DISTANT_STEPS = 32,
-  MAX_INSPECTIONS = 8
+  MAX_INSPECTIONS = 8,
+  MAX_PAIRS = 200
 };
 
 /* Accesses that are compared with the others as one.  */
@@ -28,6 +30,7 @@ typedef struct part
   access_list accesses;
   bool writes;
   bool measured;
+  bool in_crowd;
   interval all, written;
 } part;
 
@@ -273,6 +276,7 @@ static void
 compare (nest *n, const part *writer, const part *other)
 {
   if (!writer->writes || is_rows (writer) || is_rows (other)
+      || (writer->in_crowd && other->in_crowd)
       || !may_conflict (writer, other))
     return;
   if (!other->array && other->base == writer->base)
@@ -288,6 +292,17 @@ set_field (ir_builder *b, ir_node *record, size_t offset, ir_node *value)
 {
   ir_store (b, ir_binary_imm (b, IR_PTRADD, record, offset), value)->flags
       = IR_PRIVATE;
+}
+
+static void
+set_rows (ir_builder *b, ir_node *record, ir_node *rows, int64_t step,
+          ir_node *certain)
+{
+  set_field (b, record, offsetof (struct davit_extent, rows), rows);
+  set_field (b, record, offsetof (struct davit_extent, row_step),
+             ir_i64 (b, step));
+  set_field (b, record, offsetof (struct davit_extent, certain),
+             ir_convert (b, IR_ZEXT, IR_I64, certain));
 }
 
 /* A bool for: LOAD runs at both ends of its footprint.  */
@@ -343,13 +358,10 @@ describe_table (nest *n, bounder *bd, const access_list *accesses,
   ir_node *span = ir_binary (b, IR_SUB, bound_value (bd, slots.upper), lower);
   set_field (b, record, offsetof (struct davit_extent, base),
              ir_binary (b, IR_PTRADD, accesses->items[0]->row->base, lower));
-  set_field (
-      b, record, offsetof (struct davit_extent, rows),
-      ir_binary_imm (b, IR_SDIV, ir_binary_imm (b, IR_ADD, span, step), step));
-  set_field (b, record, offsetof (struct davit_extent, row_step),
-             ir_i64 (b, step));
-  set_field (b, record, offsetof (struct davit_extent, certain),
-             ir_convert (b, IR_ZEXT, IR_I64, certain));
+  set_rows (
+      b, record,
+      ir_binary_imm (b, IR_SDIV, ir_binary_imm (b, IR_ADD, span, step), step),
+      step, certain);
   return true;
 }
 
@@ -371,6 +383,17 @@ describe_extent (nest *n, bounder *bd, ir_node *base,
   set_field (b, record, offsetof (struct davit_extent, row_step),
              ir_i64 (b, 0));
   return true;
+}
+
+/* If a requirement has failed, the RECORDS may be anything.  */
+static void
+require_extents_apart (nest *n, ir_builder *b, ir_node *records,
+                       unsigned count, ir_location location)
+{
+  ir_node *length
+      = ir_select (b, nest_requirements (n), ir_i64 (b, count), ir_i64 (b, 0));
+  nest_require (n, IR_EMIT (b, IR_APART, IR_BOOL, records, length),
+                DAVIT_REASON_OVERLAP, location);
 }
 
 static obstacle
@@ -402,12 +425,40 @@ require_rows_apart (nest *n, const part_list *parts)
       return (obstacle){ DAVIT_REASON_UNBOUNDED_ACCESS, location };
   nest_require (n, bd.valid, DAVIT_REASON_UNBOUNDED_ACCESS, location);
 
-  /* If a requirement has failed, the records may be anything.  */
-  ir_node *length
-      = ir_select (b, nest_requirements (n), ir_i64 (b, count), ir_i64 (b, 0));
-  nest_require (n, IR_EMIT (b, IR_APART, IR_BOOL, records, length),
-                DAVIT_REASON_OVERLAP, location);
+  require_extents_apart (n, b, records, count, location);
   return (obstacle){ 0 };
+}
+
+/* Each array of the crowd is described as a table of one row.  */
+static void
+require_crowd_apart (nest *n, const part_list *parts)
+{
+  VEC (const part *) crowd = { 0 };
+  VEC_FOR_EACH (p, *parts)
+    if (p->in_crowd)
+      VEC_PUSH (n->arena, crowd, p);
+  if (!crowd.count)
+    return;
+
+  bounder bd = nest_bounder (n);
+  ir_builder *b = &bd.b;
+  size_t size = sizeof (struct davit_extent), tables = crowd.count * size;
+  ir_node *records = IR_EMIT (
+      b, IR_LOCAL, IR_PTR,
+      ir_i64 (b, (int64_t)(tables + crowd.count * sizeof (void *))));
+  for (unsigned i = 0; i < crowd.count; i++)
+    {
+      const part *p = crowd.items[i];
+      ir_node *record = ir_binary_imm (b, IR_PTRADD, records, i * size);
+      ir_node *table = ir_binary_imm (b, IR_PTRADD, records,
+                                      tables + i * sizeof (void *));
+      set_field (b, table, 0, p->base);
+      describe_extent (n, &bd, table, &p->accesses, p->all, p->writes, record);
+      set_rows (b, record, ir_i64 (b, 1), sizeof (void *), ir_bool (b, true));
+    }
+  ir_location location = crowd.items[0]->accesses.items[0]->node->location;
+  nest_require (n, bd.valid, DAVIT_REASON_UNBOUNDED_ACCESS, location);
+  require_extents_apart (n, b, records, crowd.count, location);
 }
 
 /* The whole.  */
@@ -428,6 +479,19 @@ is_plainly_bounded (nest *n, const part *p)
     if (!is_bounded_without_inspection (n, *a))
       return false;
   return true;
+}
+
+static void
+find_crowd (nest *n, part_list *parts)
+{
+  unsigned pairs = 0;
+  VEC_FOR_EACH (p, *parts)
+    for (const part *other = parts->items; other < p; other++)
+      pairs += may_conflict (p, other);
+  if (pairs > MAX_PAIRS && !n->in_parallel)
+    VEC_FOR_EACH (p, *parts)
+      p->in_crowd = p->array && !is_rows (p) && needs_measuring (parts, p)
+                    && is_plainly_bounded (n, p);
 }
 
 static obstacle
@@ -516,11 +580,16 @@ guard_against_overlap (nest *n, splitting how)
   /* An inspection trusts the index arrays, so it waits for what can be
      compared without one.  */
   part_list parts = find_parts (n, how, chosen);
+  find_crowd (n, &parts);
   for (unsigned inspecting = 0; inspecting < 2; inspecting++)
-    VEC_FOR_EACH (p, parts)
-      if (!problem.reason && !p->measured && needs_measuring (&parts, p)
-          && (inspecting || is_plainly_bounded (n, p)))
-        problem = measure_and_compare (n, &parts, p);
+    {
+      VEC_FOR_EACH (p, parts)
+        if (!problem.reason && !p->measured && needs_measuring (&parts, p)
+            && (inspecting || p->in_crowd || is_plainly_bounded (n, p)))
+          problem = measure_and_compare (n, &parts, p);
+      if (!problem.reason && !inspecting)
+        require_crowd_apart (n, &parts);
+    }
   if (!problem.reason)
     problem = require_rows_apart (n, &parts);
 
