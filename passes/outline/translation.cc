@@ -202,6 +202,15 @@ inputs_of (const ir_function *fn)
   return inputs;
 }
 
+static bool
+is_too_deep (const ir_function *fn)
+{
+  IR_FOR_EACH_NESTED (node, fn->body)
+    if (ir_is_loop (node) && ir_loop_depth (node) >= max_loop_depth)
+      return true;
+  return false;
+}
+
 trial
 try_translating (const region &code)
 {
@@ -212,6 +221,9 @@ try_translating (const region &code)
     job.blocker = { DAVIT_REASON_ENDLESS, code.location, "the loop itself" };
   if (!job.blocker && job.fn->id_limit > max_region_size)
     job.blocker = { DAVIT_REASON_TOO_LARGE, code.location, "its size" };
+  if (!job.blocker && is_too_deep (job.fn))
+    job.blocker
+        = { DAVIT_REASON_TOO_LARGE, code.location, "the depth of its loops" };
   trial result = { job.blocker, job.fn->id_limit };
   arena_free (memory);
   return result;

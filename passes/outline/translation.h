@@ -24,6 +24,9 @@ namespace davit
    statements; it bounds the time that davit-jit takes.  */
 const unsigned max_region_size = 12000;
 
+/* The time that GCC takes over a nest can double with each further loop.  */
+const unsigned max_loop_depth = 16;
+
 /* What all the function bodies in one region share.  */
 struct translation
 {

@@ -135,6 +135,16 @@ too_large (int n, int *a)
     a[i] = mix_512 (mix_512 (mix_512 (mix_512 (mix_512 (a[i])))));
 }
 
+#define LOOP for (int i = 0; i < n; i++) /* { dg-message "loop taken" } */
+#define FOUR_LOOPS LOOP LOOP LOOP LOOP
+
+DAVIT_KERNEL void
+too_deep (int n, int *a)
+{
+  for (int t = 0; t < n; t++) /* { dg-message "the depth of its loops" } */
+    FOUR_LOOPS FOUR_LOOPS FOUR_LOOPS FOUR_LOOPS *a++ = i;
+}
+
 DAVIT_KERNEL void
 endless (int n, int *a)
 {
