@@ -41,13 +41,17 @@ long_suites = check-backend check-tsvc check-torture check-vect \
   check-graphite check-csmith \
   check-nests check-wild
 
-.PHONY: check-long check-matrix $(long_suites)
+.PHONY: check-long check-matrix check-ranges $(long_suites)
 $(long_suites): all $(check_PROGRAMS)
 	@$(srcdir)/testsuite/long/run $(@:check-%=%) $(RUNFLAGS)
 
 check-matrix: all
 	@$(srcdir)/testsuite/run-matrix $(RUNFLAGS)
 
+check-ranges: all
+	@EVERY_INTERVAL=$${EVERY_INTERVAL:-either} TEST_SECONDS=0 \
+	  $(srcdir)/testsuite/run unit/opt/range-rules.c
+
 check-long:
 	@$(MAKE) $(AM_MAKEFLAGS) -j1 --keep-going check-matrix $(long_suites) \
-	  check-torchgen
+	  check-ranges check-torchgen

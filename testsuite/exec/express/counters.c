@@ -48,6 +48,16 @@ run_time_step (int n, int step, float *x)
   return i;
 }
 
+/* { dg-report run_time_step_down threads } */
+KERNEL long
+run_time_step_down (long n, long step, float *x)
+{
+  long i;
+  for (i = n - 1; i > -2; i -= step)
+    x[i + 1] += (float)i;
+  return i;
+}
+
 /* { dg-report not_equal threads vectors } */
 KERNEL void
 not_equal (unsigned from, unsigned to, float *x)
@@ -91,6 +101,7 @@ main (void)
   do_loop (N, x);
   downwards (N, x);
   printf ("%d\n", run_time_step (N, 5, x));
+  printf ("%ld\n", run_time_step_down (N - 1, 7, x));
   not_equal (3, N, x);
   narrow_counters (200, 5, x);
   printf ("%td\n", pointer_walk (y, x, x + N) - y);

@@ -4,8 +4,9 @@
 . "$TEST_FOLDER/inputs/common.sh"
 
 build app
-export DAVIT_FORCE=1 ASSEMBLER_RUNS=$PWD/runs
-mkdir bin && ln -s "$INPUTS/assembler" bin/as
+export DAVIT_FORCE=1 MISCHIEF_RUNS=$PWD/runs
+for tool in as ld; do mkdir $tool && ln -s "$INPUTS/mischief" $tool/$tool; done
+mkfifo fifo
 
 check "an empty PATH" cold runs cpu PATH= ./app
 check "no davit-jit" cold runs 'original reason==no-compiler compiles==0' \
@@ -16,39 +17,47 @@ check "a davit-jit that does not start" \
 check "one that writes nothing" \
   cold runs 'original reason==load-failed' DAVIT_JIT=/bin/true ./app
 
-# survives MISCHIEF CONDITIONS [NAME=VALUE]: the compile is tried once for three
-# calls, and leaves no file or process.
-survives() {
+# spoil STAGE MISCHIEF CONDITIONS [NAME=VALUE]: the compile is tried at most once
+# for three calls, and leaves no file or process.
+spoil() {
+  local way=(PATH="$PWD/$1:$PATH")
+  [ "$1" != passes ] || way=(DAVIT_DUMP=fifo DAVIT_JIT="$INPUTS/mischief")
   : >runs
-  cold runs "original compiles==1 $2" PATH="$PWD/bin:$PATH" MISCHIEF="$1" \
-    "${@:3}" ./app 1000 3 && is_tidy && is_idle && [ "$(wc -l <runs)" -le 1 ]
+  cold runs "original compiles==1 $3" "${way[@]}" MISCHIEF="$2" "${@:4}" ./app 1000 3 &&
+    is_tidy && is_idle && [ "$(wc -l <runs)" -le 1 ]
 }
-survives_assembler() { survives "$@" && [ -s runs ]; }
+survives() { spoil "$@" && [ -s runs ]; }
 
-# outlasts MISCHIEF: it survives each limit on time, up to one that leaves the
-# compile enough to reach the assembler.
+# outlasts STAGE MISCHIEF: it survives each limit on time, up to one that leaves
+# the compile enough to reach the stage.
 outlasts() {
   local seconds
   for ((seconds = 1; ; seconds *= 2)); do
-    survives "$1" reason==compiler-limit DAVIT_COMPILE_SECONDS=$seconds || return
+    spoil "$@" reason==compiler-limit DAVIT_COMPILE_SECONDS=$seconds || return
     [ ! -s runs ] || return 0
   done
 }
-check "the compile is killed" survives_assembler kill-compile reason==compiler-failed
-check "davit-jit is killed" survives_assembler kill-supervisor reason==compiler-failed
+
+for stage in passes as ld; do
+  check "$stage: the compile is killed" survives $stage kill-compile reason==compiler-failed
+  check "$stage: it crashes" survives $stage crash 'reason==compiler-failed plan~Segm'
+  check "$stage: it uses up its time" survives $stage exhaust reason==compiler-limit
+  check "$stage: it hangs" outlasts $stage hang
+  check "$stage: davit-jit is killed" survives $stage kill-supervisor reason==compiler-failed
+done
 check "... and no lock or failure outlasts it" runs 'cpu compiles==1' ./app 1000
-check "the compile crashes" survives_assembler crash 'reason==compiler-failed plan~Segm'
-check "it uses up its time" survives_assembler exhaust reason==compiler-limit
-check "it hangs" outlasts hang
-check "davit-jit is stopped" outlasts stop-supervisor
+check "davit-jit is stopped" outlasts as stop-supervisor
 
 : >runs
-hanging=(PATH="$PWD/bin:$PATH" MISCHIEF=hang)
+hanging=(PATH="$PWD/as:$PATH" MISCHIEF=hang)
 check "it hangs after the program has gone" cold runs 'reason==compiling compiles==1' \
   -u DAVIT_FORCE "${hanging[@]}" DAVIT_COMPILE_SECONDS=1000 ./app 1000 10000
 eventually eval '[ -s runs ] || is_idle'
-read -r _ supervisor <runs
-check "... and has twice the limit" prints ' --seconds 2000$' ps -wwo args= "$supervisor"
+read -r compile supervisor <runs
+check "... with 30 s of CPU time" prints '^Max cpu time +30 ' cat "/proc/$compile/limits"
+is_sanitized || check "... and 2 GiB" prints '^Max address space +2147483648 ' \
+  cat "/proc/$compile/limits"
+check "... and twice the limit in all" prints ' --seconds 2000$' ps -wwo args= "$supervisor"
 kill -ALRM "$supervisor"
 check "... at whose end all its processes go" eventually is_idle
 objcopy -O binary --only-section=davit_regions app description
@@ -56,7 +65,7 @@ check "... with nobody to time it" prints '^137$' env "${hanging[@]}" \
   sh -c 'davit-jit --cache cache --seconds 1 <description; echo $?'
 
 check "the assembler fails" \
-  survives_assembler fail 'reason==compiler-failed plan~no.such.instruction'
+  survives as fail 'reason==compiler-failed plan~no.such.instruction'
 check "... which the next run remembers" \
   runs 'original reason==compiler-failed compiles==0' -u DAVIT_FORCE ./app 1000 200
 touch -d '2 days ago' "$DAVIT_CACHE"/*.so

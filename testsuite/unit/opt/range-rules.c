@@ -3,8 +3,12 @@
 
    At 8 bits, every interval between the ends below meets every other, and
    every pair of their values is evaluated; so does every single value.  Wider
-   types get seeded intervals around their edges.  */
+   types get seeded intervals around their edges.
 
+   With EVERY_INTERVAL=either in the environment, each operand in turn has all
+   32,896 intervals.  With `both' they have them at once, which takes hours. */
+
+#include <stdlib.h>
 #include <string.h>
 
 #include "inputs/dice.h"
@@ -83,15 +87,16 @@ check (int_operation operation, value_range a, value_range b, ir_int lowest,
 typedef struct sweep
 {
   int_operation operation;
+  bool every_left, every_right; /* Whether any value may end an interval.  */
   observed table[256][256];
 } sweep;
 
 static bool
-is_end (int value)
+is_end (bool every, int value)
 {
   static const signed char ends[]
       = { -128, -127, -64, -9, -2, -1, 0, 1, 2, 7, 8, 12, 64, 126, 127 };
-  return memchr (ends, value, sizeof ends);
+  return every || memchr (ends, value, sizeof ends);
 }
 
 /* Checks A, on which the op gives COLUMN, against the intervals of multiples
@@ -103,11 +108,12 @@ sweep_right (const sweep *self, value_range a, const observed *column,
   for (int lower = -128; lower < 128; lower += 1 << zeros)
     {
       observed seen = { 0 };
-      int last = is_end (lower) ? 127 : lower;
+      int last = is_end (self->every_right, lower) ? 127 : lower;
       for (int upper = lower; upper <= last; upper += 1 << zeros)
         {
           seen = merge (seen, column[upper + 128]);
-          if (seen.any && (upper == lower || is_end (upper)))
+          if (seen.any
+              && (upper == lower || is_end (self->every_right, upper)))
             check (self->operation, a, (value_range){ lower, upper, zeros },
                    seen.lower, seen.upper, seen.bits, seen.broke);
         }
@@ -120,12 +126,12 @@ sweep_left (const sweep *self, unsigned zeros)
   for (int lower = -128; lower < 128; lower += 1 << zeros)
     {
       observed column[256] = { 0 };
-      int last = is_end (lower) ? 127 : lower;
+      int last = is_end (self->every_left, lower) ? 127 : lower;
       for (int upper = lower; upper <= last; upper += 1 << zeros)
         {
           for (int i = 0; i < 256; i++)
             column[i] = merge (column[i], self->table[upper + 128][i]);
-          if (upper != lower && !is_end (upper))
+          if (upper != lower && !is_end (self->every_left, upper))
             continue;
           sweep_right (self, (value_range){ lower, upper, zeros }, column, 0);
           sweep_right (self, (value_range){ lower, upper, zeros }, column, 2);
@@ -148,8 +154,15 @@ check_bytes (int_operation operation)
                           (unsigned char)result,
                           (unsigned char)broken_flags (operation, a, b) };
       }
-  sweep_left (&self, 0);
-  sweep_left (&self, 1);
+  const char *every = getenv ("EVERY_INTERVAL");
+  bool both = every && strcmp (every, "both") == 0;
+  for (int turn = 0; turn < (every && !both ? 2 : 1); turn++)
+    {
+      self.every_left = every && turn == 0;
+      self.every_right = both || turn == 1;
+      sweep_left (&self, 0);
+      sweep_left (&self, 1);
+    }
 }
 
 /* Any width.  */
