@@ -187,6 +187,21 @@ uniform_divisor (ir_function *fn, ir_node *divisor)
   return divisor->op == IR_SPLAT ? ir_operand (divisor, 0) : NULL;
 }
 
+/* Whether to multiply instead of NODE, whose DIVISOR is known ahead of LOOP if
+   there is one.  A launch waits for its back end to ask.  That has the host
+   work out what it can, and is slow to find a multiplier of 64 bits itself. */
+static bool
+pays (const ir_node *node, const ir_node *divisor, const ir_node *loop,
+      const ir_block *scope)
+{
+  const ir_node *launch = launch_around (node);
+  if (!launch)
+    return ir_is_vector (node->type) || (loop && divisor->op != IR_CONST);
+  return launch == scope->owner
+         && (!ir_is_inside (divisor, launch)
+             || (loop && ir_bits (node->type) <= 32));
+}
+
 /* What replaces the division or remainder NODE, or null.  */
 static ir_node *
 expand (ir_function *fn, range_analysis *ranges, ir_node *node,
@@ -198,7 +213,7 @@ expand (ir_function *fn, range_analysis *ranges, ir_node *node,
     return NULL;
   ir_node *loop
       = outermost_loop_after (node, (ir_nodes){ &divisor, 1, 1 }, scope);
-  if (!ir_is_vector (node->type) && (!loop || divisor->op == IR_CONST))
+  if (!pays (node, divisor, loop, scope))
     return NULL;
 
   value_range dividends = range_in (ranges, x, node->block);

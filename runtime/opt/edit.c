@@ -213,6 +213,13 @@ carrying_loop (const ir_node *value, unsigned *index)
   return loop;
 }
 
+ir_node *
+launch_around (const ir_node *value)
+{
+  ir_node *up = ir_parent (value);
+  return !up || up->op == IR_LAUNCH ? up : launch_around (up);
+}
+
 static bool
 defines_any (const ir_node *control, ir_nodes values)
 {

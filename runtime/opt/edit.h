@@ -58,6 +58,9 @@ ir_node *carrying_loop (const ir_node *value, unsigned *index);
 ir_node *outermost_loop_after (const ir_node *node, ir_nodes values,
                                const ir_block *scope);
 
+/* The `launch' around VALUE, or null.  */
+ir_node *launch_around (const ir_node *value);
+
 /* Whether VALUE is a constant, or a vector of them.  */
 bool is_constant (const ir_node *value);
 

@@ -9,24 +9,27 @@
 #include "opt/opt.h"
 #include "opt/recompute.h"
 
-static void
-hoist_node (ir_function *fn, ir_node *node, const ir_block *scope)
+static bool
+can_move (const ir_node *node)
 {
-  bool harmless = ir_can_speculate (node);
-  ir_node *loop = harmless || is_division (node)
-                      ? outermost_loop_after (node, node->operands, scope)
-                      : NULL;
-  if (!loop)
-    return;
-  if (harmless)
+  return ir_can_speculate (node) || is_division (node);
+}
+
+bool
+opt_hoist_before (ir_function *fn, ir_node *node, ir_node *place)
+{
+  if (!can_move (node))
+    return false;
+  if (ir_can_speculate (node))
     {
-      ir_move_before (node, loop);
-      return;
+      ir_move_before (node, place);
+      return true;
     }
-  ir_builder b = ir_before (fn, loop);
+  ir_builder b = ir_before (fn, place);
   ir_replace (node, emit_safe_division (&b, node->op, ir_operand (node, 0),
                                         ir_operand (node, 1)));
   ir_remove (node);
+  return true;
 }
 
 void
@@ -35,6 +38,10 @@ opt_hoist_invariants (ir_function *fn, ir_block *scope)
   for (ir_node *node = scope->first, *next; node; node = next)
     {
       next = ir_next_nested (node, scope);
-      hoist_node (fn, node, scope);
+      ir_node *loop = can_move (node)
+                          ? outermost_loop_after (node, node->operands, scope)
+                          : NULL;
+      if (loop)
+        opt_hoist_before (fn, node, loop);
     }
 }

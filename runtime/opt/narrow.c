@@ -14,7 +14,7 @@
    needs it.
 
    Scalar chains are left alone: a 64-bit register costs them nothing, and an
-   address wants one.  */
+   address wants one.  That is not so when the scope is a GPU's `launch'.  */
 
 #include "opt/narrow.h"
 
@@ -412,18 +412,20 @@ peel_offsets (narrower *self, ir_node *access)
 static ir_node *
 narrow_node (narrower *self, ir_node *node)
 {
-  bool is_vector = ir_is_vector (node->type);
+  const ir_node *owner = self->scope->owner;
+  bool width_costs
+      = ir_is_vector (node->type) || (owner && owner->op == IR_LAUNCH);
   if (node->op == IR_GATHER || node->op == IR_SCATTER)
     while (!narrow_operand (self, node, 1) && peel_offsets (self, node))
       continue;
   else if (node->op == IR_SITOF)
     narrow_operand (self, node, 0);
-  else if (is_vector && is_comparison (node))
+  else if (width_costs && is_comparison (node))
     return narrow_comparison (self, node);
-  else if (is_vector && node->op == IR_TRUNC && ir_is_int (node->type))
+  else if (width_costs && node->op == IR_TRUNC && ir_is_int (node->type))
     return narrow_truncation (self, node);
   else if (ir_is_int (node->type) && ir_bits (node->type) <= 64
-           && (is_vector || is_division (node)))
+           && (width_costs || is_division (node)))
     return narrow_result (self, node);
   return NULL;
 }

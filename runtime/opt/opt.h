@@ -33,6 +33,10 @@ void opt_promote_locals (ir_function *, ir_block *scope);
    in a form that cannot trap.  */
 void opt_hoist_invariants (ir_function *, ir_block *scope);
 
+/* Moves NODE in that way to just ahead of PLACE, where its operands are known.
+   Returns whether it could.  */
+bool opt_hoist_before (ir_function *, ir_node *node, ir_node *place);
+
 /* Turns each `while' that has a counter and an invariant bound into a `for'
    with step 1, and every value that a `for' advances by an invariant amount
    into an expression in its counter, inside the loop and after it.  Where that

@@ -107,7 +107,7 @@ write_conversion (entry_writer *w, ir_node *node)
     put (w, "selp.b%u %s, %d, 0, %s", bits, name (w, node),
          node->op == IR_SEXT ? -1 : 1, operand (w, node, 0));
   else if (node->op == IR_TRUNC && from != IR_I64)
-    write_plain (w, "mov.b32", node);
+    copy_part (w, node, 0, ir_operand (node, 0), 0);
   else
     write_plain (w,
                  arena_printf (w->arena, "cvt.%s%u.%s%u",
@@ -116,31 +116,30 @@ write_conversion (entry_writer *w, ir_node *node)
                  node);
 }
 
-/* Part INDEX of NODE, which only moves parts.  */
 static void
-write_move (entry_writer *w, ir_node *node, unsigned index)
+write_select (entry_writer *w, ir_node *node)
 {
-  const char *to = part_name (w, node, index);
-  const char *type = register_type (node->type);
-  ir_node *first = ir_operand (node, 0);
-  if (node->op == IR_SELECT)
+  for (unsigned i = 0; i < part_count (node->type); i++)
     {
-      const char *if_true = part_name (w, ir_operand (node, 1), index);
-      const char *if_false = part_name (w, ir_operand (node, 2), index);
-      put (w, "selp.%s %s, %s, %s, %s", type, to, if_true, if_false,
-           name (w, first));
+      const char *to = part_name (w, node, i);
+      const char *if_true = part_name (w, ir_operand (node, 1), i);
+      const char *if_false = part_name (w, ir_operand (node, 2), i);
+      put (w, "selp.%s %s, %s, %s, %s", register_type (node->type), to,
+           if_true, if_false, operand (w, node, 0));
     }
-  else if (node->op == IR_BUILD)
-    put (w, "mov.%s %s, %s", type, to, operand (w, node, index));
-  else if (node->op == IR_EXTRACT)
-    put (w, "mov.%s %s, %s", type, to,
-         part_name (w, first, (unsigned)node->imm));
-  else if (node->type != first->type && ir_bits (node->type) == 16)
-    write_plain (w, node->type == IR_F16 ? "cvt.u16.u32" : "cvt.u32.u16",
-                 node);
+}
+
+static void
+write_bitcast (entry_writer *w, ir_node *node)
+{
+  ir_type from = ir_operand (node, 0)->type;
+  if (ir_is_float (node->type) == ir_is_float (from))
+    for (unsigned i = 0; i < part_count (node->type); i++)
+      copy_part (w, node, i, ir_operand (node, 0), i);
+  else if (ir_bits (from) == 16)
+    write_plain (w, from == IR_F16 ? "cvt.u32.u16" : "cvt.u16.u32", node);
   else
-    put (w, "mov.b%u %s, %s", register_bits (part_type (node->type)), to,
-         part_name (w, first, index));
+    write_plain (w, ir_bits (from) == 32 ? "mov.b32" : "mov.b64", node);
 }
 
 /* Memory.  */
@@ -260,11 +259,17 @@ write_operation (entry_writer *w, ir_node *node)
   switch (node->op)
     {
     case IR_SELECT:
-    case IR_BUILD:
-    case IR_EXTRACT:
+      write_select (w, node);
+      break;
     case IR_BITCAST:
+      write_bitcast (w, node);
+      break;
+    case IR_BUILD:
       for (unsigned i = 0; i < part_count (node->type); i++)
-        write_move (w, node, i);
+        copy_part (w, node, i, ir_operand (node, i), 0);
+      break;
+    case IR_EXTRACT:
+      copy_part (w, node, 0, ir_operand (node, 0), (unsigned)node->imm);
       break;
     case IR_LOAD:
     case IR_STORE:

@@ -149,3 +149,17 @@ share_registers (entry_writer *w, ir_node *value, ir_node *other)
 {
   ir_map_put (&w->names, value, names_of (w, other));
 }
+
+/* The register of a carried value is written again while copies of it may
+   still be needed.  */
+void
+copy_part (entry_writer *w, ir_node *value, unsigned index, ir_node *source,
+           unsigned from)
+{
+  const char *name = part_name (w, source, from);
+  if (*name == '%' && source->op != IR_ARG)
+    names_of (w, value)[index] = name;
+  else
+    put (w, "mov.%s %s, %s", register_type (value->type),
+         part_name (w, value, index), name);
+}

@@ -61,6 +61,11 @@ const char *part_name (entry_writer *, ir_node *value, unsigned index);
 /* Gives VALUE the registers of OTHER.  */
 void share_registers (entry_writer *, ir_node *value, ir_node *other);
 
+/* Defines part INDEX of VALUE as part FROM of SOURCE, with no instruction if
+   it can.  */
+void copy_part (entry_writer *, ir_node *value, unsigned index,
+                ir_node *source, unsigned from);
+
 void declare_registers (entry_writer *, text_lines *);
 
 /* Operations.  */

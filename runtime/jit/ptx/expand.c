@@ -13,7 +13,7 @@
 #include <math.h>
 
 #include "jit/cpu/expand.h"
-#include "opt/edit.h"
+#include "opt/range-rules.h"
 
 static bool
 is_short (ir_type type)
@@ -106,9 +106,37 @@ shift_long (ir_builder *b, const ir_node *node)
                       edit_resized (b, IR_ZEXT, IR_I32, ir_operand (node, 1)));
 }
 
+/* A product of 64 bits is one instruction if its factors have 32.  */
 static ir_node *
-expand_word (ir_builder *b, const ir_node *node)
+multiply_wide (rewriter *r, const ir_node *node)
 {
+  ir_builder *b = r->b;
+  ir_node *left = ir_operand (node, 0), *right = ir_operand (node, 1);
+  if (node->op == IR_SHL
+      && (right->op != IR_CONST || (ir_uint)right->imm > 30))
+    return NULL;
+  if (node->op == IR_SHL)
+    right = ir_i64 (b, 1 << right->imm);
+  value_range both = range_union (range_in (r->ranges, left, b->block),
+                                  range_in (r->ranges, right, b->block));
+  bool is_signed = range_within (both, INT32_MIN, INT32_MAX);
+  if (!is_signed && !range_within (both, 0, UINT32_MAX))
+    return NULL;
+  left = edit_resized (b, IR_SEXT, IR_I32, left);
+  return INSTRUCTION (b, is_signed ? "mul.wide.s32" : "mul.wide.u32", IR_I64,
+                      left, edit_resized (b, IR_SEXT, IR_I32, right));
+}
+
+static ir_node *
+expand_word (rewriter *r, const ir_node *node)
+{
+  ir_builder *b = r->b;
+  ir_node *product
+      = node->type == IR_I64 && (node->op == IR_MUL || node->op == IR_SHL)
+            ? multiply_wide (r, node)
+            : NULL;
+  if (product)
+    return product;
   ir_node *value = ir_operand (node, 0);
   switch (node->op)
     {
@@ -251,7 +279,7 @@ expand_scalar (rewriter *r, ir_node *node)
     return expand_conversion_op (r, node);
   if (ir_is_float (from))
     return expand_arithmetic (r, node);
-  return is_short (from) ? expand_short (r, node) : expand_word (r->b, node);
+  return is_short (from) ? expand_short (r, node) : expand_word (r, node);
 }
 
 static bool

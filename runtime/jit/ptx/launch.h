@@ -6,12 +6,14 @@
 
 #include "jit/cpu/rewrite.h"
 #include "jit/ptx/ptx.h"
+#include "opt/edit.h"
 
 /* The launches of FN, in the order of the text.  */
 ir_nodes launches_of (ir_function *fn);
 
-/* The launch around VALUE, or null.  */
-ir_node *launch_around (const ir_node *value);
+/* Simplifies each launch, moves what is invariant out of its loops, and leaves
+   to the host what is the same for every thread.  */
+void ptx_tidy (jit_job *);
 
 /* Applies RULE inside every launch, as cpu_rewrite does.  */
 void ptx_rewrite (jit_job *, rewrite_rule *rule);

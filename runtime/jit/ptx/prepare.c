@@ -4,6 +4,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "jit/ptx/launch.h"
+#include "jit/ptx/math.h"
 #include "opt/opt.h"
 
 static bool
@@ -18,8 +19,10 @@ touches_type (const ir_node *node, ir_type type)
 static davit_reason
 call_obstacle (const ir_function *fn, const ir_node *call)
 {
-  if (call->flags & IR_LIBM)
-    return fn->relaxed ? DAVIT_REASON_GPU_CALL : DAVIT_REASON_GPU_LIBM;
+  if (call->flags & IR_LIBM && math_accuracy_of (call) != MATH_MISSING)
+    return fn->relaxed || math_accuracy_of (call) == MATH_EXACT
+               ? 0
+               : DAVIT_REASON_GPU_LIBM;
   if (!(call->flags & (IR_MESSAGE | IR_FATAL))
       || call->operands.count > 1 + DAVIT_LOG_ARGUMENTS)
     return DAVIT_REASON_GPU_CALL;
@@ -97,7 +100,6 @@ prepare (ir_function *fn, ir_block *body)
   while (unroll_marked (fn, body))
     opt_simplify (fn, body);
   opt_promote_locals (fn, body);
-  opt_simplify (fn, body);
 }
 
 void
@@ -105,8 +107,8 @@ ptx_prepare (jit_job *job)
 {
   ir_nodes launches = launches_of (job->fn);
   VEC_FOR_EACH (launch, launches)
-    {
-      prepare (job->fn, ir_body (*launch));
-      check (job, *launch);
-    }
+    prepare (job->fn, ir_body (*launch));
+  ptx_tidy (job);
+  VEC_FOR_EACH (launch, launches)
+    check (job, *launch);
 }
