@@ -234,12 +234,20 @@ advance (rewriter *r, ir_node *pointer, const linear_form *form)
              : add_terms (b, pointer, form, 1);
 }
 
+/* Whether FORM only takes a carried POINTER on by its stride.  */
+static bool
+is_striding (const ir_node *pointer, const linear_form *form)
+{
+  return pointer->op == IR_ARG && !terms_at (form, level_of (pointer)).count;
+}
+
 static ir_node *
 regroup (rewriter *r, ir_node *node)
 {
   ir_node *pointer;
   linear_form form;
-  if (!is_access (node) || !take_apart (node, &pointer, &form))
+  if (!is_access (node) || !take_apart (node, &pointer, &form)
+      || is_striding (pointer, &form))
     return NULL;
   for (unsigned level = 0; level <= level_of (node); level++)
     {

@@ -106,37 +106,58 @@ shift_long (ir_builder *b, const ir_node *node)
                       edit_resized (b, IR_ZEXT, IR_I32, ir_operand (node, 1)));
 }
 
-/* A product of 64 bits is one instruction if its factors have 32.  */
+/* The second factor of NODE, if it is a product.  */
 static ir_node *
-multiply_wide (rewriter *r, const ir_node *node)
+factor_of (ir_function *fn, const ir_node *node)
+{
+  ir_node *by
+      = node->op == IR_MUL || node->op == IR_SHL ? ir_operand (node, 1) : NULL;
+  if (node->op != IR_SHL)
+    return by;
+  return by->op == IR_CONST && (ir_uint)by->imm <= 30
+             ? ir_const (fn, node->type, 1 << by->imm)
+             : NULL;
+}
+
+/* The i64 VALUE as a product of 32-bit factors, if it is one.  That takes one
+   instruction, together with any sum that it goes into.  */
+static ir_node *
+multiply_wide (rewriter *r, const ir_node *value)
 {
   ir_builder *b = r->b;
-  ir_node *left = ir_operand (node, 0), *right = ir_operand (node, 1);
-  if (node->op == IR_SHL
-      && (right->op != IR_CONST || (ir_uint)right->imm > 30))
+  bool is_signed = value->op == IR_SEXT,
+       is_extended = is_signed || value->op == IR_ZEXT;
+  const ir_node *product = is_extended ? ir_operand (value, 0) : value;
+  ir_node *right = factor_of (b->fn, product);
+  if (!right || value->type != IR_I64)
     return NULL;
-  if (node->op == IR_SHL)
-    right = ir_i64 (b, 1 << right->imm);
+  ir_node *left = ir_operand (product, 0);
   value_range both = range_union (range_in (r->ranges, left, b->block),
                                   range_in (r->ranges, right, b->block));
-  bool is_signed = range_within (both, INT32_MIN, INT32_MAX);
-  if (!is_signed && !range_within (both, 0, UINT32_MAX))
+  if (!is_extended)
+    is_signed = range_within (both, INT32_MIN, INT32_MAX);
+  if (is_extended ? product->type != IR_I32
+                        || !(product->flags & (is_signed ? IR_NSW : IR_NUW))
+                  : !is_signed && !range_within (both, 0, UINT32_MAX))
     return NULL;
   left = edit_resized (b, IR_SEXT, IR_I32, left);
   return INSTRUCTION (b, is_signed ? "mul.wide.s32" : "mul.wide.u32", IR_I64,
                       left, edit_resized (b, IR_SEXT, IR_I32, right));
 }
 
+/* So it is better not to take an offset from the host ready-made.  */
 static ir_node *
-expand_word (rewriter *r, const ir_node *node)
+advance_by_product (rewriter *r, const ir_node *node)
 {
-  ir_builder *b = r->b;
-  ir_node *product
-      = node->type == IR_I64 && (node->op == IR_MUL || node->op == IR_SHL)
-            ? multiply_wide (r, node)
-            : NULL;
-  if (product)
-    return product;
+  ir_node *offset = ir_operand (node, 1);
+  offset = launch_around (offset) ? NULL : multiply_wide (r, offset);
+  return offset ? ir_binary (r->b, IR_PTRADD, ir_operand (node, 0), offset)
+                : NULL;
+}
+
+static ir_node *
+expand_word (ir_builder *b, const ir_node *node)
+{
   ir_node *value = ir_operand (node, 0);
   switch (node->op)
     {
@@ -271,6 +292,9 @@ expand_scalar (rewriter *r, ir_node *node)
   ir_type from = ir_operand (node, 0)->type;
   if (node->op == IR_BITCAST || node->op == IR_FCONVERT)
     return NULL;
+  ir_node *product = multiply_wide (r, node);
+  if (product)
+    return product;
   if (node->type == IR_F16 || from == IR_F16)
     return compute_wider_than_half (r->b, node, convert_float);
   if (node->type == IR_I128 || from == IR_I128)
@@ -279,7 +303,7 @@ expand_scalar (rewriter *r, ir_node *node)
     return expand_conversion_op (r, node);
   if (ir_is_float (from))
     return expand_arithmetic (r, node);
-  return is_short (from) ? expand_short (r, node) : expand_word (r, node);
+  return is_short (from) ? expand_short (r, node) : expand_word (r->b, node);
 }
 
 static bool
@@ -306,6 +330,8 @@ expand_any (rewriter *r, ir_node *node)
     case IR_SELECT:
     case IR_ANY:
       return expand_rule (r, node);
+    case IR_PTRADD:
+      return advance_by_product (r, node);
     case IR_PEEK:
       return ir_load (r->b, node->type, ir_operand (node, 0));
     case IR_ATOMIC:
