@@ -30,6 +30,7 @@ int cuStreamWaitEvent (void *stream, void *event, unsigned flags);
 int cuEventCreate (void **event, unsigned flags);
 int cuEventRecord (void *event, void *stream);
 int cuModuleLoadData (void **module, const void *text);
+int cuModuleUnload (void *module);
 int cuModuleGetFunction (void **kernel, void *module, const char *name);
 int cuLaunchKernel (void *kernel, unsigned grid_x, unsigned grid_y,
                     unsigned grid_z, unsigned block_x, unsigned block_y,

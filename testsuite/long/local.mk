@@ -30,12 +30,27 @@ check-torchgen: all ask-selection$(EXEEXT)
 
 EXTRA_DIST += testsuite/long/backend.sh
 check_PROGRAMS += backend-cases
-backend_cases_SOURCES = \
+check_LTLIBRARIES = libcases.la
+libcases_la_SOURCES = \
+  testsuite/long/backend/areas.c \
   testsuite/long/backend/cases.h \
   testsuite/long/backend/generate.c \
-  testsuite/long/backend/interpret.c \
-  testsuite/long/backend/main.c
-backend_cases_LDADD = libcpu.la libopt.la libir.la libabi.la -lm
+  testsuite/long/backend/interpret.c
+cases_libraries = libcases.la libcpu.la libopt.la libir.la libabi.la -lm
+backend_cases_SOURCES = testsuite/long/backend/main.c
+backend_cases_LDADD = $(cases_libraries)
+
+# It runs on machines that have a CUDA driver and no libgccjit.  Which driver
+# it finds is up to LD_LIBRARY_PATH.
+check_PROGRAMS += ptx-cases
+ptx_cases_SOURCES = testsuite/long/backend/gpu.c
+ptx_cases_LDADD = libptx.la $(cases_libraries)
+ptx_cases_LDFLAGS = -Wl,testsuite/cuda-sim/libcuda.so.1
+EXTRA_ptx_cases_DEPENDENCIES = testsuite/cuda-sim/libcuda.so.1
+
+check_PROGRAMS += math-cases
+math_cases_SOURCES = testsuite/long/backend/math.c
+math_cases_LDADD = libptx.la $(cases_libraries) -lmpfr
 
 long_suites = check-backend check-tsvc check-torture check-vect \
   check-graphite check-csmith \

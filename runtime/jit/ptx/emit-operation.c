@@ -216,14 +216,21 @@ static void
 write_atomic (entry_writer *w, ir_node *node)
 {
   ir_node *pointer = ir_operand (node, 0);
+  const char *space = space_names[space_of (w->spaces, pointer)];
   if (may_be_local (w->spaces, pointer))
     w->refused = node;
+  if (node->imm == IR_LOAD)
+    {
+      const char *place = address (w, node);
+      put (w, "ld.relaxed.gpu%s%s %s, %s", space, memory_type (w, node->type),
+           name (w, node), place);
+      return;
+    }
   const char *place = address (w, node), *values = operand (w, node, 1);
   if (node->imm == IR_EQ)
     values = arena_printf (w->arena, "%s, %s", operand (w, node, 2), values);
-  put (w, "atom%s.%s%u %s, %s, %s", space_names[space_of (w->spaces, pointer)],
-       atomics[node->imm], ir_bits (node->type), name (w, node), place,
-       values);
+  put (w, "atom%s.%s%u %s, %s, %s", space, atomics[node->imm],
+       ir_bits (node->type), name (w, node), place, values);
 }
 
 static void

@@ -78,7 +78,8 @@ ptx_expand_access (rewriter *r, ir_node *node)
   return NULL;
 }
 
-/* Atomics.  What is left is on i32 or i64, or is a float's `fadd'.  */
+/* Atomics.  What is left is unordered, and is a load, an `fadd' of 32 or 64
+   bits, or an op on i32 or i64.  */
 
 static ir_node *
 make_atomic (ir_builder *b, ir_op op, ir_node *pointer, ir_node *value,
@@ -87,6 +88,7 @@ make_atomic (ir_builder *b, ir_op op, ir_node *pointer, ir_node *value,
   ir_node *atomic = ir_emit (b, IR_ATOMIC, value->type, 2 + !!expected,
                              (ir_node *[]){ pointer, value, expected });
   atomic->imm = op;
+  atomic->flags = IR_UNORDERED;
   return atomic;
 }
 
@@ -176,7 +178,8 @@ static ir_node *
 update_plainly (ir_builder *b, const ir_node *atomic)
 {
   ir_node *old = ir_load (b, atomic->type, ir_operand (atomic, 0));
-  ir_store (b, ir_operand (atomic, 0), updated (b, atomic, old));
+  if (atomic->imm != IR_LOAD)
+    ir_store (b, ir_operand (atomic, 0), updated (b, atomic, old));
   return old;
 }
 
@@ -192,6 +195,32 @@ swap_bits (ir_builder *b, const ir_node *atomic)
   return make_bitcast (b, atomic->type, old);
 }
 
+/* Whether the threads around ATOMIC could tell in what order their accesses
+   took effect.  They cannot if all just add to counters, say.  */
+static bool
+order_shows (rewriter *r, const ir_node *atomic)
+{
+  IR_FOR_EACH_NESTED (node, ir_body (launch_around (atomic)))
+    if (node->op == IR_ATOMIC && !(node->flags & IR_UNORDERED)
+        && (ir_map_get (&r->users, node) || node->imm != atomic->imm))
+      return true;
+  return atomic->imm == IR_STORE || atomic->imm == IR_EQ;
+}
+
+static ir_node *
+order_by_fences (rewriter *r, const ir_node *atomic)
+{
+  bool needs_fences = order_shows (r, atomic);
+  if (needs_fences)
+    make_instruction (r->b, "fence.sc.gpu", IR_VOID, 0, NULL);
+  ir_node *copy
+      = ir_clone (r->b, atomic, &(ir_map){ .arena = r->b->fn->arena });
+  copy->flags |= IR_UNORDERED;
+  if (needs_fences)
+    make_instruction (r->b, "fence.acq_rel.gpu", IR_VOID, 0, NULL);
+  return copy;
+}
+
 ir_node *
 ptx_expand_atomic (rewriter *r, ir_node *node)
 {
@@ -200,6 +229,10 @@ ptx_expand_atomic (rewriter *r, ir_node *node)
   bool swaps = node->imm == IR_STORE || node->imm == IR_EQ;
   if (pointer_base (pointer)->op == IR_LOCAL)
     return update_plainly (b, node);
+  if (!(node->flags & IR_UNORDERED))
+    return order_by_fences (r, node);
+  if (node->imm == IR_LOAD)
+    return NULL;
   if (ir_bits (node->type) < 32 || node->imm == IR_FMIN
       || node->imm == IR_FMAX)
     return update_by_swapping (b, node);

@@ -34,9 +34,13 @@ ir_int random_value (random_state *, ir_type type);
    others are random programs.  */
 unsigned grid_size (void);
 
+ir_function *empty_function (arena *);
+
 /* Adds case NUMBER to FN as one loop, which writes to the area in frame slot
-   SLOT.  Returns the loop, or null if the area is too small.  */
-ir_node *generate_case (ir_function *fn, unsigned number, unsigned slot);
+   SLOT.  If ALIGNED, so is each access to its size, or with a mask to that of
+   an element.  Returns the loop, or null if the area is too small.  */
+ir_node *generate_case (ir_function *fn, unsigned number, unsigned slot,
+                        bool aligned);
 
 /* Interpreting them.  */
 
@@ -60,5 +64,22 @@ ir_int float_to_bits (ir_type, long double value);
    False if control or an address depends on an unspecified value.  */
 bool interpret (const ir_node *loop, const davit_slot *frame,
                 const unsigned char *area, expectation *expected);
+
+/* The bits of a scalar VALUE that the function's body computes.  */
+ir_int interpret_value (const ir_node *value, const davit_slot *frame);
+
+/* Their memory.  */
+
+unsigned char *guarded_area (void);
+
+/* Gives each type's slot of FRAME a pool of random values.  */
+void fill_pools (davit_slot *frame);
+
+/* Readies AREA for a case, with no write expected yet.  */
+void clear_area (unsigned char *area, expectation *expected);
+
+/* The first byte of AREA that is wrong, or AREA_BYTES.  */
+unsigned first_difference (const unsigned char *area,
+                           const expectation *expected);
 
 #endif

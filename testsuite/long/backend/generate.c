@@ -156,6 +156,7 @@ typedef struct generator
   random_state random;
   ir_node *pools[IR_SCALAR_COUNT], *output, *round;
   unsigned output_bytes;
+  bool aligned;
   unsigned depth;  /* How many more ops an expression may nest.  */
   ir_nodes values; /* Those that can be used again.  */
 } generator;
@@ -199,17 +200,20 @@ static ir_node *
 input_address (generator *g, ir_type type)
 {
   unsigned size = ir_bytes (ir_element (type));
-  return address (g, g->pools[ir_element (type)],
-                  size * below (g, POOL_ELEMENTS / 2),
-                  size * (1 + below (g, 150)));
+  unsigned unit = g->aligned ? ir_bytes (type) : size;
+  unsigned step = size * (1 + below (g, 150));
+  unsigned start = size * below (g, POOL_ELEMENTS / 2);
+  return address (g, g->pools[ir_element (type)], start / unit * unit,
+                  (step + unit - 1) / unit * unit);
 }
 
 static ir_node *
 output_address (generator *g, unsigned bytes)
 {
-  unsigned start = g->output_bytes + 1;
-  g->output_bytes += ROUNDS * (bytes + 1);
-  return address (g, g->output, start, bytes + 1);
+  unsigned gap = g->aligned ? bytes & -bytes : 1;
+  unsigned start = (g->output_bytes / gap + 1) * gap;
+  g->output_bytes = start - 1 + ROUNDS * (bytes + gap);
+  return address (g, g->output, start, bytes + gap);
 }
 
 static ir_node *
@@ -382,9 +386,9 @@ access (generator *g, ir_op op, ir_type type, ir_node *value)
                 : input_address (g, type);
   if (indexed)
     {
-      operands[0]
-          = ir_binary_imm (&g->b, IR_PTRADD, operands[0],
-                           3 * 32 * size + (size == 2 ? below (g, 2) : 0));
+      operands[0] = ir_binary_imm (
+          &g->b, IR_PTRADD, operands[0],
+          3 * 32 * size + (size == 2 && !g->aligned ? below (g, 2) : 0));
       operands[count++] = offsets (g, type, mask);
     }
   if (value)
@@ -712,10 +716,21 @@ fields_program (generator *g)
     write_out (g, in_pattern (g, INTERLEAVE, i, count, fields));
 }
 
-ir_node *
-generate_case (ir_function *fn, unsigned number, unsigned slot)
+ir_function *
+empty_function (arena *memory)
 {
-  generator g = { .b = ir_at_end (fn, fn->body), .random = { number } };
+  ir_function *fn = ir_function_new (memory, "cases");
+  ir_builder b = ir_at_end (fn, fn->body);
+  ir_emit (&b, IR_YIELD, IR_VOID, 0, NULL);
+  return fn;
+}
+
+ir_node *
+generate_case (ir_function *fn, unsigned number, unsigned slot, bool aligned)
+{
+  generator g = { .b = ir_at_end (fn, fn->body),
+                  .random = { number },
+                  .aligned = aligned };
   for (ir_type type = IR_I8; type < IR_SCALAR_COUNT; type++)
     g.pools[type] = input (&g, type);
   g.output = input (&g, slot);

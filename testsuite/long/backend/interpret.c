@@ -27,6 +27,9 @@ typedef struct machine
   bool stuck;
 } machine;
 
+static void run_node (machine *, const ir_node *);
+
+/* What the function computes outside the loop is worked out on demand.  */
 static lane *
 lanes_of (machine *m, const ir_node *value)
 {
@@ -39,6 +42,8 @@ lanes_of (machine *m, const ir_node *value)
         = (lane){ value->op == IR_INPUT ? m->frame[value->imm] : value->imm,
                   value->op != IR_UNDEF };
   ir_map_put (&m->values, value, lanes);
+  if (value->operands.count && !ir_parent (value))
+    run_node (m, value);
   return lanes;
 }
 
@@ -308,6 +313,7 @@ evaluate (machine *m, const ir_node *node, unsigned i)
       return operand (m, node, 0, i).known
                  ? operand (m, node, 2 - !!operand (m, node, 0, i).bits, i)
                  : unspecified;
+    case IR_ASSUME:
     case IR_SPLAT:
       return operand (m, node, 0, 0);
     case IR_BUILD:
@@ -324,8 +330,6 @@ evaluate (machine *m, const ir_node *node, unsigned i)
 }
 
 /* Control.  */
-
-static void run_node (machine *, const ir_node *);
 
 /* Copies the last COUNT of FROM to the last of TO.  */
 static void
@@ -392,4 +396,14 @@ interpret (const ir_node *loop, const davit_slot *frame,
   run_node (&m, loop);
   arena_free (memory);
   return !m.stuck;
+}
+
+ir_int
+interpret_value (const ir_node *value, const davit_slot *frame)
+{
+  arena *memory = arena_new ();
+  machine m = { memory, { .arena = memory }, .frame = frame };
+  ir_int bits = lanes_of (&m, value)->bits;
+  arena_free (memory);
+  return bits;
 }

@@ -6,12 +6,8 @@
    Any CPU can run the level "portable".  */
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <error.h>
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "abi/cpu.h"
@@ -24,7 +20,6 @@
 enum
 {
   BATCH = 24,
-  UNTOUCHED = 0xa5,
   EXIT_CANNOT_RUN = 77
 };
 
@@ -38,29 +33,10 @@ typedef struct tester
   unsigned checked, failed;
 } tester;
 
-static unsigned char *
-guarded_area (void)
-{
-  unsigned char *area = mmap (NULL, (size_t)2 * AREA_BYTES, PROT_NONE,
-                              MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (area == MAP_FAILED
-      || mprotect (area, AREA_BYTES, PROT_READ | PROT_WRITE) != 0)
-    error (EXIT_FAILURE, errno, "mmap");
-  return area;
-}
-
 static void
 fill_frame (tester *t)
 {
-  random_state state = { 0 };
-  for (ir_type type = IR_I8; type < IR_SCALAR_COUNT; type++)
-    {
-      unsigned char *pool = guarded_area ();
-      for (unsigned at = 0; at < AREA_BYTES; at += ir_bytes (type))
-        memcpy (pool + at, &(ir_int){ random_value (&state, type) },
-                ir_bytes (type));
-      t->frame[type] = (davit_slot)pool;
-    }
+  fill_pools (t->frame);
   for (unsigned i = 0; i < BATCH; i++)
     t->frame[OUTPUT_SLOT + i] = (davit_slot)(t->areas[i] = guarded_area ());
 }
@@ -68,26 +44,15 @@ fill_frame (tester *t)
 static void
 add_case (tester *t, ir_function *fn, unsigned number)
 {
-  ir_node *loop = generate_case (fn, number, OUTPUT_SLOT + t->count);
+  ir_node *loop = generate_case (fn, number, OUTPUT_SLOT + t->count, false);
   if (!loop)
     return;
   expectation *expected = &t->expected[t->count];
-  memset (t->areas[t->count], UNTOUCHED, AREA_BYTES);
-  memset (expected->bytes, UNTOUCHED, AREA_BYTES);
-  memset (expected->kinds, EXPECT_SAME, AREA_BYTES);
+  clear_area (t->areas[t->count], expected);
   if (interpret (loop, t->frame, t->areas[t->count], expected))
     t->numbers[t->count++] = number;
   else
     ir_remove (loop);
-}
-
-static ir_function *
-empty_function (arena *memory)
-{
-  ir_function *fn = ir_function_new (memory, "cases");
-  ir_builder b = ir_at_end (fn, fn->body);
-  ir_emit (&b, IR_YIELD, IR_VOID, 0, NULL);
-  return fn;
 }
 
 static void
@@ -123,31 +88,12 @@ compile_and_run (tester *t, ir_function *fn)
   dlclose (library);
 }
 
-/* The first byte of AREA that is wrong, or AREA_BYTES.  */
-static unsigned
-first_difference (const unsigned char *area, const expectation *expected)
-{
-  for (unsigned at = 0; at < AREA_BYTES; at++)
-    {
-      ir_type kind = expected->kinds[at];
-      if (kind == EXPECT_SAME && area[at] != expected->bytes[at])
-        return at;
-      if (!ir_is_float (kind))
-        continue;
-      ir_int bits = 0;
-      memcpy (&bits, area + at, ir_bytes (kind));
-      if (!isnan (float_from_bits (kind, bits)))
-        return at;
-    }
-  return AREA_BYTES;
-}
-
 static void
 print_case (unsigned number)
 {
   arena *memory = arena_new ();
   ir_function *alone = empty_function (memory);
-  generate_case (alone, number, OUTPUT_SLOT);
+  generate_case (alone, number, OUTPUT_SLOT, false);
   ir_print (stdout, alone, NULL);
   fflush (stdout);
   arena_free (memory);
