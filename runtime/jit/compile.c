@@ -3,7 +3,6 @@
 
 #include "jit/compile.h"
 
-#include <string.h>
 #include <time.h>
 
 #include "ir/text.h"
@@ -21,20 +20,6 @@ static const struct
 #include "jit/passes.def"
 #undef JIT_PASS
 };
-
-bool
-jit_enabled (const jit_job *job, const char *name)
-{
-  size_t length = strlen (name);
-  for (const char *at = job->disabled; at && *at; at += *at == ',')
-    {
-      size_t word = strcspn (at, ",");
-      if (word == length && memcmp (at, name, length) == 0)
-        return false;
-      at += word;
-    }
-  return true;
-}
 
 static void
 dump_title (const jit_job *job, const char *title)

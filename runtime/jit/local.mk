@@ -4,6 +4,7 @@ libjit_la_SOURCES = \
   runtime/jit/cleanup.c \
   runtime/jit/compile.c \
   runtime/jit/compile.h \
+  runtime/jit/enabled.c \
   runtime/jit/nest/apply.c \
   runtime/jit/nest/borders.c \
   runtime/jit/nest/bounds.c \

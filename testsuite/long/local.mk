@@ -44,9 +44,8 @@ backend_cases_LDADD = $(cases_libraries)
 # it finds is up to LD_LIBRARY_PATH.
 check_PROGRAMS += ptx-cases
 ptx_cases_SOURCES = testsuite/long/backend/gpu.c
-ptx_cases_LDADD = libptx.la $(cases_libraries)
-ptx_cases_LDFLAGS = -Wl,testsuite/cuda-sim/libcuda.so.1
-EXTRA_ptx_cases_DEPENDENCIES = testsuite/cuda-sim/libcuda.so.1
+ptx_cases_LDADD = libptx.la libjit.la $(cases_libraries) \
+  testsuite/cuda-sim/libcuda.so.1
 
 check_PROGRAMS += math-cases
 math_cases_SOURCES = testsuite/long/backend/math.c
