@@ -36,6 +36,7 @@ include runtime/tool/local.mk
 include plugin/local.mk
 include testsuite/local.mk
 include testsuite/cuda-sim/local.mk
+include testsuite/gpu-kit/local.mk
 include testsuite/robust/local.mk
 include testsuite/long/local.mk
 include testsuite/packaging/local.mk

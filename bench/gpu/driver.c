@@ -1,0 +1,206 @@
+/* Times one benchmark for the GPU kit.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   Usage: PROGRAM SECONDS SCALE [resident].  It runs the kernel once and prints
+   a line about the results.  When a line comes on its input, it repeats the
+   kernel for SECONDS and prints the best time.  It ends when its input does.
+   So many can start up together, and still be timed alone.  */
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "bench.h"
+#include "gpu/place.h"
+#include "test.h"
+
+enum
+{
+  /* A smaller array holds a kernel's return value, and stays on the host.  */
+  LEAST_RESIDENT_BYTES = 8,
+  SAMPLES = 200
+};
+
+struct array
+{
+  char *data;
+  size_t bytes;
+  bool is_result;
+  char *initial; /* Null if it is all zeros, and need not be restored.  */
+  struct array *next;
+};
+
+static struct array *arrays;
+static bool is_resident;
+static double budget, scale;
+
+static double
+now (void)
+{
+  struct timespec time;
+  clock_gettime (CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+int
+bench_value (int value)
+{
+  return value;
+}
+
+int
+bench_size (int size)
+{
+  return (int)fmax (1, round (size * scale));
+}
+
+double
+bench_uniform (double low, double high)
+{
+  return test_uniform (low, high);
+}
+
+/* There is room for a whole word at the end.  */
+static void *
+zeros (size_t bytes)
+{
+  void *data = calloc (1, bytes + sizeof (uint64_t));
+  if (!data)
+    {
+      perror ("calloc");
+      exit (EXIT_FAILURE);
+    }
+  return data;
+}
+
+void *
+bench_allocate (size_t bytes)
+{
+  struct array *array = zeros (sizeof *array);
+  *array = (struct array){ zeros (bytes), bytes, .next = arrays };
+  arrays = array;
+  return array->data;
+}
+
+void *
+bench_result (void *data, size_t bytes)
+{
+  (void)bytes;
+  struct array *array = arrays;
+  while (array->data != data)
+    array = array->next;
+  array->is_result = true;
+  return data;
+}
+
+static bool
+is_on_device (const struct array *array)
+{
+  return is_resident && array->bytes >= LEAST_RESIDENT_BYTES;
+}
+
+static void
+prepare_arrays (void)
+{
+  place_start ();
+  for (struct array *a = arrays; a; a = a->next)
+    {
+      if (a->is_result
+          && (a->data[0] || memcmp (a->data, a->data + 1, a->bytes)))
+        a->initial = memcpy (zeros (a->bytes), a->data, a->bytes);
+      if (is_on_device (a))
+        place_enter (a->data, a->bytes);
+    }
+}
+
+static void
+restore_results (void)
+{
+  for (struct array *a = arrays; a; a = a->next)
+    if (a->initial)
+      {
+        memcpy (a->data, a->initial, a->bytes);
+        if (is_on_device (a))
+          place_upload (a->data, a->bytes);
+      }
+}
+
+/* Prints the bytes of all arrays, some words of the results by which inexact
+   ones can be compared, and their hash.  */
+static void
+print_results (void)
+{
+  size_t bytes = 0, results = 0;
+  for (struct array *a = arrays; a; a = a->next)
+    {
+      bytes += a->bytes;
+      results += a->is_result;
+    }
+  printf ("%zu", bytes);
+  uint64_t hash = 0;
+  for (struct array *a = arrays; a; a = a->next)
+    if (a->is_result)
+      {
+        const uint64_t *words = (uint64_t *)a->data;
+        size_t count = (a->bytes + sizeof *words - 1) / sizeof *words;
+        if (is_on_device (a))
+          place_download (a->data, a->bytes);
+        for (size_t i = 0; i < count; i++)
+          hash = ((hash ^ hash >> 32) + words[i]) * 0x9e3779b97f4a7c15;
+        for (size_t i = 0; i <= SAMPLES / results; i++)
+          printf (" %" PRIx64, words[(size_t)test_uniform (0, count)]);
+      }
+  printf (" %" PRIx64 "\n", hash);
+  fflush (stdout);
+}
+
+bool
+bench_repeat (void)
+{
+  static double began, run_began, best = INFINITY;
+  static long runs;
+  double time = now ();
+  if (runs == 0)
+    prepare_arrays ();
+  else if (runs == 1)
+    {
+      print_results ();
+      if (getchar () == EOF)
+        return false;
+      began = now ();
+    }
+  else
+    {
+      best = fmin (best, time - run_began);
+      /* A run just after a restore may have to upload, so take a second.  */
+      if (time - began >= budget && (runs > 2 || best > 2 * budget))
+        {
+          printf ("%.9f\n", best);
+          fflush (stdout);
+          return false;
+        }
+    }
+  if (runs++)
+    restore_results ();
+  run_began = now ();
+  return true;
+}
+
+int
+main (int argc, char **argv)
+{
+  if (argc < 3)
+    {
+      fprintf (stderr, "Usage: %s SECONDS SCALE [resident]\n", argv[0]);
+      return EXIT_FAILURE;
+    }
+  budget = strtod (argv[1], NULL);
+  scale = strtod (argv[2], NULL);
+  is_resident = argc > 3;
+  benchmark ();
+  while (getchar () != EOF)
+    continue;
+  return EXIT_SUCCESS;
+}
