@@ -132,6 +132,21 @@ ancestor_in (const ir_node *node, const ir_node *loop)
   return node;
 }
 
+/* Whether the loop around STORE touches only the element that it has just
+   filled.  The others may still be those of an earlier iteration of LOOP.  */
+static bool
+keeps_to_new_element (const ir_node *loop, const access_list *accesses,
+                      const memory_access *store)
+{
+  const ir_node *filling = ancestor_in (store->node, loop);
+  VEC_FOR_EACH (a, *accesses)
+    if (ancestor_in ((*a)->node, loop) == filling
+        && !(poly_equal ((*a)->offset, store->offset)
+             && (*a)->bytes <= store->bytes))
+      return false;
+  return true;
+}
+
 /* Widens FILLED by the stores that follow the first and carry on where it has
    got to, as an unrolled loop's do.  */
 static void
@@ -141,7 +156,8 @@ add_adjoining_stores (nest *n, const ir_node *loop,
   for (unsigned i = 1; i < accesses->count && accesses->items[i]->writes; i++)
     {
       interval more;
-      if (!find_filled (n, loop, accesses->items[i], &more))
+      if (!find_filled (n, loop, accesses->items[i], &more)
+          || !keeps_to_new_element (loop, accesses, accesses->items[i]))
         return;
       if (poly_equal (more.lower, filled->upper))
         filled->upper = more.upper;
@@ -155,20 +171,14 @@ is_scratch (nest *n, const ir_node *loop, const access_list *accesses,
             interval *filled)
 {
   const memory_access *fill = accesses->items[0];
-  if (!fill->writes || !find_filled (n, loop, fill, filled))
+  if (!fill->writes || !find_filled (n, loop, fill, filled)
+      || !keeps_to_new_element (loop, accesses, fill))
     return false;
   add_adjoining_stores (n, loop, accesses, filled);
-  const ir_node *filling = ancestor_in (fill->node, loop);
   VEC_FOR_EACH (a, *accesses)
-    {
-      bool is_the_new_element = poly_equal ((*a)->offset, fill->offset)
-                                && (*a)->bytes <= fill->bytes;
-      if (ancestor_in ((*a)->node, loop) == filling && !is_the_new_element)
-        return false;
-      if (poly_factor (&n->algebra, (*a)->offset, ir_counter (loop), NULL)
-              ->count)
-        return false;
-    }
+    if (poly_factor (&n->algebra, (*a)->offset, ir_counter (loop), NULL)
+            ->count)
+      return false;
   return true;
 }
 
