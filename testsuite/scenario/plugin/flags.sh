@@ -30,8 +30,10 @@ check "-fPIC -shared" test "$(./shared)" = "$(./plain)"
 check "-fPIC -shared runs a variant" reports spread threads
 
 if [ "$HOSTTYPE" = x86_64 ]; then
+  # The headers of a 32-bit libc may be missing.
+  echo '__attribute__ ((davit_kernel)) void f (int n, int *a) { while (n--) a[n] = n; }' >bare.c
   for flag in -m32 -mfpmath=387; do
     check "$flag is refused" prints 'not taken: .*\[target\]' davit_cc $flag -S \
-      -fplugin-arg-davit-remarks "$INPUTS/small.c"
+      -fplugin-arg-davit-remarks bare.c
   done
 fi

@@ -4,6 +4,7 @@
 . "$SOURCE/testsuite/lib/scenario.sh"
 
 command -v callgrind_annotate >/dev/null || skip "valgrind is not installed"
+[ -z "${INSTRUMENTED:-}" ] || skip "instrumentation adds instructions"
 unset DAVIT_REPORT
 calls=1000
 
