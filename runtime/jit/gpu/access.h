@@ -53,6 +53,12 @@ is_plain_access (const ir_node *node)
   return node->op == IR_LOAD || node->op == IR_STORE;
 }
 
+static inline bool
+fits_in_vectors (ir_type type)
+{
+  return type != IR_PTR && type != IR_F16 && ir_bytes (type) < WIDEST_ACCESS;
+}
+
 /* The base, offset and size of the plain ACCESS.  */
 memory_access locate (nest *, ir_node *access);
 

@@ -101,7 +101,7 @@ add_operand (tiling *t, ir_node *load)
     }
   memory_access a = locate (n, load);
   if ((uses[ROWS] && uses[COLUMNS]) || t->operand_count == MAX_OPERANDS
-      || a.bytes > sizeof (int64_t) || !is_portable (t, load, true))
+      || !fits_in_vectors (load->type) || !is_portable (t, load, true))
     return false;
   int64_t step;
   t->operands[t->operand_count++]
@@ -109,6 +109,26 @@ add_operand (tiling *t, ir_node *load)
                    .along_depth = has_step (n, &a, t->sum, &step) && step
                                   && step <= WIDEST_ACCESS };
   t->widest = a.bytes > t->widest ? a.bytes : t->widest;
+  return true;
+}
+
+/* The operands are the loads that the sums use other than for addresses.  */
+static bool
+find_operands (tiling *t)
+{
+  node_set used = { .arena = t->nest->arena };
+  IR_FOR_EACH_NODE_REVERSE (node, ir_body (t->sum))
+    {
+      bool is_used = node->op == IR_YIELD || set_has (&used, node);
+      if (node->op == IR_LOAD
+              ? is_used && !add_operand (t, node)
+              : !ir_can_speculate (node) && node->op != IR_ASSUME
+                    && node->op != IR_YIELD)
+        return false;
+      if (is_used && node->op != IR_LOAD)
+        VEC_FOR_EACH (each, node->operands)
+          set_add (&used, *each);
+    }
   return true;
 }
 
@@ -154,11 +174,8 @@ recognise (const band *it, tiling *t)
       || most_trips (n, t->loops[COLUMNS]) < SHORTEST)
     return false;
   unsigned sides = 0;
-  IR_FOR_EACH_NODE (node, ir_body (t->sum))
-    if (node->op == IR_LOAD ? !add_operand (t, node)
-                            : !ir_can_speculate (node) && node->op != IR_ASSUME
-                                  && node->op != IR_YIELD)
-      return false;
+  if (!find_operands (t))
+    return false;
   for (unsigned i = 0; i < t->operand_count; i++)
     sides |= 1u << t->operands[i].side;
   return sides == (1u << SIDES) - 1;
@@ -579,7 +596,9 @@ advance_element (const tiling *t, ir_builder *b, element *e)
     ir_map_put (&e->values, ir_carried (sum, i),
                 ir_mapped (&e->values, sum->results.items[i]));
   IR_FOR_EACH_NODE (node, ir_body (sum))
-    if (node->op != IR_LOAD && node->op != IR_YIELD)
+    if (node->op == IR_LOAD && !ir_map_get (&e->values, node))
+      ir_map_put (&e->values, node, ir_undef (b->fn, node->type));
+    else if (node->op != IR_LOAD && node->op != IR_YIELD)
       copy_guarded (b, e, node);
   for (unsigned i = 0; i < sum->results.count; i++)
     ir_map_put (&e->values, sum->results.items[i],
@@ -678,6 +697,8 @@ allot_memory (tiling *t, kernel *k, const band *it)
       t->run[side] = t->widest > 4 ? 2 : 4;
     }
   t->depth = MAX_DEPTH;
+  if (!jit_enabled (k->nest->job, "xdepth"))
+    t->depth = 8;
   while (t->depth > MIN_DEPTH && shared_bytes (t) > PTX_SHARED_BYTES)
     t->depth /= 2;
   for (operand *o = t->operands; o < t->operands + t->operand_count; o++)
@@ -744,6 +765,8 @@ tile_contraction (kernel *k, const band *it)
   tiling t;
   recognise (it, &t);
   allot_memory (&t, k, it);
+  /* One block computes while the other waits at a barrier.  */
+  k->launch->extent = jit_enabled (k->nest->job, "xcta") ? 2 : 0;
   ir_builder b = place_tile (&t, &it->dimensions[it->count - 2].share,
                              &it->dimensions[it->count - 1].share);
   place_thread (&t, &b, k->thread);

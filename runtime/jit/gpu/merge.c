@@ -158,7 +158,7 @@ merge_around (merger *m, ir_node *anchor)
 {
   nest *n = m->nest;
   const place *p = place_of (m, anchor);
-  if (!p->start || ir_access_type (anchor) == IR_PTR
+  if (!p->start || !fits_in_vectors (ir_access_type (anchor))
       || (ir_is_inside (p->base, m->branch) && p->base->op != IR_SHARED))
     return 0;
   for (unsigned bytes = WIDEST_ACCESS; bytes > p->bytes; bytes /= 2)

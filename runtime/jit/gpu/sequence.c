@@ -94,6 +94,13 @@ add_to_stretch (stretch *s, ir_node *node)
     set_add (&s->values, *result);
 }
 
+/* Room is found for a `local' of any size.  */
+static davit_reason
+obstacle_in (const nest *n, const ir_node *node)
+{
+  return node->op == IR_LOCAL ? DAVIT_REASON_NONE : ptx_obstacle (n->fn, node);
+}
+
 /* The host can work out a time step's `sin (t)', say.  */
 static bool
 can_stay_on_host (nest *n, const ir_node *node)
@@ -110,8 +117,8 @@ obstacle
 find_foreign_op (nest *n)
 {
   IR_FOR_EACH_NESTED (node, nest_body (n))
-    if (ptx_obstacle (n->fn, node) && !can_stay_on_host (n, node))
-      return (obstacle){ ptx_obstacle (n->fn, node), node->location };
+    if (obstacle_in (n, node) && !can_stay_on_host (n, node))
+      return (obstacle){ obstacle_in (n, node), node->location };
   return (obstacle){ 0 };
 }
 
@@ -120,11 +127,11 @@ needs_host (nest *n, const ir_node *node)
 {
   for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
     IR_FOR_EACH_NODE (inner, node->blocks[i])
-      if (ptx_obstacle (n->fn, inner)
+      if (obstacle_in (n, inner)
           || (inner->blocks[0] && needs_host (n, inner)))
         return true;
-  return node->op == IR_YIELD || node->op == IR_LOCAL
-         || ptx_obstacle (n->fn, node) || holds_parallel_loop (n, node);
+  return node->op == IR_YIELD || node->op == IR_LOCAL || obstacle_in (n, node)
+         || holds_parallel_loop (n, node);
 }
 
 static void

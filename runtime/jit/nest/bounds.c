@@ -321,11 +321,13 @@ insist (bounder *bd, ir_node *value, int64_t minimum, const domain *known)
   if (range_of (al->ranges, value).lower >= minimum)
     return true;
   const poly *least = directed_bound (bd, poly_of (al, value), false, known);
-  if (least)
-    bd->valid
-        = both (&bd->b, bd->valid,
-                bound_is_nonnegative (bd, poly_shift (al, least, -minimum)));
-  return least;
+  ir_node *holds
+      = least ? bound_is_nonnegative (bd, poly_shift (al, least, -minimum))
+              : NULL;
+  if (!holds || ir_is_const (holds, 0))
+    return false;
+  bd->valid = both (&bd->b, bd->valid, holds);
+  return true;
 }
 
 static const poly *

@@ -308,8 +308,12 @@ cut_for_parallelism (const body *bd)
            last < end && (first->serial ? last->tied : !last->serial);)
         last++;
       stretch s = measure (first, last);
+      /* On a GPU, a few values ahead of a launch do not pay for another.  */
+      bool is_minor
+          = jit_is_for_gpu (bd->nest->job) && measure (all, end).has_loop;
       bool is_long
-          = !first->serial && (s.has_loop || s.cycles >= WORTHWHILE_CYCLES);
+          = !first->serial
+            && (s.has_loop || (s.cycles >= WORTHWHILE_CYCLES && !is_minor));
       /* The loop around may be parallel for just one of the parts.  */
       if (!is_long && !(first->serial ? s.has_loop : is_nested && s.has_store))
         continue;

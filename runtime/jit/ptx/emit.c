@@ -198,9 +198,13 @@ add_entry (entry_writer *w, const char *name, text_lines *module)
   ADD_LINE (w->arena, *module,
             "\n// From line %u.\n"
             ".visible .entry %s (.param .align 8 .b8 values[%u])\n"
-            ".maxntid %u, 1, 1\n{",
+            ".maxntid %u, 1, 1",
             w->launch->location.line, name, w->parameter_bytes,
             (unsigned)w->launch->imm);
+  if (w->launch->extent)
+    ADD_LINE (w->arena, *module, ".minnctapersm %u",
+              (unsigned)w->launch->extent);
+  VEC_PUSH (w->arena, *module, "{");
   declare_registers (w, module);
   const text_lines parts[] = { w->variables, w->prologue, w->code };
   for (unsigned i = 0; i < sizeof parts / sizeof *parts; i++)
