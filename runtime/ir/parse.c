@@ -299,6 +299,16 @@ accept_key (parser *p, const char *key)
   return true;
 }
 
+static ir_op
+parse_op (parser *p)
+{
+  for (unsigned op = 0; op < IR_OP_LIMIT; op++)
+    if (ir_ops[op].name && ir_ops[op].shape != IR_SHAPE_LEAF
+        && accept (p, ir_ops[op].name))
+      return op;
+  fail (p, "expected an operation");
+}
+
 static ir_int
 parse_imm (parser *p)
 {
@@ -327,7 +337,7 @@ parse_attributes (parser *p, ir_node *node)
 {
   for (;;)
     if (accept_key (p, ir_imm_key (node->op)))
-      node->imm = parse_imm (p);
+      node->imm = node->op == IR_ATOMIC ? parse_op (p) : parse_imm (p);
     else if (accept_key (p, "extent"))
       node->extent = (uint64_t)parse_integer (p);
     else if (accept_key (p, "picks"))
@@ -337,16 +347,6 @@ parse_attributes (parser *p, ir_node *node)
     else
       break;
   accept_location (p, &node->location);
-}
-
-static ir_op
-parse_op (parser *p)
-{
-  for (unsigned op = 0; op < IR_OP_LIMIT; op++)
-    if (ir_ops[op].name && ir_ops[op].shape != IR_SHAPE_LEAF
-        && accept (p, ir_ops[op].name))
-      return op;
-  fail (p, "expected an operation");
 }
 
 /* The flag that comes next, or zero.  */

@@ -238,6 +238,9 @@ print_imm (FILE *out, const ir_node *node)
   fprintf (out, " %s=", key);
   if (strcmp (key, "reason") == 0 && ir_reason_key (node->imm))
     print_string (out, ir_reason_key (node->imm));
+  else if (node->op == IR_ATOMIC && (ir_uint)node->imm < IR_OP_LIMIT
+           && ir_ops[node->imm].name)
+    fputs (ir_ops[node->imm].name, out);
   else
     print_integer (out, node->imm);
 }
@@ -267,7 +270,9 @@ print_attributes (printer *p, const ir_node *node)
   if (has_name_attribute (node))
     {
       fputs (" name=", p->out);
-      print_string (p->out, node->name);
+      /* A PTX module is too long to show after every pass.  */
+      bool is_text = node->op == IR_STRING && strchr (node->name, '\n');
+      print_string (p->out, is_text ? "..." : node->name);
     }
   print_location (p, node->location);
 }

@@ -53,7 +53,7 @@ math_cases_LDADD = libptx.la $(cases_libraries) -lmpfr
 
 long_suites = check-backend check-tsvc check-torture check-vect \
   check-graphite check-csmith \
-  check-nests check-wild
+  check-nests check-wild check-ptx
 
 .PHONY: check-long check-matrix check-ranges $(long_suites)
 $(long_suites): all $(check_PROGRAMS)

@@ -293,5 +293,5 @@ ptx_emit (jit_job *job)
     return;
   job->outcome.ptx = module->name = joined (fn->arena, text);
   if (job->dump)
-    fprintf (job->dump, "\n;; PTX\n%s;; end of PTX\n", module->name);
+    fprintf (job->dump, "\n;; ptx\n%s", module->name);
 }

@@ -6,7 +6,7 @@
    Such a program has a `for', which is interpreted, and a `launch' that must
    write the same.  With no launch, one thread runs the loop.  Slot 0 of its
    frame holds zero.  A comment "; EACH $X: a b" runs the text that follows
-   with each of those words in place of $X.  */
+   with each of those words in place of $X; "$X,$Y: a,b c,d" takes pairs.  */
 
 #include <ctype.h>
 #include <errno.h>
@@ -206,6 +206,19 @@ substituted (arena *memory, const char *text, const char *name,
             : text;
 }
 
+/* NAMES and WORDS each have commas between them.  */
+static const char *
+instance (arena *memory, const char *text, const char *names,
+          const char *words)
+{
+  char *name = arena_strdup (memory, names),
+       *word = arena_strdup (memory, words);
+  while (name && word)
+    text
+        = substituted (memory, text, strsep (&name, ","), strsep (&word, ","));
+  return text;
+}
+
 static void
 check_text (tester *t, const char *title, const char *text)
 {
@@ -219,7 +232,7 @@ check_text (tester *t, const char *title, const char *text)
       for (const char *word; (word = strsep (&words, " "));)
         if (*word)
           check_text (t, arena_printf (memory, "%s %s", title, word),
-                      substituted (memory, rest, name, word));
+                      instance (memory, rest, name, word));
     }
   else
     {
