@@ -213,7 +213,9 @@ class Kernel:
 
     def copy(self) -> str:
         array = self.target()
-        twin = self.random.choice([a for a in self.arrays if a.element == array.element])
+        twin = self.random.choice(
+            [a for a in self.arrays if a.element == array.element]
+        )
         to, source = (f"{a.name}[{self.subscript(a)}]" for a in (array, twin))
         size = f"{self.one('1 ; 2 ; 3 ; (t & 7) ; (<i> & 3)')} * sizeof {to}"
         return self.random.choice(
@@ -250,7 +252,9 @@ class Kernel:
         array = self.target()
         if ELEMENTS[array.element][1]:
             return self.store()
-        index = self.one("0 ; t ; <i> & 3 ; a5[<i>] ; a5[<i>] & 15 ; " + self.counters[0])
+        index = self.one(
+            "0 ; t ; <i> & 3 ; a5[<i>] ; a5[<i>] & 15 ; " + self.counters[0]
+        )
         return self.fold(f"{array.name}[{index}]", array.element)
 
     def induction(self) -> str:
@@ -341,7 +345,9 @@ def main() -> None:
         sys.exit(__doc__)
     kernels = [Kernel(seed) for seed in range(int(sys.argv[1]), int(sys.argv[2]) + 1)]
     print('#include "wild.h"\n', *(kernel.source() for kernel in kernels), sep="\n")
-    print("const struct kernel KERNELS[] = {", *(k.entry() for k in kernels), "{ 0 } };")
+    print(
+        "const struct kernel KERNELS[] = {", *(k.entry() for k in kernels), "{ 0 } };"
+    )
 
 
 if __name__ == "__main__":
