@@ -42,9 +42,8 @@ struct davit_buffer
   /* Set by `map': the address on the device less that in the program.  A
      multiple of DAVIT_DEVICE_ALIGNMENT.  */
   int64_t shift;
-  /* For DAVIT_VERIFY, as in `will_write'.  Zero and null if not known.  */
+  /* For DAVIT_VERIFY, as in `will_write'.  Zero if they are mixed.  */
   int64_t element_bytes, value_class;
-  const char *name;
 };
 
 /* What is about to be done with some buffers, estimated.  */

@@ -144,7 +144,7 @@ write_cuda_reason (FILE *out, const struct tally *tally)
   const struct davit_reason_text *words = davit_reason_text (reason);
   char error[DRIVER_ERROR_BYTES];
   write_text (out, "cuda_reason", words ? words->key : NULL);
-  if (reason == DAVIT_REASON_GPU_FAILED)
+  if (reason == DAVIT_REASON_GPU_FAILED || reason == DAVIT_REASON_NO_GPU)
     write_text (out, "cuda_error", driver_error (error));
   else if (reason == DAVIT_REASON_COMPILER_FAILED && variant)
     write_text (out, "cuda_error", variant->product.plan);

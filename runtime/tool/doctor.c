@@ -201,24 +201,33 @@ check_build (checkup *self)
       "again for this one");
 }
 
-static bool
-check_run (checkup *self)
+/* What the sample reports on DEVICE, or null if it fails.  */
+static const reported_region *
+run_sample (checkup *self, const char *device)
 {
   setenv ("DAVIT_FORCE", "1", 1);
   setenv ("DAVIT_CACHE", temporary (self, "cache"), 1);
   setenv ("DAVIT_REPORT", temporary (self, "report.json"), 1);
-  unsetenv ("DAVIT_DEVICE");
+  setenv ("DAVIT_DEVICE", device, 1);
   const char *command[] = { temporary (self, "sample"), NULL };
   run_report report = { 0 };
-  if (run_program (command, -1) != 0
-      || !run_report_read (self->arena, temporary (self, "report.json"),
-                           &report)
-      || report.count != 1)
+  return run_program (command, -1) == 0
+                 && run_report_read (self->arena,
+                                     temporary (self, "report.json"), &report)
+                 && report.count == 1
+             ? &report.items[0]
+             : NULL;
+}
+
+static bool
+check_run (checkup *self)
+{
+  const reported_region *region = run_sample (self, "cpu");
+  if (!region)
     return problem (self, "run", "the sample failed",
                     "point TMPDIR at a directory where code may run; if it "
                     "is one, this is a bug in Davit");
-  const reported_region *region = &report.items[0];
-  if (region->cpu_calls || region->cuda_calls)
+  if (region->cpu_calls)
     return fine ("run", run_report_how (self->arena, region));
   return problem (self, "run",
                   arena_printf (self->arena, "%s%s%s", region->cause,
@@ -226,6 +235,24 @@ check_run (checkup *self)
                   *region->plan ? "install binutils, libgcc's and libc's "
                                   "development files, and libgccjit"
                                 : region->remedy);
+}
+
+static bool
+check_gpu (checkup *self)
+{
+  static const char remedy[]
+      = "see whether nvidia-smi works; DAVIT_DEVICE=cpu avoids the GPU";
+  const reported_region *region = run_sample (self, "cuda");
+  if (!region)
+    return problem (self, "GPU", "the sample failed there", remedy);
+  if (region->cuda_calls)
+    return fine ("GPU", "the sample ran there");
+  const char *detail = region->cuda_error;
+  if (strcmp (region->cuda_reason, "no-gpu") != 0)
+    return problem (self, "GPU", *detail ? detail : region->cuda_reason,
+                    remedy);
+  return fine ("GPU", arena_printf (self->arena, "none (%s)",
+                                    *detail ? detail : "no CUDA driver"));
 }
 
 static void
@@ -244,8 +271,8 @@ check_whole (checkup *self)
       self->problems++;
       return;
     }
-  if (check_build (self))
-    check_run (self);
+  if (check_build (self) && check_run (self))
+    check_gpu (self);
   store_remove_tree (self->directory);
 }
 

@@ -52,6 +52,8 @@ read_region (arena *memory, const document_node *map)
     .cause = text (map, "cause"),
     .remedy = text (map, "remedy"),
     .plan = text (map, "plan"),
+    .cuda_reason = text (map, "cuda_reason"),
+    .cuda_error = text (map, "cuda_error"),
     .line = (unsigned)count (map, "line"),
     .reason_line = (unsigned)count (map, "reason_line"),
     .threads = (unsigned)count (map, "threads"),

@@ -13,6 +13,7 @@
 typedef struct reported_region
 {
   const char *kernel, *file, *hash, *reason, *cause, *remedy, *plan;
+  const char *cuda_reason, *cuda_error;
   unsigned line, reason_line, threads, lanes;
   uint64_t original_calls, cpu_calls, cuda_calls;
   double seconds;

@@ -255,6 +255,20 @@ find_buffers (nest *n, buffer_set *set)
   set_field (b, record, offsetof (struct davit_buffer, member), value)
 
 static void
+describe_elements (ir_builder *b, const buffer *it, ir_node *record)
+{
+  ir_type type = ir_access_type (it->accesses.items[0]->node);
+  bool is_uniform = true;
+  VEC_FOR_EACH (a, it->accesses)
+    is_uniform &= ir_access_type ((*a)->node) == type;
+  bool is_float = is_uniform && ir_is_float (type);
+  SET_MEMBER (b, record, element_bytes,
+              ir_i64 (b, is_uniform ? ir_bytes (type) : 0));
+  SET_MEMBER (b, record, value_class,
+              ir_i64 (b, is_float ? DAVIT_VALUE_FLOAT : DAVIT_VALUE_INTEGER));
+}
+
+static void
 describe (nest *n, const buffer *it, ir_node *record)
 {
   bounder bd = nest_bounder (n);
@@ -264,6 +278,8 @@ describe (nest *n, const buffer *it, ir_node *record)
   SET_MEMBER (b, record, flags, ir_i64 (b, it->flags));
   SET_MEMBER (b, record, group, ir_i64 (b, it->leader->number));
   SET_MEMBER (b, record, alignment, ir_i64 (b, it->alignment));
+  if (it->writes)
+    describe_elements (b, it, record);
   nest_require (n, found ? bd.valid : ir_bool (b, false),
                 DAVIT_REASON_UNBOUNDED_ACCESS, b->location);
 }

@@ -21,8 +21,9 @@
 enum
 {
   CHUNK_BYTES = 64 << 10,
-  LEAST_SHARED_BYTES = 8 * CHUNK_BYTES,
-  PROBE_BYTES = 16 << 20
+  LEAST_SHARED_CHUNKS = 8,
+  PROBED_CHUNK_BYTES = 1 << 20,
+  MOST_PROBED_BYTES = 1 << 28
 };
 
 typedef void operation (char *into, const char *from, size_t bytes,
@@ -49,18 +50,24 @@ do_chunk (void *context, int64_t chunk, int64_t worker)
 }
 
 static void
-run (struct job job)
+share_out (davit_task *task, void *context, size_t bytes, size_t chunk_bytes)
 {
-  int64_t chunks = (int64_t)((job.bytes + CHUNK_BYTES - 1) / CHUNK_BYTES);
+  int64_t chunks = (int64_t)((bytes + chunk_bytes - 1) / chunk_bytes);
   davit_reason why;
-  if (job.bytes >= LEAST_SHARED_BYTES && pool_acquire (&why) > 1)
+  if (chunks >= LEAST_SHARED_CHUNKS && pool_acquire (&why) > 1)
     {
-      pool_run (do_chunk, &job, chunks);
+      pool_run (task, context, chunks);
       pool_release ();
     }
   else
     for (int64_t chunk = 0; chunk < chunks; chunk++)
-      do_chunk (&job, chunk, 0);
+      task (context, chunk, 0);
+}
+
+static void
+run (struct job job)
+{
+  share_out (do_chunk, &job, job.bytes, CHUNK_BYTES);
 }
 
 static void
@@ -175,28 +182,62 @@ can_read_page (uintptr_t page)
              || errno != EFAULT);
 }
 
+struct probe
+{
+  uintptr_t start;
+  _Atomic uintptr_t end; /* It is lowered to each page that is unreadable.  */
+};
+
+static void
+probe_chunk (void *context, int64_t chunk, int64_t worker)
+{
+  (void)worker;
+  struct probe *probe = context;
+  uintptr_t page = probe->start + (uintptr_t)chunk * PROBED_CHUNK_BYTES;
+  struct span part = span_overlap (span_at ((void *)page, PROBED_CHUNK_BYTES),
+                                   (struct span){ 0, probe->end });
+  if (call_template.host.readable (NULL, (void *)page,
+                                   (int64_t)span_bytes (part)))
+    return;
+  while (page < part.end && can_read_page (page))
+    page += (uintptr_t)getpagesize ();
+  for (uintptr_t end = probe->end; page < part.end && page < end;)
+    if (atomic_compare_exchange_weak (&probe->end, &end, page))
+      break;
+}
+
+/* PAGES starts a page.  The steps grow, since holes come many or not at all.
+ */
+static uintptr_t
+end_of_readable (struct span pages)
+{
+  for (size_t step = PROBED_CHUNK_BYTES; span_bytes (pages);
+       step = step < MOST_PROBED_BYTES ? 16 * step : step)
+    {
+      struct span part
+          = span_overlap (pages, span_at ((void *)pages.start, step));
+      struct probe probe = { part.start, part.end };
+      share_out (probe_chunk, &probe, span_bytes (part), PROBED_CHUNK_BYTES);
+      if (probe.end < part.end)
+        return probe.end;
+      pages.start = part.end;
+    }
+  return pages.end;
+}
+
 struct span
 bytes_probe (struct span span, bool *readable)
 {
   uintptr_t page = (uintptr_t)getpagesize ();
-  uintptr_t end = span.start - span.start % page;
-  *readable = can_read_page (end);
-  end += page;
-  while (*readable && end < span.end)
-    {
-      struct span next
-          = span_overlap (span, span_at ((void *)end, PROBE_BYTES));
-      if (call_template.host.readable (NULL, (void *)end,
-                                       (int64_t)span_bytes (next)))
-        end = next.end;
-      else
-        for (; end < next.end; end += page)
-          if (!can_read_page (end))
-            return (struct span){ span.start, end };
-    }
-  while (!*readable && end && end < span.end && !can_read_page (end))
-    end += page;
-  return (struct span){ span.start, end && end < span.end ? end : span.end };
+  uintptr_t next = (span.start | (page - 1)) + 1;
+  *readable = can_read_page (next - page);
+  if (next && *readable)
+    next = end_of_readable ((struct span){ next, span.end });
+  else
+    while (next && next < span.end && !can_read_page (next))
+      next += page;
+  return (struct span){ span.start,
+                        next && next < span.end ? next : span.end };
 }
 
 void

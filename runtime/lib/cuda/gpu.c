@@ -172,16 +172,19 @@ add_kernel (struct gpu *gpu, struct kernel *_Atomic *bucket,
 }
 
 struct cu_function *
-gpu_kernel (struct gpu *gpu, const char *module, const char *name)
+gpu_kernel (struct gpu *gpu, const char *module, const char *name,
+            int64_t *clock)
 {
   uintptr_t hash = (uintptr_t)name ^ (uintptr_t)name >> 12;
   struct kernel *_Atomic *bucket = &gpu->kernels[hash % GPU_KERNEL_BUCKETS];
   for (struct kernel *kernel = *bucket; kernel; kernel = kernel->next)
     if (kernel->name == name && kernel->module == module)
       return kernel->function;
+  *clock -= now ();
   pthread_mutex_lock (&gpu->lock);
   struct cu_function *function = add_kernel (
       gpu, bucket, (struct kernel){ .module = module, .name = name });
   pthread_mutex_unlock (&gpu->lock);
+  *clock += now ();
   return function;
 }

@@ -36,8 +36,8 @@ struct gpu *gpu_open_usual (void);
 bool gpu_is_open (void);
 
 /* As `launch' in struct davit_device names it, or null.  The GPU's context
-   must be current.  */
+   must be current.  The time that it takes to load code is added to *CLOCK. */
 struct cu_function *gpu_kernel (struct gpu *, const char *module,
-                                const char *name);
+                                const char *name, int64_t *clock);
 
 #endif

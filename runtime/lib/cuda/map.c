@@ -12,6 +12,7 @@
 
 #include "lib/cuda/map.h"
 
+#include "abi/description.h"
 #include "lib/cuda/place.h"
 
 enum
@@ -136,6 +137,19 @@ add_row (struct mapping *self, struct run run, uintptr_t pointer)
          || refuse (self, DAVIT_REASON_NO_RESOURCES);
 }
 
+static const char *
+name_of (const struct transaction *transaction,
+         const struct davit_buffer *buffer)
+{
+  const struct davit_region_info *info = transaction->terms.info;
+  const struct davit_slot_info *slots = davit_description_slots (info);
+  for (uint32_t i = 0; i < info->slot_count && !buffer->extent.row_step; i++)
+    if (davit_slot_is_array (&slots[i]) && slots[i].roles & DAVIT_ROLE_WRITTEN
+        && transaction->terms.frame[i] == (davit_slot)buffer->extent.base)
+      return davit_description_text (info, slots[i].name);
+  return "";
+}
+
 static bool
 add_watch (struct mapping *self, const struct davit_buffer *buffer,
            struct usage *usage)
@@ -147,7 +161,7 @@ add_watch (struct mapping *self, const struct davit_buffer *buffer,
   if (!watch)
     return refuse (self, DAVIT_REASON_NO_RESOURCES);
   *watch = (struct watch){ transaction->terms.verification,
-                           { buffer->name ? buffer->name : "", 1,
+                           { name_of (transaction, buffer), 1,
                              DAVIT_VALUE_INTEGER },
                            transaction->watches };
   if (buffer->element_bytes > 0 && buffer->element_bytes <= MAX_ELEMENT_BYTES)

@@ -37,7 +37,7 @@ struct bid
 static const struct davit_region_info *
 info_of (const struct bid *bid)
 {
-  return bid->request.state->info;
+  return bid->terms.info;
 }
 
 static _Noreturn void
@@ -86,8 +86,7 @@ run_variant (struct bid *bid, const struct variant *variant)
   uint32_t mode = float_mode ();
   if (mode)
     set_float_mode (0);
-  struct outcome outcome
-      = transact (&bid->terms, variant->product.entry, bid->request.frame);
+  struct outcome outcome = transact (&bid->terms, variant->product.entry);
   if (mode)
     set_float_mode (mode);
   if (outcome.is_ruinous)
@@ -176,7 +175,9 @@ objection (const struct bid *bid)
   if (mode & ~FLOAT_MODE_FLUSH)
     return DAVIT_REASON_FLOAT_MODE;
   /* -ffast-math flushes, and such a program may have no choice.  */
-  if (mode && !(bid->has_device_pointers && bid->terms.is_relaxed))
+  if (mode
+      && !(bid->has_device_pointers
+           && info_of (bid)->flags & DAVIT_REGION_RELAXED))
     return DAVIT_REASON_GPU_FLUSH;
   return DAVIT_REASON_NONE;
 }
@@ -192,6 +193,9 @@ insist (struct bid *bid)
   bool may_run = !verdict.reason;
   if (may_run)
     verdict = attempt (bid);
+  /* One thread would fare no better with data that is in the wrong place.  */
+  may_run &= verdict.reason != DAVIT_REASON_GPU_SCATTERED
+             && verdict.reason != DAVIT_REASON_GPU_FOREIGN;
   if (may_run && !verdict.done && bid->has_device_pointers)
     {
       bid->request.demand.flags
@@ -313,7 +317,7 @@ offload (struct state *state, davit_slot *frame, uint64_t estimate)
                            .shape = davit_frame_shape (state->info, frame) };
   struct bid bid
       = { .request = { state, &state->gpu_cost, frame, work, demand },
-          .terms.is_relaxed = state->info->flags & DAVIT_REGION_RELAXED };
+          .terms = { .info = state->info, .frame = frame } };
   /* The loops have no cancellation point, but the driver has.  */
   int cancel_state;
   pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &cancel_state);

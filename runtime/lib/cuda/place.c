@@ -236,10 +236,10 @@ place_read (struct transaction *self, char *into, struct span from)
 static void
 announce (struct transaction *self, struct span span)
 {
-  /* A store of 4 or 8 bytes that differs is most likely a rounded sum.  */
+  /* The type is not known, but what differs harmlessly is a float.  */
   unsigned bytes = (unsigned)span_bytes (span);
   struct verified_array array = { "", bytes, DAVIT_VALUE_INTEGER };
-  if (self->terms.is_relaxed
+  if (self->terms.info->flags & DAVIT_REGION_USES_FLOAT
       && (bytes == sizeof (float) || bytes == sizeof (double)))
     array.value_class = DAVIT_VALUE_FLOAT;
   verify_will_write (self->terms.verification, &array, (void *)span.start, 1);

@@ -24,6 +24,10 @@ transaction_of (struct davit_host *host)
 bool
 transaction_check (struct transaction *self, davit_reason reason)
 {
+  /* An allocation can fail for other causes than a lack of room.  */
+  if (reason == DAVIT_REASON_GPU_MEMORY
+      && driver_known_obstacle () == DAVIT_REASON_GPU_FAILED)
+    reason = DAVIT_REASON_GPU_FAILED;
   if (!self->outcome.failure)
     self->outcome.failure = reason;
   return !reason;
@@ -40,6 +44,11 @@ transaction_reach (struct transaction *self)
 {
   if (self->lane)
     return true;
+  if (self->stage == REHEARSING)
+    {
+      self->stage = REHEARSED;
+      return transaction_check (self, DAVIT_REASON_GPU_SLOWER);
+    }
   struct gpu *gpu = self->terms.gpu ? self->terms.gpu : gpu_open_usual ();
   if (!gpu)
     return transaction_check (self, driver_known_obstacle ())
@@ -55,7 +64,8 @@ reach_if_worthwhile (struct transaction *self)
 {
   static const struct davit_workload unknown;
   struct scales *scales = self->terms.scales;
-  if (!self->lane && scales && !weigh_workload (scales, &unknown, 0, 0))
+  if (scales && !weigh_is_decided (scales)
+      && !weigh_workload (scales, &unknown, 0, 0))
     return transaction_check (self, DAVIT_REASON_GPU_SLOWER);
   return transaction_reach (self);
 }
@@ -144,11 +154,23 @@ replay (const struct messages *messages)
 /* The other services.  */
 
 static int64_t
+reserve_on_host (struct transaction *self, size_t bytes)
+{
+  self->stage = REHEARSING;
+  const struct block *block
+      = stock_take (&host_stock, bytes, &self->mirrors.host_blocks);
+  return block ? (int64_t)block->address
+               : transaction_check (self, DAVIT_REASON_NO_RESOURCES);
+}
+
+static int64_t
 reserve (struct davit_host *host, int64_t index, int64_t bytes)
 {
   struct transaction *self = transaction_of (host);
   if (index < 0 || index >= DAVIT_DEVICE_BUFFERS || bytes < 0)
     return transaction_check (self, DAVIT_REASON_GPU_LIMIT);
+  if (self->stage != IN_EARNEST && !self->lane)
+    return reserve_on_host (self, (size_t)bytes);
   struct span *buffer = &self->reserved[index];
   if (span_bytes (*buffer) > (size_t)bytes)
     return (int64_t)buffer->start;
@@ -175,7 +197,7 @@ launch (struct davit_host *host, const char *module, const char *name,
   if (!reach_if_worthwhile (self))
     return false;
   struct cu_function *kernel
-      = gpu_kernel (lane_gpu (self->lane), module, name);
+      = gpu_kernel (lane_gpu (self->lane), module, name, &self->start_time);
   if (!transaction_require (
           self, kernel
                     && lane_launch (self->lane, kernel, (unsigned)blocks,
@@ -190,6 +212,11 @@ fetch (struct davit_host *host, void *into, int64_t address, int64_t bytes)
 {
   struct transaction *self = transaction_of (host);
   struct davit_log_record fatal = { 0 };
+  if (self->stage == REHEARSING)
+    {
+      memcpy (into, (const void *)address, (size_t)bytes);
+      return true;
+    }
   return transaction_require (
              self,
              lane_fetch (self->lane, into, (uintptr_t)address, (size_t)bytes))
@@ -291,22 +318,36 @@ finish (struct transaction *self)
     }
 }
 
-struct outcome
-transact (const struct terms *terms, davit_variant_entry *entry,
-          davit_slot *frame)
+static void
+run (struct transaction *self, davit_variant_entry *entry,
+     struct messages *messages)
 {
-  struct transaction self = { .call = call_template, .terms = *terms };
-  self.call.host.apart = apart;
-  self.call.host.device = &services;
-  transaction_check (&self, call_variant (&self.call, entry, frame));
-  self.outcome.note = (davit_reason)self.call.host.note;
+  self->call = call_template;
+  self->call.host.apart = apart;
+  self->call.host.device = &services;
+  transaction_check (self,
+                     call_variant (&self->call, entry, self->terms.frame));
+  self->outcome.note = (davit_reason)self->call.host.note;
+  if (self->log)
+    fetch_messages (self, messages);
+  if (!self->outcome.failure)
+    commit (self, messages);
+  finish (self);
+}
 
+struct outcome
+transact (const struct terms *terms, davit_variant_entry *entry)
+{
+  bool is_decided = !terms->scales || weigh_is_decided (terms->scales);
   struct messages messages = { 0 };
-  if (self.log)
-    fetch_messages (&self, &messages);
-  if (!self.outcome.failure)
-    commit (&self, &messages);
-  finish (&self);
+  struct transaction self
+      = { .terms = *terms, .stage = is_decided ? IN_EARNEST : MAY_REHEARSE };
+  run (&self, entry, &messages);
+  if (self.stage == REHEARSED)
+    {
+      self = (struct transaction){ .terms = *terms, .stage = IN_EARNEST };
+      run (&self, entry, &messages);
+    }
 
   /* When a call is verified, the original loops make the same calls.  */
   process_in_library = false;

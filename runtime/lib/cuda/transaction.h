@@ -11,11 +11,13 @@
 
 struct terms
 {
+  const struct davit_region_info *info;
+  davit_slot *frame;
   struct scales *scales; /* Null if the cost does not matter. */
   struct verification *verification;
   /* The GPU of the caller's device pointers, if the frame holds any.  */
   struct gpu *gpu;
-  bool takes_device_pointers, is_relaxed;
+  bool takes_device_pointers;
   bool ignores_residents; /* They have been lent to the host.  */
 };
 
@@ -30,8 +32,7 @@ struct outcome
 };
 
 /* Calls ENTRY, and then the functions in its log.  */
-struct outcome transact (const struct terms *, davit_variant_entry *entry,
-                         davit_slot *frame);
+struct outcome transact (const struct terms *, davit_variant_entry *entry);
 
 /* The rest is for the files that provide the services.  */
 
@@ -59,6 +60,15 @@ struct transaction
   struct outcome outcome;
   struct lane *lane; /* Null until the GPU is needed.  */
   int64_t start_time;
+  /* A variant may reserve memory before its cost is known.  It then gets the
+     host's, and starts again if the GPU proves worthwhile.  */
+  enum
+  {
+    MAY_REHEARSE,
+    REHEARSING,
+    REHEARSED,
+    IN_EARNEST
+  } stage;
 
   struct mirrors mirrors;
   struct watch *watches;

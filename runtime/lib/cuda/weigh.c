@@ -216,6 +216,12 @@ weigh_workload (struct scales *scales, const struct davit_workload *workload,
 }
 
 bool
+weigh_is_decided (const struct scales *scales)
+{
+  return scales->has_begun || gpu_was_timed (scales);
+}
+
+bool
 weigh_once (uint64_t work, uint64_t launches, size_t bytes)
 {
   struct scales scales = { .cpu_time = time_on_cpu (work) };

@@ -53,7 +53,10 @@ davit_reason weigh_roughly (struct scales *);
 bool weigh_workload (struct scales *, const struct davit_workload *,
                      size_t bytes, size_t copies);
 
-/* The same for work that has no region.  */
+/* Whether the call is bound for the GPU, before or after a workload.  */
+bool weigh_is_decided (const struct scales *);
+
+/* As weigh_workload, for work that has no region.  */
 bool weigh_once (uint64_t work, uint64_t launches, size_t bytes);
 
 void weigh_learn_cpu (struct gpu_record *, uint64_t work, int64_t time);

@@ -1,0 +1,40 @@
+# The cost model's choice of a device.  Each timed call takes $CLOCK_TICK ns.
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=bash source=testsuite/scenario/cuda/inputs/common.sh
+. "$TEST_FOLDER/inputs/common.sh"
+
+build choice
+
+# No outcome is to depend on when a compile ends.
+for case in heavy huge deep relaxed bound_by_copies resident; do
+  DAVIT_FORCE=1 DAVIT_DEVICE=cpu ./choice $case
+  DAVIT_FORCE=1 DAVIT_DEVICE=cuda CUDA_SIM_DEVICES=0 ./choice $case
+done
+DAVIT_FORCE=1 ./choice resident
+
+check "a small call" runs 'churn calls.cuda==0 cuda_reason==too-small' ./choice small
+check "... even if the GPU is preferred" \
+  runs 'churn calls.cuda==0 cuda_reason==too-small' DAVIT_DEVICE=cuda ./choice small
+check "... but not a larger one" runs 'churn cuda' DAVIT_DEVICE=cuda ./choice heavy
+
+check "calls that the CPU does quickly" \
+  runs 'churn cpu cuda_reason==cold variants!~cuda' CLOCK_TICK=1000000 ./choice heavy
+check "slower ones, which would not pay for the driver's start" \
+  runs 'churn cpu cuda_reason==gpu-slower' CLOCK_TICK=20000000 ./choice heavy
+check "... do not start it" never_started
+check "slower ones still try the GPU, and leave it if it is no faster" \
+  runs 'churn calls.cuda==2 cuda_reason==gpu-slower' CLOCK_TICK=200000000 ./choice heavy
+
+check "a huge call goes at once" runs 'churn cuda' ./choice huge
+check "... or, with no GPU, to the CPU" runs 'churn cpu cuda_reason==no-gpu' CUDA_SIM_DEVICES=0 ./choice huge
+check "a few long chains stay" runs 'churn cpu cuda_reason==gpu-slower' ./choice deep
+check "so does a sum that would mostly be copying" \
+  runs 'sum_sparsely cpu cuda_reason==gpu-slower' CLOCK_TICK=15000000 ./choice bound_by_copies
+check "... and starts no driver" never_started
+check "a small call follows a large resident array" runs 'churn cuda' ./choice resident
+
+check "a relaxed kernel moves once that has paid for the start" \
+  runs 'churn_floats calls.cpu>0 calls.cuda>0' CLOCK_TICK=1 ./choice relaxed
+alike="churn_floats calls.cuda==$(jq '.regions[0].calls.cuda' "$DAVIT_REPORT")"
+check "... whatever the clock says" runs "$alike" CLOCK_TICK=2000000000 ./choice relaxed
+check "... or the cache holds" runs "$alike" DAVIT_CACHE="$PWD/empty" ./choice relaxed
