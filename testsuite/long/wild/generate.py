@@ -277,6 +277,39 @@ class Kernel:
             f" {self.element(array)} = l[<integer> & {length - 1}]; }}"
         )
 
+    def scratch(self) -> str:
+        """Fills and reads of a buffer, which may or may not be private."""
+        buffer, result = self.random.sample(self.arrays[:3], 2)
+        if ELEMENTS[buffer.element][1]:
+            return self.store()
+        length, b = self.one("8 ; 20 ; m ; m ; t"), buffer.name
+        index = f"q ; q ; q ; {length} - 1 - q ; q + 1 ; q - 1 ; q / 2 ; 0"
+        text, start = f"{buffer.element} sum = 0;", "0"
+        for _ in range(self.random.randint(1, 3)):
+            fill = f"{b}[{start} + q] = q + {self.value(buffer.element)};"
+            read = f"sum += {b}[{self.one(f'0 ; {start}')} + {self.one(index)}];"
+            body = self.one(
+                f"{fill} ; {fill} ; {fill} {read} ; {read} {fill} ; if (q != t) {fill}"
+            )
+            text += f"for (int q = 0; q < {length}; q++) {{ {body} }}"
+            start += self.one(f" + {length} ; + {length} ; + 1 ; + 0")
+        text += f"for (int q = 0; q < {length}; q++) sum += {b}[{self.one(index)}];"
+        return f"{{ {text} {self.element(result)} = sum; }}"
+
+    def pointer_walk(self) -> str:
+        array = self.target()
+        if ELEMENTS[array.element][1]:
+            return self.store()
+        start = f"&{self.element(array)}"
+        update = f"*p {self.make('update')} {self.value(array.element)};"
+        loop = self.one(
+            "for (; p < end; p += <small>) @ ; for (; p != end; p++) @"
+            " ; for (p = end; p-- > start;) @ ; do { @ } while (++p < end);"
+            " ; for (; p < end && *p != 7; p++) @ ; for (; p < --end; p++) { @ *end = 1; }"
+        ).replace("@", update)
+        size = self.make("size")
+        return f"{{ {array.element} *start = {start}, *p = start, *end = p + {size}; {loop} }}"
+
     def loop(self, body: Callable[[], str]) -> str:
         forms = INNER_LOOPS if self.counters and self.chance(0.6) else LOOPS
         head = self.one(forms, " | ").replace("$", self.i())
@@ -309,6 +342,7 @@ class Kernel:
             " ; <inner_loop> ; <inner_loop> ; <inner_loop> ; <inner_loop> ; <induction>"
             " ; if (<condition>) { <statement> } ; if (<condition>) <store> else <store>"
             " ; if (<condition>) <exit>; <store> ; <copy> ; <local_array>"
+            " ; <scratch> ; <scratch> ; <pointer_walk>"
         )
 
     def block(self) -> str:
