@@ -1,5 +1,5 @@
 EXTRA_DIST += bench/run bench/chart.awk bench/table.awk bench/bench.h bench/driver.c \
-  bench/basic bench/ceiling bench/everyday bench/index bench/small \
+  bench/basic bench/ceiling bench/everyday bench/grid bench/index bench/small \
   bench/textbook
 CLEAN_FOLDERS += bench/results
 

@@ -35,6 +35,15 @@ struct davit_extent
   int64_t certain; /* The loops load the first and the last pointer.  */
 };
 
+enum davit_trace_event
+{
+  DAVIT_TRACE_NEXT,   /* A program starts.  */
+  DAVIT_TRACE_ATOMIC, /* The next write is atomic.  */
+  /* The last has ended.  Unless the answer is zero, their writes are undone,
+     and the variant is to start afresh.  */
+  DAVIT_TRACE_END
+};
+
 /* One call's services.  Every member has 8 bytes.  */
 struct davit_host
 {
@@ -75,6 +84,10 @@ struct davit_host
   /* For a variant made for DAVIT_SIGNATURE_CUDA; see abi/device.h.  Such a
      variant uses only this and `apart'.  */
   const struct davit_device *device;
+
+  /* A grid's variant for DAVIT_SIGNATURE_VERIFY may first run the programs in
+     order, and tell this of each EVENT.  */
+  int64_t (*trace) (struct davit_host *, int64_t event);
 };
 
 /* A variant's one exported function.  It returns zero when it has done the

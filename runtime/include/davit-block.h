@@ -6,7 +6,7 @@
    plugin.  The orders are chosen to suit vectors and a GPU's threads alike.
 
    The macros take elements of any arithmetic type, and evaluate each argument
-   once.  */
+   once.  A block that is sorted or searched has fewer than 2^29 elements.  */
 
 #ifndef DAVIT_BLOCK_H
 #define DAVIT_BLOCK_H
@@ -23,16 +23,16 @@
   __extension__({                                                             \
     DAVIT_BLOCK_ (array, count);                                              \
     __typeof__ (*davit_x_ + *davit_x_) davit_sums_[128];                      \
-    int64_t davit_rows_ = davit_n_ > 0 ? davit_n_ / 128 : 0;                  \
+    int64_t davit_rows_ = davit_n_ / 128;                                     \
     DAVIT_FOR_ (davit_k_, 0, 128)                                             \
       {                                                                       \
         __typeof__ (*davit_sums_) davit_sum_ = 0;                             \
         DAVIT_FOR_ (davit_row_, 0, davit_rows_)                               \
           davit_sum_ += davit_x_[davit_row_ * 128 + davit_k_];                \
-        if (davit_rows_ * 128 + davit_k_ < davit_n_)                          \
-          davit_sum_ += davit_x_[davit_rows_ * 128 + davit_k_];               \
         davit_sums_[davit_k_] = davit_sum_;                                   \
       }                                                                       \
+    DAVIT_FOR_ (davit_k_, 0, davit_n_ % 128)                                  \
+      davit_sums_[davit_k_] += davit_x_[davit_rows_ * 128 + davit_k_];        \
     DAVIT_HALVE_ (64);                                                        \
     DAVIT_HALVE_ (32);                                                        \
     DAVIT_HALVE_ (16);                                                        \
@@ -77,16 +77,13 @@ enum davit_direction
 
 /* Sorts the COUNT elements of ARRAY.  Equal ones keep their order, in either
    DIRECTION, and a NaN is greater than any number.  It needs room on the stack
-   for a copy of the array and for two ints an element.  */
+   for two copies of the array and two ints an element.  */
 #define davit_sort(array, count, direction)                                   \
   __extension__({                                                             \
     DAVIT_BLOCK_ (array, count);                                              \
     DAVIT_MERGE_SORT_ (direction);                                            \
-    __typeof__ (*davit_x_) davit_copy_[davit_room_];                          \
     DAVIT_FOR_ (davit_k_, 0, davit_n_)                                        \
-      davit_copy_[davit_k_] = davit_x_[davit_order_[davit_k_]];               \
-    DAVIT_FOR_ (davit_k_, 0, davit_n_)                                        \
-      davit_x_[davit_k_] = davit_copy_[davit_k_];                             \
+      davit_x_[davit_k_] = davit_keys_[davit_k_];                             \
   })
 
 /* Leaves ARRAY alone, and fills the integer array ORDER with the indices of
@@ -109,7 +106,7 @@ enum davit_side
 
 /* How many of the COUNT ascending BOUNDARIES are less than VALUE; or, for the
    SIDE DAVIT_RIGHT, not greater.  A NaN is greater than them all.  The result
-   is an int64_t.  */
+   is an int.  */
 #define davit_bucketize(value, boundaries, count, side)                       \
   __extension__({ DAVIT_SEARCH_ (value, boundaries, count, side, davit_k_); })
 
@@ -218,33 +215,44 @@ davit_random_uniform (uint64_t seed, uint64_t offset)
 #define DAVIT_LESS_(a, b)                                                     \
   (((a) < (b)) | (DAVIT_IS_NAN_ (b) > DAVIT_IS_NAN_ (a)))
 
-/* Sorts the block's indices into davit_order_, by merging runs of 1, 2, 4 and
-   so on.  Each place of a merged run finds its own element, so the places can
-   be filled side by side.  */
+/* Sorts a copy of the block into davit_keys_, and its indices into
+   davit_order_, by merging runs of 1, 2, 4 and so on.  Each place of a merged
+   run finds its own element, so the places can be filled side by side.  */
 #define DAVIT_MERGE_SORT_(direction)                                          \
   int davit_falls_ = (direction) == DAVIT_DESCENDING;                         \
-  int davit_room_ = davit_n_ > 0 ? (int)davit_n_ : 1;                         \
-  int davit_order_[davit_room_], davit_merged_[davit_room_];                  \
-  DAVIT_FOR_ (davit_k_, 0, davit_n_)                                          \
+  int davit_end_ = (int)davit_n_,                                             \
+      davit_room_ = davit_end_ > 0 ? davit_end_ : 1;                          \
+  int davit_order_[davit_room_], davit_new_order_[davit_room_];               \
+  __typeof__ ((void)0, *davit_x_) davit_keys_[davit_room_],                   \
+      davit_new_keys_[davit_room_];                                           \
+  DAVIT_FOR_ (davit_k_, 0, davit_end_)                                        \
+    davit_keys_[davit_k_] = davit_x_[davit_k_],                               \
     davit_order_[davit_k_] = (int)davit_k_;                                   \
-  for (int davit_level_ = 0; 1 << davit_level_ < davit_n_; davit_level_++)    \
+  for (int davit_level_ = 0; 1 << davit_level_ < davit_end_; davit_level_++)  \
     {                                                                         \
-      DAVIT_FOR_ (davit_k_, 0, davit_n_)                                      \
-        davit_merged_[davit_k_] = DAVIT_MERGED_ ((int)davit_k_);              \
-      DAVIT_FOR_ (davit_k_, 0, davit_n_)                                      \
-        davit_order_[davit_k_] = davit_merged_[davit_k_];                     \
+      DAVIT_FOR_ (davit_k_, 0, davit_end_)                                    \
+        {                                                                     \
+          int davit_from_ = DAVIT_SOURCE_ ((int)davit_k_);                    \
+          davit_new_keys_[davit_k_] = davit_keys_[davit_from_];               \
+          davit_new_order_[davit_k_] = davit_order_[davit_from_];             \
+        }                                                                     \
+      DAVIT_FOR_ (davit_k_, 0, davit_end_)                                    \
+        {                                                                     \
+          davit_keys_[davit_k_] = davit_new_keys_[davit_k_];                  \
+          davit_order_[davit_k_] = davit_new_order_[davit_k_];                \
+        }                                                                     \
     }                                                                         \
   (void)0
 
-/* The index that belongs at PLACE.  A search finds how far the first run has
-   got by then, which is davit_at_; the second has got to davit_sum_ less
-   that.  */
-#define DAVIT_MERGED_(place)                                                  \
+/* Where the element that belongs at PLACE is now.  A search finds how far the
+   first run has got by then, which is davit_at_; the second has got to
+   davit_sum_ less that.  */
+#define DAVIT_SOURCE_(place)                                                  \
   __extension__({                                                             \
     int davit_width_ = 1 << davit_level_;                                     \
-    int davit_middle_ = ((place) & -2 * davit_width_) + davit_width_;         \
+    int davit_at_ = (place) & -2 * davit_width_;                              \
+    int davit_middle_ = davit_at_ + davit_width_;                             \
     int davit_sum_ = (place) + davit_middle_;                                 \
-    int davit_at_ = davit_middle_ - davit_width_;                             \
     for (int davit_bit_ = 0; davit_bit_ <= davit_level_; davit_bit_++)        \
       {                                                                       \
         int davit_next_ = davit_at_ + (davit_width_ >> davit_bit_);           \
@@ -252,41 +260,38 @@ davit_random_uniform (uint64_t seed, uint64_t offset)
             && DAVIT_FIRST_GOES_ (davit_next_ - 1, davit_sum_ - davit_next_)) \
           davit_at_ = davit_next_;                                            \
       }                                                                       \
-    davit_order_[DAVIT_FIRST_GOES_ (davit_at_, davit_sum_ - davit_at_)        \
-                     ? davit_at_                                              \
-                     : davit_sum_ - davit_at_];                               \
+    DAVIT_FIRST_GOES_ (davit_at_, davit_sum_ - davit_at_)                     \
+        ? davit_at_                                                           \
+        : davit_sum_ - davit_at_;                                             \
   })
 
 /* Whether the element at place FIRST of the first run comes before the one at
    place SECOND of the second.  Either may lie past the end of its run.  */
 #define DAVIT_FIRST_GOES_(first, second)                                      \
   ((first) < davit_middle_                                                    \
-   && ((second) >= davit_middle_ + davit_width_ || (second) >= davit_n_       \
-       || __extension__({                                                     \
-            __auto_type davit_a_ = davit_x_[davit_order_[first]];             \
-            __auto_type davit_b_ = davit_x_[davit_order_[second]];            \
-            davit_falls_ ? !DAVIT_LESS_ (davit_a_, davit_b_)                  \
-                         : !DAVIT_LESS_ (davit_b_, davit_a_);                 \
-          })))
+   && ((second) >= davit_middle_ + davit_width_ || (second) >= davit_end_     \
+       || !(davit_falls_                                                      \
+                ? DAVIT_LESS_ (davit_keys_[first], davit_keys_[second])       \
+                : DAVIT_LESS_ (davit_keys_[second], davit_keys_[first]))))
 
 /* A binary search that takes as many steps for any VALUE.  INDEX says where
-   boundary number davit_k_ is.  */
+   boundary number davit_k_ is.  That is clamped at both ends, so that what is
+   read can be bounded in advance.  */
 #define DAVIT_SEARCH_(value, boundaries, count, side, index)                  \
   __auto_type davit_value_ = (value);                                         \
   DAVIT_BLOCK_ (boundaries, count);                                           \
-  int davit_right_ = (side) == DAVIT_RIGHT;                                   \
+  int davit_right_ = (side) == DAVIT_RIGHT, davit_last_ = (int)davit_n_ - 1;  \
   int davit_bits_                                                             \
-      = davit_n_ > 0 ? 64 - __builtin_clzll ((uint64_t)davit_n_) : 0;         \
-  int64_t davit_below_ = 0;                                                   \
-  DAVIT_FOR_ (davit_bit_, 0, davit_bits_)                                     \
+      = davit_n_ > 0 ? 32 - __builtin_clz ((unsigned)davit_n_) : 0;           \
+  int davit_below_ = 0;                                                       \
+  for (int davit_bit_ = davit_bits_ - 1; davit_bit_ >= 0; davit_bit_--)       \
     {                                                                         \
-      int64_t davit_next_                                                     \
-          = davit_below_ + ((int64_t)1 << (davit_bits_ - 1 - davit_bit_));    \
-      davit_next_ = davit_next_ < davit_n_ ? davit_next_ : davit_n_;          \
-      int64_t davit_k_ = davit_next_ - 1;                                     \
+      int davit_k_ = davit_below_ + (1 << davit_bit_) - 1;                    \
+      davit_k_ = davit_k_ < davit_last_ ? davit_k_ : davit_last_;             \
+      davit_k_ = davit_k_ > 0 ? davit_k_ : 0;                                 \
       if (davit_right_ ? !(davit_value_ < davit_x_[index])                    \
                        : !(davit_value_ <= davit_x_[index]))                  \
-        davit_below_ = davit_next_;                                           \
+        davit_below_ = davit_k_ + 1;                                          \
     }                                                                         \
   davit_below_
 

@@ -230,12 +230,10 @@ ir_clone_contents (ir_builder *b, const ir_block *block, ir_map *map)
       ir_clone (b, node, map);
 }
 
-ir_function *
-ir_clone_function (ir_function *fn, ir_map *map)
+/* Each function has constants and undefs of its own.  */
+static void
+map_leaves (ir_function *copy, const ir_function *fn, ir_map *map)
 {
-  ir_function *copy = ir_function_new (fn->arena, fn->name);
-  copy->location = fn->location;
-  copy->relaxed = fn->relaxed;
   IR_FOR_EACH_NESTED (node, fn->body)
     VEC_FOR_EACH (operand, node->operands)
       if ((*operand)->op == IR_CONST)
@@ -243,6 +241,22 @@ ir_clone_function (ir_function *fn, ir_map *map)
                     ir_const (copy, (*operand)->type, (*operand)->imm));
       else if ((*operand)->op == IR_UNDEF)
         ir_map_put (map, *operand, ir_undef (copy, (*operand)->type));
+}
+
+void
+ir_clone_body (ir_builder *b, const ir_function *other, ir_map *map)
+{
+  map_leaves (b->fn, other, map);
+  ir_clone_contents (b, other->body, map);
+}
+
+ir_function *
+ir_clone_function (ir_function *fn, ir_map *map)
+{
+  ir_function *copy = ir_function_new (fn->arena, fn->name);
+  copy->location = fn->location;
+  copy->relaxed = fn->relaxed;
+  map_leaves (copy, fn, map);
   clone_block (copy, fn->body, copy->body, map);
   return copy;
 }

@@ -88,6 +88,9 @@ ir_node *ir_clone (ir_builder *, const ir_node *node, ir_map *map);
    block's arguments.  */
 void ir_clone_contents (ir_builder *, const ir_block *block, ir_map *map);
 
+/* The same for the body of an OTHER function.  */
+void ir_clone_body (ir_builder *, const ir_function *other, ir_map *map);
+
 /* A copy of FN in the same arena.  */
 ir_function *ir_clone_function (ir_function *fn, ir_map *map);
 

@@ -42,7 +42,8 @@ ir_imm_key (ir_op op)
           [IR_SCATTER] = "scale",    [IR_SCRATCH] = "buffer",
           [IR_DECLINE] = "reason",   [IR_NOTE] = "reason",
           [IR_PARAMETER] = "number", [IR_ATOMIC] = "op",
-          [IR_SERVICE] = "member",   [IR_LAUNCH] = "threads" };
+          [IR_SERVICE] = "member",   [IR_TRACE] = "event",
+          [IR_LAUNCH] = "threads" };
   return keys[op];
 }
 

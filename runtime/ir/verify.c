@@ -393,6 +393,8 @@ check_special (const ir_node *node)
     case IR_THREADS:
     case IR_GRAIN:
       return check_types (node, IR_I64, 0, NULL);
+    case IR_TRACE:
+      return check_types (node, IR_I64, 0, NULL);
     case IR_DECLINE:
     case IR_NOTE:
       REQUIRE (node->imm > 0 && node->imm <= INT32_MAX, "has no reason");

@@ -36,6 +36,7 @@ typedef struct jit_job
   const char *disabled; /* Optimisations to leave out, between commas.  */
   FILE *dump;           /* Gets the IR after each pass, unless null.  */
   jit_outcome outcome;
+  ir_function *programs; /* A plain copy of a grid, to verify; or null.  */
 } jit_job;
 
 /* Optimises JOB->fn and, unless it is declined, writes the shared object.

@@ -25,12 +25,15 @@ libjit_la_SOURCES = \
   runtime/jit/nest/lanes.h \
   runtime/jit/nest/locals.c \
   runtime/jit/nest/locals.h \
+  runtime/jit/nest/masks.c \
   runtime/jit/nest/nest.c \
   runtime/jit/nest/nest.h \
   runtime/jit/nest/optimise.c \
   runtime/jit/nest/optimise.h \
   runtime/jit/nest/overlap.c \
   runtime/jit/nest/pack.c \
+  runtime/jit/nest/pieces.c \
+  runtime/jit/nest/pieces.h \
   runtime/jit/nest/plan.c \
   runtime/jit/nest/plan.h \
   runtime/jit/nest/poly.c \
@@ -73,6 +76,7 @@ libjit_la_SOURCES = \
   runtime/jit/passes.h \
   runtime/jit/sketch.c \
   runtime/jit/sketch.h \
+  runtime/jit/programs.c \
   runtime/jit/specialise.c \
   runtime/jit/specialise.h
 

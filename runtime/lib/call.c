@@ -95,10 +95,19 @@ will_write (struct davit_host *host, void *address, int64_t count,
     verify_will_write (call->verification, &array, address, count);
 }
 
+static int64_t
+trace (struct davit_host *host, int64_t event)
+{
+  struct call *call = (struct call *)host;
+  return call->verification
+         && verify_trace (call->verification, (enum davit_trace_event)event);
+}
+
 const struct call call_template = { .host = { .threads = 1,
                                               .grain = THREAD_GRAIN,
                                               .run = run,
                                               .scratch = scratch,
                                               .readable = readable,
                                               .will_write = will_write,
-                                              .apart = extents_are_apart } };
+                                              .apart = extents_are_apart,
+                                              .trace = trace } };

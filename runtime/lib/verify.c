@@ -4,7 +4,10 @@
    Memory is shadowed in blocks.  The first write to a byte copies it into its
    shadow.  When the variant has run, each such byte changes places with its
    shadow; when the original loops have, the two should be equal.  Bytes that
-   the variant did not write are never touched.  */
+   the variant did not write are never touched.
+
+   A grid runs once before all that, a program at a time, while each byte also
+   keeps which program wrote it.  */
 
 #include "lib/verify.h"
 
@@ -35,6 +38,7 @@ struct block
   unsigned char *start;
   struct block *same_bucket, *next;
   unsigned char shadow[BLOCK_BYTES], tags[BLOCK_BYTES];
+  uint64_t writers[]; /* While programs are traced.  */
 };
 
 struct array
@@ -43,11 +47,22 @@ struct array
   const unsigned char *lowest;
 };
 
+/* An element that two programs write.  They count from 1, in their order.  */
+struct clash
+{
+  const struct array *array; /* Null if there is none.  */
+  const unsigned char *element;
+  uint64_t programs[2];
+};
+
 struct verification
 {
   const struct davit_region_info *info;
   pthread_mutex_t lock;
   bool incomplete;
+  uint64_t program; /* The one that is being traced, or 0.  */
+  bool next_is_atomic;
+  struct clash clash;
   struct array arrays[MAX_ARRAYS];
   unsigned array_count;
   struct block *blocks, *buckets[BUCKETS];
@@ -74,14 +89,22 @@ verify_begin (const struct davit_region_info *info)
   return self;
 }
 
-void
-verify_free (struct verification *self)
+static void
+free_blocks (struct verification *self)
 {
   for (struct block *block = self->blocks, *next; block; block = next)
     {
       next = block->next;
       free (block);
     }
+  self->blocks = NULL;
+  memset (self->buckets, 0, sizeof self->buckets);
+}
+
+void
+verify_free (struct verification *self)
+{
+  free_blocks (self);
   pthread_mutex_destroy (&self->lock);
   free (self);
 }
@@ -106,7 +129,8 @@ static struct block *
 block_at (struct verification *self, unsigned char *address)
 {
   struct block *block = find_block (self, address);
-  if (!block && (block = calloc (1, sizeof *block)))
+  size_t writers = self->program ? BLOCK_BYTES * sizeof *block->writers : 0;
+  if (!block && (block = calloc (1, sizeof *block + writers)))
     {
       block->start = address - (uintptr_t)address % BLOCK_BYTES;
       block->same_bucket = self->buckets[bucket_of (address)];
@@ -148,6 +172,18 @@ tag_for (struct verification *self, const struct verified_array *type,
   return (unsigned)(array - self->arrays) + 1;
 }
 
+/* Notes that the traced program writes ELEMENT, a byte of which has WRITER. */
+static void
+note_writer (struct verification *self, uint64_t *writer, unsigned tag,
+             const unsigned char *element)
+{
+  if (*writer && *writer != self->program && !self->clash.array)
+    self->clash = (struct clash){ &self->arrays[tag - 1],
+                                  element,
+                                  { *writer, self->program } };
+  *writer = self->program;
+}
+
 static bool
 shadow_bytes (struct verification *self, unsigned char *address, size_t bytes,
               unsigned tag, unsigned element_bytes)
@@ -160,6 +196,9 @@ shadow_bytes (struct verification *self, unsigned char *address, size_t bytes,
         block = block_at (self, address + i);
       if (!block)
         return false;
+      if (self->program && !self->next_is_atomic)
+        note_writer (self, &block->writers[offset], tag,
+                     address + i - i % element_bytes);
       if (!block->tags[offset])
         block->shadow[offset] = address[i];
       block->tags[offset] = tag | (i % element_bytes ? 0 : STARTS_ELEMENT);
@@ -180,15 +219,13 @@ verify_will_write (struct verification *self,
       || !shadow_bytes (self, address, (size_t)count * type->element_bytes,
                         tag, type->element_bytes))
     self->incomplete = true;
+  self->next_is_atomic = false;
   pthread_mutex_unlock (&self->lock);
 }
 
-bool
-verify_undo (struct verification *self, const davit_slot *frame)
+static void
+swap_with_shadows (struct verification *self)
 {
-  if (self->incomplete)
-    return false;
-  memcpy (self->frame, frame, self->info->slot_count * sizeof *frame);
   for (struct block *block = self->blocks; block; block = block->next)
     for (size_t i = 0; i < BLOCK_BYTES; i++)
       if (block->tags[i])
@@ -197,6 +234,28 @@ verify_undo (struct verification *self, const davit_slot *frame)
           block->start[i] = block->shadow[i];
           block->shadow[i] = written;
         }
+}
+
+bool
+verify_trace (struct verification *self, enum davit_trace_event event)
+{
+  self->program += event == DAVIT_TRACE_NEXT;
+  self->next_is_atomic = event == DAVIT_TRACE_ATOMIC;
+  if (event != DAVIT_TRACE_END || self->incomplete)
+    return false;
+  swap_with_shadows (self);
+  free_blocks (self);
+  self->program = 0;
+  return true;
+}
+
+bool
+verify_undo (struct verification *self, const davit_slot *frame)
+{
+  if (self->incomplete)
+    return false;
+  memcpy (self->frame, frame, self->info->slot_count * sizeof *frame);
+  swap_with_shadows (self);
   return true;
 }
 
@@ -279,10 +338,11 @@ print_value (const struct verified_array *type, const unsigned char *bytes)
       fprintf (stderr, "%s%02x", i + 1 == size ? "0x" : "", bytes[i]);
 }
 
-/* INDEX is null for a scalar.  */
-static void
-print_difference (const struct davit_region_info *info,
-                  const struct pair *pair, const ptrdiff_t *index)
+/* Starts a line about an element of TYPE.  INDEX is null for a scalar.  The
+   result is for end_message.  */
+static int
+start_message (const struct davit_region_info *info,
+               const struct verified_array *type, const ptrdiff_t *index)
 {
   int cancel_state;
   pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &cancel_state);
@@ -290,19 +350,32 @@ print_difference (const struct davit_region_info *info,
   fprintf (stderr, "davit: %s:%" PRIu32 ": %s: %s",
            davit_description_text (info, info->file), info->line,
            davit_description_text (info, info->kernel),
-           *pair->type->name ? pair->type->name : "(unnamed)");
+           *type->name ? type->name : "(unnamed)");
   if (index)
     fprintf (stderr, "[%td]", *index);
+  return cancel_state;
+}
+
+static void
+end_message (int cancel_state)
+{
+  fputc ('\n', stderr);
+  funlockfile (stderr);
+  pthread_setcancelstate (cancel_state, NULL);
+}
+
+static void
+print_difference (const struct davit_region_info *info,
+                  const struct pair *pair, const ptrdiff_t *index)
+{
+  int cancel_state = start_message (info, pair->type, index);
   fputs (" differs: the variant gave ", stderr);
   print_value (pair->type, pair->variant);
   fputs (" and the original loops ", stderr);
   print_value (pair->type, pair->original);
-  fputs (info->flags & DAVIT_REGION_RELAXED
-             ? " (the kernel is relaxed, so this may be rounding)\n"
-             : "\n",
-         stderr);
-  funlockfile (stderr);
-  pthread_setcancelstate (cancel_state, NULL);
+  if (info->flags & DAVIT_REGION_RELAXED)
+    fputs (" (the kernel is relaxed, so this may be rounding)", stderr);
+  end_message (cancel_state);
 }
 
 /* Reads the element that holds the written byte at ADDRESS, and returns where
@@ -371,6 +444,44 @@ origin (const struct verification *self, const struct verified_array *type)
   return 0;
 }
 
+static ptrdiff_t
+index_of (const struct verification *self, const struct verified_array *type,
+          const unsigned char *element)
+{
+  return ((intptr_t)element - origin (self, type))
+         / (ptrdiff_t)type->element_bytes;
+}
+
+/* Prints the ids of the program that is NUMBER in the order of the grid.  */
+static void
+print_program (const struct verification *self, uint64_t number)
+{
+  uint64_t sizes[] = { 1, 1, 1 };
+  const struct davit_slot_info *slots = davit_description_slots (self->info);
+  for (uint32_t i = 0, axis = 0; i < self->info->slot_count && axis < 3; i++)
+    if (slots[i].roles & DAVIT_ROLE_GRID)
+      sizes[axis++] = (uint64_t)self->frame[i];
+  fprintf (stderr, "(%" PRIu64 ", %" PRIu64 ", %" PRIu64 ")",
+           number % sizes[0], number / sizes[0] % sizes[1],
+           number / sizes[0] / sizes[1]);
+}
+
+static bool
+programs_keep_apart (const struct verification *self)
+{
+  const struct clash *clash = &self->clash;
+  if (!clash->array)
+    return true;
+  ptrdiff_t index = index_of (self, &clash->array->type, clash->element);
+  int cancel_state = start_message (self->info, &clash->array->type, &index);
+  fputs (" is written by both program ", stderr);
+  print_program (self, clash->programs[0] - 1);
+  fputs (" and program ", stderr);
+  print_program (self, clash->programs[1] - 1);
+  end_message (cancel_state);
+  return false;
+}
+
 static bool
 memory_agrees (struct verification *self, bool relaxed)
 {
@@ -379,8 +490,7 @@ memory_agrees (struct verification *self, bool relaxed)
     return true;
   struct pair pair;
   read_element (self, address, &pair);
-  ptrdiff_t index = ((intptr_t)address - origin (self, pair.type))
-                    / (ptrdiff_t)pair.type->element_bytes;
+  ptrdiff_t index = index_of (self, pair.type, address);
   print_difference (self->info, &pair, &index);
   return false;
 }
@@ -413,6 +523,6 @@ bool
 verify_compare (struct verification *self, const davit_slot *frame)
 {
   bool relaxed = self->info->flags & DAVIT_REGION_RELAXED;
-  return memory_agrees (self, relaxed)
+  return programs_keep_apart (self) && memory_agrees (self, relaxed)
          && live_outs_agree (self, frame, relaxed);
 }

@@ -26,7 +26,8 @@
 enum
 {
   /* A guard against rules that undo each other.  Real code needs a few.  */
-  MAX_ROUNDS = 48
+  MAX_ROUNDS = 48,
+  MAX_ROUNDED_LOCAL = 16 << 10
 };
 
 /* The pure nodes that dominate the one in hand.  Those of a block are dropped
@@ -303,10 +304,24 @@ visit_control (simplifier *self, ir_node *control)
   simplify_results (self, control);
 }
 
+/* Gives a local array that cannot be large the most room that it may need.  */
+static void
+fix_size (simplifier *self, ir_node *local)
+{
+  ir_node **bytes = &local->operands.items[0];
+  ir_int most = range_of (self->ranges, *bytes).upper;
+  if ((*bytes)->op == IR_CONST || most < 0 || most > MAX_ROUNDED_LOCAL)
+    return;
+  *bytes = make_const (self, *bytes, most);
+  self->changed = true;
+}
+
 /* Returns whether NODE is still needed.  */
 static bool
 visit_plain (simplifier *self, ir_node *node)
 {
+  if (node->op == IR_LOCAL)
+    fix_size (self, node);
   if (node->op == IR_LOAD || node->op == IR_STORE || node->op == IR_GATHER
       || node->op == IR_SCATTER)
     return simplify_mask (self, node);

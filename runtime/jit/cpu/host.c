@@ -185,6 +185,8 @@ host_rule (rewriter *r, ir_node *node)
                         ir_operand (node, 0));
     case IR_SERVICE:
       return lower_service (b, node);
+    case IR_TRACE:
+      return CALL_HOST (b, IR_I64, trace, ir_const (b->fn, IR_I64, node->imm));
     case IR_APART:
       return ir_binary_imm (b, IR_NE,
                             CALL_HOST (b, IR_I64, apart, ir_operand (node, 0),

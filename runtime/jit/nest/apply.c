@@ -1,6 +1,7 @@
 /* Carrying out the plan for a loop.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "jit/nest/pieces.h"
 #include "jit/nest/plan.h"
 #include "jit/nest/threads.h"
 #include "jit/nest/wavefront.h"
@@ -116,7 +117,9 @@ apply_plan (nest *n, loop_plan *plan)
     apply_stripes (n, plan->loop, plan->striped);
   if (plan->time_tiles)
     tile_time (n, plan->loop, &judge (n, plan->loop)->steps, plan->threads);
-  if (shares)
+  if (plan->in_pieces)
+    run_in_pieces (n, plan);
+  else if (shares)
     apply_threads (n, plan, &carried);
   if (plan->vector.lanes > 1)
     {

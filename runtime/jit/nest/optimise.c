@@ -57,6 +57,7 @@ restructure (nest *n)
     const char *name;
     void (*run) (nest *);
   } steps[] = { { "narrow", guard_narrow_indices },
+                { "masks", bound_by_masks },
                 { "triangles", block_triangles },
                 { "split", split_at_pivots },
                 { "distribute", distribute_loops },

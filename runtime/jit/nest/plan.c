@@ -8,6 +8,7 @@
 #include "jit/nest/plan.h"
 
 #include "jit/nest/cost.h"
+#include "jit/nest/pieces.h"
 #include "jit/nest/restructure.h"
 #include "jit/nest/wavefront.h"
 
@@ -365,6 +366,11 @@ plan_threads (nest *n, loop_plan *plan)
           && !leaves_threads_to_inner (n, plan)))
     {
       plan->threads = plan->tile.for_threads = true;
+      for (loop_plan *axis = plan; (axis = next_axis (n, plan->loop, axis));)
+        {
+          plan->in_pieces = true;
+          allow_any_length (axis);
+        }
       return;
     }
   if (problem.reason && !n->gains.serial.reason)

@@ -19,6 +19,7 @@ typedef struct loop_plan
   tile_plan tile;
   bool time_tiles;
   bool threads;
+  bool in_pieces; /* They share out the grid's inner axes too.  */
   /* The threads take strips of this inner loop, each through all of LOOP.  */
   ir_node *striped;
   /* LOOP and this inner loop run as a wavefront.  */

@@ -16,6 +16,10 @@ void block_triangles (nest *);
    the guards.  */
 void unflatten_loops (nest *);
 
+/* Ends the loops of a grid's programs where their masks, such as
+   `base + k < n', stop holding.  */
+void bound_by_masks (nest *);
+
 /* Sets apart the one iteration of a loop that all others depend on.  */
 void split_at_pivots (nest *);
 

@@ -64,7 +64,8 @@ emit_lead_in (ir_builder *b, const lane_view *view, unsigned lanes)
   const poly *rest = NULL;
   if (store)
     poly_factor (&n->algebra, store->offset, ir_counter (view->loop), &rest);
-  if (!store || poly_varies (rest, view->loop)
+  /* A local array is aligned already.  */
+  if (!store || poly_varies (rest, view->loop) || store->base->op == IR_LOCAL
       || loops_in (n->arena, ir_body (view->loop)).count
       || !jit_enabled (n->job, "align"))
     return NULL;

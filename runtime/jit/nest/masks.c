@@ -1,0 +1,160 @@
+/* Turning the masks of a block into the bounds of its loops.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+     for k in [0, 1024)                 end = min (1024, n − base)
+       t[k] = base + k < n              for k in [0, end): t[k] = x[base + k]
+                ? x[base + k] : 0  =>   for k in [end, 1024): t[k] = 0
+
+   Often the second loop has nothing left to do.  Whole blocks then need no
+   masks, and a contraction's loads become plain enough to pack.  */
+
+#include "jit/nest/restructure.h"
+#include "opt/opt.h"
+
+enum
+{
+  SHORTEST_BLOCK = 8,
+  MAX_MASKS_IN_A_LOOP = 4
+};
+
+/* TEST has the value BEFORE while the counter is below EDGE, and the other
+   from there on.  */
+typedef struct mask
+{
+  ir_node *test;
+  bool before;
+  const poly *edge;
+} mask;
+
+static bool
+is_signed_order (algebra *al, const ir_node *test)
+{
+  if (test->op == IR_SLT || test->op == IR_SLE)
+    return ir_is_int (ir_operand (test, 0)->type);
+  return (test->op == IR_ULT || test->op == IR_ULE)
+         && ir_is_int (ir_operand (test, 0)->type)
+         && range_of (al->ranges, ir_operand (test, 0)).lower >= 0
+         && range_of (al->ranges, ir_operand (test, 1)).lower >= 0;
+}
+
+static bool
+match_mask (nest *n, const ir_node *loop, ir_node *test, mask *found)
+{
+  algebra *al = &n->algebra;
+  if (!is_signed_order (al, test) || ir_bits (ir_operand (test, 0)->type) > 64)
+    return false;
+  /* The test holds where ROOM is not negative.  */
+  const poly *room
+      = poly_shift (al,
+                    poly_subtract (al, poly_of (al, ir_operand (test, 1)),
+                                   poly_of (al, ir_operand (test, 0))),
+                    test->op == IR_SLT || test->op == IR_ULT ? -1 : 0);
+  const poly *rest;
+  int64_t step;
+  if (!room
+      || !poly_is_constant (poly_factor (al, room, ir_counter (loop), &rest),
+                            &step)
+      || (step != 1 && step != -1) || !rest || poly_varies (rest, loop))
+    return false;
+  *found = (mask){ test, step < 0,
+                   step < 0 ? poly_shift (al, rest, 1)
+                            : poly_scale (al, rest, -1) };
+  return found->edge && poly_range (al, found->edge).lower >= INT64_MIN
+         && poly_range (al, found->edge).upper <= INT64_MAX;
+}
+
+/* Adds a copy of LOOP after it, in which M is past its edge.  */
+static ir_node *
+add_rest (ir_function *fn, ir_node *loop, const mask *m)
+{
+  ir_builder b = ir_after (fn, loop);
+  ir_map copies = { .arena = fn->arena };
+  ir_node *rest = ir_clone (&b, loop, &copies);
+  ir_replace (ir_mapped (&copies, m->test), ir_bool (&b, !m->before));
+  opt_simplify (fn, ir_body (rest));
+  return rest;
+}
+
+static bool
+does_nothing (const ir_node *loop)
+{
+  for (unsigned i = 0; i < loop->results.count; i++)
+    if (*ir_next (loop, i) != ir_carried (loop, i))
+      return false;
+  return !(ir_nested_traits (loop) & (IR_WRITES | IR_EFFECT));
+}
+
+/* Makes REST start where LOOP ends, with what that leaves.  */
+static void
+chain (ir_node *loop, ir_node *rest)
+{
+  rest->operands.items[0] = ir_upper (loop);
+  for (unsigned i = 0; i < loop->results.count; i++)
+    {
+      ir_replace (loop->results.items[i], rest->results.items[i]);
+      *ir_initial (rest, i) = loop->results.items[i];
+    }
+}
+
+/* A loop that holds others is only cut short, never doubled.  */
+static bool
+split_at (nest *n, ir_node *loop, const mask *m)
+{
+  ir_node *rest = add_rest (n->fn, loop, m);
+  bool is_idle = does_nothing (rest);
+  if (is_idle || loops_in (n->arena, ir_body (loop)).count)
+    {
+      ir_remove (rest);
+      if (!is_idle)
+        return false;
+    }
+  ir_builder b = ir_before (n->fn, loop);
+  ir_node *edge = ir_binary (&b, IR_SMAX, poly_emit (&b, m->edge, NULL),
+                             ir_lower (loop));
+  loop->operands.items[1] = ir_binary (&b, IR_SMIN, edge, ir_upper (loop));
+  if (!is_idle)
+    chain (loop, rest);
+  ir_replace (m->test, ir_bool (&b, m->before));
+  opt_simplify (n->fn, ir_body (loop));
+  return true;
+}
+
+static bool
+split_at_a_mask (nest *n, ir_node *loop)
+{
+  algebra_reset (&n->algebra, n->fn);
+  mask found;
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (match_mask (n, loop, node, &found) && split_at (n, loop, &found))
+      return true;
+  return false;
+}
+
+/* Blocks are what the loops inside an `independent' one work on.  */
+static bool
+split_in (nest *n, const ir_block *block, bool in_program)
+{
+  ir_nodes loops = loops_in (n->arena, block);
+  bool changed = false;
+  VEC_FOR_EACH (loop, loops)
+    {
+      bool is_block = in_program || (*loop)->flags & IR_INDEPENDENT;
+      if (is_block && is_counted (*loop)
+          && most_trips (n, *loop) >= SHORTEST_BLOCK)
+        for (int i = 0; i < MAX_MASKS_IN_A_LOOP && split_at_a_mask (n, *loop);
+             i++)
+          changed = true;
+      changed |= split_in (n, ir_body (*loop), is_block);
+    }
+  return changed;
+}
+
+void
+bound_by_masks (nest *n)
+{
+  /* A GPU's threads each make their own test, and like a constant count.  */
+  if (jit_is_for_gpu (n->job) || !split_in (n, nest_body (n), n->in_parallel))
+    return;
+  opt_hoist_invariants (n->fn, nest_body (n));
+  nest_tidy (n);
+}

@@ -1,0 +1,80 @@
+/* The kernels of examples/grid, at sizes that leave a part of a block over.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "test.h"
+
+#include "../../../examples/grid/add.h"
+#include "../../../examples/grid/layernorm.h"
+#include "../../../examples/grid/matmul.h"
+#include "../../../examples/grid/softmax.h"
+
+/* { dg-report add_blocks threads vectors index_bits==32 } */
+/* { dg-report layernorm_row threads vectors } */
+/* { dg-report matmul_tile threads vectors calls.original==0 {plan~tiles} } */
+/* { dg-report softmax_row threads vectors } */
+
+enum
+{
+  ROWS = 137,
+  WIDTH = 301,
+  DEPTH = 45,
+  COUNT = ROWS * WIDTH
+};
+
+/* It is relaxed, so it is compared with the same sums in double.  */
+static int
+softmax_errors (const float *y, const float *x)
+{
+  int errors = 0;
+  for (int base = 0; base < COUNT; base += WIDTH)
+    {
+      double total = 0;
+      for (int k = 0; k < WIDTH; k++)
+        total += exp (x[base + k]);
+      for (int k = 0; k < WIDTH; k++)
+        errors += !(fabs (y[base + k] * total / exp (x[base + k]) - 1) < 1e-5);
+    }
+  return errors;
+}
+
+static int
+product_errors (const float *c, const float *a, const float *b)
+{
+  int errors = 0;
+  for (int i = 0; i < ROWS; i++)
+    for (int j = 0; j < WIDTH; j++)
+      {
+        float sum = 0;
+        for (int k = 0; k < DEPTH; k++)
+          sum += a[i * DEPTH + k] * b[k * WIDTH + j];
+        errors += c[i * WIDTH + j] != sum;
+      }
+  return errors;
+}
+
+int
+main (void)
+{
+  float *x = TEST_ARRAY (float, COUNT, -3, 3);
+  float *y = TEST_ARRAY (float, COUNT, -3, 3), *z = TEST_ZEROS (float, COUNT);
+  add (z, x, y, COUNT);
+  TEST_PRINT (z, COUNT);
+
+  float *gain = TEST_ARRAY (float, WIDTH, 0, 2);
+  layernorm (z, x, gain, TEST_ARRAY (float, WIDTH, -1, 1), ROWS, WIDTH);
+  TEST_PRINT (z, COUNT);
+
+  softmax (z, x, ROWS, WIDTH);
+  int errors = softmax_errors (z, x);
+
+  /* The fourth call has the second size of tile.  */
+  float *a = TEST_ARRAY (float, ROWS * DEPTH, -1, 1);
+  float *b = TEST_ARRAY (float, DEPTH * WIDTH, -1, 1);
+  for (int call = 0; call < 4; call++)
+    {
+      matmul (z, a, b, ROWS, WIDTH, DEPTH);
+      errors += product_errors (z, a, b);
+    }
+  /* { dg-output "0 errors" } */
+  printf ("%d errors\n", errors);
+}
