@@ -193,6 +193,19 @@ linear_difference (ir_node *left, ir_node *right, linear_form *form)
 }
 
 bool
+linear_substitute (linear_form *form, unsigned index, ir_node *value)
+{
+  expansion self = { form, 64, BUDGET, false };
+  linear_term term = form->terms[index];
+  add_term (&self, (linear_term){ term.value, term.is_unsigned,
+                                  product (&self, term.scale, -1) });
+  reading how = term.is_unsigned ? UNSIGNED_VALUE : SIGNED_VALUE;
+  expand (&self, value, ir_bits (value->type) == 64 ? LOW_BITS : how,
+          term.scale);
+  return !self.overflowed;
+}
+
+bool
 linear_same_terms (const linear_form *a, const linear_form *b)
 {
   if (a->count != b->count)

@@ -34,6 +34,10 @@ linear_form linear_form_of (ir_node *value);
 /* LEFT - RIGHT.  Fails if that has too many terms.  */
 bool linear_difference (ir_node *left, ir_node *right, linear_form *);
 
+/* Puts in place of term INDEX of FORM, which has 64 bits, the sum for the
+   equal VALUE.  Fails, and spoils FORM, if there are then too many terms.  */
+bool linear_substitute (linear_form *form, unsigned index, ir_node *value);
+
 /* Whether A and B differ by a constant.  */
 bool linear_same_terms (const linear_form *a, const linear_form *b);
 

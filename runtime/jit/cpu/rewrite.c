@@ -38,11 +38,11 @@ rewrite_block (rewrite_walk *walk, ir_block *block)
 void
 cpu_rewrite (jit_job *job, rewrite_rule *rule)
 {
-  cpu_rewrite_in (job, job->fn->body, rule);
+  cpu_rewrite_in (job, NULL, rule);
 }
 
 void
-cpu_rewrite_in (jit_job *job, ir_block *scope, rewrite_rule *rule)
+cpu_rewrite_in (jit_job *job, const ir_nodes *owners, rewrite_rule *rule)
 {
   ir_builder b;
   rewrite_walk walk = { .rewriter = { &b, &job->target, job,
@@ -55,7 +55,11 @@ cpu_rewrite_in (jit_job *job, ir_block *scope, rewrite_rule *rule)
     VEC_FOR_EACH (operand, node->operands)
       ir_map_put (users, *operand,
                   ir_map_get (users, *operand) ? *operand : node);
-  rewrite_block (&walk, scope);
+  if (owners)
+    VEC_FOR_EACH (owner, *owners)
+      rewrite_block (&walk, ir_body (*owner));
+  else
+    rewrite_block (&walk, job->fn->body);
   cpu_finish_pass (job->fn, &walk.replacements, &walk.replaced);
 }
 

@@ -36,8 +36,8 @@ typedef ir_node *rewrite_rule (rewriter *, ir_node *node);
    have not been rewritten yet.  */
 void cpu_rewrite (jit_job *, rewrite_rule *rule);
 
-/* The same, for the nodes in SCOPE alone.  */
-void cpu_rewrite_in (jit_job *, ir_block *scope, rewrite_rule *rule);
+/* The same for the bodies of OWNERS alone, unless that is null.  */
+void cpu_rewrite_in (jit_job *, const ir_nodes *owners, rewrite_rule *rule);
 
 /* Whether USER alone uses VALUE, and stands in its block; so that VALUE may be
    folded into it.  */

@@ -17,7 +17,7 @@
 #include "jit/ptx/launch.h"
 #include "opt/alias.h"
 #include "opt/edit.h"
-#include "opt/fold.h"
+#include "opt/opt.h"
 
 enum
 {
@@ -31,12 +31,61 @@ is_access (const ir_node *node)
   return node->op == IR_LOAD || node->op == IR_STORE || node->op == IR_ATOMIC;
 }
 
+/* IR_SEXT or IR_ZEXT, if that restores VALUE in BLOCK from its low 32 bits;
+   else IR_UNDEF.  */
+static ir_op
+extension_for (range_analysis *ranges, const ir_node *value,
+               const ir_block *block)
+{
+  value_range range = range_in (ranges, value, block);
+  if (range_within (range, INT32_MIN, INT32_MAX))
+    return IR_SEXT;
+  return range_within (range, 0, UINT32_MAX) ? IR_ZEXT : IR_UNDEF;
+}
+
+static unsigned
+wide_terms (range_analysis *ranges, const linear_form *form,
+            const ir_block *block)
+{
+  unsigned count = 0;
+  for (unsigned i = 0; i < form->count; i++)
+    count += extension_for (ranges, form->terms[i].value, block) == IR_UNDEF;
+  return count;
+}
+
+/* An `assume' hides constants, and keeps what uses it from leaving a loop.
+   This opens one, unless that costs the knowledge that a term is narrow.  */
+static bool
+open_assumption (range_analysis *ranges, linear_form *form,
+                 const ir_block *block)
+{
+  for (unsigned i = 0; i < form->count; i++)
+    {
+      linear_form opened = *form;
+      const ir_node *value = form->terms[i].value;
+      if (value->op == IR_ASSUME && launch_around (value)
+          && linear_substitute (&opened, i, ir_operand (value, 0))
+          && wide_terms (ranges, &opened, block)
+                 <= wide_terms (ranges, form, block))
+        {
+          *form = opened;
+          return true;
+        }
+    }
+  return false;
+}
+
 /* The address of ACCESS is *BASE + FORM.  Fails if it is no such sum.  */
 static bool
-take_apart (const ir_node *access, ir_node **base, linear_form *form)
+take_apart (range_analysis *ranges, const ir_node *access, ir_node **base,
+            linear_form *form)
 {
   *base = pointer_base (ir_operand (access, 0));
-  return linear_difference (ir_operand (access, 0), *base, form);
+  if (!linear_difference (ir_operand (access, 0), *base, form))
+    return false;
+  while (open_assumption (ranges, form, access->block))
+    continue;
+  return true;
 }
 
 static ir_node *
@@ -66,8 +115,21 @@ static bool follow_form (ir_builder *, ir_node *loop, const linear_form *,
                          progression *);
 
 static bool
-follow_product (ir_builder *b, ir_node *loop, linear_term term, progression *p)
+follow_value (ir_builder *b, ir_node *loop, ir_node *value, bool is_unsigned,
+              progression *p)
 {
+  linear_form form = { { { value, is_unsigned, 1 } }, .count = 1 };
+  return linear_substitute (&form, 0, value)
+         && follow_form (b, loop, &form, p);
+}
+
+/* TERM changes in LOOP, and is not its counter.  */
+static bool
+follow_term (ir_builder *b, ir_node *loop, linear_term term, progression *p)
+{
+  if (term.value->op == IR_ASSUME)
+    return follow_value (b, loop, ir_operand (term.value, 0), term.is_unsigned,
+                         p);
   ir_node *product = term.value;
   if (product->op != IR_MUL
       || (product->type != IR_I64
@@ -76,10 +138,8 @@ follow_product (ir_builder *b, ir_node *loop, linear_term term, progression *p)
   unsigned fixed = ir_is_inside (ir_operand (product, 0), loop);
   if (ir_is_inside (ir_operand (product, fixed), loop))
     return false;
-  ir_builder inside = ir_before (b->fn, product);
-  linear_form form = linear_form_of (
-      widened (&inside, ir_operand (product, !fixed), term.is_unsigned));
-  if (!follow_form (b, loop, &form, p))
+  if (!follow_value (b, loop, ir_operand (product, !fixed), term.is_unsigned,
+                     p))
     return false;
   ir_node *factor = widened (b, ir_operand (product, fixed), term.is_unsigned);
   p->start = edit_folded (b, IR_MUL, 0, factor, p->start);
@@ -100,7 +160,7 @@ follow_form (ir_builder *b, ir_node *loop, const linear_form *form,
         p = (progression){ widened (b, term.value, term.is_unsigned),
                            ir_i64 (b, 0) };
       else if (term.value != ir_counter (loop)
-               && !follow_product (b, loop, term, &p))
+               && !follow_term (b, loop, term, &p))
         return false;
       sum->start
           = add_product (b, sum->start, p.start, ir_i64 (b, term.scale));
@@ -143,7 +203,7 @@ innermost_loop (const ir_node *node)
 }
 
 static void
-carry_pointers_of (ir_function *fn, ir_node *loop)
+carry_pointers_of (ir_function *fn, range_analysis *ranges, ir_node *loop)
 {
   carried_pointer carried[MAX_CARRIED_POINTERS];
   unsigned count = 0;
@@ -151,7 +211,7 @@ carry_pointers_of (ir_function *fn, ir_node *loop)
     {
       carried_pointer wanted = { 0 };
       if (!is_access (node) || innermost_loop (node) != loop
-          || !take_apart (node, &wanted.base, &wanted.form))
+          || !take_apart (ranges, node, &wanted.base, &wanted.form))
         continue;
       for (unsigned i = 0; i < count; i++)
         if (carried[i].base == wanted.base
@@ -170,12 +230,16 @@ carry_pointers_of (ir_function *fn, ir_node *loop)
 void
 ptx_carry_pointers (jit_job *job)
 {
-  ptx_tidy (job);
-  IR_FOR_EACH_NESTED (node, job->fn->body)
+  ir_function *fn = job->fn;
+  range_analysis *ranges = range_analysis_new (fn);
+  IR_FOR_EACH_NESTED (node, fn->body)
     if (node->op == IR_FOR && launch_around (node)
         && jit_enabled (job, "addresses"))
-      carry_pointers_of (job->fn, node);
-  ptx_tidy (job);
+      {
+        carry_pointers_of (fn, ranges, node);
+        opt_remove_dead (fn, ir_body (node));
+      }
+  ptx_hoist (job);
 }
 
 /* Regrouping.  */
@@ -200,38 +264,48 @@ terms_at (const linear_form *form, unsigned level)
 
 /* The greatest power of two that divides every scale.  */
 static int64_t
-common_scale (const linear_form *form)
+common_scale (const linear_term *terms, unsigned count)
 {
   int64_t bits = 1 << 30;
-  for (unsigned i = 0; i < form->count; i++)
-    bits |= form->terms[i].scale;
+  for (unsigned i = 0; i < count; i++)
+    bits |= terms[i].scale;
   return bits & -bits;
 }
 
-/* SUM + the terms of FORM, each divided by UNIT.  */
+/* The sum of the COUNT TERMS, as an index times their common scale.  Returns
+   null, unless COUNT is 1, if that index may need more than 32 bits.  */
 static ir_node *
-add_terms (ir_builder *b, ir_node *sum, const linear_form *form, int64_t unit)
+offset_of (rewriter *r, const linear_term *terms, unsigned count)
 {
-  for (const linear_term *term = form->terms; term < form->terms + form->count;
-       term++)
-    sum = add_product (b, sum, widened (b, term->value, term->is_unsigned),
-                       ir_i64 (b, term->scale / unit));
-  return sum;
+  ir_builder *b = r->b;
+  int64_t unit = count == 1 ? terms->scale : common_scale (terms, count);
+  ir_node *index = ir_i64 (b, 0);
+  for (const linear_term *term = terms; term < terms + count; term++)
+    index = add_product (b, index, widened (b, term->value, term->is_unsigned),
+                         ir_i64 (b, count == 1 ? 1 : term->scale / unit));
+  ir_op extension = extension_for (r->ranges, index, b->block);
+  if (extension == IR_UNDEF && count > 1)
+    return NULL;
+  /* The branches that prove it narrow may soon be around it no longer.  */
+  if (extension != IR_UNDEF)
+    index = edit_resized (b, extension, IR_I64,
+                          edit_resized (b, extension, IR_I32, index));
+  return edit_folded (b, IR_MUL, 0, index, ir_i64 (b, unit));
 }
 
-/* An index that fits 32 bits serves every array that it goes into.  One that
-   may not is better added term by term.  */
+/* Adds the terms of FORM, as many at a time as make an index of 32 bits.  */
 static ir_node *
 advance (rewriter *r, ir_node *pointer, const linear_form *form)
 {
-  ir_builder *b = r->b;
-  int64_t unit = common_scale (form);
-  ir_node *index = add_terms (b, ir_i64 (b, 0), form, unit);
-  value_range range = range_in (r->ranges, index, b->block);
-  return range_within (range, INT32_MIN, INT32_MAX)
-                 || range_within (range, 0, UINT32_MAX)
-             ? add_product (b, pointer, index, ir_i64 (b, unit))
-             : add_terms (b, pointer, form, 1);
+  for (unsigned first = 0, count; first < form->count; first += count)
+    {
+      ir_node *offset;
+      count = form->count - first;
+      while (!(offset = offset_of (r, form->terms + first, count)))
+        count--;
+      pointer = ir_binary (r->b, IR_PTRADD, pointer, offset);
+    }
+  return pointer;
 }
 
 /* Whether FORM only takes a carried POINTER on by its stride.  */
@@ -246,7 +320,7 @@ regroup (rewriter *r, ir_node *node)
 {
   ir_node *pointer;
   linear_form form;
-  if (!is_access (node) || !take_apart (node, &pointer, &form)
+  if (!is_access (node) || !take_apart (r->ranges, node, &pointer, &form)
       || is_striding (pointer, &form))
     return NULL;
   for (unsigned level = 0; level <= level_of (node); level++)
@@ -263,5 +337,6 @@ ptx_regroup_addresses (jit_job *job)
 {
   if (jit_enabled (job, "addresses"))
     ptx_rewrite (job, regroup);
+  ptx_hoist (job);
   ptx_tidy (job);
 }

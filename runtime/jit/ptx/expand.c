@@ -13,6 +13,7 @@
 #include <math.h>
 
 #include "jit/cpu/expand.h"
+#include "opt/fold.h"
 #include "opt/range-rules.h"
 
 static bool
@@ -106,6 +107,16 @@ shift_long (ir_builder *b, const ir_node *node)
                       edit_resized (b, IR_ZEXT, IR_I32, ir_operand (node, 1)));
 }
 
+/* ptxas does not see that by itself.  */
+static ir_node *
+multiply_by_shifting (ir_builder *b, const ir_node *node)
+{
+  const ir_node *by = ir_operand (node, 1);
+  return by->op == IR_CONST && int_is_power_of_two (by->imm) ? ir_binary_imm (
+             b, IR_SHL, ir_operand (node, 0), int_trailing_zeros (by->imm))
+                                                             : NULL;
+}
+
 /* The second factor of NODE, if it is a product.  */
 static ir_node *
 factor_of (ir_function *fn, const ir_node *node)
@@ -171,6 +182,8 @@ expand_word (ir_builder *b, const ir_node *node)
           INSTRUCTION (b, sized (b, "brev.b", value), value->type, value));
     case IR_BSWAP:
       return reverse_bytes (b, value);
+    case IR_MUL:
+      return node->type == IR_I64 ? multiply_by_shifting (b, node) : NULL;
     case IR_SHL:
     case IR_LSHR:
     case IR_ASHR:

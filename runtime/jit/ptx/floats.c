@@ -9,7 +9,6 @@
 
 #include "jit/ptx/launch.h"
 #include "jit/ptx/math.h"
-#include "opt/opt.h"
 
 static ir_node *
 fuse (rewriter *r, ir_node *sum)
@@ -47,4 +46,5 @@ ptx_lower_floats (jit_job *job)
   if (job->fn->relaxed)
     ptx_rewrite (job, fuse);
   ptx_rewrite (job, inline_call);
+  ptx_tidy (job);
 }

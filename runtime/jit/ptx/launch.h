@@ -11,8 +11,11 @@
 /* The launches of FN, in the order of the text.  */
 ir_nodes launches_of (ir_function *fn);
 
-/* Simplifies each launch, moves what is invariant out of its loops, and leaves
-   to the host what is the same for every thread.  */
+/* Moves what is invariant out of the loops of each launch, and leaves to the
+   host what is the same for every thread.  */
+void ptx_hoist (jit_job *);
+
+/* Simplifies each launch, and then does that.  */
 void ptx_tidy (jit_job *);
 
 /* Applies RULE inside every launch, as cpu_rewrite does.  */

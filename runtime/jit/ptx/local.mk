@@ -11,6 +11,7 @@ libptx_la_SOURCES = \
   runtime/jit/ptx/expand.c \
   runtime/jit/ptx/expand.h \
   runtime/jit/ptx/floats.c \
+  runtime/jit/ptx/hoist.c \
   runtime/jit/ptx/launch.c \
   runtime/jit/ptx/launch.h \
   runtime/jit/ptx/loops.c \
@@ -22,6 +23,7 @@ libptx_la_SOURCES = \
   runtime/jit/ptx/math.c \
   runtime/jit/ptx/math.def \
   runtime/jit/ptx/math.h \
+  runtime/jit/ptx/narrow.c \
   runtime/jit/ptx/passes.def \
   runtime/jit/ptx/prepare.c \
   runtime/jit/ptx/ptx.h \

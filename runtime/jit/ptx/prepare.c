@@ -108,7 +108,7 @@ ptx_prepare (jit_job *job)
   ir_nodes launches = launches_of (job->fn);
   VEC_FOR_EACH (launch, launches)
     prepare (job->fn, ir_body (*launch));
-  ptx_tidy (job);
+  ptx_hoist (job);
   VEC_FOR_EACH (launch, launches)
     check (job, *launch);
 }

@@ -124,5 +124,4 @@ ptx_unroll (jit_job *job)
     if (node->op == IR_FOR && launch_around (node)
         && jit_enabled (job, "unroll"))
       consider (fn, ranges, node);
-  ptx_tidy (job);
 }
