@@ -306,8 +306,7 @@ static ir_node *
 take_digit (ir_builder *b, ir_node **number, ir_node *radix)
 {
   ir_node *rest = ir_binary (b, IR_UDIV, *number, radix);
-  ir_node *digit
-      = ir_binary (b, IR_SUB, *number, ir_binary (b, IR_MUL, rest, radix));
+  ir_node *digit = ir_binary (b, IR_UREM, *number, radix);
   *number = rest;
   return digit;
 }

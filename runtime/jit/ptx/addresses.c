@@ -75,15 +75,16 @@ open_assumption (range_analysis *ranges, linear_form *form,
   return false;
 }
 
-/* The address of ACCESS is *BASE + FORM.  Fails if it is no such sum.  */
+/* ADDRESS, which is used in BLOCK, is *BASE + FORM.  Fails if it is no such
+ * sum.  */
 static bool
-take_apart (range_analysis *ranges, const ir_node *access, ir_node **base,
-            linear_form *form)
+take_apart (range_analysis *ranges, ir_node *address, const ir_block *block,
+            ir_node **base, linear_form *form)
 {
-  *base = pointer_base (ir_operand (access, 0));
-  if (!linear_difference (ir_operand (access, 0), *base, form))
+  *base = pointer_base (address);
+  if (!linear_difference (address, *base, form))
     return false;
-  while (open_assumption (ranges, form, access->block))
+  while (open_assumption (ranges, form, block))
     continue;
   return true;
 }
@@ -211,7 +212,8 @@ carry_pointers_of (ir_function *fn, range_analysis *ranges, ir_node *loop)
     {
       carried_pointer wanted = { 0 };
       if (!is_access (node) || innermost_loop (node) != loop
-          || !take_apart (ranges, node, &wanted.base, &wanted.form))
+          || !take_apart (ranges, ir_operand (node, 0), node->block,
+                          &wanted.base, &wanted.form))
         continue;
       for (unsigned i = 0; i < count; i++)
         if (carried[i].base == wanted.base
@@ -315,20 +317,30 @@ is_striding (const ir_node *pointer, const linear_form *form)
   return pointer->op == IR_ARG && !terms_at (form, level_of (pointer)).count;
 }
 
-static ir_node *
-regroup (rewriter *r, ir_node *node)
+static void
+regroup (rewriter *r, ir_node **address)
 {
   ir_node *pointer;
   linear_form form;
-  if (!is_access (node) || !take_apart (r->ranges, node, &pointer, &form)
+  if (!take_apart (r->ranges, *address, r->b->block, &pointer, &form)
       || is_striding (pointer, &form))
-    return NULL;
-  for (unsigned level = 0; level <= level_of (node); level++)
+    return;
+  for (unsigned level = 0; level <= level_of (r->b->before); level++)
     {
       linear_form some = terms_at (&form, level);
       pointer = advance (r, pointer, &some);
     }
-  node->operands.items[0] = make_offset (r->b, pointer, form.constant);
+  *address = make_offset (r->b, pointer, form.constant);
+}
+
+static ir_node *
+regroup_operands (rewriter *r, ir_node *node)
+{
+  if (is_access (node))
+    regroup (r, node->operands.items);
+  for (unsigned i = 0; ir_is_loop (node) && i < node->results.count; i++)
+    if (node->results.items[i]->type == IR_PTR)
+      regroup (r, ir_initial (node, i));
   return NULL;
 }
 
@@ -336,7 +348,7 @@ void
 ptx_regroup_addresses (jit_job *job)
 {
   if (jit_enabled (job, "addresses"))
-    ptx_rewrite (job, regroup);
+    ptx_rewrite (job, regroup_operands);
   ptx_hoist (job);
   ptx_tidy (job);
 }

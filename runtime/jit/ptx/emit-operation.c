@@ -97,6 +97,18 @@ write_regular (entry_writer *w, ir_node *node)
                  node);
 }
 
+/* Whether the register of the operand of NODE holds its result already.  */
+static bool
+changes_nothing (const entry_writer *w, const ir_node *node)
+{
+  const ir_node *from = ir_operand (node, 0);
+  if (node->op == IR_TRUNC)
+    return from->type != IR_I64;
+  ir_op done = ir_map_get (&w->signed_loads, from) ? IR_SEXT : IR_ZEXT;
+  return node->op == done && node->type != IR_I64 && from->op == IR_LOAD
+         && launch_around (from);
+}
+
 static void
 write_conversion (entry_writer *w, ir_node *node)
 {
@@ -106,7 +118,7 @@ write_conversion (entry_writer *w, ir_node *node)
   if (from == IR_BOOL)
     put (w, "selp.b%u %s, %d, 0, %s", bits, name (w, node),
          node->op == IR_SEXT ? -1 : 1, operand (w, node, 0));
-  else if (node->op == IR_TRUNC && from != IR_I64)
+  else if (changes_nothing (w, node))
     copy_part (w, node, 0, ir_operand (node, 0), 0);
   else
     write_plain (w,
@@ -188,12 +200,14 @@ all_parts (entry_writer *w, ir_node *value)
 }
 
 static const char *
-memory_type (entry_writer *w, ir_type type)
+memory_type (entry_writer *w, const ir_node *access)
 {
   static const char *const vectors[] = { [1] = "", [2] = ".v2", [4] = ".v4" };
-  ir_type part = part_type (type);
-  return arena_printf (w->arena, "%s.%c%u", vectors[part_count (type)],
-                       part == IR_F16 ? 'b' : (ir_is_float (part) ? 'f' : 'u'),
+  ir_type type = ir_access_type (access), part = part_type (type);
+  char kind = ir_is_float (part)
+                  ? (part == IR_F16 ? 'b' : 'f')
+                  : (ir_map_get (&w->signed_loads, access) ? 's' : 'u');
+  return arena_printf (w->arena, "%s.%c%u", vectors[part_count (type)], kind,
                        ir_bits (part));
 }
 
@@ -201,7 +215,7 @@ static void
 write_access (entry_writer *w, ir_node *node)
 {
   address_space space = space_of (w->spaces, ir_operand (node, 0));
-  const char *type = memory_type (w, ir_access_type (node));
+  const char *type = memory_type (w, node);
   const char *place = address (w, node);
   if (node->op == IR_STORE)
     put (w, "st%s%s %s, %s", space_names[space], type, place,
@@ -222,7 +236,7 @@ write_atomic (entry_writer *w, ir_node *node)
   if (node->imm == IR_LOAD)
     {
       const char *place = address (w, node);
-      put (w, "ld.relaxed.gpu%s%s %s, %s", space, memory_type (w, node->type),
+      put (w, "ld.relaxed.gpu%s%s %s, %s", space, memory_type (w, node),
            name (w, node), place);
       return;
     }
@@ -297,7 +311,10 @@ write_operation (entry_writer *w, ir_node *node)
       break;
     case IR_MACHINE:
     case IR_MACHINE_STORE:
-      write_plain (w, node->name, node);
+      if (*node->name == '%')
+        put (w, "mov.u32 %s, %s", name (w, node), node->name);
+      else
+        write_plain (w, node->name, node);
       break;
     default:
       if (conversions[node->op].to)

@@ -44,6 +44,8 @@ find_needed (entry_writer *w, const ir_block *block)
           if (is_access && i == 0)
             value = address_base (value, &(int32_t){ 0 });
           ir_map_put (&w->needed, value, value);
+          if (node->op == IR_SEXT && value->op == IR_LOAD)
+            ir_map_put (&w->signed_loads, value, value);
         }
     }
 }
@@ -100,13 +102,26 @@ write_arm (entry_writer *w, const ir_block *arm)
   set_results (w, arm->owner, arm->last->operands);
 }
 
+static bool
+yields_constants (const ir_block *arm)
+{
+  VEC_FOR_EACH (value, arm->last->operands)
+    if (ir_block_of (*value))
+      return false;
+  return is_empty_block (arm);
+}
+
+/* An arm that only yields constants goes ahead of the branch.  */
 static void
 write_if (entry_writer *w, const ir_node *branch)
 {
-  unsigned other = new_label (w);
-  jump_if (w, ir_operand (branch, 0), false, other);
-  write_arm (w, branch->blocks[0]);
-  if (is_empty_block (branch->blocks[1]) && !branch->results.count)
+  unsigned other = new_label (w), first = yields_constants (branch->blocks[0]);
+  bool has_one_arm = yields_constants (branch->blocks[!first]);
+  if (has_one_arm)
+    write_arm (w, branch->blocks[!first]);
+  jump_if (w, ir_operand (branch, 0), first, other);
+  write_arm (w, branch->blocks[first]);
+  if (has_one_arm)
     {
       place_label (w, other);
       return;
@@ -169,12 +184,11 @@ write_block (entry_writer *w, const ir_block *block)
 static void
 write_body (entry_writer *w)
 {
-  static const char *const numbers[] = { "%ctaid.x", "%tid.x" };
   const ir_block *body = ir_body (w->launch);
   find_needed (w, body);
-  for (unsigned i = 0; i < 2; i++)
-    put (w, "mov.u32 %s, %s", part_name (w, body->args.items[i], 0),
-         numbers[i]);
+  VEC_FOR_EACH (number, body->args)
+    put (w, "mov.u32 %s, %s", part_name (w, *number, 0),
+         number_register (*number));
   write_block (w, body);
   put (w, "ret");
   w->parameter_bytes
@@ -251,6 +265,7 @@ emit_launch (jit_job *job, ir_node *launch, const char *name, ir_node *module,
                      .launch = launch,
                      .spaces = space_analysis_new (memory, launch),
                      .needed = { .arena = memory },
+                     .signed_loads = { .arena = memory },
                      .names = { .arena = memory } };
   write_body (&w);
   if (w.refused)

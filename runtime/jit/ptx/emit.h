@@ -34,8 +34,9 @@ typedef struct entry_writer
   arena *arena;
   ir_node *launch;
   space_analysis *spaces;
-  ir_map needed; /* The nodes whose values some instruction takes.  */
-  ir_map names;  /* From a value to the names of its registers.  */
+  ir_map needed;       /* The nodes whose values some instruction takes.  */
+  ir_map signed_loads; /* Those whose values go into a `sext'.  */
+  ir_map names;        /* From a value to the names of its registers.  */
   unsigned registers[REGISTER_CLASSES], labels;
   unsigned parameter_bytes;
   uint64_t shared_bytes, local_bytes;

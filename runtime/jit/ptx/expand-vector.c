@@ -43,13 +43,41 @@ lane_bits (ir_builder *b, ir_node *vector, unsigned lane)
                        make_lane (b, vector, lane));
 }
 
+/* Four bytes, picked by the digits of PICKS from those of LOW and HIGH.  */
+static ir_node *
+permute (ir_builder *b, ir_type type, ir_node *low, ir_node *high, int picks)
+{
+  return INSTRUCTION (b, "prmt.b32", type, low, high,
+                      ir_const (b->fn, IR_I32, picks));
+}
+
+/* BYTES from number FIRST on, as a word.  */
+static ir_node *
+pack_bytes (ir_builder *b, ir_node *bytes, unsigned first)
+{
+  ir_node *pairs[2];
+  for (unsigned i = 0; i < 2; i++)
+    {
+      ir_node *low = make_lane (b, bytes, first + 2 * i);
+      pairs[i] = permute (b, IR_I32, low,
+                          make_lane (b, bytes, first + 2 * i + 1), 0x0040);
+    }
+  return permute (b, IR_I32, pairs[0], pairs[1], 0x5410);
+}
+
 /* Of a `bitcast' that changes the size of the lanes.  */
 static ir_node *
 recut_lane (ir_builder *b, const ir_node *node, unsigned lane)
 {
   ir_node *source = ir_operand (node, 0);
   unsigned from = ir_bits (source->type), to = ir_bits (node->type);
+  if (from == 8 && to == 32)
+    return make_bitcast (b, ir_element (node->type),
+                         pack_bytes (b, source, 4 * lane));
   ir_node *bits = lane_bits (b, source, lane * to / from);
+  if (from == 32 && to == 8)
+    return permute (b, IR_I8, bits, ir_const (b->fn, IR_I32, 0),
+                    0x4440 + (int)lane % 4);
   if (lane * to % from)
     bits = ir_binary_imm (b, IR_LSHR, bits, lane * to % from);
   bits = ir_resize (b, IR_ZEXT, ir_int_type (to), bits);

@@ -14,6 +14,7 @@
 
 #include "jit/cpu/expand.h"
 #include "opt/fold.h"
+#include "opt/range-float.h"
 #include "opt/range-rules.h"
 
 static bool
@@ -268,7 +269,9 @@ float_to_integer (rewriter *r, const ir_node *node)
   if (is_short (node->type))
     return ir_convert (b, IR_TRUNC, node->type,
                        ir_convert (b, IR_FTOSI, IR_I32, value));
-  return cpu_is_x86 (r->target)
+  value_range range = range_from_float (r->ranges, node);
+  bool surely_fits = range.upper < int_type_max (node->type);
+  return cpu_is_x86 (r->target) && !surely_fits
              ? convert_as_x86 (b, node)
              : convert_saturating (b, node->op == IR_FTOSI, node->type, value);
 }

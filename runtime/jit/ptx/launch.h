@@ -25,7 +25,7 @@ void ptx_rewrite (jit_job *, rewrite_rule *rule);
 void ptx_decline (jit_job *, davit_reason, const ir_node *culprit);
 
 /* In a launch, the NAME of a `machine' node is the opcode of an instruction
-   that takes the result and then the operands.  */
+   that takes the result and then the operands; or it is a special register. */
 ir_node *make_instruction (ir_builder *, const char *opcode, ir_type,
                            unsigned count, ir_node *const *operands);
 
@@ -34,6 +34,13 @@ ir_node *make_instruction (ir_builder *, const char *opcode, ir_type,
                     sizeof ((ir_node *[]){ __VA_ARGS__ })                     \
                         / sizeof (ir_node *),                                 \
                     (ir_node *[]){ __VA_ARGS__ })
+
+/* The special register that holds NUMBER, an argument of a launch.  */
+static inline const char *
+number_register (const ir_node *number)
+{
+  return number->imm ? "%tid.x" : "%ctaid.x";
+}
 
 /* A value takes a register for each of its parts: the lanes of a vector, or
    the halves of an i128.  */
