@@ -243,7 +243,8 @@ write_atomic (entry_writer *w, ir_node *node)
   const char *place = address (w, node), *values = operand (w, node, 1);
   if (node->imm == IR_EQ)
     values = arena_printf (w->arena, "%s, %s", operand (w, node, 2), values);
-  put (w, "atom%s.%s%u %s, %s, %s", space, atomics[node->imm],
+  put (w, "atom%s.%s%u %s, %s, %s", space,
+       atomics[ir_is_float (node->type) ? IR_FADD : node->imm],
        ir_bits (node->type), name (w, node), place, values);
 }
 

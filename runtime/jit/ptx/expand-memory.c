@@ -78,8 +78,8 @@ ptx_expand_access (rewriter *r, ir_node *node)
   return NULL;
 }
 
-/* Atomics.  What is left is unordered, and is a load, an `fadd' of 32 or 64
-   bits, or an op on i32 or i64.  */
+/* Atomics.  What is left is unordered, and is a load, a sum of 32 or 64 bits,
+   or another op on i32 or i64.  `add' of a float may flush.  */
 
 static ir_node *
 make_atomic (ir_builder *b, ir_op op, ir_node *pointer, ir_node *value,
@@ -168,8 +168,7 @@ add_without_flushing (ir_builder *b, const ir_node *atomic)
   ir_builder tiny = in_arm (b, branch, 0), large = in_arm (b, branch, 1);
   ir_node *careful = update_by_swapping (&tiny, atomic);
   ir_node *quick
-      = make_atomic (&large, IR_FADD, ir_operand (atomic, 0), value, NULL);
-  quick->extent = sizeof (float); /* So that this rule leaves it alone.  */
+      = make_atomic (&large, IR_ADD, ir_operand (atomic, 0), value, NULL);
   return ir_merge (b->fn, branch, careful, quick);
 }
 
@@ -243,7 +242,7 @@ ptx_expand_atomic (rewriter *r, ir_node *node)
                         ir_binary (b, IR_SUB, ir_const (b->fn, node->type, 0),
                                    ir_operand (node, 1)),
                         NULL);
-  if (node->type == IR_F32 && !b->fn->relaxed && !node->extent)
+  if (node->imm == IR_FADD && node->type == IR_F32 && !b->fn->relaxed)
     return add_without_flushing (b, node);
   return NULL;
 }
