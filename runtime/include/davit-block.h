@@ -115,7 +115,8 @@ enum davit_side
 #define davit_bucketize_through(value, boundaries, order, count, side)        \
   __extension__({                                                             \
     __auto_type davit_order_ = (order);                                       \
-    DAVIT_SEARCH_ (value, boundaries, count, side, davit_order_[davit_k_]);   \
+    DAVIT_SEARCH_ (value, boundaries, count, side,                            \
+                   davit_clamp_ ((int)davit_order_[davit_k_], davit_end_));   \
   })
 
 /* Adds the product of A, which is M by K, and B, which is K by N, to C.  Each
@@ -261,8 +262,7 @@ davit_random_uniform (uint64_t seed, uint64_t offset)
           davit_at_ = davit_next_;                                            \
       }                                                                       \
     DAVIT_FIRST_GOES_ (davit_at_, davit_sum_ - davit_at_)                     \
-        ? davit_at_                                                           \
-        : davit_sum_ - davit_at_;                                             \
+    ? davit_at_ : davit_sum_ - davit_at_;                                     \
   })
 
 /* Whether the element at place FIRST of the first run comes before the one at
@@ -275,24 +275,32 @@ davit_random_uniform (uint64_t seed, uint64_t offset)
                 : DAVIT_LESS_ (davit_keys_[second], davit_keys_[first]))))
 
 /* A binary search that takes as many steps for any VALUE.  INDEX says where
-   boundary number davit_k_ is.  That is clamped at both ends, so that what is
-   read can be bounded in advance.  */
+   boundary number davit_k_ is.  Both are clamped, so that what is read can be
+   bounded in advance.  */
 #define DAVIT_SEARCH_(value, boundaries, count, side, index)                  \
   __auto_type davit_value_ = (value);                                         \
   DAVIT_BLOCK_ (boundaries, count);                                           \
-  int davit_right_ = (side) == DAVIT_RIGHT, davit_last_ = (int)davit_n_ - 1;  \
+  int davit_right_ = (side) == DAVIT_RIGHT, davit_end_ = (int)davit_n_;       \
   int davit_bits_                                                             \
-      = davit_n_ > 0 ? 32 - __builtin_clz ((unsigned)davit_n_) : 0;           \
+      = davit_end_ > 0 ? 32 - __builtin_clz ((unsigned)davit_end_) : 0;       \
   int davit_below_ = 0;                                                       \
   for (int davit_bit_ = davit_bits_ - 1; davit_bit_ >= 0; davit_bit_--)       \
     {                                                                         \
-      int davit_k_ = davit_below_ + (1 << davit_bit_) - 1;                    \
-      davit_k_ = davit_k_ < davit_last_ ? davit_k_ : davit_last_;             \
-      davit_k_ = davit_k_ > 0 ? davit_k_ : 0;                                 \
-      if (davit_right_ ? !(davit_value_ < davit_x_[index])                    \
-                       : !(davit_value_ <= davit_x_[index]))                  \
+      int davit_k_                                                            \
+          = davit_clamp_ (davit_below_ + (1 << davit_bit_) - 1, davit_end_);  \
+      __auto_type davit_edge_ = davit_x_[index];                              \
+      if (davit_right_ ? !(davit_value_ < davit_edge_)                        \
+                       : !(davit_value_ <= davit_edge_))                      \
         davit_below_ = davit_k_ + 1;                                          \
     }                                                                         \
   davit_below_
+
+/* The nearest to INDEX that is at least 0 and less than END.  */
+DAVIT_INLINE_ int
+davit_clamp_ (int index, int end)
+{
+  index = index < end - 1 ? index : end - 1;
+  return index > 0 ? index : 0;
+}
 
 #endif

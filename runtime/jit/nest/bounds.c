@@ -396,29 +396,49 @@ by_mask (bounder *bd, const goal *g)
   return best;
 }
 
+/* The copies of a value whose sources are being bounded.  */
+typedef struct search
+{
+  node_set copies;
+  const struct search *outer;
+} search;
+
+/* A source may be from an earlier iteration, so what is known says nothing
+   about it.  */
+static const poly *
+bound_sources (bounder *bd, ir_nodes sources, bool upper)
+{
+  const poly *limit = NULL;
+  VEC_FOR_EACH (each, sources)
+    {
+      const poly *source
+          = directed_bound (bd, poly_of (bd->algebra, *each), upper, NULL);
+      limit = limit ? extreme (bd, upper ? IR_SMAX : IR_SMIN, limit, source)
+                    : source;
+      if (!limit)
+        return NULL;
+    }
+  return limit;
+}
+
 /* For a value that a loop only passes on or replaces, such as the index of
    the nearest centre.  */
 static const poly *
 by_sources (bounder *bd, const goal *g)
 {
-  node_set copies = { .arena = bd->b.fn->arena };
-  ir_nodes sources = find_sources (g->atom, &copies);
-
-  /* A source may be from an earlier iteration, so KNOWN says nothing about
-     it.  One that is computed from the copies would lead back here.  */
-  const poly *limit = NULL;
+  /* A source that is computed from the copies leads back here.  */
+  for (const search *up = bd->search; up; up = up->outer)
+    if (set_has (&up->copies, g->atom))
+      return NULL;
+  search own = { { .arena = bd->b.fn->arena }, bd->search };
+  ir_nodes sources = find_sources (g->atom, &own.copies);
   VEC_FOR_EACH (each, sources)
-    {
-      const poly *source = poly_of (bd->algebra, *each);
-      if (poly_has_atom_in (source, &copies))
-        return NULL;
-      source = directed_bound (bd, source, g->rising, NULL);
-      limit = limit
-                  ? extreme (bd, g->rising ? IR_SMAX : IR_SMIN, limit, source)
-                  : source;
-      if (!limit)
-        return NULL;
-    }
+    if (poly_has_atom_in (poly_of (bd->algebra, *each), &own.copies))
+      return NULL;
+
+  bd->search = &own;
+  const poly *limit = bound_sources (bd, sources, g->rising);
+  bd->search = own.outer;
   return limit ? substitute (bd, g, limit, g->known) : NULL;
 }
 

@@ -20,6 +20,7 @@ typedef struct bounder
   /* After a failure, an atom whose bounds would have helped, or null.  */
   ir_node *culprit;
   unsigned steps_left;
+  const struct search *search; /* See bounds.c.  */
 } bounder;
 
 /* Both ends are included.  */

@@ -72,6 +72,21 @@ is_cheap (const nest *n, const node_set *needed)
   return true;
 }
 
+/* Whether the inspector would itself load through ATOM.  On a GPU it would
+   then need an inspector like itself, and so on for ever.  */
+static bool
+leads_to_itself (nest *n, ir_node *atom, const node_set *needed)
+{
+  node_set derived = { .arena = n->arena };
+  set_add (&derived, atom);
+  spread_taint (&derived, nest_body (n));
+  VEC_FOR_EACH (a, n->accesses)
+    if (set_has (needed, (*a)->node) && (*a)->node->op == IR_LOAD
+        && set_has (&derived, ir_operand ((*a)->node, 0)))
+      return true;
+  return false;
+}
+
 /* Makes the loops around VALUE that it does not depend on run just once.  */
 static void
 skip_repeats (ir_function *fn, ir_node *value, const ir_node *scope)
@@ -202,7 +217,8 @@ inspect (nest *n, ir_node *atom)
   add_slice (&needed, atom, n->stage);
   if (!jit_enabled (n->job, "inspect") || n->unguarded
       || ir_map_get (&n->inspected, atom) || !is_cheap (n, &needed)
-      || !is_safe_to_run_early (n, &needed))
+      || !is_safe_to_run_early (n, &needed)
+      || (jit_is_for_gpu (n->job) && leads_to_itself (n, atom, &needed)))
     return false;
 
   ir_builder b = ir_before (n->fn, n->stage);

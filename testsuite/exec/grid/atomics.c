@@ -58,7 +58,7 @@ every_kind (struct totals *t, const int *x)
 DAVIT_KERNEL void
 tickets (int *taken, long *total, atomic_int *next, atomic_int *done)
 {
-  int ticket = atomic_fetch_add (next, 1);
+  int ticket = (unsigned)atomic_fetch_add (next, 1) % PROGRAMS;
   taken[ticket] = ticket;
   atomic_thread_fence (memory_order_release);
   if (atomic_fetch_add_explicit (done, 1, memory_order_relaxed) < PROGRAMS - 1)
@@ -67,8 +67,10 @@ tickets (int *taken, long *total, atomic_int *next, atomic_int *done)
   *total = davit_sum (taken, PROGRAMS);
 }
 
+/* On a GPU, a program must not wait for another.  */
 /* { dg-report locked threads } */
-DAVIT_KERNEL void
+/* { dg-cuda locked cpu } */
+DAVIT_KERNEL_WITH ("cpu") void
 locked (long *total, atomic_flag *lock)
 {
   while (atomic_flag_test_and_set (lock))
