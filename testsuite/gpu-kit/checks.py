@@ -59,7 +59,7 @@ def run_case(kit: Kit, part: str, line: str) -> Outcome | None:
     actual, expected, report = (kit.log(part, f"{name}.{end}") for end in ("out", "plain", "json"))
     settings = {"DAVIT_DEVICE": "cuda", "DAVIT_FORCE": "1", "DAVIT_THREADS": "3"}
     settings["DAVIT_REPORT"] = str(report)
-    settings.update(word.split("=", 1) for word in own_settings.split())
+    settings |= dict(word.split("=", 1) for word in own_settings.split())
     fault = run_program(kit, part, command, actual, settings)
     if reference and not fault:
         fault = run_program(kit, part, reference, expected, {})

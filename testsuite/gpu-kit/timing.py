@@ -42,7 +42,7 @@ COLUMNS = {
     "triton": Column("bench"),
 }
 PEERS = ("cuda", "library", "triton")
-RELAXED = ("sum", "fastsoftmax")
+RELAXED = ("sum", "fastsoftmax", "grid-softmax")
 
 
 class Program:
@@ -134,7 +134,7 @@ def keep_ptx(dump: Path) -> None:
     """Replaces a dump of every pass by the PTX in it."""
     if dump.exists():
         text = dump.read_text(errors="replace")
-        modules = re.findall(r"^;; PTX\n(.*?)^;; end of PTX", text, re.DOTALL | re.MULTILINE)
+        modules = re.findall(r"^;; ptx\n(.*?)(?=^;; |\Z)", text, re.DOTALL | re.MULTILINE)
         dump.with_suffix(".ptx").write_text("\n".join(modules))
         dump.unlink()
 
@@ -158,9 +158,9 @@ class Benchmark:
         self.scales: dict[str, str] = {}
         for line in (kit.home / "bench" / "sizes.txt").read_text().splitlines():
             if not line.startswith("#"):
-                source, large, tiny = line.split()
-                if kit.wants(source) or kit.wants(Path(source).name):
-                    self.scales[Path(source).name] = tiny if is_tiny else large
+                name, source, large, tiny = line.split()
+                if kit.wants(name) or kit.wants(source):
+                    self.scales[name] = tiny if is_tiny else large
 
     def path(self, name: str, column: str) -> Path:
         return self.kit.home / COLUMNS[column].part / (name + COLUMNS[column].suffix)
@@ -223,7 +223,7 @@ class Benchmark:
         reference = next((cell for cell in row.values() if cell.digest), Cell())
         for title, cell in row.items():
             compare(cell, reference, bool(COLUMNS[title].device) and name not in RELAXED)
-        text = f"{name:12}"
+        text = f"{name:15}"
         for title in self.columns:
             cell = row.get(title, Cell())
             text += figure(1e3 * cell.seconds, 8) + (cell.mark or " ")
@@ -280,7 +280,7 @@ class Benchmark:
             "\nits arrays a second, and its speed over OpenMP's and over the best other peer's."
         )
         titles = "".join(f"{title:>8} " for title in self.columns)
-        self.kit.say(f"{'':12}{titles}  GB/s   /omp  /peer")
+        self.kit.say(f"{'':15}{titles}  GB/s   /omp  /peer")
         self.run_rows()
         self.print_means()
         self.print_faults()

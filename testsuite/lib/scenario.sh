@@ -53,6 +53,9 @@ shell_blocks() {
   awk '/^```/ { shown = /sh$/; next } shown' "$1"
 }
 
+# counted CONDITION: true if that jq expression holds of $CUDA_SIM_COUNTS.
+counted() { jq --exit-status ".,($1)" "$CUDA_SIM_COUNTS"; }
+
 # skip WHY: ends the scenario.
 skip() {
   echo "UNSUPPORTED: $1"

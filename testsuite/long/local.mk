@@ -53,7 +53,7 @@ math_cases_LDADD = libptx.la $(cases_libraries) -lmpfr
 
 long_suites = check-backend check-tsvc check-torture check-vect \
   check-graphite check-csmith \
-  check-nests check-wild check-ptx
+  check-nests check-wild check-ptx check-gpu-forms
 
 .PHONY: check-long check-matrix check-ranges $(long_suites)
 $(long_suites): all $(check_PROGRAMS)
@@ -68,4 +68,4 @@ check-ranges: all
 
 check-long:
 	@$(MAKE) $(AM_MAKEFLAGS) -j1 --keep-going check-matrix $(long_suites) \
-	  check-ranges check-torchgen
+	  check-ranges check-torchgen check-gpu-kit

@@ -3,7 +3,7 @@
 # shellcheck shell=bash source=testsuite/lib/scenario.sh
 . "$SOURCE/testsuite/lib/scenario.sh"
 
-export LD_LIBRARY_PATH=$BUILD/testsuite/cuda-sim
+export LD_LIBRARY_PATH=$CUDA_SIM
 plain_cc -O1 "$INPUTS/run-compiled.c" "$LD_LIBRARY_PATH/libcuda.so.1" -o run
 
 if command -v nvcc >/dev/null; then

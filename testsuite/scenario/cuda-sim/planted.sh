@@ -3,12 +3,9 @@
 # shellcheck shell=bash source=testsuite/lib/scenario.sh
 . "$SOURCE/testsuite/lib/scenario.sh"
 
-export LD_LIBRARY_PATH=$BUILD/testsuite/cuda-sim CUDA_SIM_COUNTS=counts.json
+export LD_LIBRARY_PATH=$CUDA_SIM CUDA_SIM_COUNTS=counts.json
 plain_cc -pthread "$INPUTS/host.c" "$LD_LIBRARY_PATH/libcuda.so.1" -o host
 $CC -E -P -x c "$INPUTS/planted.ptx" -o planted.ptx
-
-# counted CONDITION: true if it holds of the last run's counts.
-counted() { jq . counts.json && jq --exit-status "$1" counts.json; }
 
 while read -r kernel message; do
   check "it finds $kernel" refuses "violation: $message" ./host planted.ptx "$kernel"
