@@ -1,16 +1,20 @@
 /* Times one benchmark for the GPU kit.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-   Usage: PROGRAM SECONDS SCALE [resident].  It runs the kernel once and prints
-   a line about the results.  When a line comes on its input, it repeats the
-   kernel for SECONDS and prints the best time.  It ends when its input does.
-   So many can start up together, and still be timed alone.  */
+   Usage: PROGRAM SECONDS SCALE [resident [LIMIT]].  It runs the kernel once
+   and prints a line about the results.  When a line comes on its input, it
+   repeats the kernel for SECONDS and prints the best time.  It ends when its
+   input does.  So many can start up together, and still be timed alone.
+
+   With a LIMIT, it prints a line and waits for one before the first run too,
+   and dies of SIGALRM if a run takes that many seconds.  */
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "bench.h"
 #include "gpu/place.h"
@@ -35,6 +39,7 @@ struct array
 static struct array *arrays;
 static bool is_resident;
 static double budget, scale;
+static unsigned limit;
 
 static double
 now (void)
@@ -153,37 +158,57 @@ print_results (void)
           printf (" %" PRIx64, words[(size_t)test_uniform (0, count)]);
       }
   printf (" %" PRIx64 "\n", hash);
+}
+
+static void
+await_turn (void)
+{
   fflush (stdout);
+  if (getchar () == EOF)
+    exit (EXIT_FAILURE);
+}
+
+/* Notes that run number RUN took SECONDS.  Returns whether to run again.  */
+static bool
+end_run (long run, double seconds)
+{
+  static double began, best = INFINITY;
+  if (run > 1 || limit)
+    best = fmin (best, seconds);
+  if (run == 1)
+    {
+      print_results ();
+      await_turn ();
+      began = now ();
+    }
+  /* A run just after a restore may have to upload, so take another.  */
+  if ((run <= 2 || now () - began < budget)
+      && (isinf (best) || best <= 2 * budget))
+    return true;
+  printf ("%.9f\n", best);
+  fflush (stdout);
+  return false;
 }
 
 bool
 bench_repeat (void)
 {
-  static double began, run_began, best = INFINITY;
+  static double run_began;
   static long runs;
-  double time = now ();
+  double seconds = now () - run_began;
+  alarm (0);
   if (runs == 0)
     prepare_arrays ();
-  else if (runs == 1)
-    {
-      print_results ();
-      if (getchar () == EOF)
-        return false;
-      began = now ();
-    }
-  else
-    {
-      best = fmin (best, time - run_began);
-      /* A run just after a restore may have to upload, so take a second.  */
-      if (time - began >= budget && (runs > 2 || best > 2 * budget))
-        {
-          printf ("%.9f\n", best);
-          fflush (stdout);
-          return false;
-        }
-    }
-  if (runs++)
+  else if (end_run (runs, seconds))
     restore_results ();
+  else
+    return false;
+  if (runs++ == 0 && limit)
+    {
+      puts ("ready");
+      await_turn ();
+    }
+  alarm (limit);
   run_began = now ();
   return true;
 }
@@ -193,12 +218,14 @@ main (int argc, char **argv)
 {
   if (argc < 3)
     {
-      fprintf (stderr, "Usage: %s SECONDS SCALE [resident]\n", argv[0]);
+      fprintf (stderr, "Usage: %s SECONDS SCALE [resident [LIMIT]]\n",
+               argv[0]);
       return EXIT_FAILURE;
     }
   budget = strtod (argv[1], NULL);
   scale = strtod (argv[2], NULL);
   is_resident = argc > 3;
+  limit = argc > 4 ? strtoul (argv[4], NULL, 10) : 0;
   benchmark ();
   while (getchar () != EOF)
     continue;

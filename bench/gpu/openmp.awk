@@ -11,8 +11,16 @@ BEGIN {
   spelling["atomic"] = "atomic"
 }
 
+function variable_for(member) {
+  sub(/->/, "_", member)
+  return member
+}
+
 NR == FNR {
-  if ($1 == kernel) {
+  if ($1 == kernel && $3 == "hoist")
+    for (i = 4; i <= NF; i++)
+      members[$i] = variable_for($i)
+  else if ($1 == kernel) {
     place = $2
     directive[place] = "#pragma omp " spelling[$3]
     $1 = $2 = $3 = ""
@@ -32,6 +40,13 @@ in_kernel {
   for (place in directive)
     if (place == loop "" || index(text, place) == 1 && place !~ /^[0-9]/)
       print directive[place]
+  for (member in members)
+    gsub(member, members[member])
 }
 
 { print }
+
+in_kernel && /^\{/ {
+  for (member in members)
+    print "  __auto_type " members[member] " = " member ";"
+}

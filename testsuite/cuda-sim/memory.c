@@ -16,6 +16,8 @@
 enum
 {
   GUARD_BYTES = 1 << 16,
+  /* The rest of a larger allocation costs nothing until it is used.  */
+  MOST_JUNK = 32 << 20,
   /* The driver promises this much, so no more is given.  */
   ALIGNMENT = 256
 };
@@ -78,7 +80,7 @@ memory_allocate (enum memory_kind kind, int device, size_t size)
       if (counts.live_bytes > counts.peak_bytes)
         counts.peak_bytes = counts.live_bytes;
     }
-  memset (bytes, JUNK_BYTE, size);
+  memset (bytes, JUNK_BYTE, size < MOST_JUNK ? size : MOST_JUNK);
   struct allocation *allocation = enlist (kind, address, bytes, size);
   allocation->device = device;
   return allocation;
@@ -101,7 +103,7 @@ memory_free (struct allocation *allocation)
     counts.live_bytes -= allocation->size;
   if (allocation->kind != MEMORY_REGISTERED)
     munmap (allocation->bytes, allocation->size);
-  free (allocation->history.cells);
+  history_free (&allocation->history);
   free (allocation);
 }
 

@@ -17,10 +17,11 @@ enum memory_kind
 /* Who last read and wrote each part of some memory.  See ptx/race.c.  */
 struct history
 {
-  struct cell *cells;
   size_t bytes;
-  int grain; /* A cell stands for 1 << GRAIN bytes.  */
+  struct history_page **pages; /* Each is made when it is first needed.  */
 };
+
+void history_free (struct history *);
 
 struct allocation
 {

@@ -64,7 +64,7 @@ def run_case(kit: Kit, part: str, line: str) -> Outcome | None:
     if reference and not fault:
         fault = run_program(kit, part, reference, expected, {})
         fault = fault or first_difference(expected, actual)
-    places = read_places(report)
+    places = read_places(report, settings.get("EXPECTED_REASONS", ""))
     return Outcome(name, places.fault or fault, places)
 
 

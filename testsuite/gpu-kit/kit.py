@@ -70,7 +70,8 @@ class Places:
     fault: str = ""
 
 
-def read_places(report: Path) -> Places:
+def read_places(report: Path, expected: str = "") -> Places:
+    """EXPECTED names reasons that are no fault in this test."""
     places = Places()
     try:
         regions = json.loads(report.read_text())["regions"]
@@ -78,7 +79,7 @@ def read_places(report: Path) -> Places:
         return places
     for region in regions:
         reason = region.get("cuda_reason") or region["reason"]
-        if reason in FAULTS:
+        if reason in FAULTS and reason not in expected:
             places.fault = f"{reason} {region.get('cuda_error') or ''}".strip()
         if region["calls"]["cuda"]:
             places.on_gpu += 1

@@ -11,6 +11,7 @@ import math
 import os
 import re
 import select
+import signal
 import struct
 import subprocess
 import sys
@@ -29,6 +30,7 @@ class Column:
     suffix: str = ""
     is_resident: bool = True
     device: str = ""  # DAVIT_DEVICE, if it is Davit.
+    limit: int = 0  # Seconds after which a run is given up as slow.
 
 
 COLUMNS = {
@@ -36,7 +38,7 @@ COLUMNS = {
     "resident": Column("bench", device="cuda"),
     "host": Column("bench", is_resident=False, device="cuda"),
     "auto": Column("bench", is_resident=False, device="auto"),
-    "openmp": Column("openmp"),
+    "openmp": Column("openmp", limit=2),
     "cuda": Column("peers", ".cuda"),
     "library": Column("peers", ".library"),
     "triton": Column("bench"),
@@ -75,7 +77,8 @@ class Program:
             self.fault = status if is_ready else "out of time"
         return line.decode().split()
 
-    def measure(self, seconds: float) -> list[str]:
+    def ask(self, seconds: float) -> list[str]:
+        """Gives it its turn, and reads its answer."""
         if self.process.stdin and self.process.poll() is None:
             self.process.stdin.write(b"\n")
             self.process.stdin.flush()
@@ -97,6 +100,7 @@ class Cell:
     """One kernel, run in one way."""
 
     seconds: float = math.nan
+    is_bound: bool = False  # It takes longer than that.
     size: int = 0
     samples: list[int] = field(default_factory=list)
     digest: str = ""
@@ -146,9 +150,9 @@ def ratio(row: Row, others: tuple[str, ...], column: str) -> float:
     return min(times) / row[column].seconds if is_known else math.nan
 
 
-def figure(value: float, width: int) -> str:
+def figure(value: float, width: int, is_bound: bool = False) -> str:
     digits = 0 if value >= 100 else 1 if value >= 10 else 2 if value >= 1 else 3
-    return f"{value:{width}.{digits}f}" if value > 0 else "-".rjust(width)
+    return (f"{'>' * is_bound}{value:.{digits}f}" if value > 0 else "-").rjust(width)
 
 
 class Benchmark:
@@ -174,20 +178,27 @@ class Benchmark:
             settings["DAVIT_DUMP"] = str(log.with_suffix(".dump"))
         path = self.path(name, title)
         command = [str(path), str(self.seconds), self.scales[name]]
-        command += ["resident"] * column.is_resident
+        command += ["resident"] * column.is_resident + [str(column.limit)] * bool(column.limit)
         return Program(command, path.parent, self.kit.environment(column.part, **settings), log)
+
+    def measure(self, program: Program, cell: Cell, results: list[str], limit: int) -> None:
+        if limit:
+            results = program.ask(self.kit.seconds_left() / 2)
+        if results:
+            cell.size, cell.digest = int(results[0]), results[-1]
+            cell.samples = [int(word, 16) for word in results[1:-1]]
+        if words := program.ask(self.kit.seconds_left() / 2):
+            cell.seconds = float(words[0])
+        elif program.process.returncode == -signal.SIGALRM:
+            cell.seconds, cell.is_bound, program.fault = limit, True, ""
 
     def run_batch(self, batch: list[tuple[str, str]]) -> None:
         programs = [self.start(name, title) for name, title in batch]
         cells = [self.rows[name].setdefault(title, Cell()) for name, title in batch]
         deadline = time.monotonic() + self.kit.seconds_left()
-        for program, cell in zip(programs, cells):
-            if words := program.read(deadline):
-                cell.size, cell.digest = int(words[0]), words[-1]
-                cell.samples = [int(word, 16) for word in words[1:-1]]
-        for program, cell in zip(programs, cells):
-            if words := program.measure(self.kit.seconds_left() / 2):
-                cell.seconds = float(words[0])
+        first_lines = [program.read(deadline) for program in programs]
+        for program, cell, words, (_, title) in zip(programs, cells, first_lines, batch):
+            self.measure(program, cell, words, COLUMNS[title].limit)
         for program in programs:
             program.release()
         for program, cell, (_, title) in zip(programs, cells, batch):
@@ -210,7 +221,7 @@ class Benchmark:
         log = self.kit.log("bench", "triton.out")
         program = Program(command, self.kit.home / "bench", settings, log)
         program.read(min(self.kit.deadline, time.monotonic() + 4 * self.kit.limit))
-        for word in program.measure(self.kit.seconds_left()):
+        for word in program.ask(self.kit.seconds_left()):
             name, seconds = word.split("=")
             self.rows[name]["triton"] = Cell(float(seconds))
         program.release()
@@ -226,10 +237,11 @@ class Benchmark:
         text = f"{name:15}"
         for title in self.columns:
             cell = row.get(title, Cell())
-            text += figure(1e3 * cell.seconds, 8) + (cell.mark or " ")
+            text += figure(1e3 * cell.seconds, 8, cell.is_bound) + (cell.mark or " ")
         resident = row.get("resident", Cell())
         text += figure(resident.size / resident.seconds / 1e9, 6)
-        text += "".join(figure(ratio(row, n, "resident"), 7) for n in (("openmp",), PEERS))
+        text += figure(ratio(row, ("openmp",), "resident"), 7, row.get("openmp", Cell()).is_bound)
+        text += figure(ratio(row, PEERS, "resident"), 7)
         self.kit.say(f"{text} {resident.where}".rstrip())
 
     def print_faults(self) -> None:

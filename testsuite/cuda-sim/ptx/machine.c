@@ -320,5 +320,5 @@ launch_run (const struct launch *launch)
     destroy_warp (&warps[i]);
   free (warps);
   free (block.shared);
-  free (block.shared_history.cells);
+  history_free (&block.shared_history);
 }

@@ -26,8 +26,15 @@ struct cell
   struct stamp write, read;
 };
 
+struct history_page
+{
+  int grain; /* A cell stands for 1 << GRAIN bytes.  */
+  struct cell cells[];
+};
+
 enum
 {
+  PAGE_BYTES = 1024,
   WORD_GRAIN = 2
 };
 
@@ -124,22 +131,41 @@ check_write (const struct accessor *self, struct cell *cell, bool is_atomic)
   return NULL;
 }
 
-/* A cell stands for a word, until a smaller access comes.  */
-static void
-set_grain (struct history *history, int grain)
+/* Replaces OLD, which may be null, by a page with smaller cells.  */
+static struct history_page *
+refine (struct history_page *old, int grain)
 {
-  size_t count = (history->bytes >> grain) + 1;
-  struct cell *cells = allocate (count * sizeof *cells);
-  if (history->cells)
-    for (size_t i = 0; i < count; i++)
-      {
-        struct cell old = history->cells[i >> (history->grain - grain)];
-        if (old.write.time || old.read.time)
-          cells[i] = old;
-      }
-  free (history->cells);
-  history->cells = cells;
-  history->grain = grain;
+  size_t count = PAGE_BYTES >> grain;
+  struct history_page *page
+      = allocate (sizeof *page + count * sizeof *page->cells);
+  page->grain = grain;
+  for (size_t i = 0; old && i < count; i++)
+    page->cells[i] = old->cells[i >> (old->grain - grain)];
+  free (old);
+  return page;
+}
+
+/* The page for an aligned access.  A cell stands for a word, until a smaller
+   access comes.  */
+static inline struct history_page *
+page_for (struct history *history, size_t offset, size_t size)
+{
+  if (!history->pages)
+    history->pages = allocate ((history->bytes / PAGE_BYTES + 1)
+                               * sizeof *history->pages);
+  struct history_page **page = &history->pages[offset / PAGE_BYTES];
+  int grain = __builtin_ctzl (size | 1 << WORD_GRAIN);
+  if (!*page || grain < (*page)->grain)
+    *page = refine (*page, grain);
+  return *page;
+}
+
+void
+history_free (struct history *history)
+{
+  for (size_t i = 0; history->pages && i <= history->bytes / PAGE_BYTES; i++)
+    free (history->pages[i]);
+  free (history->pages);
 }
 
 const char *
@@ -151,12 +177,9 @@ race_check (const struct warp *warp, int lane, struct history *history,
       = { warp, warp->first_thread + lane,
           is_shared || block->follows_others ? block->start
                                              : block->launch_start };
-  int grain = __builtin_ctzl (offset | size | 1 << WORD_GRAIN);
-  if (!history->cells || grain < history->grain)
-    set_grain (history, grain);
-
-  struct cell *cell = history->cells + (offset >> history->grain);
-  for (size_t count = size >> history->grain; count--; cell++)
+  struct history_page *page = page_for (history, offset, size);
+  struct cell *cell = page->cells + (offset % PAGE_BYTES >> page->grain);
+  for (size_t count = size >> page->grain; count--; cell++)
     {
       const char *other
           = access == ACCESS_WRITE || access == ACCESS_ATOMIC

@@ -30,10 +30,5 @@ aborts() {
   [ $status -eq 134 ] && grep -Eq -- "^davit: .*$1" .printed
 }
 
-# counted EXPRESSION: true if the simulator's counts in the last run satisfy it.
-counted() {
-  jq --exit-status "$1" "$CUDA_SIM_COUNTS" || { cat "$CUDA_SIM_COUNTS" && false; }
-}
-
 # The simulator writes its counts only if it was started.
 never_started() { [ ! -e "$CUDA_SIM_COUNTS" ]; }
