@@ -28,6 +28,7 @@ libptx_la_SOURCES = \
   runtime/jit/ptx/prepare.c \
   runtime/jit/ptx/ptx.h \
   runtime/jit/ptx/registers.c \
+  runtime/jit/ptx/schedule.c \
   runtime/jit/ptx/spaces.c \
   runtime/jit/ptx/spaces.h \
   runtime/jit/ptx/unroll.c
