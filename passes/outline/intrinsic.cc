@@ -38,16 +38,36 @@ translate_grid_value (activation &body, const gcall *call)
 }
 
 void
-translate_static_assertion (activation &body, const gcall *call)
+call_if (activation &body, ir_node *condition, const gcall *call,
+         unsigned flags)
 {
-  ir_node *fails = ir_binary_imm (
-      body.b, IR_EQ, scalar_of (body, gimple_call_arg (call, 1)), 0);
-  ir_node *branch = ir_if (body.b, fails);
+  ir_node *branch = ir_if (body.b, condition);
   ir_builder resume = *body.b;
   *body.b = ir_at_end (body.job.fn, branch->blocks[0]);
   body.b->location = resume.location;
-  call_as_written (body, call, IR_FATAL);
+  call_as_written (body, call, flags);
   *body.b = resume;
+}
+
+void
+translate_static_assertion (activation &body, const gcall *call)
+{
+  ir_node *holds = scalar_of (body, gimple_call_arg (call, 1));
+  call_if (body, ir_binary_imm (body.b, IR_EQ, holds, 0), call, IR_FATAL);
+}
+
+/* If every program would print it, the first is enough.  */
+void
+translate_static_print (activation &body, const gcall *call)
+{
+  const ir_node *around = body.b->block->owner;
+  ir_node *prints = ir_bool (body.b, true);
+  if (body.job.grid && around->flags & IR_INDEPENDENT)
+    for (unsigned axis = 0; axis < grid_axes; axis++)
+      prints = ir_binary (
+          body.b, IR_AND, prints,
+          ir_binary_imm (body.b, IR_EQ, grid_value (body, axis), 0));
+  call_if (body, prints, call, IR_MESSAGE);
 }
 
 /* Leaves a marker with the arguments of CALL from number FIRST up to END.  */
@@ -104,8 +124,10 @@ translate_intrinsic (activation &body, const gcall *call)
     translate_float_addition (body, call);
   else if (which == intrinsic::stop)
     call_as_written (body, call, IR_FATAL);
-  else if (which == intrinsic::print || which == intrinsic::print_once)
+  else if (which == intrinsic::print)
     call_as_written (body, call, IR_MESSAGE);
+  else if (which == intrinsic::print_once)
+    translate_static_print (body, call);
   else if (which == intrinsic::static_assertion)
     translate_static_assertion (body, call);
   else

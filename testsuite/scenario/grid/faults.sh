@@ -33,6 +33,12 @@ done
 check "assertions that hold leave threads and vectors" ./davit assert 16
 check "... as the report shows" reports checked threads vectors
 
+on_gpu=(env DAVIT_DEVICE=cuda LD_LIBRARY_PATH="$CUDA_SIM")
+check "assertions that hold leave a grid on the GPU" "${on_gpu[@]}" ./davit assert 16
+check "... as the report shows" reports checked cuda
+check "one that fails there is named" \
+  stops 'program \(2, 1, 0\): assertion failed' "${on_gpu[@]}" ./davit assert 64
+
 export DAVIT_VERIFY=1
 check "programs that keep apart pass, and run once" prints '^1 6$' ./davit fill 0
 check "... as the report shows" reports fill threads verified==1 differences==0

@@ -16,3 +16,9 @@ check "a static print comes once for each set of values" \
 check "variants print the same" cmp expected <(./davit | sort)
 check "... from threads, each for its float constant" reports scale cpu threads compiles==3
 check "so do the original loops" cmp expected <(DAVIT_DEVICE=off ./davit | sort)
+
+export DAVIT_DEVICE=cuda LD_LIBRARY_PATH=$CUDA_SIM
+check "and the GPU" cmp expected <(./davit | sort)
+check "... which ran every call" reports scale cuda
+check "a static print of many programs fits its log" prints 'block 1, gain 3$' ./davit many
+check "... so they stay there" reports scale cuda

@@ -16,10 +16,12 @@ DAVIT_KERNEL DAVIT_CONSTEXPR ("block", "gain") void scale (float *x, int block,
 }
 
 int
-main (void)
+main (int argc, char **argv)
 {
-  static float x[6 * 32];
-  for (int round = 0; round < 2; round++)
+  static float x[6000];
+  if (argv[1])
+    DAVIT_LAUNCH (scale, (3, 2000), x, 1, 3);
+  for (int round = 0; round < 2 && argc == 1; round++)
     {
       DAVIT_LAUNCH (scale, (3, 2), x, 32, 0.5);
       DAVIT_LAUNCH (scale, (3, 2), x, 16, round ? 0.5 : 2);
