@@ -11,20 +11,7 @@
 #include "jit/gpu/host.h"
 #include "jit/gpu/parallel.h"
 #include "jit/gpu/traffic.h"
-#include "jit/nest/lanes.h"
-#include "jit/nest/restructure.h"
-
-enum
-{
-  /* Bounds the nodes of one turn.  */
-  LARGEST_TURN = 640,
-  LARGEST_SERIAL_TURN = 256,
-  LONGEST_STEP = 64,
-  INTERLEAVED_WIDTH = 4,
-  BLOCKED_ROWS = 4,
-  /* Spread the cost of combining over several turns.  */
-  REDUCTION_TURNS = 8
-};
+#include "jit/nest/slice.h"
 
 /* Finding.  */
 
@@ -68,7 +55,7 @@ carries_through (nest *n, const ir_node *outer, const ir_node *inner)
   return true;
 }
 
-static bool
+bool
 has_bounds_from_memory (nest *n, ir_node *loop, const ir_node *scope)
 {
   node_set needed = { .arena = n->arena };
@@ -122,159 +109,6 @@ find_band (nest *n, ir_node *loop)
         least = cost, it.fastest = i;
     }
   return it;
-}
-
-/* Sharing.  */
-
-static unsigned
-power_of_two_above (ir_int value, unsigned limit)
-{
-  unsigned power = 1;
-  while (power < value && power < limit)
-    power *= 2;
-  return power;
-}
-
-/* Makes HOW take as many iterations of LOOP as fill whole vectors of its
-   widest stream, starting where its first store or load is aligned.  */
-static void
-align_turns (nest *n, const ir_node *loop, unsigned most_nodes, share *how)
-{
-  int64_t longest = 0, step;
-  bool stores = false;
-  how->layout = SHARE_ALIGNED;
-  IR_FOR_EACH_NESTED (node, ir_body (loop))
-    {
-      if (!is_plain_access (node))
-        continue;
-      memory_access a = locate (n, node);
-      if (a.base->op == IR_LOCAL || !has_step (n, &a, loop, &step) || step <= 0
-          || step > LONGEST_STEP || step < longest
-          || (step == longest && (stores || !a.writes)))
-        continue;
-      longest = step;
-      stores = a.writes;
-      how->width = (unsigned)(WIDEST_ACCESS
-                              / greatest_common_divisor (step, WIDEST_ACCESS));
-      int64_t constant = poly_constant_term (a.offset);
-      how->phase
-          = (constant / step - (constant % step < 0)) & (how->width - 1);
-    }
-  while (how->width > 1 && how->width * node_count (loop) > most_nodes)
-    how->width /= 2;
-}
-
-/* Whether neighbouring iterations of LOOP load the same elements.  */
-static bool
-reuses_loads (nest *n, const ir_node *loop, const ir_node *body)
-{
-  algebra *al = &n->algebra;
-  IR_FOR_EACH_NESTED (node, ir_body (body))
-    {
-      if (node->op != IR_LOAD)
-        continue;
-      memory_access a = locate (n, node);
-      const poly *step = stride_in (n, &a, loop);
-      if (step && !step->count && ir_parent (node) != body)
-        return true;
-      for (ir_node *other = node->next; step && step->count && other;
-           other = other->next)
-        {
-          if (other->op != IR_LOAD || other->extent != node->extent)
-            continue;
-          const poly *gap
-              = poly_subtract (al, locate (n, other).offset, a.offset);
-          if (poly_equal (gap, step)
-              || poly_equal (gap, poly_scale (al, step, -1)))
-            return true;
-        }
-    }
-  return false;
-}
-
-static void
-choose_widths (band *it, bool vectors)
-{
-  nest *n = it->nest;
-  const ir_node *body = innermost (it);
-  dimension *fastest = &it->dimensions[it->fastest];
-  bool has_loops = holds_op (body, IR_FOR) || holds_op (body, IR_WHILE);
-  unsigned size = node_count (body);
-  if (holds_op (body, IR_LOCAL))
-    return;
-  if (!has_loops && vectors)
-    align_turns (n, fastest->loop, LARGEST_TURN, &fastest->share);
-  else if (!has_loops && size * INTERLEAVED_WIDTH <= LARGEST_TURN / 2
-           && most_trips (n, fastest->loop) > (ir_int)WARP * INTERLEAVED_WIDTH)
-    {
-      fastest->share.width = INTERLEAVED_WIDTH;
-      fastest->share.layout = SHARE_INTERLEAVED;
-    }
-  if (body->results.count || holds_op (body, IR_ATOMIC))
-    for (unsigned i = 0; i < it->count && !has_loops; i++)
-      if (i == it->fastest || i + 2 >= it->count)
-        it->dimensions[i].share.turns
-            = it->count == 1 ? REDUCTION_TURNS : REDUCTION_TURNS / 2;
-  if (body->results.count || !jit_enabled (n->job, "tile"))
-    return;
-  size *= fastest->share.width;
-  for (unsigned i = it->count; i-- > 0;)
-    if (i != it->fastest && reuses_loads (n, it->dimensions[i].loop, body))
-      {
-        unsigned rows = BLOCKED_ROWS;
-        while (rows > 1 && rows * size > LARGEST_TURN)
-          rows /= 2;
-        it->dimensions[i].share.width = rows;
-        return;
-      }
-}
-
-/* Gives D as many of the threads LEFT as it can use, up to LIMIT.  */
-static void
-add_threads (nest *n, dimension *d, unsigned *left, unsigned limit)
-{
-  ir_int turns
-      = (most_trips (n, d->loop) + d->share.width - 1) / d->share.width;
-  d->share.threads = power_of_two_above (turns, limit < *left ? limit : *left);
-  *left /= d->share.threads;
-}
-
-void
-share_among (band *it, unsigned threads, bool vectors)
-{
-  nest *n = it->nest;
-  dimension *fastest = &it->dimensions[it->fastest];
-  choose_widths (it, vectors);
-  bool is_known
-      = poly_is_constant (trip_count (&n->algebra, fastest->loop), NULL);
-  add_threads (n, fastest, &threads, is_known ? threads : WARP);
-  for (unsigned i = it->count; i-- > 0;)
-    if (i != it->fastest)
-      add_threads (n, &it->dimensions[i], &threads, threads);
-  fastest->share.threads *= threads;
-}
-
-void
-widen_serial_loop (nest *n, ir_node *loop)
-{
-  ir_node *zero = ir_const (n->fn, IR_I64, 0);
-  share alone = { 1, 1, 0, .thread = zero, .block = zero };
-  if (loops_in (n->arena, ir_body (loop)).count)
-    widen_serial_loops (n, ir_body (loop));
-  else if (is_counted (loop) && !(loop->flags & IR_RARE)
-           && most_trips (n, loop) >= WARP && !holds_op (loop, IR_LOCAL)
-           && !has_bounds_from_memory (n, loop, n->stage))
-    align_turns (n, loop, LARGEST_SERIAL_TURN, &alone);
-  if (alone.width > 1)
-    spread (n, loop, &alone);
-}
-
-void
-widen_serial_loops (nest *n, const ir_block *block)
-{
-  ir_nodes loops = loops_in (n->arena, block);
-  VEC_FOR_EACH (loop, loops)
-    widen_serial_loop (n, *loop);
 }
 
 /* Positions.  */

@@ -39,10 +39,6 @@ innermost (const band *it)
   return it->dimensions[it->count - 1].loop;
 }
 
-/* Shares the band out among THREADS threads of a block.  With VECTORS, in a
-   way that lets neighbouring accesses be merged.  */
-void share_among (band *, unsigned threads, bool vectors);
-
 /* How many blocks the shares need, computed ahead of the band.  */
 ir_node *count_blocks (band *);
 
@@ -52,11 +48,7 @@ void take_positions (band *, const kernel *, ir_builder *);
 /* Spreads the first COUNT loops.  Returns the outermost's results.  */
 ir_nodes spread_band (band *, unsigned count);
 
-/* Makes each innermost serial loop in BLOCK take several iterations at once,
-   where that lets its accesses be merged.  */
-void widen_serial_loops (nest *, const ir_block *block);
-
-/* The same for LOOP and those in it.  */
-void widen_serial_loop (nest *, ir_node *loop);
+/* Whether the bounds of LOOP are loaded inside SCOPE.  */
+bool has_bounds_from_memory (nest *, ir_node *loop, const ir_node *scope);
 
 #endif

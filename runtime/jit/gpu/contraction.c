@@ -697,8 +697,6 @@ allot_memory (tiling *t, kernel *k, const band *it)
       t->run[side] = t->widest > 4 ? 2 : 4;
     }
   t->depth = MAX_DEPTH;
-  if (!jit_enabled (k->nest->job, "xdepth"))
-    t->depth = 8;
   while (t->depth > MIN_DEPTH && shared_bytes (t) > PTX_SHARED_BYTES)
     t->depth /= 2;
   for (operand *o = t->operands; o < t->operands + t->operand_count; o++)
@@ -766,7 +764,7 @@ tile_contraction (kernel *k, const band *it)
   recognise (it, &t);
   allot_memory (&t, k, it);
   /* One block computes while the other waits at a barrier.  */
-  k->launch->extent = jit_enabled (k->nest->job, "xcta") ? 2 : 0;
+  k->launch->extent = 2;
   ir_builder b = place_tile (&t, &it->dimensions[it->count - 2].share,
                              &it->dimensions[it->count - 1].share);
   place_thread (&t, &b, k->thread);

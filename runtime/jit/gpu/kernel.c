@@ -8,6 +8,7 @@
 
 #include "jit/gpu/access.h"
 #include "jit/gpu/host.h"
+#include "jit/gpu/order.h"
 #include "opt/alias.h"
 #include "opt/edit.h"
 
@@ -160,6 +161,7 @@ void
 close_kernel (kernel *k)
 {
   ir_nodes large = { 0 };
+  load_early (k->nest, k->launch);
   touched all = touched_by (k->launch);
   IR_FOR_EACH_NESTED (node, ir_body (k->launch))
     if (node->op == IR_LOCAL && !fits_in (node, LARGEST_THREAD_LOCAL))

@@ -13,6 +13,7 @@
 #include "jit/gpu/merge.h"
 #include "jit/gpu/parallel.h"
 #include "jit/gpu/reduce.h"
+#include "jit/gpu/shares.h"
 #include "jit/gpu/team.h"
 #include "jit/gpu/traffic.h"
 #include "jit/nest/restructure.h"
@@ -90,8 +91,9 @@ emit_launch (nest *n, ir_node *loop, style how, bool vectors, ir_node *records)
     tile_contraction (&k, &it);
   else if (how == BY_TEAMS)
     run_as_team (&k, body, vectors);
-  else if (vectors)
-    widen_serial_loops (n, body);
+  else
+    widen_serial_loops (n, body,
+                        (widening){ vectors, .depth = it.count == 1 });
   if (how == BY_THREADS)
     count_in_shared_memory (&k, loop);
   r.values = spread_band (&it, it.count - (is_tiled ? 2 : 0));

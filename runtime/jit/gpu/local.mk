@@ -18,12 +18,18 @@ libjit_la_SOURCES += \
   runtime/jit/gpu/merge.c \
   runtime/jit/gpu/merge.h \
   runtime/jit/gpu/offload.c \
+  runtime/jit/gpu/order.c \
+  runtime/jit/gpu/order.h \
   runtime/jit/gpu/parallel.c \
   runtime/jit/gpu/parallel.h \
   runtime/jit/gpu/reduce.c \
   runtime/jit/gpu/reduce.h \
   runtime/jit/gpu/sequence.c \
   runtime/jit/gpu/sequence.h \
+  runtime/jit/gpu/shares.c \
+  runtime/jit/gpu/shares.h \
+  runtime/jit/gpu/skew.c \
+  runtime/jit/gpu/skew.h \
   runtime/jit/gpu/spread.c \
   runtime/jit/gpu/spread.h \
   runtime/jit/gpu/team.c \

@@ -12,64 +12,19 @@
 #include "jit/gpu/merge.h"
 
 #include "jit/gpu/access.h"
+#include "jit/gpu/order.h"
 #include "opt/edit.h"
-#include "opt/opt.h"
 
 typedef struct merger
 {
   nest *nest;
   ir_node *branch;
   ir_node *condition;
-  ir_map places, replaced;
+  atlas places;
+  ir_map replaced;
   /* Of the accesses that run often and might gain.  */
   unsigned merged, left;
 } merger;
-
-/* An address, as a start that the neighbours share, and a constant.  */
-typedef struct place
-{
-  ir_node *base;
-  const poly *start;
-  int64_t offset;
-  unsigned bytes;
-} place;
-
-static const place *
-place_of (merger *m, ir_node *access)
-{
-  place *p = ir_map_get (&m->places, access);
-  if (p)
-    return p;
-  memory_access a = locate (m->nest, access);
-  int64_t offset = poly_constant_term (a.offset);
-  p = ARENA_NEW (m->nest->arena, place);
-  *p = (place){ a.base, poly_shift (&m->nest->algebra, a.offset, -offset),
-                offset, a.bytes };
-  ir_map_put (&m->places, access, p);
-  return p;
-}
-
-static bool
-have_one_start (const place *a, const place *b)
-{
-  return a->base == b->base && poly_equal (a->start, b->start);
-}
-
-/* Whether ACCESS can change places with OTHER.  */
-static bool
-can_pass (merger *m, ir_node *access, ir_node *other)
-{
-  if (other->op == IR_BARRIER || ir_nested_traits (other) & IR_EFFECT)
-    return false;
-  if (!conflict (touched_by (access), touched_by (other)))
-    return true;
-  if (!is_plain_access (other))
-    return false;
-  const place *a = place_of (m, access), *b = place_of (m, other);
-  return have_one_start (a, b)
-         && (a->offset + a->bytes <= b->offset
-             || b->offset + b->bytes <= a->offset);
-}
 
 typedef struct window
 {
@@ -94,12 +49,13 @@ can_join (merger *m, const window *w, ir_node *node)
       || ir_access_type (node) != ir_access_type (w->anchor)
       || node->extent != w->anchor->extent)
     return false;
-  const place *p = place_of (m, node);
-  if (!have_one_start (p, place_of (m, w->anchor)) || p->offset < w->offset
-      || p->offset >= w->offset + w->bytes || p->offset % p->bytes)
+  const place *p = place_of (&m->places, node);
+  if (!have_one_start (p, place_of (&m->places, w->anchor))
+      || p->offset < w->offset || p->offset >= w->offset + w->bytes
+      || p->offset % p->bytes)
     return false;
   for (ir_node *other = w->anchor; other != node; other = away (w, other))
-    if (!can_pass (m, node, other))
+    if (!can_pass (&m->places, node, other))
       return false;
   return true;
 }
@@ -107,12 +63,13 @@ can_join (merger *m, const window *w, ir_node *node)
 static bool
 fill_window (merger *m, window *w)
 {
-  unsigned size = place_of (m, w->anchor)->bytes, filled = 0;
+  unsigned size = place_of (&m->places, w->anchor)->bytes, filled = 0;
   for (ir_node *node = w->anchor; node; node = away (w, node))
     if (can_join (m, w, node))
       {
         ir_node **lane
-            = &w->lanes[(place_of (m, node)->offset - w->offset) / size];
+            = &w->lanes[(place_of (&m->places, node)->offset - w->offset)
+                        / size];
         filled += !*lane;
         *lane = node;
         VEC_PUSH (m->nest->arena, w->members, node);
@@ -125,7 +82,7 @@ merge_window (merger *m, const window *w)
 {
   ir_node *anchor = w->anchor;
   ir_builder b = ir_before (m->nest->fn, anchor);
-  const place *first = place_of (m, anchor);
+  const place *first = place_of (&m->places, anchor);
   ir_type element = ir_access_type (anchor),
           type = ir_vector (element, w->bytes / first->bytes);
   ir_node *address = ir_binary_imm (&b, IR_PTRADD, ir_operand (anchor, 0),
@@ -145,7 +102,8 @@ merge_window (merger *m, const window *w)
     if (anchor->op == IR_LOAD)
       {
         ir_node *lane = IR_EMIT (&b, IR_EXTRACT, element, whole);
-        lane->imm = (place_of (m, *member)->offset - w->offset) / first->bytes;
+        lane->imm = (place_of (&m->places, *member)->offset - w->offset)
+                    / first->bytes;
         ir_map_put (&m->replaced, *member, lane);
       }
   VEC_FOR_EACH (member, w->members)
@@ -157,7 +115,7 @@ static unsigned
 merge_around (merger *m, ir_node *anchor)
 {
   nest *n = m->nest;
-  const place *p = place_of (m, anchor);
+  const place *p = place_of (&m->places, anchor);
   if (!p->start || !fits_in_vectors (ir_access_type (anchor))
       || (ir_is_inside (p->base, m->branch) && p->base->op != IR_SHARED))
     return 0;
@@ -209,9 +167,7 @@ bool
 merge_accesses (nest *n, ir_node *branch)
 {
   merger m = { n, branch, ir_const (n->fn, IR_BOOL, 1),
-               .places.arena = n->arena, .replaced.arena = n->arena };
-  opt_share_values (n->fn, branch->blocks[0]);
-  algebra_reset (&n->algebra, n->fn);
+               open_atlas (n, branch->blocks[0]), .replaced.arena = n->arena };
   merge_in (&m, branch->blocks[0]);
   edit_update_block (&m.replaced, branch->blocks[0]);
   branch->operands.items[0] = m.condition;

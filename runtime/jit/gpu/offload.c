@@ -10,6 +10,7 @@
 #include "jit/gpu/host.h"
 #include "jit/gpu/parallel.h"
 #include "jit/gpu/sequence.h"
+#include "jit/gpu/skew.h"
 #include "jit/nest/dependence.h"
 #include "jit/nest/guards.h"
 #include "jit/nest/optimise.h"

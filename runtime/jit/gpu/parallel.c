@@ -5,17 +5,11 @@
 
      for i                        for i
        for k: t[k] = ...            local u; for k: u[k] = ...
-       ... t[k] ...                 ... u[k] ...; if (last) t = u
-
-     for i, j                     for d
-       a[i][j] = f (a[i − 1][j],    for i on diagonal d, side by side
-                    a[i][j − 1])      j = d − i; a[i][j] = ...  */
+       ... t[k] ...                 ... u[k] ...; if (last) t = u  */
 
 #include "jit/gpu/parallel.h"
 
 #include "jit/gpu/access.h"
-#include "jit/nest/restructure.h"
-#include "jit/nest/slice.h"
 #include "jit/nest/verdict.h"
 
 bool
@@ -177,67 +171,4 @@ pay_debts (const buffer_set *set, const debt_list *debts)
         add_atomically (n, accesses.items[i]->node,
                         accesses.items[i + 1]->node);
     }
-}
-
-/* Wavefronts.  */
-
-/* Element (i, j), counted from zero, is on diagonal SLOPE·i + j.  */
-static void
-skew (nest *n, ir_node *rows, ir_node *columns, int slope)
-{
-  sink_into (n, columns);
-  ir_builder b = ir_before (n->fn, rows);
-  ir_node *height = emit_trip_count (&b, rows),
-          *width = emit_trip_count (&b, columns);
-  ir_node *count = ir_binary (&b, IR_ADD, width,
-                              ir_binary_imm (&b, IR_MUL, height, slope));
-  ir_node *diagonals = ir_for (&b, ir_i64 (&b, 0), count, 1),
-          *diagonal = ir_counter (diagonals);
-
-  b = ir_at_end (n->fn, ir_body (diagonals));
-  ir_node *past = ir_binary_imm (&b, IR_ADD, diagonal, 1);
-  ir_node *cut
-      = ir_binary_imm (&b, IR_SMAX, ir_binary (&b, IR_SUB, past, width), 0);
-  ir_node *end = ceiling_quotient (&b, past, ir_i64 (&b, slope));
-  ir_node *each = ir_for (&b, ceiling_quotient (&b, cut, ir_i64 (&b, slope)),
-                          ir_binary (&b, IR_SMIN, end, height), 1);
-  each->flags = IR_INDEPENDENT;
-  each->location = rows->location;
-
-  b = ir_at_end (n->fn, ir_body (each));
-  ir_node *column
-      = ir_binary (&b, IR_SUB, diagonal,
-                   ir_binary_imm (&b, IR_MUL, ir_counter (each), slope));
-  ir_map map = { .arena = n->arena };
-  ir_map_put (&map, ir_counter (rows),
-              ir_binary (&b, IR_ADD, ir_lower (rows), ir_counter (each)));
-  ir_map_put (&map, ir_counter (columns),
-              ir_binary (&b, IR_ADD, ir_lower (columns), column));
-  ir_clone_contents (&b, ir_body (columns), &map);
-  nest_describe (n, rows, "a wavefront");
-  ir_remove (rows);
-}
-
-static bool
-skew_in (nest *n, const ir_block *block, bool only_ask)
-{
-  bool found = false;
-  ir_nodes loops = loops_in (n->arena, block);
-  VEC_FOR_EACH (each, loops)
-    {
-      const verdict *v = judge (n, *each);
-      if (is_parallel (n, *each))
-        continue;
-      if (v->skew >= 0 && !only_ask)
-        skew (n, *each, loops_in (n->arena, ir_body (*each)).items[0],
-              v->skew + 1);
-      found |= v->skew >= 0 || skew_in (n, ir_body (*each), only_ask);
-    }
-  return found;
-}
-
-bool
-skew_wavefronts (nest *n, bool only_ask)
-{
-  return skew_in (n, nest_body (n), only_ask);
 }

@@ -20,10 +20,6 @@ typedef VEC (debt) debt_list;
    that copies of them need no verdict.  The verdicts must be final.  */
 debt_list mark_parallel_loops (nest *);
 
-/* Makes each two serial loops that allow it a loop over their diagonals, with
-   a marked one inside.  Returns whether it found any.  */
-bool skew_wavefronts (nest *, bool only_ask);
-
 /* Once the buffers are mapped, updates histograms atomically, and gives each
    iteration a scratch array of its own.  */
 void pay_debts (const buffer_set *, const debt_list *);

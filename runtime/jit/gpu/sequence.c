@@ -13,6 +13,7 @@
 #include "jit/gpu/kernel.h"
 #include "jit/gpu/launch.h"
 #include "jit/gpu/parallel.h"
+#include "jit/gpu/shares.h"
 #include "jit/nest/slice.h"
 #include "jit/ptx/ptx.h"
 
@@ -69,6 +70,7 @@ launch_stretch (nest *n, stretch *s)
   b = ir_at_end (n->fn, alone);
   for (unsigned i = 0; i < values.count; i++)
     store_record (&b, records, i, values.items[i]);
+  widen_serial_loops (n, alone, (widening){ .depth = true });
   close_kernel (&k);
   *s = (stretch){ .values.arena = n->arena };
 }

@@ -162,10 +162,10 @@ static ir_node *
 round_up (ir_builder *b, ir_node *lower, const share *how)
 {
   ir_node *padded = edit_folded (b, IR_ADD, 0, lower,
-                                 ir_i64 (b, how->phase + how->width - 1));
+                                 ir_i64 (b, how->phase + how->multiple - 1));
   ir_node *turns = edit_folded (b, IR_ASHR, 0, padded,
-                                ir_i64 (b, __builtin_ctz (how->width)));
-  return add (b, times (b, turns, how->width), ir_i64 (b, -how->phase));
+                                ir_i64 (b, __builtin_ctzll (how->multiple)));
+  return add (b, times (b, turns, how->multiple), ir_i64 (b, -how->phase));
 }
 
 ir_nodes
@@ -179,7 +179,7 @@ spread (nest *n, ir_node *loop, const share *how)
   ir_node *trips = emit_trip_count (&b, loop), *origin = ir_lower (loop),
           *head = ir_i64 (&b, 0);
   /* Rounding must not overflow.  */
-  if (how->layout == SHARE_ALIGNED && how->width > 1
+  if (how->layout == SHARE_ALIGNED && how->multiple > 1
       && range_of (n->algebra.ranges, origin).upper < INT64_MAX / 2)
     {
       origin = round_up (&b, origin, how);

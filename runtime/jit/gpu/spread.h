@@ -15,11 +15,11 @@ typedef struct share
   unsigned turns;
   enum
   {
-    SHARE_ADJACENT,    /* A thread's iterations in a turn are neighbours.  */
-    SHARE_ALIGNED,     /* And WIDTH divides the first's counter plus PHASE.  */
+    SHARE_ADJACENT, /* A thread's iterations in a turn are neighbours.  */
+    SHARE_ALIGNED,  /* And MULTIPLE divides the first's counter plus PHASE.  */
     SHARE_INTERLEAVED, /* They are THREADS apart.  */
   } layout;
-  int64_t phase;
+  int64_t multiple, phase;
   ir_node *thread, *block; /* Their numbers, as i64.  */
 } share;
 

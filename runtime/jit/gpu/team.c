@@ -14,8 +14,8 @@
 #include "jit/gpu/team.h"
 
 #include "jit/gpu/access.h"
-#include "jit/gpu/band.h"
 #include "jit/gpu/reduce.h"
+#include "jit/gpu/shares.h"
 #include "jit/gpu/traffic.h"
 #include "jit/nest/restructure.h"
 #include "opt/edit.h"
@@ -78,8 +78,8 @@ share_out (kernel *k, ir_node *loop, bool vectors)
   ir_node *resume = loop->next;
   band it = find_band (n, loop);
   share_among (&it, k->threads, vectors);
-  if (vectors)
-    widen_serial_loops (n, ir_body (innermost (&it)));
+  widen_serial_loops (n, ir_body (innermost (&it)),
+                      (widening){ vectors, .depth = false });
   ir_builder b = ir_before (n->fn, loop);
   take_positions (&it, k, &b);
 
@@ -189,8 +189,8 @@ run_block (kernel *k, const ir_block *block, touched pending, bool vectors)
         share_local (k, node);
       else if (has_effect (node))
         leave_to_first_thread (k, node);
-      else if (vectors && ir_is_loop (node))
-        widen_serial_loop (n, node);
+      else if (ir_is_loop (node))
+        widen_serial_loop (n, node, (widening){ vectors, .depth = true });
     }
   return pending;
 }

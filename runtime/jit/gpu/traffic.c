@@ -18,6 +18,8 @@ enum
 
 /* Of one instruction, for a whole warp.  */
 static const double instruction = 0.25;
+/* A scattered store finds no cache on its way, as a load does.  */
+static const double store = 1.5;
 
 static double
 sectors (nest *n, ir_node *access, const ir_node *loop)
@@ -54,7 +56,7 @@ traffic_along (nest *n, const ir_block *block, const ir_node *loop)
     {
       cost += instruction / WARP;
       if (is_plain_access (node))
-        cost += sectors (n, node, loop);
+        cost += sectors (n, node, loop) * (node->op == IR_STORE ? store : 1);
       for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
         cost += times_run (n, node) * traffic_along (n, node->blocks[i], loop);
     }

@@ -111,9 +111,9 @@ find_pivot (nest *n, const ir_node *loop)
 }
 
 /* Cuts LOOP short of iteration AT, and adds the rest after it.  Returns the
-   loop that runs the iterations past AT.  */
+   loop that runs the iterations past AT, and sets *ONLY to the one for AT.  */
 static ir_node *
-split_at (nest *n, ir_node *loop, const poly *at)
+split_at (nest *n, ir_node *loop, const poly *at, ir_node **only)
 {
   ir_builder b = ir_before (n->fn, loop);
   ir_node *lower = ir_lower (loop), *upper = ir_upper (loop);
@@ -128,7 +128,7 @@ split_at (nest *n, ir_node *loop, const poly *at)
   ir_node *branch = ir_if (&b, occurs);
   ir_node *rest = clone_between (&b, loop, resume, upper);
   b = ir_at_end (n->fn, branch->blocks[0]);
-  ir_node *once = clone_between (&b, loop, pivot, past);
+  ir_node *once = *only = clone_between (&b, loop, pivot, past);
   loop->operands.items[1] = short_of;
   for (unsigned i = 0; i < loop->results.count; i++)
     {
@@ -153,9 +153,13 @@ split_in (nest *n, const ir_block *block)
           = at ? poly_range (&n->algebra, at) : (value_range){ 0 };
       if (at && range_within (range, INT64_MIN / 2, INT64_MAX / 2))
         {
-          ir_node *rest = split_at (n, *loop, at);
+          ir_node *once, *rest = split_at (n, *loop, at, &once);
           nest_refresh (n);
           split_in (n, ir_body (rest));
+          /* One thread of a GPU would take longer over the pivot than all the
+             others do over the rest.  */
+          if (jit_is_for_gpu (n->job))
+            split_in (n, ir_body (once));
           changed = true;
         }
       changed |= split_in (n, ir_body (*loop));
