@@ -10,10 +10,13 @@
    1. Each kernel's regions are found (outline/region.cc) and translated
       (outline/boundary.cc).
    2. Only then does each get its guard (outline/guard.cc), because a kernel
-      may be another one's helper.  */
+      may be another one's helper.
+   3. If its data may be on a GPU, the accesses that are left go through
+      libdavit (outline/outside.cc).  */
 
 #include "passes/outline/guard.h"
 #include "passes/outline/helpers.h"
+#include "passes/outline/outside.h"
 #include "passes/passes.h"
 #include "plugin/kernel.h"
 
@@ -63,6 +66,21 @@ outline_kernel (arena *memory, std::vector<cgraph_node *> &kernels)
   return outlines;
 }
 
+/* Puts the calls of libdavit into the current function.  */
+void
+connect_kernel (const std::vector<outline> &regions,
+                const entry_points &library, bool enters_data)
+{
+  bool is_for_cuda = options_of_kernel (current_function_decl).cuda;
+  std::vector<gimple *> accesses;
+  if (is_for_cuda || enters_data)
+    accesses = outside_accesses (regions);
+  if (!regions.empty ())
+    insert_guards (regions, library);
+  if (!accesses.empty ())
+    view_accesses (accesses, library, is_for_cuda);
+}
+
 } // namespace
 
 void
@@ -81,9 +99,9 @@ outline_kernels ()
   });
 
   entry_points library;
+  bool enters_data = unit_enters_data ();
   for_each_function (kernels, [&] (cgraph_node *kernel) {
-    if (!outlines[kernel].empty ())
-      insert_guards (outlines[kernel], library);
+    connect_kernel (outlines[kernel], library, enters_data);
   });
   arena_free (memory);
 }

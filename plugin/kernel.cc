@@ -146,7 +146,8 @@ adopt_as_kernel (tree helper, tree kernel)
   tree options = NULL_TREE;
   for (tree list : attribute_arguments (kernel, "davit_kernel"))
     for (; list; list = TREE_CHAIN (list))
-      if (strcmp (string_argument (TREE_VALUE (list)), "cpu") == 0)
+      if (strcmp (string_argument (TREE_VALUE (list)), "cpu") == 0
+          || strcmp (string_argument (TREE_VALUE (list)), "cuda") == 0)
         options = build_tree_list (NULL_TREE, TREE_VALUE (list));
   DECL_ATTRIBUTES (helper) = tree_cons (get_identifier ("davit_kernel"),
                                         options, DECL_ATTRIBUTES (helper));

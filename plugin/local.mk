@@ -28,6 +28,8 @@ davit_la_SOURCES = \
   passes/outline/lifetime.cc \
   passes/outline/lifetime.h \
   passes/outline/math.cc \
+  passes/outline/outside.cc \
+  passes/outline/outside.h \
   passes/outline/probe.cc \
   passes/outline/probe.h \
   passes/outline/reference.cc \

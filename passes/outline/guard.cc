@@ -397,7 +397,17 @@ entry_points::entry_points ()
                                  ptr_type_node, uint64_type_node, NULL_TREE))),
       finish (build_fn_decl ("davit_finish", build_function_type_list (
                                                  void_type_node, ptr_type_node,
-                                                 ptr_type_node, NULL_TREE)))
+                                                 ptr_type_node, NULL_TREE))),
+      view_begin (build_fn_decl (
+          "davit_view_begin",
+          build_function_type_list (ptr_type_node, ptr_type_node,
+                                    uint64_type_node, integer_type_node,
+                                    NULL_TREE))),
+      view_end (build_fn_decl (
+          "davit_view_end",
+          build_function_type_list (void_type_node, ptr_type_node,
+                                    ptr_type_node, uint64_type_node,
+                                    integer_type_node, NULL_TREE)))
 {
 }
 

@@ -9,11 +9,12 @@
 namespace davit
 {
 
-/* The declarations of davit_launch and davit_finish.  A unit has one set.  */
+/* The declarations of the functions in abi/region.h and abi/view.h.  A unit
+ * has one set.  */
 struct entry_points
 {
   entry_points ();
-  tree launch, finish;
+  tree launch, finish, view_begin, view_end;
 };
 
 /* Guards all the REGIONS of the current function, and brings its SSA form,

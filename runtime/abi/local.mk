@@ -19,4 +19,5 @@ libabi_la_SOURCES = \
   runtime/abi/signature.c \
   runtime/abi/signature.h \
   runtime/abi/table.h \
+  runtime/abi/view.h \
   runtime/abi/variant.h runtime/abi/device.h

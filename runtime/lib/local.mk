@@ -24,6 +24,8 @@ libdavit_la_SOURCES = \
   runtime/lib/cuda/lane.h \
   runtime/lib/cuda/map.c \
   runtime/lib/cuda/map.h \
+  runtime/lib/cuda/memo.c \
+  runtime/lib/cuda/memo.h \
   runtime/lib/cuda/mirror.c \
   runtime/lib/cuda/mirror.h \
   runtime/lib/cuda/offload.c \
@@ -37,6 +39,7 @@ libdavit_la_SOURCES = \
   runtime/lib/cuda/stock.h \
   runtime/lib/cuda/transaction.c \
   runtime/lib/cuda/transaction.h \
+  runtime/lib/cuda/view.c \
   runtime/lib/cuda/weigh.c \
   runtime/lib/cuda/weigh.h \
   runtime/lib/dispatch.c \

@@ -25,6 +25,23 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_uint loads_in_progress;
 static char first_directory[PATH_MAX];
 
+struct visit
+process_come_in (void)
+{
+  struct visit visit = { errno, 0, process_in_library };
+  pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &visit.cancel_state);
+  process_in_library = true;
+  return visit;
+}
+
+void
+process_go_out (struct visit visit)
+{
+  process_in_library = visit.was_in_library;
+  pthread_setcancelstate (visit.cancel_state, NULL);
+  errno = visit.error_number;
+}
+
 void
 process_lock (void)
 {

@@ -11,6 +11,18 @@
 extern _Thread_local bool process_in_library
     __attribute__ ((tls_model ("initial-exec")));
 
+/* The state of a thread that has called the library.  */
+struct visit
+{
+  int error_number, cancel_state;
+  bool was_in_library;
+};
+
+/* Between these the thread is in the library and cannot be cancelled.  Then it
+   has its errno back.  */
+struct visit process_come_in (void);
+void process_go_out (struct visit);
+
 /* It is never held across a wait, a variant or a call of the dynamic loader,
    whose own lock a constructor that calls a kernel holds.  */
 void process_lock (void);

@@ -211,6 +211,9 @@ list_runs (struct mapping *self)
     qsort (self->runs.items, self->runs.count, sizeof (struct run),
            span_compare);
   LIST_FOR_EACH (run, self->runs)
+    if (run->usage.written)
+      memo_note_write (&self->transaction->memo, run->span);
+  LIST_FOR_EACH (run, self->runs)
     if (run->place.kind == PLACE_HOST
         && !mirror_use (&self->transaction->mirrors, run->span, run->usage))
       return refuse (self, DAVIT_REASON_NO_RESOURCES);
@@ -246,6 +249,7 @@ cover_host_clusters (struct mapping *self)
       hulls[count++] = self->clusters[i].hull;
   qsort (hulls, count, sizeof *hulls, span_compare);
   davit_reason reason = DAVIT_REASON_NONE;
+  size_t moves = transaction->mirrors.moves;
   for (size_t i = 0; i < count && !reason; i++)
     if (i + 1 < count && spans_meet (hulls[i], hulls[i + 1]))
       hulls[i + 1] = span_hull (hulls[i], hulls[i + 1]);
@@ -253,6 +257,8 @@ cover_host_clusters (struct mapping *self)
       reason
           = mirror_cover (&transaction->mirrors, transaction->lane, hulls[i]);
   free (hulls);
+  if (transaction->mirrors.moves != moves)
+    memo_clear (&transaction->memo);
   return refuse (self, reason);
 }
 
@@ -280,6 +286,7 @@ gather_cluster (struct mapping *self, size_t cluster)
                   && resident_gather (arrays.items, arrays.count,
                                       self->transaction->lane);
   free (arrays.items);
+  memo_clear (&self->transaction->memo);
   return gathered;
 }
 
@@ -336,13 +343,29 @@ map (struct mapping *self, const struct davit_workload *workload)
       || !prepare_device_runs (self, workload->is_last))
     return false;
   set_shifts (self);
+  memo_add (&transaction->memo, self->buffers, self->count,
+            sizeof *self->buffers);
   return true;
+}
+
+static bool
+recall (struct transaction *transaction, struct davit_buffer *buffers,
+        size_t count)
+{
+  const struct davit_buffer *known
+      = memo_find (&transaction->memo, buffers, count, sizeof *buffers,
+                   offsetof (struct davit_buffer, shift));
+  for (size_t i = 0; known && i < count; i++)
+    buffers[i].shift = known[i].shift;
+  return known;
 }
 
 int64_t
 map_buffers (struct davit_host *host, struct davit_buffer *buffers,
              int64_t count, const struct davit_workload *workload)
 {
+  if (recall ((struct transaction *)host, buffers, (size_t)count))
+    return true;
   struct mapping self
       = { (struct transaction *)host, buffers, (size_t)count,
           .clusters = calloc ((size_t)count + 1, sizeof (struct cluster)) };

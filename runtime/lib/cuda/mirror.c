@@ -211,8 +211,11 @@ mirror_cover (struct mirrors *self, struct lane *lane, struct span hull)
   if (!find_room (merged, lane, merged + 1, end))
     return DAVIT_REASON_GPU_MEMORY;
   for (const struct mirror *old = merged + 1; old < end; old++)
-    if (!move_data (old, merged, lane))
-      return DAVIT_REASON_GPU_FAILED;
+    {
+      self->moves += old->shift != merged->shift;
+      if (!move_data (old, merged, lane))
+        return DAVIT_REASON_GPU_FAILED;
+    }
   LIST_REMOVE (self->hulls, index + 1, (size_t)(end - self->hulls.items));
   return DAVIT_REASON_NONE;
 }

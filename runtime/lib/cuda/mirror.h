@@ -29,6 +29,7 @@ struct mirrors
   struct block *host_blocks;
   struct span read[MIRROR_READ_SPANS]; /* By mirror_read, loosely.  */
   unsigned read_count;
+  size_t moves; /* How often data has changed its shift.  */
 };
 
 /* What kernels will do with some bytes.  */

@@ -249,6 +249,7 @@ bool
 place_write (struct transaction *self, struct span into, const char *from)
 {
   struct place place;
+  memo_note_write (&self->memo, into);
   if (!place_find (self, into.start, into, &place))
     return false;
   if (place.kind == PLACE_HOST && self->terms.verification)
@@ -281,6 +282,7 @@ place_read_rows (struct transaction *self, const struct davit_extent *extent)
     first = distance;
   struct span table
       = span_at (extent->base - first, distance + sizeof (uintptr_t));
+  memo_note_table (&self->memo, table);
   uintptr_t *pointers = malloc (rows * sizeof *pointers + span_bytes (table));
   if (!pointers)
     transaction_check (self, DAVIT_REASON_NO_RESOURCES);

@@ -18,6 +18,12 @@
 
 #define LOST "a resident array cannot be brought back from the GPU"
 
+enum
+{
+  /* So many could be copied in the time that the smallest copy takes.  */
+  BYTES_A_TOUCH = 1 << 17
+};
+
 /* Device memory for one array, or for several that need one shift.  */
 struct home
 {
@@ -36,6 +42,7 @@ struct resident
   uintptr_t shift;
   unsigned pins;
   struct span dirty, stale;
+  size_t touches; /* Since a kernel last wrote it.  */
 };
 
 struct row
@@ -178,6 +185,15 @@ to_device (struct resident *array, struct span part, void *context)
 }
 
 static void
+touch (struct resident *array, struct span part, void *is_read)
+{
+  if (++array->touches > span_bytes (array->dirty) / BYTES_A_TOUCH)
+    to_host (array, array->span, NULL);
+  else if (*(bool *)is_read)
+    to_host (array, part, NULL);
+}
+
+static void
 discard (struct resident *array, struct span part, void *context)
 {
   (void)context;
@@ -201,6 +217,12 @@ void
 resident_to_device (const void *address, size_t bytes)
 {
   for_each_part (span_at (address, bytes), to_device, NULL);
+}
+
+void
+resident_touch (const void *address, size_t bytes, bool is_read)
+{
+  for_each_part (span_at (address, bytes), touch, &is_read);
 }
 
 void
@@ -549,6 +571,8 @@ resident_written (struct resident *array, struct span span)
 {
   pthread_mutex_lock (&array->lock);
   array->dirty = span_hull (array->dirty, span);
+  if (span_bytes (span))
+    array->touches = 0;
   pthread_mutex_unlock (&array->lock);
 }
 

@@ -28,6 +28,9 @@ void resident_to_host (const void *address, size_t bytes);
 void resident_host_changed (const void *address, size_t bytes);
 /* Uploads now what would go up at the next use.  */
 void resident_to_device (const void *address, size_t bytes);
+/* The host is about to use the bytes, and to read them if IS_READ.  After many
+   such uses the whole array comes back.  */
+void resident_touch (const void *address, size_t bytes, bool is_read);
 /* The contents are dead, and need not be copied either way.  */
 void resident_discard (const void *address, size_t bytes);
 

@@ -246,6 +246,9 @@ apart (struct davit_host *host, const struct davit_extent *extents,
        int64_t count)
 {
   struct transaction *self = transaction_of (host);
+  if (memo_find (&self->memo, extents, (size_t)count, sizeof *extents,
+                 sizeof *extents))
+    return true;
   struct davit_extent *copies = calloc ((size_t)count + 1, sizeof *copies);
   if (!copies)
     return transaction_check (self, DAVIT_REASON_NO_RESOURCES);
@@ -266,6 +269,8 @@ apart (struct davit_host *host, const struct davit_extent *extents,
     if (copies[i].row_step)
       free ((char *)copies[i].base);
   free (copies);
+  if (answer)
+    memo_add (&self->memo, extents, (size_t)count, sizeof *extents);
   return answer;
 }
 
@@ -311,6 +316,7 @@ finish (struct transaction *self)
       self->outcome.nanoseconds = now () - self->start_time;
     }
   mirror_free (&self->mirrors);
+  memo_clear (&self->memo);
   for (struct watch *watch = self->watches, *next; watch; watch = next)
     {
       next = watch->next;

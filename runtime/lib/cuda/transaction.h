@@ -5,6 +5,7 @@
 #define DAVIT_LIB_CUDA_TRANSACTION_H
 
 #include "lib/call.h"
+#include "lib/cuda/memo.h"
 #include "lib/cuda/mirror.h"
 #include "lib/cuda/resident.h"
 #include "lib/cuda/weigh.h"
@@ -71,6 +72,7 @@ struct transaction
   } stage;
 
   struct mirrors mirrors;
+  struct memo memo;
   struct watch *watches;
   LIST (struct loan) loans; /* Sorted.  */
   LIST (struct snapshot) snapshots;

@@ -42,6 +42,23 @@ through_new_rows (long rows, long n, float **table, float *slab)
       table[i][j] += (float)i;
 }
 
+/* Each step asks what an earlier one did, until the table changes.
+   { dg-report rotate cuda } */
+KERNEL void
+rotate (long steps, long rows, long n, float **from, float **into)
+{
+  for (long step = 0; step < steps; step++)
+    {
+      for (long i = 0; i < rows; i++)
+        for (long j = 0; j < n; j++)
+          into[i][j] += from[i][j] / 2;
+      if (step == 5)
+        from[0] = from[rows];
+      float **swapped = from;
+      from = into, into = swapped;
+    }
+}
+
 int
 main (void)
 {
@@ -62,6 +79,11 @@ main (void)
   add_rows (ROWS, N, c, b);
   for (int i = 0; i < ROWS; i += 6)
     TEST_PRINT (c[i], N);
+  float *spare = b[0];
+  rotate (40, ROWS - 1, 50, c, b);
+  TEST_PRINT (c[0], N);
+  TEST_PRINT (b[0], N);
+  TEST_PRINT (spare, N);
 
   /* These take turns in one array, with a few bytes between them.  */
   float *slab = TEST_ARRAY (float, 2 * ROWS * 104, -1, 1);

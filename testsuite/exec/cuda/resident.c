@@ -4,6 +4,7 @@
 /* { dg-env DAVIT_DEVICE=auto } */
 
 #include <davit.h>
+#include <string.h>
 
 #include "test.h"
 
@@ -38,7 +39,8 @@ struct vector
 
 /* { dg-report through_struct calls.cuda==0 } */
 DAVIT_KERNEL_WITH ("cpu")
-void through_struct (const struct vector *vectors, long count)
+void
+through_struct (const struct vector *vectors, long count)
 {
   for (long k = 0; k < count; k++)
     for (long i = 0; i < vectors[k].n; i++)
@@ -81,6 +83,20 @@ add_rows (long rows, long n, int **a)
       a[i][j] += (int)i + 1;
 }
 
+static int statics[N];
+
+/* { dg-report with_edges cuda } */
+KERNEL int
+with_edges (long n, int *a)
+{
+  a[0] = a[1] + statics[2];
+  memmove (a + 2, a + 3, 5 * sizeof *a);
+  for (long i = 0; i < n; i++)
+    statics[i] += a[i] += 1;
+  a[n - 1] -= statics[7];
+  return a[9];
+}
+
 static void
 show (int *a, int *b)
 {
@@ -111,6 +127,10 @@ whole_arrays (void)
   smooth (N, a, b);
   through_struct ((struct vector[]){ { N, a }, { 7, b } }, 2);
   gather (N, b, a);
+  davit_enter_data (statics, BYTES);
+  with_edges (N, a);
+  printf ("%d\n", with_edges (N, a));
+  davit_exit_data (statics, BYTES);
   show (a, b);
 
   /* An inner entry and its exit change nothing.  */

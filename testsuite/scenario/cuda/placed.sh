@@ -12,6 +12,7 @@ check "... with no report too" env -u DAVIT_REPORT ./placed tiny
 check "host arrays can be mixed in" runs 'look_up cuda' ./placed mixed
 check "the default stream is waited for" runs 'add cuda' ./placed ordered
 check "pointers in structs" runs 'bump_vector cuda calls.cuda==2' ./placed in_structs
+check "the code around the loops" runs 'around_loop cuda' ./placed outside
 check "a declined call is taken back, and runs as one thread" \
   runs 'two_nests cuda reason==overlap variants~serial' ./placed declined
 check "the data chooses the GPU" runs 'add cuda' CUDA_SIM_DEVICES=2 ./placed second_gpu
@@ -42,6 +43,8 @@ check "resident arrays" runs 'add cuda calls.cuda==20' ./placed steps
 check "... move once" counted '.bytes_up == 8000 and .bytes_down == 4000 and .bytes_across == 0'
 check "... with one wait for each call" counted '.waits <= 23'
 check "... and can be verified" runs 'add cuda verified==20 differences==0' DAVIT_VERIFY=1 ./placed steps
+check "the code around the loops sees them too" runs 'step_with_edges cuda' ./placed edges
+check "... an element at a time" counted '.bytes_up == 4000036 and .bytes_down < 4000000'
 check "small calls see the GPU's data" env -u DAVIT_REPORT -u DAVIT_FORCE ./placed small_calls
 check "... and fetch only what they reach" counted '.launches == 4 and .bytes_down == 12000'
 check "a declined call is taken back" \

@@ -83,6 +83,29 @@ checked_bump (long n, int *a)
     }
 }
 
+struct totals
+{
+  unsigned flag : 1, count : 20;
+  long sum;
+  struct vector last;
+};
+
+/* None of this but the loop is in the region.  */
+CUDA_KERNEL int *
+around_loop (const struct vector *v, struct totals *totals, int *copy)
+{
+  long n = v->n, sum = 0;
+  int *items = v->items;
+  memset (items, 0, 2 * sizeof *items);
+  items[0] = items[3];
+  for (long i = 0; i < n; i++)
+    sum += items[i];
+  totals->sum = sum;
+  totals->count += 1;
+  totals->last = *v;
+  return memcpy (copy, items, n * sizeof *items);
+}
+
 DAVIT_KERNEL_WITH ("cpu") long sum (long n, const int *a)
 {
   long total = 0;
@@ -146,6 +169,19 @@ in_structs (void)
   bump_vector (&v);
   bump_vector (cuda_array (&v, sizeof v));
   EXPECT (is_line (fetched (v.items), N, 1, 2));
+}
+
+static void
+outside (void)
+{
+  struct vector v = { N, counting_on_device () };
+  struct totals totals = { .flag = 1, .count = 4 };
+  struct totals *remote = cuda_array (&totals, sizeof totals);
+  int *copy = counting_on_device ();
+  EXPECT (around_loop (cuda_array (&v, sizeof v), remote, copy) == copy);
+  CUDA (cuMemcpyDtoH_v2 (&totals, remote, sizeof totals));
+  EXPECT (totals.flag && totals.count == 5 && totals.last.items == v.items);
+  EXPECT (totals.sum == N * (N - 1) / 2 + 2 && fetched (copy)[0] == 3);
 }
 
 static void
@@ -256,6 +292,29 @@ steps (void)
   EXPECT (is_line (y, N, 21, 0));
 }
 
+/* The call of getpid keeps the outer loop from being a region.  */
+KERNEL void
+step_with_edges (long steps, long n, int *a)
+{
+  for (long step = 0; step < steps && getpid (); step++)
+    {
+      a[0] = a[1000];
+      for (long i = 1000; i < n; i += 1000)
+        a[i] += 1;
+    }
+}
+
+static void
+edges (void)
+{
+  const long n = 1000 * N;
+  int *a = counting (n);
+  EXPECT (davit_enter_data (a, n * sizeof *a));
+  step_with_edges (10, n, a);
+  davit_exit_data (a, n * sizeof *a);
+  EXPECT (a[0] == 1009 && a[1000] == 1010);
+}
+
 /* The first calls of `sum' close its gate, and give it credit.  */
 static void
 small_calls (void)
@@ -311,7 +370,8 @@ not_entered (void)
 }
 
 MAIN (CASE (tiny), CASE (mixed), CASE (ordered), CASE (in_structs),
-      CASE (declined), CASE (managed), CASE (libm), CASE (scattered),
-      CASE (second_gpu), CASE (two_gpus), CASE (own_context), CASE (messages),
-      CASE (many_messages), CASE (assertion), CASE (steps), CASE (small_calls),
+      CASE (outside), CASE (edges), CASE (declined), CASE (managed),
+      CASE (libm), CASE (scattered), CASE (second_gpu), CASE (two_gpus),
+      CASE (own_context), CASE (messages), CASE (many_messages),
+      CASE (assertion), CASE (steps), CASE (small_calls),
       CASE (declined_resident), CASE (refused), CASE (not_entered))
