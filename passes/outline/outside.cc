@@ -11,9 +11,8 @@
 
 #include "passes/outline/outside.h"
 
-#include <alias.h>
-#include <builtins.h>
 #include <cfghooks.h>
+#include <gimplify.h>
 #include <tree-cfg.h>
 
 #include "abi/view.h"
@@ -45,7 +44,6 @@ may_be_in_array (tree operand)
 {
   tree base = get_base_address (operand);
   if (!base || !REFERENCE_CLASS_P (operand) || TREE_THIS_VOLATILE (operand)
-      || contains_storage_order_barrier_p (operand)
       || reverse_storage_order_for_component_p (operand)
       || !ADDR_SPACE_GENERIC_P (TYPE_ADDR_SPACE (TREE_TYPE (base)))
       || int_size_in_bytes (TREE_TYPE (*addressable_part (&operand))) <= 0)

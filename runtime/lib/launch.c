@@ -102,6 +102,8 @@ run_somewhere (struct state *state, struct davit_region *region,
   struct verdict verdict = offload (state, frame, estimate);
   if (settings.report)
     report_offload (state, &verdict);
+  if (verdict.reason == DAVIT_REASON_COMPILING)
+    tune_note_fallback (verdict.reason);
   if (!verdict.done)
     verdict = gate_is_open (region)
                   ? dispatch_behind_gate (state, frame, estimate)

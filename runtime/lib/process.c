@@ -25,21 +25,21 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_uint loads_in_progress;
 static char first_directory[PATH_MAX];
 
-struct visit
+struct caller
 process_come_in (void)
 {
-  struct visit visit = { errno, 0, process_in_library };
-  pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &visit.cancel_state);
+  struct caller caller = { errno, 0, process_in_library };
+  pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &caller.cancel_state);
   process_in_library = true;
-  return visit;
+  return caller;
 }
 
 void
-process_go_out (struct visit visit)
+process_go_out (struct caller caller)
 {
-  process_in_library = visit.was_in_library;
-  pthread_setcancelstate (visit.cancel_state, NULL);
-  errno = visit.error_number;
+  process_in_library = caller.was_in_library;
+  pthread_setcancelstate (caller.cancel_state, NULL);
+  errno = caller.error_number;
 }
 
 void

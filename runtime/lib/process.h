@@ -12,7 +12,7 @@ extern _Thread_local bool process_in_library
     __attribute__ ((tls_model ("initial-exec")));
 
 /* The state of a thread that has called the library.  */
-struct visit
+struct caller
 {
   int error_number, cancel_state;
   bool was_in_library;
@@ -20,8 +20,8 @@ struct visit
 
 /* Between these the thread is in the library and cannot be cancelled.  Then it
    has its errno back.  */
-struct visit process_come_in (void);
-void process_go_out (struct visit);
+struct caller process_come_in (void);
+void process_go_out (struct caller);
 
 /* It is never held across a wait, a variant or a call of the dynamic loader,
    whose own lock a constructor that calls a kernel holds.  */

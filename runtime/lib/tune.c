@@ -8,9 +8,7 @@
 
 #include "lib/tune.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
@@ -259,38 +257,15 @@ conclude (const struct davit_trial_ *trial, int64_t time)
     remember (trial, best);
 }
 
-/* What the program must find as it left it.  */
-struct visit
-{
-  int saved_errno, cancel_state;
-};
-
-static struct visit
-enter_library (void)
-{
-  struct visit visit = { .saved_errno = errno };
-  pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &visit.cancel_state);
-  process_in_library = true;
-  return visit;
-}
-
-static void
-leave_library (struct visit visit)
-{
-  process_in_library = false;
-  pthread_setcancelstate (visit.cancel_state, NULL);
-  errno = visit.saved_errno;
-}
-
 EXPORT int
 davit_trial_begin (struct davit_trial_ *trial)
 {
   if (process_in_library)
     return trial->values[0];
-  struct visit visit = enter_library ();
+  struct caller caller = process_come_in ();
   settings_read ();
   int index = settings.off || trial->value_count == 1 ? 0 : choose (trial);
-  leave_library (visit);
+  process_go_out (caller);
   trial->reserved[FALLBACKS] = fallbacks;
   trial->reserved[START] = trial->reserved[TUNING] ? now () : 0;
   return trial->values[index];
@@ -302,7 +277,7 @@ davit_trial_end (struct davit_trial_ *trial)
   if (!trial->reserved[TUNING] || trial->reserved[FALLBACKS] != fallbacks)
     return;
   int64_t time = now () - trial->reserved[START];
-  struct visit visit = enter_library ();
+  struct caller caller = process_come_in ();
   conclude (trial, time);
-  leave_library (visit);
+  process_go_out (caller);
 }

@@ -11,35 +11,35 @@
 EXPORT int
 davit_enter_data (const void *array, size_t bytes)
 {
-  struct visit visit = process_come_in ();
+  struct caller caller = process_come_in ();
   bool entered = resident_enter (array, bytes);
   if (entered)
     resident_to_device (array, bytes);
-  process_go_out (visit);
+  process_go_out (caller);
   return entered;
 }
 
 EXPORT void
 davit_exit_data (const void *array, size_t bytes)
 {
-  struct visit visit = process_come_in ();
+  struct caller caller = process_come_in ();
   resident_exit (array, bytes);
-  process_go_out (visit);
+  process_go_out (caller);
 }
 
 EXPORT void
 davit_update_host (void *part, size_t bytes)
 {
-  struct visit visit = process_come_in ();
+  struct caller caller = process_come_in ();
   resident_to_host (part, bytes);
-  process_go_out (visit);
+  process_go_out (caller);
 }
 
 EXPORT void
 davit_update_device (const void *part, size_t bytes)
 {
-  struct visit visit = process_come_in ();
+  struct caller caller = process_come_in ();
   resident_host_changed (part, bytes);
   resident_to_device (part, bytes);
-  process_go_out (visit);
+  process_go_out (caller);
 }

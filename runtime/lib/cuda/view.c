@@ -43,7 +43,7 @@ davit_view_begin (void *address, uint64_t bytes, int flags)
   if (process_in_library || !bytes
       || (!resident_any () && !(flags & DAVIT_VIEW_ANY_POINTER)))
     return address;
-  struct visit visit = process_come_in ();
+  struct caller caller = process_come_in ();
   void *view = address;
   if (flags & DAVIT_VIEW_ANY_POINTER && is_device_pointer (address))
     {
@@ -53,7 +53,7 @@ davit_view_begin (void *address, uint64_t bytes, int flags)
     }
   else
     resident_touch (address, bytes, flags & DAVIT_VIEW_READ);
-  process_go_out (visit);
+  process_go_out (caller);
   return view;
 }
 
@@ -64,7 +64,7 @@ davit_view_end (void *view, void *address, uint64_t bytes, int flags)
   if (view == address
       && (process_in_library || !is_written || !resident_any ()))
     return;
-  struct visit visit = process_come_in ();
+  struct caller caller = process_come_in ();
   if (view == address)
     resident_host_changed (address, bytes);
   else
@@ -73,5 +73,5 @@ davit_view_end (void *view, void *address, uint64_t bytes, int flags)
         copy (view, address, bytes, true);
       free (view);
     }
-  process_go_out (visit);
+  process_go_out (caller);
 }

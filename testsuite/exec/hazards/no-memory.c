@@ -28,6 +28,9 @@ refusing_mmap (void *at, size_t bytes, int access, int flags, int file,
       counts[data[i]]++;                                                      \
   }
 
+/* The GPU needs memory on the host too, even to load its driver.
+   { dg-cuda refused calls.cuda==0 cuda_reason!=null }
+   { dg-cuda granted cuda_reason!=compiler-failed } */
 /* { dg-report refused serial reason==no-scratch } */
 DEFINE (refused)
 /* { dg-report granted cpu threads } */

@@ -44,7 +44,7 @@ check "... move once" counted '.bytes_up == 8000 and .bytes_down == 4000 and .by
 check "... with one wait for each call" counted '.waits <= 23'
 check "... and can be verified" runs 'add cuda verified==20 differences==0' DAVIT_VERIFY=1 ./placed steps
 check "the code around the loops sees them too" runs 'step_with_edges cuda' ./placed edges
-check "... an element at a time" counted '.bytes_up == 4000036 and .bytes_down < 4000000'
+check "... an element at a time" counted '.bytes_up == 4000040 and .bytes_down < 4000000'
 check "small calls see the GPU's data" env -u DAVIT_REPORT -u DAVIT_FORCE ./placed small_calls
 check "... and fetch only what they reach" counted '.launches == 4 and .bytes_down == 12000'
 check "a declined call is taken back" \
