@@ -106,10 +106,22 @@ is_on_device (const struct array *array)
   return is_resident && array->bytes >= LEAST_RESIDENT_BYTES;
 }
 
+/* A benchmark that checks its own results marks none: take every array.  */
+static void
+ensure_results (void)
+{
+  for (struct array *a = arrays; a; a = a->next)
+    if (a->is_result)
+      return;
+  for (struct array *a = arrays; a; a = a->next)
+    a->is_result = true;
+}
+
 static void
 prepare_arrays (void)
 {
   place_start ();
+  ensure_results ();
   for (struct array *a = arrays; a; a = a->next)
     {
       if (a->is_result
@@ -190,6 +202,15 @@ end_run (long run, double seconds)
   return false;
 }
 
+/* Nothing more may run here while other programs are timed.  */
+static _Noreturn void
+finish (void)
+{
+  while (getchar () != EOF)
+    continue;
+  exit (EXIT_SUCCESS);
+}
+
 bool
 bench_repeat (void)
 {
@@ -202,7 +223,7 @@ bench_repeat (void)
   else if (end_run (runs, seconds))
     restore_results ();
   else
-    return false;
+    finish ();
   if (runs++ == 0 && limit)
     {
       puts ("ready");
@@ -227,7 +248,4 @@ main (int argc, char **argv)
   is_resident = argc > 3;
   limit = argc > 4 ? strtoul (argv[4], NULL, 10) : 0;
   benchmark ();
-  while (getchar () != EOF)
-    continue;
-  return EXIT_SUCCESS;
 }

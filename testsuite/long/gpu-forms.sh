@@ -19,7 +19,7 @@ list_cases() {
 
 # Relaxed kernels have other bits.  The kit checks that they are near.
 has_plain_result() {
-  [[ $1 == sum || $1 == fastsoftmax || $1 == grid-softmax ]] ||
+  [[ $1 == sum || $1 == fastsoftmax ]] ||
     [ "$(./plain 0 "$2" | cut -d' ' -f3)" = "$(cut -d' ' -f3 out)" ]
 }
 

@@ -227,12 +227,18 @@ get_element (const unsigned char *bytes, size_t size)
   return word;
 }
 
-/* After a fence, an atomic may tell a block that others have finished.  Which
-   ones is not followed.  */
+/* After a fence, an atomic may tell a thread that others have finished, or
+   have left a lock.  Which ones is not followed.  */
 static void
-acquire (struct block *block)
+acquire (const struct step *step)
 {
-  block->follows_others |= block->launch_has_fenced;
+  struct block *block = step->warp->block;
+  block->launch_has_fenced |= step->in->synchronises;
+  if (!block->launch_has_fenced)
+    return;
+  block->follows_others = true;
+  step->warp->last_acquire = clock_tick ();
+  step->warp->polls++;
 }
 
 static void
@@ -243,6 +249,8 @@ run_load (const struct step *step)
   enum access access = in->modifiers & NONCOHERENT ? ACCESS_READ_ONLY
                        : in->modifiers & ORDERED   ? ACCESS_POLL
                                                    : ACCESS_READ;
+  if (access == ACCESS_POLL)
+    acquire (step);
   struct request request;
   start_request (&request, in);
   EACH_LANE (lane, step->mask)
@@ -343,7 +351,7 @@ run_atomic (const struct step *step, enum access access,
   const struct instruction *in = step->in;
   struct request request;
   start_request (&request, in);
-  acquire (step->warp->block);
+  acquire (step);
   EACH_LANE (lane, step->mask)
     {
       struct place place;

@@ -190,7 +190,8 @@ struct instruction
   unsigned outcomes;
   int elements;
   bool is_guarded;
-  bool copies; /* It may move a value that was never set.  */
+  bool synchronises; /* It acquires or releases.  */
+  bool copies;       /* It may move a value that was never set.  */
   int result_count, source_count;
   struct operand guard, results[4], sources[5];
   int64_t offset; /* Of an address; or the bytes that a call passes.  */

@@ -3,6 +3,11 @@
 
 #include "ptx/machine.h"
 
+enum
+{
+  PATIENCE = 8
+};
+
 static void
 jump (const struct step *step, int target)
 {
@@ -12,10 +17,20 @@ jump (const struct step *step, int target)
     warp_park (step->warp, step->mask, target);
 }
 
+/* Threads that have polled for long give way, since the one that they wait for
+   may be further on in this warp.  */
 static void
 run_branch (const struct step *step)
 {
-  jump (step, step->in->target);
+  struct warp *warp = step->warp;
+  if (warp->polls < PATIENCE || step->in->target >= warp->next)
+    {
+      jump (step, step->in->target);
+      return;
+    }
+  warp->polls = 0;
+  warp->yielding |= step->mask;
+  warp_park (warp, step->mask, step->in->target);
 }
 
 static void

@@ -35,9 +35,9 @@ static const struct suffix
   { "nc", NONCOHERENT, 0 },
   { "volatile", ORDERED, 0 },
   { "relaxed", ORDERED, 0 },
-  { "acquire", ORDERED, 0 },
-  { "release", ORDERED, 0 },
-  { "acq_rel", ORDERED, 0 },
+  { "acquire", ORDERED, true },
+  { "release", ORDERED, true },
+  { "acq_rel", ORDERED, true },
   { "sc", ORDERED, 0 },
   { "cta", ORDERED, 0 },
   { "gl", ORDERED, 0 },
@@ -112,6 +112,8 @@ apply_suffix (struct draft *draft, const char *word)
     in->elements = suffix->value;
   else if (suffix->modifier == COMPARE)
     in->outcomes = suffix->value;
+  else if (suffix->modifier == ORDERED)
+    in->synchronises |= suffix->value;
   return true;
 }
 

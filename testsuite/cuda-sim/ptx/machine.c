@@ -161,10 +161,14 @@ regroup (struct warp *warp)
 {
   warp_park (warp, warp->active, warp->next);
   uint32_t unblocked = warp->live & ~warp->at_barrier;
-  warp->next = lowest_position (warp, unblocked & ~warp->at_collective);
+  uint32_t ready = unblocked & ~warp->at_collective;
+  if (!(ready & ~warp->yielding))
+    warp->yielding = 0;
+  warp->next = lowest_position (warp, ready & ~warp->yielding);
   EACH_LANE (lane, unblocked)
     warp->active |= (uint32_t)(warp->positions[lane] == warp->next) << lane;
   warp->at_collective &= ~warp->active;
+  warp->yielding &= ~warp->active;
   warp->limit = lowest_position (warp, unblocked & ~warp->active);
   return warp->active;
 }
@@ -218,6 +222,7 @@ start_warp (struct warp *warp, unsigned first_thread)
   const struct block *block = warp->block;
   unsigned threads = block->threads - first_thread;
   warp->first_thread = first_thread;
+  warp->last_acquire = 0;
   warp->live = warp->active = threads < WARP_SIZE ? low_bits (threads) : ~0U;
   warp->next = block->launch->kernel->entry;
   memset (warp->is_set - block->module->function_registers, 0,

@@ -45,7 +45,11 @@ struct warp
   uint32_t *is_set; /* For each register, a bit for each thread.  */
   unsigned char *local;
   uint32_t live, at_barrier, at_collective, carry;
-  uint64_t last_sync;
+  uint64_t last_sync, last_acquire;
+
+  /* Threads that seem to wait for a lock give way to the rest.  */
+  uint32_t yielding;
+  int polls;
 
   /* The threads that run now, and their next instruction.  */
   uint32_t active;

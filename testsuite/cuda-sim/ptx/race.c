@@ -177,6 +177,8 @@ race_check (const struct warp *warp, int lane, struct history *history,
       = { warp, warp->first_thread + lane,
           is_shared || block->follows_others ? block->start
                                              : block->launch_start };
+  if (warp->last_acquire > self.horizon)
+    self.horizon = warp->last_acquire;
   struct history_page *page = page_for (history, offset, size);
   struct cell *cell = page->cells + (offset % PAGE_BYTES >> page->grain);
   for (size_t count = size >> page->grain; count--; cell++)

@@ -36,6 +36,7 @@ TABLE
 check "a sound kernel passes" prints '^1 80 2020202$' ./host planted.ptx sound
 check "its work is counted" counted '.launches == 1 and .threads == 128
   and .barriers == 2 and .atomics == 128 and .bytes_up == 512 and .bytes_down == 512'
+check "a warp's threads can share a lock" prints '^0 80 ' ./host planted.ptx locked
 check "a plain multiply fuses" prints '^33800000 ' ./host planted.ptx fused
 check "one with .rn does not" prints '^0 ' ./host planted.ptx unfused
 check "a row takes 4 sectors a warp" counted '.store_requests == 4
