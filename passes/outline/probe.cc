@@ -124,11 +124,16 @@ tree
 probe_emitter::emit_peek (const writer &out, const ir_node *peek)
 {
   tree address = value (out, ir_operand (peek, 0));
-  if (!ir_is_const (ir_operand (peek, 1), 1))
+  bool is_safe = ir_is_const (ir_operand (peek, 1), 1);
+  if (!is_safe)
     address = out.compute (COND_EXPR, ptr_type_node,
                            value (out, ir_operand (peek, 1)), address,
                            unshare_expr (m_harmless));
-  return out.evaluate (raw_access (address, 0, tree_type (peek->type)));
+  tree load = raw_access (address, 0, tree_type (peek->type));
+  /* Otherwise GCC 12 combines `c ? *(c ? p : q) : k' into a conditional move
+     from *p, which on x86 loads whatever the condition.  */
+  TREE_THIS_VOLATILE (load) = !is_safe;
+  return out.evaluate (load);
 }
 
 tree

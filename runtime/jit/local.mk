@@ -13,6 +13,8 @@ libjit_la_SOURCES = \
   runtime/jit/nest/cost.h \
   runtime/jit/nest/dependence.c \
   runtime/jit/nest/dependence.h \
+  runtime/jit/nest/diagonal.c \
+  runtime/jit/nest/diagonal.h \
   runtime/jit/nest/distribute.c \
   runtime/jit/nest/domain.c \
   runtime/jit/nest/domain.h \
@@ -26,6 +28,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/locals.c \
   runtime/jit/nest/locals.h \
   runtime/jit/nest/masks.c \
+  runtime/jit/nest/memories.c \
   runtime/jit/nest/nest.c \
   runtime/jit/nest/nest.h \
   runtime/jit/nest/optimise.c \
@@ -45,6 +48,8 @@ libjit_la_SOURCES = \
   runtime/jit/nest/registers.c \
   runtime/jit/nest/restructure.h \
   runtime/jit/nest/rotation.c \
+  runtime/jit/nest/sift.c \
+  runtime/jit/nest/sift.h \
   runtime/jit/nest/slice.c \
   runtime/jit/nest/slice.h \
   runtime/jit/nest/split.c \

@@ -21,6 +21,17 @@ void opt_simplify (ir_function *, ir_block *scope);
 /* Shares common pure expressions, and nothing else.  */
 void opt_share_values (ir_function *, ir_block *scope);
 
+/* Whether the caller knows that two accesses never meet.  */
+typedef bool opt_apart_test (const void *context, const ir_node *,
+                             const ir_node *);
+
+/* Drops loads of what is known and stores that are overwritten, as
+   opt_simplify does, but with what ARE_APART knows.  Returns whether it found
+   any.  */
+bool opt_drop_repeated_accesses (ir_function *, ir_block *scope,
+                                 opt_apart_test *are_apart,
+                                 const void *context);
+
 /* Drops unused nodes, results and carried values, and nothing else.  */
 void opt_remove_dead (ir_function *, ir_block *scope);
 

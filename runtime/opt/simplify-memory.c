@@ -10,6 +10,7 @@
    finds its own bytes or a write that may meet them.  */
 
 #include "opt/alias.h"
+#include "opt/opt.h"
 #include "opt/simplify.h"
 
 enum
@@ -35,7 +36,18 @@ typedef struct memory_pass
   ir_map replaced;
   event *latest;
   bool changed;
+  opt_apart_test *are_apart; /* May be null.  */
+  const void *context;
 } memory_pass;
+
+static bool
+may_meet (const memory_pass *self, const event *write, const event *other)
+{
+  return may_overlap (&write->bytes, &other->bytes)
+         && !(
+             self->are_apart
+             && self->are_apart (self->context, write->access, other->access));
+}
 
 static void
 record (memory_pass *self, event happened)
@@ -91,7 +103,7 @@ known_contents (const memory_pass *self, const event *now)
   for (const event *it = self->latest; it && budget--; it = it->earlier)
     if (tells_contents (it, now))
       return value_moved (it->access);
-    else if (it->writes && may_overlap (&it->bytes, &now->bytes))
+    else if (it->writes && may_meet (self, it, now))
       break;
   return NULL;
 }
@@ -127,7 +139,7 @@ drop_overwritten (memory_pass *self, const event *now)
        it = it->earlier)
     if (it->access->op != IR_STORE)
       {
-        if (may_overlap (&now->bytes, &it->bytes))
+        if (may_meet (self, now, it))
           return;
       }
     else if (it->access->block && same_footprint (&it->bytes, &now->bytes))
@@ -200,5 +212,17 @@ simplify_memory (ir_function *fn, ir_block *scope, arena *scratch)
   memory_pass self
       = { .fn = fn, .scratch = scratch, .replaced = { .arena = scratch } };
   visit_block (&self, scope);
+  return self.changed;
+}
+
+bool
+opt_drop_repeated_accesses (ir_function *fn, ir_block *scope,
+                            opt_apart_test *are_apart, const void *context)
+{
+  arena *scratch = arena_new ();
+  memory_pass self = { fn, scratch, .replaced = { .arena = scratch },
+                       .are_apart = are_apart, .context = context };
+  visit_block (&self, scope);
+  arena_free (scratch);
   return self.changed;
 }

@@ -69,24 +69,50 @@ typedef struct contents
   unsigned size;
   bool stores, walks_local, has_loops;
   bool has_big_parts; /* Calls, or loops that store or are unrolled first.  */
+  bool has_fixed_parts; /* No calls, and no loops that would stay.  */
 } contents;
 
 static bool is_small (const ir_node *loop);
 
+/* Whether VALUE is a constant once LOOP, and those inside it, are unrolled. */
+static bool
+follows_counters (const ir_node *value, const ir_node *loop)
+{
+  if (value->op == IR_CONST || ir_counted_loop (value))
+    return value->op == IR_CONST || ir_is_inside (value, loop);
+  if (!ir_is_inside (value, loop) || !(ir_traits (value) & IR_PURE))
+    return false;
+  VEC_FOR_EACH (operand, value->operands)
+    if (!follows_counters (*operand, loop))
+      return false;
+  return true;
+}
+
+static bool
+is_fixed_within (const ir_node *inner, const ir_node *loop)
+{
+  return inner->op == IR_FOR && ir_is_const (ir_go_on (inner), true)
+         && follows_counters (ir_lower (inner), loop)
+         && follows_counters (ir_upper (inner), loop);
+}
+
 static contents
 contents_of (const ir_node *loop)
 {
-  contents found = { 0 };
+  contents found = { .has_fixed_parts = true };
   IR_FOR_EACH_NESTED (node, ir_body (loop))
     {
       found.size += node->op != IR_YIELD;
       found.stores |= node->op == IR_STORE;
+      found.has_fixed_parts &= node->op != IR_CALL;
       found.walks_local |= accesses_local (node);
       found.has_big_parts
           |= node->op == IR_CALL && !(node->flags & (IR_LIBM | IR_FATAL));
       if (ir_is_loop (node) || ir_is_concurrent (node))
         {
           found.has_loops = true;
+          found.has_fixed_parts
+              &= is_fixed_within (node, loop) && !is_small (node);
           found.has_big_parts = found.has_big_parts
                                 || ir_nested_traits (node) & IR_WRITES
                                 || is_small (node);
@@ -122,6 +148,9 @@ is_small (const ir_node *loop)
   if (trips > MAX_TRIPS_OVER_LOCAL || loop->extent == 1)
     return false;
   contents body = contents_of (loop);
+  /* A sort of a few values becomes a network.  */
+  if (body.walks_local && body.has_loops && body.has_fixed_parts)
+    return trips * trips / 2 * body.size <= MAX_NODES_OVER_LOCAL;
   if (body.has_big_parts || (body.has_loops && !body.stores)
       || loop->flags & IR_INDEPENDENT)
     return false;

@@ -3,6 +3,7 @@
 
 #include "jit/nest/pieces.h"
 #include "jit/nest/plan.h"
+#include "jit/nest/sift.h"
 #include "jit/nest/threads.h"
 #include "jit/nest/wavefront.h"
 
@@ -17,7 +18,10 @@ enum
 static void
 note_gain (nest *n, const loop_plan *plan)
 {
-  unsigned lanes = plan->columns ? plan->tile.lanes : plan->vector.lanes;
+  unsigned lanes = plan->columns    ? plan->tile.lanes
+                   : plan->diagonal ? plan->wave.lanes
+                   : plan->sifts    ? SIFT_LANES
+                                    : plan->vector.lanes;
   n->gains.lanes = lanes > n->gains.lanes ? lanes : n->gains.lanes;
   n->gains.threads |= plan->threads || plan->striped;
   const char *threads = plan->threads   ? "threads"
@@ -26,8 +30,11 @@ note_gain (nest *n, const loop_plan *plan)
   const char *vectors
       = plan->columns ? arena_printf (n->arena, "tiles of %u rows by %u lanes",
                                       plan->tile.rows, lanes)
+        : plan->diagonal && lanes > 1
+            ? arena_printf (n->arena, "a wavefront in %u lanes", lanes)
         : plan->diagonal   ? "a wavefront"
         : plan->time_tiles ? "tiles in time"
+        : plan->sifts      ? "sifted"
         : lanes > 1        ? arena_printf (n->arena, "%u lanes", lanes)
                            : NULL;
   if (threads && vectors)
@@ -97,12 +104,13 @@ apply_plan (nest *n, loop_plan *plan)
   bool shares = plan->threads && !plan->time_tiles;
   bool splits = shares || plan->vector.lanes > 1;
   if (splits || plan->columns || plan->striped || plan->diagonal
-      || plan->time_tiles)
+      || plan->time_tiles || plan->sifts)
     nest_refresh (n);
+  if (plan->sifts)
+    sift (n, plan->loop);
   if (plan->diagonal)
     {
-      run_as_wavefront (n, plan->loop, plan->diagonal,
-                        judge (n, plan->loop)->skew, plan->threads);
+      run_as_wavefront (n, &plan->wave, plan->threads);
       return;
     }
   if (plan->columns)

@@ -37,6 +37,7 @@ typedef struct splitter
   bounder bounds;
   ir_node *start, *end; /* Of the interior so far.  */
   VEC (outcome) outcomes;
+  node_set inner_bounds; /* What those of the loops inside are made from.  */
 } splitter;
 
 /* Whether P involves only counters from inside the loop, and invariants.  */
@@ -128,7 +129,7 @@ is_in_dividend (algebra *al, edge e, ir_node *bound)
 /* Whether E lies at the end of the loop that it cuts off.  An edge that
    mentions the loop's upper bound is taken to be near that.  */
 static bool
-is_at_border (splitter *s, edge e)
+is_at_border (splitter *s, const ir_node *node, edge e)
 {
   algebra *al = &s->nest->algebra;
   const poly *end = poly_of (al, ir_operand (s->loop, !e.rises));
@@ -143,8 +144,11 @@ is_at_border (splitter *s, edge e)
   bool near_upper = grows_like (e.at, poly_of (al, ir_upper (s->loop)));
   if (e.rises)
     return !near_upper && e.is_early;
-  /* The size of an input is seldom the loop's own bound.  */
-  return near_upper || poly_range (al, e.at).lower > SHORTEST_LOOP;
+  /* The size of an input is seldom the loop's own bound.  What limits an inner
+     loop is as likely to be the width of a window.  */
+  return near_upper
+         || (poly_range (al, e.at).lower > SHORTEST_LOOP
+             && !set_has (&s->inner_bounds, node));
 }
 
 static void
@@ -178,9 +182,9 @@ hold_inside (splitter *s, const ir_node *node, const poly *first,
 {
   edge edges[2];
   if (!find_edge (s, first, node->block, &edges[0])
-      || !is_at_border (s, edges[0])
+      || !is_at_border (s, node, edges[0])
       || !find_edge (s, second, node->block, &edges[1])
-      || !is_at_border (s, edges[1]))
+      || !is_at_border (s, node, edges[1]))
     return false;
   narrow_interior (s, edges[0]);
   narrow_interior (s, edges[1]);
@@ -292,6 +296,9 @@ settle_outcomes (splitter *s, ir_node *borders[2])
 {
   s->outcomes.count = 0;
   IR_FOR_EACH_NESTED (node, ir_body (s->loop))
+    if (node->op == IR_FOR)
+      add_slice (&s->inner_bounds, node, s->loop);
+  IR_FOR_EACH_NESTED (node, ir_body (s->loop))
     examine (s, node);
   if (!s->outcomes.count)
     return false;
@@ -326,7 +333,7 @@ split (nest *n, ir_node *loop)
                  bounder_for (&n->algebra, loop),
                  ir_lower (loop),
                  ir_upper (loop),
-                 { 0 } };
+                 .inner_bounds.arena = n->arena };
   ir_node *borders[2] = { NULL, NULL };
   /* Settling one clamp brings the next one's operand into view.  */
   for (unsigned round = 0; round < 4 && settle_outcomes (&s, borders);)

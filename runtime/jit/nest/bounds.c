@@ -17,6 +17,9 @@
 
 enum
 {
+  /* For one sum, and the nodes, in the growth of a count.  */
+  LARGEST_GROWTH = 64,
+  GROWTH_DEPTH = 8,
   STEP_LIMIT = 600,
   /* A static range this small describes a table, not just a type.  */
   USEFUL_RANGE = 1 << 17
@@ -442,6 +445,55 @@ by_sources (bounder *bd, const goal *g)
   return limit ? substitute (bd, g, limit, g->known) : NULL;
 }
 
+/* The most by which VALUE exceeds the carried value START, of which it is a
+   later state; negative if it may be less, or unknown.  */
+static ir_int
+most_growth (const ir_node *value, const ir_node *start, unsigned depth)
+{
+  choice pick;
+  if (value == start || !depth)
+    return value == start ? 0 : -1;
+  if (match_choice (value, &pick))
+    {
+      ir_int first = most_growth (pick.values[0], start, depth - 1);
+      ir_int second = most_growth (pick.values[1], start, depth - 1);
+      return (first < second) == (first >= 0 && second >= 0) ? second : first;
+    }
+  if (value->op != IR_ADD || !(value->flags & IR_NSW || value->type == IR_I64)
+      || ir_operand (value, 1)->op != IR_CONST)
+    return -1;
+  ir_int step = ir_operand (value, 1)->imm,
+         before = most_growth (ir_operand (value, 0), start, depth - 1);
+  return before >= 0 && step >= 0 && step <= LARGEST_GROWTH ? before + step
+                                                            : -1;
+}
+
+/* For a count that some iterations add to, as in out[k++].  */
+static const poly *
+by_growth (bounder *bd, const goal *g)
+{
+  algebra *al = bd->algebra;
+  unsigned index;
+  const ir_node *loop = carrying_loop (g->atom, &index);
+  ir_int step
+      = loop && loop->op == IR_FOR && g->atom->op == IR_ARG
+            ? most_growth (*ir_next (loop, index), g->atom, GROWTH_DEPTH)
+            : -1;
+  if (step <= 0)
+    return NULL;
+  const poly *start = poly_of (al, *ir_initial (loop, index));
+  const poly *done = poly_subtract (al, poly_atom (al, ir_counter (loop)),
+                                    poly_of (al, ir_lower (loop)));
+  const poly *most
+      = poly_add (al, start, poly_scale (al, done, (int64_t)step));
+  /* Computing the largest value checks that it does not wrap.  */
+  const poly *limit = directed_bound (bd, most, true, g->known);
+  if (!limit)
+    return NULL;
+  bound_value (bd, limit);
+  return substitute (bd, g, g->rising ? most : start, g->known);
+}
+
 static const poly *
 by_definition (bounder *bd, const goal *g)
 {
@@ -453,7 +505,9 @@ by_definition (bounder *bd, const goal *g)
     {
     case IR_RESULT:
     case IR_ARG:
-      return ir_counted_loop (atom) ? NULL : by_sources (bd, g);
+      return ir_counted_loop (atom)
+                 ? NULL
+                 : tighter (bd, by_growth (bd, g), by_sources (bd, g));
     case IR_UMIN:
     case IR_UMAX:
       if (range_of (bd->algebra->ranges, ir_operand (atom, 0)).lower < 0

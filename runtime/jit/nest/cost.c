@@ -404,19 +404,28 @@ unevenness (const estimate *e, const ir_node *loop)
 }
 
 static double
+iteration_work (const estimate *e, const ir_node *loop, bool masked)
+{
+  return loop_overhead / e->shape.rows
+         + block_cycles (e, ir_body (loop), masked) + spill_cycles (e, loop);
+}
+
+static double
 inner_loop_cycles (const estimate *e, const ir_node *loop, bool masked)
 {
   nest *n = e->view->nest;
   bool diverges = varies (e->view, loop);
-  double work = loop_overhead / e->shape.rows
-                + block_cycles (e, ir_body (loop), masked || diverges)
-                + spill_cycles (e, loop);
+  double work = iteration_work (e, loop, masked || diverges);
   double wait = carried_latency (n, loop) / e->shape.rows,
          trips = expected_trips (n, loop);
   if (!diverges)
     return trips * larger (work, wait);
   /* All wait for the slowest lane.  */
   work += parts (e, 4) * vector_op * (loop->results.count + 2);
+  if (!masked && is_ragged (e->view, loop))
+    return larger (0, trips - e->shape.lanes / 2.0)
+               * larger (iteration_work (e, loop, false), wait)
+           + e->shape.lanes * larger (work, wait + 1);
   return (trips * unevenness (e, loop) + e->shape.lanes / 3.0)
          * larger (work, wait + 1);
 }

@@ -166,6 +166,32 @@ examine (nest *n, ir_node *loop)
   return bd;
 }
 
+/* A store before CUT that leaves VALUE in memory for the rest of the loop, at
+   an address that can be computed again; or null.  */
+static const ir_node *
+lasting_store (const body *bd, const ir_node *value, const statement *cut)
+{
+  nest *n = bd->nest;
+  for (const statement *s = bd->statements.items; s < cut; s++)
+    {
+      if (s->node->op != IR_STORE || ir_operand (s->node, 1) != value)
+        continue;
+      const statement *address = statement_of (bd, ir_operand (s->node, 0));
+      const memory_access *store = nest_access (n, s->node);
+      bool lasts = address && address->repeatable;
+      VEC_FOR_EACH (a, n->accesses)
+        lasts = lasts
+                && !((*a)->writes && ir_is_inside ((*a)->node, bd->loop)
+                     && may_meet (n, store, *a,
+                                  *a == store
+                                      ? carried_by (bd->loop)
+                                      : (meeting){ .within = bd->loop }));
+      if (lasts)
+        return s->node;
+    }
+  return NULL;
+}
+
 /* The values that must be passed across a cut before CUT.  */
 static ir_nodes
 crossing_values (const body *bd, const statement *cut)
@@ -220,6 +246,17 @@ pass_through_memory (ir_function *fn, ir_node *value, ir_node *first,
                         : ir_binary_imm (&b, IR_NE, loaded, 0));
 }
 
+/* Makes what follows STORE load its value instead.  */
+static void
+load_again (ir_function *fn, ir_node *store)
+{
+  ir_builder b = ir_before (fn, store);
+  ir_node *load = ir_load (&b, ir_access_type (store), ir_operand (store, 0));
+  load->name = store->name;
+  load->extent = store->extent;
+  ir_replace (ir_operand (store, 1), load);
+}
+
 static void
 cut_before (const body *bd, const statement *cut)
 {
@@ -239,8 +276,14 @@ cut_before (const body *bd, const statement *cut)
         ir_replace (first->results.items[i], second->results.items[i]);
     }
   VEC_FOR_EACH (value, crossing)
-    pass_through_memory (n->fn, *value, first, ir_mapped (&map, *value),
-                         second);
+    {
+      const ir_node *store = lasting_store (bd, *value, cut);
+      if (store)
+        load_again (n->fn, ir_mapped (&map, (ir_node *)store));
+      else
+        pass_through_memory (n->fn, *value, first, ir_mapped (&map, *value),
+                             second);
+    }
   VEC_FOR_EACH (s, bd->statements)
     if (s >= cut)
       ir_remove (s->node);
@@ -255,18 +298,23 @@ typedef struct stretch
 {
   bool has_loop, has_store, is_empty;
   double cycles;
+  const statement *past_stores;
 } stretch;
 
 static stretch
 measure (const statement *first, const statement *end)
 {
-  stretch sum = { .is_empty = true };
+  stretch sum = { .is_empty = true, .past_stores = first };
   for (const statement *s = first; s < end; s++)
     if (!s->repeatable)
       {
         sum.is_empty = false;
         sum.has_loop |= ir_is_loop (s->node);
-        sum.has_store |= ir_nested_traits (s->node) & IR_WRITES;
+        if (ir_nested_traits (s->node) & IR_WRITES)
+          {
+            sum.has_store = true;
+            sum.past_stores = s + 1;
+          }
         sum.cycles += scalar_cycles (s->node);
         for (unsigned i = 0; i < 2 && s->node->blocks[i]; i++)
           IR_FOR_EACH_NESTED (inner, s->node->blocks[i])
@@ -286,13 +334,37 @@ can_cut (const body *bd, const statement *cut, bool may_use_memory)
   if (cut == end || cut->tied || measure (all, cut).is_empty
       || measure (cut, end).is_empty)
     return false;
-  if (!crossing_values (bd, cut).count)
+  ir_nodes crossing = crossing_values (bd, cut);
+  bool needs_buffer = false;
+  VEC_FOR_EACH (value, crossing)
+    needs_buffer |= !lasting_store (bd, *value, cut);
+  if (!needs_buffer)
     return true;
   nest *n = bd->nest;
   bounder bounds = nest_bounder (n);
   return may_use_memory && !n->in_parallel
          && upper_bound (&bounds, trip_count (&n->algebra, bd->loop),
                          domain_of (&n->algebra, bd->loop->block));
+}
+
+/* Whether the loop around could be cut at CUT too, once this one is.  */
+static bool
+is_clean_throughout (const body *bd, const statement *cut)
+{
+  nest *n = bd->nest;
+  const ir_node *outer = ir_parent (bd->loop);
+  while (outer != n->stage && !ir_is_loop (outer))
+    outer = ir_parent (outer);
+  VEC_FOR_EACH (source, n->accesses)
+    VEC_FOR_EACH (sink, n->accesses)
+      {
+        const statement *from = statement_of (bd, (*source)->node),
+                        *to = statement_of (bd, (*sink)->node);
+        if (outer != n->stage && from && to && from >= cut && to < cut
+            && may_meet (n, *source, *sink, carried_by (outer)))
+          return false;
+      }
+  return true;
 }
 
 /* A cut that frees parallel work from a serial stretch, or null.  */
@@ -302,6 +374,8 @@ cut_for_parallelism (const body *bd)
   const statement *all = bd->statements.items,
                   *end = all + bd->statements.count;
   bool is_nested = ir_parent (bd->loop) != bd->nest->stage;
+  bool reduces = bd->loop->results.count
+                 && !carried_obstacle (bd->nest, bd->loop).reason;
   for (const statement *first = all, *last; first < end; first = last)
     {
       for (last = first + 1;
@@ -315,12 +389,17 @@ cut_for_parallelism (const body *bd)
           = !first->serial
             && (s.has_loop || (s.cycles >= WORTHWHILE_CYCLES && !is_minor));
       /* The loop around may be parallel for just one of the parts.  */
-      if (!is_long && !(first->serial ? s.has_loop : is_nested && s.has_store))
+
+      if (!is_long
+          && !(first->serial ? s.has_loop
+                             : is_nested && (s.has_store || reduces)))
         continue;
-      if (can_cut (bd, first, is_long))
-        return first;
-      if (can_cut (bd, last, is_long))
-        return last;
+      const statement *ends[] = { first, last, s.past_stores };
+      for (unsigned i = 0; i < 3; i++)
+        if ((i < 2 || (reduces && !first->serial && !is_long))
+            && can_cut (bd, ends[i], is_long)
+            && (is_long || s.has_loop || is_clean_throughout (bd, ends[i])))
+          return ends[i];
     }
   return NULL;
 }

@@ -7,13 +7,55 @@
 
 enum
 {
-  LARGEST_LOCAL = 2048
+  LARGEST_LOCAL = 2048,
+  /* A shorter loop is mostly ends.  */
+  SHORTEST_RAGGED = 32
 };
 
 lane_view
 view_as_lanes (nest *n, ir_node *loop)
 {
   return (lane_view){ n, loop, varying_in (n->arena, loop) };
+}
+
+/* Whether VALUE changes by no more than the counter does from lane to lane,
+   or is likely to.  */
+static bool
+changes_slowly (const lane_view *view, const ir_node *value)
+{
+  if (!varies (view, value) || value == ir_counter (view->loop))
+    return true;
+  switch (value->op)
+    {
+    case IR_ADD:
+    case IR_SUB:
+    case IR_SMIN:
+    case IR_SMAX:
+    case IR_UMIN:
+    case IR_UMAX:
+      return changes_slowly (view, ir_operand (value, 0))
+             && changes_slowly (view, ir_operand (value, 1));
+    case IR_SEXT:
+    case IR_ZEXT:
+    case IR_TRUNC:
+    case IR_ASSUME:
+      return changes_slowly (view, ir_operand (value, 0));
+    default:
+      return false;
+    }
+}
+
+bool
+is_ragged (const lane_view *view, const ir_node *inner)
+{
+  return varies (view, inner) && is_counted (inner)
+         && changes_slowly (view, ir_lower (inner))
+         && changes_slowly (view, ir_upper (inner))
+         && poly_range (&view->nest->algebra,
+                        trip_count (&view->nest->algebra, inner))
+                    .upper
+                > SHORTEST_RAGGED
+         && jit_enabled (view->nest->job, "ragged");
 }
 
 /* What multiplies the counter in P, if nothing else in it varies.  */
@@ -161,7 +203,8 @@ is_transposable (const lane_view *view, const memory_access *a)
 {
   nest *n = view->nest;
   const ir_node *walk = ir_parent (a->node);
-  if (a->bytes < 4 || walk == view->loop || varies (view, walk)
+  if (a->bytes < 4 || walk == view->loop
+      || (varies (view, walk) && !is_ragged (view, walk))
       || !walk_direction (n, a))
     return false;
   lane_layout layout = layout_of (view, a);
@@ -169,7 +212,7 @@ is_transposable (const lane_view *view, const memory_access *a)
          && walks_in_file (n, a, walk) && jit_enabled (n->job, "transpose");
 }
 
-static bool
+bool
 has_vector_form (ir_type type)
 {
   return type != IR_I128 && type != IR_F16 && type != IR_FLONG

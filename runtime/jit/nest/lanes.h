@@ -30,6 +30,10 @@ varies (const lane_view *view, const ir_node *value)
   return set_has (&view->varying, value);
 }
 
+/* Whether the lanes run the loop INNER alike but for a few iterations at its
+   ends, as they do a triangle's rows.  */
+bool is_ragged (const lane_view *, const ir_node *inner);
+
 /* How the lanes' addresses lie.  */
 typedef enum lane_layout
 {
@@ -69,6 +73,8 @@ bool is_transposable (const lane_view *, const memory_access *a);
 /* Whether a store inside SCOPE might change what LOAD reads.  */
 bool is_written_within (const nest *, const memory_access *load,
                         const ir_node *scope);
+
+bool has_vector_form (ir_type);
 
 /* Whether every op in the loop has a vector form.  */
 bool can_vectorise (const lane_view *);

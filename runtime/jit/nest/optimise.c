@@ -13,6 +13,7 @@
 #include "jit/nest/locals.h"
 #include "jit/nest/plan.h"
 #include "jit/nest/restructure.h"
+#include "jit/nest/sift.h"
 #include "jit/nest/stage.h"
 #include "jit/passes.h"
 #include "opt/narrow.h"
@@ -58,6 +59,8 @@ restructure (nest *n)
     void (*run) (nest *);
   } steps[] = { { "narrow", guard_narrow_indices },
                 { "masks", bound_by_masks },
+                { "repeats", drop_repeated_accesses },
+                { "memories", recompute_memories },
                 { "triangles", block_triangles },
                 { "split", split_at_pivots },
                 { "distribute", distribute_loops },
@@ -108,7 +111,7 @@ optimise_copy (nest *n, attempt how, nest_mapper *map)
   ir_nodes loops = loops_in (n->arena, nest_body (n));
   bool counts = false;
   VEC_FOR_EACH (loop, loops)
-    counts |= is_counted (*loop);
+    counts |= is_counted (*loop) || is_search (n, *loop);
   if (!counts)
     return (obstacle){ loops.count ? DAVIT_REASON_UNCOUNTED
                                    : DAVIT_REASON_NO_GAIN,

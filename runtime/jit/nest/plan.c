@@ -10,6 +10,7 @@
 #include "jit/nest/cost.h"
 #include "jit/nest/pieces.h"
 #include "jit/nest/restructure.h"
+#include "jit/nest/sift.h"
 #include "jit/nest/wavefront.h"
 
 enum
@@ -19,11 +20,13 @@ enum
   MAX_VECTOR_SIZE = 2500,
   MAX_TILE_ROWS = 8,
   /* A parallel loop of so few iterations leaves threads to a longer one.  */
-  FEW_ITERATIONS = 32
+  FEW_ITERATIONS = 32,
+  /* A vector that loads what was stored fewer iterations ago has to wait.  */
+  NEAREST_DISTANCE = 32
 };
 
 /* A choice must beat a simpler one by this factor.  */
-static const double margin = 1.08;
+static const double margin = 1.08, sifting_margin = 1.5;
 
 /* Adds to the verdict on a serial LOOP what can be done with the one in it. */
 static void
@@ -62,6 +65,12 @@ judge_all (nest *n)
 {
   judge_in (n, nest_body (n));
   n->verdicts_final = true;
+}
+
+static ir_int
+most_trips (nest *n, const ir_node *loop)
+{
+  return poly_range (&n->algebra, trip_count (&n->algebra, loop)).upper;
 }
 
 /* Vectors.  */
@@ -105,7 +114,8 @@ plan_tail (const candidate *c, double left, vector_plan *plan)
 {
   double best = left * c->scalar_iteration;
   plan->tail_lanes = 1;
-  if (plan->repeatable && !c->is_exact && plan->lanes <= FEW_ITERATIONS)
+  if (plan->allowed
+      || (plan->repeatable && !c->is_exact && plan->lanes <= FEW_ITERATIONS))
     return best;
   /* Combining lanes would swamp a loop that turns out to be short.  */
   algebra *al = &c->view.nest->algebra;
@@ -162,8 +172,15 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
 {
   ir_node *loop = plan->loop;
   const verdict *v = judge (n, loop);
-  if (v->lanes == 1 || carried_obstacle (n, loop).reason
-      || !jit_enabled (n->job, "vectorise"))
+  if (carried_obstacle (n, loop).reason || !jit_enabled (n->job, "vectorise"))
+    return;
+  ir_node *allowed = v->lanes == 1
+                             && v->obstacle.reason == DAVIT_REASON_DEPENDENCE
+                             && jit_enabled (n->job, "distances")
+                         ? emit_in_step_test (n, loop, NEAREST_DISTANCE)
+                         : NULL;
+  unsigned most_lanes = allowed ? NEAREST_DISTANCE : v->lanes;
+  if (most_lanes == 1)
     return;
   candidate c
       = { view_as_lanes (n, loop), expected_trips (n, loop), scalar_iteration,
@@ -178,14 +195,17 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
   c.one_register = n->job->target.vector_bytes / widest;
 
   for (unsigned lanes = widest > 4 ? 2 : 4;
-       lanes <= v->lanes && lanes <= MAX_REGISTERS_PER_VALUE * c.one_register;
+       lanes <= most_lanes
+       && lanes <= MAX_REGISTERS_PER_VALUE * c.one_register;
        lanes *= 2)
     {
       if (lanes > c.one_register
           && size * (lanes / c.one_register) > MAX_VECTOR_SIZE)
         break;
-      vector_plan vector
-          = { .lanes = lanes, .independent = is_independent (v) };
+      vector_plan vector = { .lanes = lanes,
+                             .tail_lanes = allowed != NULL,
+                             .independent = is_independent (v),
+                             .allowed = allowed };
       double cycles = plan_width (&c, &vector);
       /* A register that is not full gains nothing by being simple.  */
       if (cycles
@@ -198,6 +218,18 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
           plan->repeated = c.repeated;
         }
     }
+}
+
+static void
+consider_sifting (nest *n, loop_plan *plan, double trips)
+{
+  if (plan->vector.lanes > 1 || !thread_obstacle (n, plan->loop).reason
+      || most_trips (n, plan->loop) <= (ir_int)2 * SIFT_LANES
+      || !jit_enabled (n->job, "vectorise") || !jit_enabled (n->job, "sift"))
+    return;
+  double cycles = trips * sifted_cycles (n, plan->loop, plan->cycles / trips);
+  plan->sifts = cycles >= 0 && cycles * sifting_margin < plan->cycles;
+  plan->cycles = plan->sifts ? cycles : plan->cycles;
 }
 
 /* Tiles.  */
@@ -283,6 +315,8 @@ consider_wavefront (nest *n, loop_plan *plan)
       && most_trips (n, inner->loop) > FEW_ITERATIONS)
     {
       plan->diagonal = inner->loop;
+      plan->wave = plan_diagonal (n, plan->loop, inner->loop,
+                                  judge (n, plan->loop)->skew + 1);
       plan->cycles /= 2;
     }
 }
@@ -332,6 +366,8 @@ plan_vectors (nest *n, ir_node *loop, ir_map *plain)
   ir_map_put (plain, loop, scalar);
   plan->cycles = trips * scalar_iteration_cycles (n, loop, &best);
   consider_vectors (n, plan, *scalar / trips);
+  if (loop->op == IR_FOR)
+    consider_sifting (n, plan, trips);
   consider_tile (n, plan);
   consider_wavefront (n, plan);
   if (plan->vector.lanes > 1 || plan->columns || plan->diagonal)

@@ -4,6 +4,7 @@
 #ifndef DAVIT_JIT_NEST_PLAN_H
 #define DAVIT_JIT_NEST_PLAN_H
 
+#include "jit/nest/diagonal.h"
 #include "jit/nest/tile.h"
 #include "jit/nest/vectorise.h"
 #include "jit/nest/verdict.h"
@@ -17,6 +18,7 @@ typedef struct loop_plan
   /* With a tile, LOOP is the rows, and this the columns.  */
   ir_node *columns;
   tile_plan tile;
+  bool sifts;
   bool time_tiles;
   bool threads;
   bool in_pieces; /* They share out the grid's inner axes too.  */
@@ -24,6 +26,7 @@ typedef struct loop_plan
   ir_node *striped;
   /* LOOP and this inner loop run as a wavefront.  */
   ir_node *diagonal;
+  diagonal wave;
   VEC (struct loop_plan *) inner; /* Unless LOOP is vectorised or tiled.  */
 } loop_plan;
 

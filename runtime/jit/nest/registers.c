@@ -21,6 +21,8 @@ typedef struct element
   access_list accesses;
   bool always_reached, written, always_written;
   bool can_peek; /* It can be read ahead of the nest instead.  */
+  /* An access to it that runs whenever the loop's body does, or null.  */
+  const memory_access *witness;
 } element;
 
 static bool
@@ -39,14 +41,14 @@ lies_within_object (const memory_access *a)
          && (uint64_t)offset + a->bytes <= a->base->extent;
 }
 
-/* Whether the element that A reaches has been reached on the way to LOOP.  */
-static bool
-is_reached_before (nest *n, const memory_access *a, const ir_node *loop)
+/* An access to A's element on the way to LOOP, or null.  */
+static const ir_node *
+access_before (nest *n, const memory_access *a, const ir_node *loop)
 {
   /* A call might have freed it since.  */
   IR_FOR_EACH_NESTED (node, n->fn->body)
     if (node->op == IR_CALL && ir_traits (node) & IR_WRITES)
-      return false;
+      return NULL;
   for (const ir_node *up = loop; up; up = ir_parent (up))
     for (ir_node *node = up->prev; node; node = node->prev)
       {
@@ -56,22 +58,24 @@ is_reached_before (nest *n, const memory_access *a, const ir_node *loop)
             && poly_of_address (&n->algebra, ir_operand (node, 0), &offset)
                    == a->base
             && poly_equal (offset, a->offset))
-          return true;
+          return node;
       }
-  return false;
+  return NULL;
 }
 
 static element
 element_of (nest *n, const ir_node *loop, const memory_access *first)
 {
-  element e = { .always_reached = lies_within_object (first)
-                                  || is_reached_before (n, first, loop) };
+  const ir_node *earlier = access_before (n, first, loop);
+  element e = { .always_reached = earlier || lies_within_object (first),
+                .witness = earlier ? nest_access (n, earlier) : NULL };
   VEC_FOR_EACH (a, n->accesses)
     if (ir_is_inside ((*a)->node, loop) && is_same_element (first, *a))
       {
         bool always = ir_parent ((*a)->node) == loop;
         VEC_PUSH (n->arena, e.accesses, *a);
         e.always_reached |= always;
+        e.witness = always ? *a : e.witness;
         e.written |= (*a)->writes;
         e.always_written |= always && (*a)->writes;
       }
@@ -89,14 +93,13 @@ static bool
 is_left_alone (nest *n, const ir_node *loop, const element *e)
 {
   const memory_access *held = e->accesses.items[0];
-  VEC_FOR_EACH (a, e->accesses)
-    held = ir_parent ((*a)->node) == loop ? *a : held;
   VEC_FOR_EACH (other, n->accesses)
     if (ir_is_inside ((*other)->node, loop) && !is_same_element (held, *other)
         && ((*other)->writes || e->written)
         && may_share_memory (n, held, *other)
-        && (ir_parent (held->node) != loop || n->verdicts_final
-            || may_coincide (n, held, *other, (meeting){ .within = loop })))
+        && (!e->witness || n->verdicts_final
+            || may_coincide (n, e->witness, *other,
+                             (meeting){ .within = loop })))
       return false;
   return true;
 }
@@ -237,4 +240,20 @@ bool
 hoist_index_loads (nest *n)
 {
   return promote_all (n, true);
+}
+
+static bool
+are_guarded_apart (const void *context, const ir_node *first,
+                   const ir_node *second)
+{
+  const nest *n = context;
+  return !may_share_memory (n, nest_access (n, first),
+                            nest_access (n, second));
+}
+
+void
+drop_repeated_accesses (nest *n)
+{
+  if (opt_drop_repeated_accesses (n->fn, nest_body (n), are_guarded_apart, n))
+    nest_tidy (n);
 }

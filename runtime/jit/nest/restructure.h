@@ -8,6 +8,12 @@
 
 #include "jit/nest/nest.h"
 
+/* Drops the loads and stores that only a possible overlap had kept.  */
+void drop_repeated_accesses (nest *);
+
+/* Computes afresh what a loop only remembers of its last few iterations.  */
+void recompute_memories (nest *);
+
 /* Blocks the serial loops in which each iteration sums over the earlier ones,
    for distribute_loops to split.  */
 void block_triangles (nest *);

@@ -206,6 +206,8 @@ vectorise (nest *n, ir_node *loop, const vector_plan *plan,
   ir_node *end = plan->tail_lanes ? emit_main_end (&b, ir_lower (loop),
                                                    ir_upper (loop), plan)
                                   : ir_upper (loop);
+  if (plan->allowed)
+    end = ir_select (&b, plan->allowed, end, ir_lower (loop));
   emit_stretch (&view, plan, carried,
                 (stretch){ ir_lower (loop), end, plan->lanes, false,
                            plan->repeatable,

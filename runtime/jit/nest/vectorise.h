@@ -17,6 +17,9 @@ typedef struct vector_plan
      instead of leaving a tail.  */
   bool repeatable;
   bool independent; /* See the widener.  */
+  /* Unless it is null, vectors run only if this bool is true.  TAIL_LANES is
+     then 1.  */
+  ir_node *allowed;
 } vector_plan;
 
 /* Replaces LOOP.  CARRIED has its whens.  */

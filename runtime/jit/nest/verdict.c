@@ -3,7 +3,10 @@
 
 #include "jit/nest/verdict.h"
 
+#include <stdlib.h>
+
 #include "jit/nest/dependence.h"
+#include "jit/nest/lanes.h"
 #include "jit/nest/reduction.h"
 
 /* In step, an earlier iteration's access overtakes a later one's only if it
@@ -32,6 +35,55 @@ lanes_in_step (nest *n, const ir_node *loop)
           return lanes;
       }
   return lanes;
+}
+
+/* A bool for: no iteration's SOURCE meets the SINK of one of the next
+   LANES − 1.  Null unless the two keep their distance.  */
+static ir_node *
+emit_keeps_clear (bounder *bd, nest *n, const memory_access *source,
+                  const memory_access *sink, unsigned lanes)
+{
+  algebra *al = &n->algebra;
+  const poly *lead = poly_subtract (al, source->offset, sink->offset);
+  int64_t step;
+  if (!lead || source->base != sink->base || source->bytes != sink->bytes
+      || poly_varies (lead, bd->scope)
+      || !poly_is_constant (stride_in (n, source, bd->scope), &step)
+      || llabs (step) < source->bytes)
+    return NULL;
+  lead = poly_scale (al, lead, step > 0 ? 1 : -1);
+  const poly *behind = poly_shift (al, poly_scale (al, lead, -1),
+                                   llabs (step) - source->bytes);
+  const poly *ahead = poly_shift (al, lead, -llabs (step) * lanes);
+  if (!behind || !ahead)
+    return NULL;
+  ir_node *is_behind = bound_is_nonnegative (bd, behind);
+  ir_node *is_ahead = bound_is_nonnegative (bd, ahead);
+  if (ir_is_const (is_behind, 0))
+    return is_ahead;
+  return ir_binary (&bd->b, IR_OR, is_behind, is_ahead);
+}
+
+ir_node *
+emit_in_step_test (nest *n, ir_node *loop, unsigned lanes)
+{
+  if (!is_counted (loop) || loops_in (n->arena, ir_body (loop)).count)
+    return NULL;
+  bounder bd = bounder_for (&n->algebra, loop);
+  ir_node *all = ir_bool (&bd.b, true);
+  VEC_FOR_EACH (source, n->accesses)
+    for (memory_access **sink = n->accesses.items; sink < source; sink++)
+      if (ir_is_inside ((*source)->node, loop)
+          && ir_is_inside ((*sink)->node, loop)
+          && ((*source)->writes || (*sink)->writes)
+          && may_share_memory (n, *source, *sink))
+        {
+          ir_node *clear = emit_keeps_clear (&bd, n, *source, *sink, lanes);
+          if (!clear || ir_is_const (clear, 0))
+            return NULL;
+          all = both (&bd.b, all, clear);
+        }
+  return both (&bd.b, all, bd.valid);
 }
 
 static verdict

@@ -38,6 +38,11 @@ is_independent (const verdict *v)
   return !v->obstacle.reason && !v->privates.count;
 }
 
+/* For an innermost LOOP whose dependences span distances that are fixed, but
+   not known: a bool, computed just ahead of it, for whether LANES iterations
+   may run in step.  Null for any other loop.  */
+ir_node *emit_in_step_test (nest *, ir_node *loop, unsigned lanes);
+
 /* What the values that LOOP carries put in the way of splitting it.  */
 obstacle carried_obstacle (nest *, const ir_node *loop);
 

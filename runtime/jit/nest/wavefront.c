@@ -47,8 +47,10 @@ find_skew (nest *n, const ir_node *rows, const ir_node *columns)
 
 typedef struct wave
 {
+  nest *nest;
   const ir_node *rows, *columns;
   int skew;
+  const diagonal *vectors;
   unsigned band;
   ir_node *height, *width; /* Of the whole.  */
   ir_node *tile_width;
@@ -64,6 +66,9 @@ emit_element (const wave *w, ir_builder *b, ir_node *row, ir_node *column)
               ir_binary (b, IR_ADD, ir_lower (w->rows), row));
   ir_map_put (&map, ir_counter (w->columns),
               ir_binary (b, IR_ADD, ir_lower (w->columns), column));
+  for (const ir_node *node = ir_body (w->rows)->first; node != w->columns;
+       node = node->next)
+    ir_clone (b, node, &map);
   ir_clone_contents (b, ir_body (w->columns), &map);
 }
 
@@ -108,23 +113,56 @@ emit_ramp (const wave *w, ir_builder b, ir_node *top, ir_node *step,
 }
 
 static void
+emit_scalar_steps (const wave *w, ir_builder b, ir_node *top, ir_node *start,
+                   ir_node *end)
+{
+  ir_node *steps = ir_for (&b, start, end, 1);
+  b = ir_at_end (b.fn, ir_body (steps));
+  ir_node *together = ir_for (&b, ir_i64 (&b, 0), ir_i64 (&b, w->band), 1);
+  b = ir_at_end (b.fn, ir_body (together));
+  emit_element (w, &b, ir_binary (&b, IR_ADD, top, ir_counter (together)),
+                column_at (w, &b, ir_counter (steps), ir_counter (together)));
+  jam (b.fn, together);
+}
+
+/* Returns the step that they end at, which is no later than END.  */
+static ir_node *
+emit_vector_steps (const wave *w, ir_builder *b, ir_node *top, ir_node *start,
+                   ir_node *end)
+{
+  end = ir_binary (
+      b, IR_SMIN, end,
+      ir_binary_imm (b, IR_SUB, w->width, w->vectors->right_margin));
+  ir_node *steps = ir_binary_imm (
+      b, IR_AND,
+      ir_binary_imm (b, IR_SMAX, ir_binary (b, IR_SUB, end, start), 0),
+      -DIAGONAL_STEPS);
+  ir_node *if_any = ir_if (b, ir_binary_imm (b, IR_NE, steps, 0));
+  emit_diagonal (w->nest, ir_at_end (b->fn, if_any->blocks[0]), w->vectors,
+                 top, start, steps);
+  return ir_binary (b, IR_ADD, start, steps);
+}
+
+static void
 emit_band (const wave *w, ir_builder b, ir_node *top)
 {
   ir_node *bottom = ir_binary_imm (&b, IR_ADD, top, w->band - 1);
-  ir_node *start = ir_binary_imm (&b, IR_ADD, tile_edge (w, &b, bottom, false),
+  ir_node *left = ir_binary_imm (&b, IR_SMAX, tile_edge (w, &b, bottom, false),
+                                 w->vectors->left_margin);
+  ir_node *start = ir_binary_imm (&b, IR_ADD, left,
                                   (ir_int)(w->skew + 1) * (w->band - 1));
+  ir_node *is_whole = ir_binary (&b, IR_SLT, bottom, w->end_row);
+  /* The first row has none above it.  */
+  if (w->vectors->lanes > 1)
+    is_whole = both (&b, is_whole, ir_binary_imm (&b, IR_NE, top, 0));
   ir_node *end = ir_select (
-      &b, ir_binary (&b, IR_SLT, bottom, w->end_row),
+      &b, is_whole,
       ir_binary (&b, IR_SMAX, tile_edge (w, &b, top, true), start), start);
   emit_ramp (w, b, top, start, true);
-
-  ir_node *steps = ir_for (&b, start, end, 1);
-  ir_builder in = ir_at_end (b.fn, ir_body (steps));
-  ir_node *together = ir_for (&in, ir_i64 (&in, 0), ir_i64 (&in, w->band), 1);
-  in = ir_at_end (b.fn, ir_body (together));
-  emit_element (w, &in, ir_binary (&in, IR_ADD, top, ir_counter (together)),
-                column_at (w, &in, ir_counter (steps), ir_counter (together)));
-  jam (b.fn, together);
+  if (w->vectors->lanes > 1)
+    end = emit_vector_steps (w, &b, top, start, end);
+  else
+    emit_scalar_steps (w, b, top, start, end);
   emit_ramp (w, b, top, end, false);
 }
 
@@ -172,12 +210,15 @@ open_diagonal (const wave *w, ir_builder *b, ir_node *diagonal,
 }
 
 void
-run_as_wavefront (nest *n, ir_node *rows, ir_node *columns, int skew,
-                  bool threads)
+run_as_wavefront (nest *n, const diagonal *d, bool threads)
 {
-  ir_node *work = emit_work (n, rows);
-  wave w = { rows, columns, skew, .band = band_for (n, columns) };
-  sink_into (n, columns);
+  ir_node *rows = (ir_node *)d->rows, *work = emit_work (n, rows);
+  const ir_node *columns = d->columns;
+  int skew = d->lag - 1;
+  wave w = {
+    n,    rows, columns,
+    skew, d,    .band = d->lanes > 1 ? d->lanes : band_for (n, columns)
+  };
   ir_builder b = ir_before (n->fn, rows);
   w.height = emit_trip_count (&b, rows);
   w.width = emit_trip_count (&b, columns);

@@ -4,14 +4,13 @@
 #ifndef DAVIT_JIT_NEST_WAVEFRONT_H
 #define DAVIT_JIT_NEST_WAVEFRONT_H
 
-#include "jit/nest/nest.h"
+#include "jit/nest/diagonal.h"
 
 /* How many iterations of COLUMNS, the perfect inner loop of ROWS, a row must
    lag behind the one before it.  Negative if no small number will do.  */
 int find_skew (nest *, const ir_node *rows, const ir_node *columns);
 
-/* Replaces ROWS.  */
-void run_as_wavefront (nest *, ir_node *rows, ir_node *columns, int skew,
-                       bool threads);
+/* Replaces the rows of D.  */
+void run_as_wavefront (nest *, const diagonal *d, bool threads);
 
 #endif

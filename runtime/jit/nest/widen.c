@@ -145,6 +145,17 @@ widen_op (widener *w, const ir_node *node)
   define (w, node, wide);
 }
 
+/* Each lane takes the value of the one before; see diagonal.c.  */
+static void
+widen_exchange (widener *w, const ir_node *node)
+{
+  int *picks = ARENA_ARRAY (w->b.fn->arena, int, w->lanes);
+  for (unsigned lane = 0; lane < w->lanes; lane++)
+    picks[lane] = (int)((lane - 1) % w->lanes);
+  ir_node *value = widened (w, ir_operand (node, 0));
+  define (w, node, shuffle (&w->b, w->lanes, picks, 1, &value));
+}
+
 /* Calls once for each lane that runs, in a loop, to keep the code short.  */
 static void
 call_by_lane (widener *w, const ir_node *call)
@@ -349,13 +360,11 @@ widen_blocks (widener *w, const ir_node *loop, const access_list *blocked,
     state[i] = copy->results.items[i];
 }
 
+/* Runs LOOP from STATE, between bounds that hold for every lane.  */
 static void
-widen_uniform_loop (widener *w, const ir_node *loop)
+widen_common_part (widener *w, const ir_node *loop, ir_node *lower,
+                   ir_node *upper, ir_node **state)
 {
-  bool counts = loop->op == IR_FOR;
-  ir_node *lower = counts ? ir_mapped (&w->scalars, ir_lower (loop)) : NULL;
-  ir_node *upper = counts ? ir_mapped (&w->scalars, ir_upper (loop)) : NULL;
-  ir_node **state = initial_values (w, loop);
   access_list blocked = transposable_accesses (w, loop);
   if (blocked.count)
     widen_blocks (w, loop, &blocked, &lower, upper, state);
@@ -365,6 +374,15 @@ widen_uniform_loop (widener *w, const ir_node *loop)
   ir_body (copy)->last->operands.items[0]
       = ir_mapped (&w->scalars, ir_go_on (loop));
   close_loop (w, loop, copy, next_values (w, loop));
+}
+
+static void
+widen_uniform_loop (widener *w, const ir_node *loop)
+{
+  bool counts = loop->op == IR_FOR;
+  ir_node *lower = counts ? ir_mapped (&w->scalars, ir_lower (loop)) : NULL;
+  ir_node *upper = counts ? ir_mapped (&w->scalars, ir_upper (loop)) : NULL;
+  widen_common_part (w, loop, lower, upper, initial_values (w, loop));
 }
 
 /* The IR_SMIN or IR_SMAX of BOUND over the lanes that run.  */
@@ -407,16 +425,11 @@ within_bounds (widener *w, const ir_node *loop, ir_node *alive)
 /* The loop goes on while any lane does.  A lane that has left, or has not
    begun, keeps its values.  */
 static void
-widen_varying_loop (widener *w, const ir_node *loop)
+widen_masked_part (widener *w, const ir_node *loop, ir_node *lower,
+                   ir_node *upper, ir_node **state)
 {
   ir_builder *b = &w->b;
-  bool counts = loop->op == IR_FOR;
-  ir_node *lower
-      = counts ? outermost_bound (w, IR_SMIN, ir_lower (loop)) : NULL;
-  ir_node *upper
-      = counts ? outermost_bound (w, IR_SMAX, ir_upper (loop)) : NULL;
-  ir_node *copy = open_loop (w, loop, lower, upper, (int64_t)loop->imm,
-                             initial_values (w, loop));
+  ir_node *copy = open_loop (w, loop, lower, upper, (int64_t)loop->imm, state);
   ir_node *outer_mask = w->mask;
   ir_node *all = ir_const (b->fn, ir_vector (IR_BOOL, w->lanes), 1);
   unsigned alive_index
@@ -449,6 +462,51 @@ widen_varying_loop (widener *w, const ir_node *loop)
   close_loop (w, loop, copy, next);
 }
 
+/* What the part of LOOP that was written last results in.  */
+static ir_node **
+results_so_far (widener *w, const ir_node *loop)
+{
+  ir_node **values
+      = ARENA_ARRAY (w->b.fn->arena, ir_node *, loop->results.count);
+  for (unsigned i = 0; i < loop->results.count; i++)
+    values[i] = widened (w, loop->results.items[i]);
+  return values;
+}
+
+/* Only the ends need masks.  */
+static void
+widen_ragged_loop (widener *w, const ir_node *loop, ir_node *lower,
+                   ir_node *upper)
+{
+  ir_node *start = outermost_bound (w, IR_SMAX, ir_lower (loop));
+  ir_node *end = outermost_bound (w, IR_SMIN, ir_upper (loop));
+  end = ir_binary (&w->b, IR_SMAX, end, start);
+  ir_node **state = initial_values (w, loop);
+  if (varies (w->view, ir_lower (loop)))
+    {
+      widen_masked_part (w, loop, lower,
+                         ir_binary (&w->b, IR_SMIN, start, upper), state);
+      state = results_so_far (w, loop);
+    }
+  widen_common_part (w, loop, start, end, state);
+  if (varies (w->view, ir_upper (loop)))
+    widen_masked_part (w, loop, end, upper, results_so_far (w, loop));
+}
+
+static void
+widen_varying_loop (widener *w, const ir_node *loop)
+{
+  bool counts = loop->op == IR_FOR;
+  ir_node *lower
+      = counts ? outermost_bound (w, IR_SMIN, ir_lower (loop)) : NULL;
+  ir_node *upper
+      = counts ? outermost_bound (w, IR_SMAX, ir_upper (loop)) : NULL;
+  if (!w->mask && is_ragged (w->view, loop))
+    widen_ragged_loop (w, loop, lower, upper);
+  else
+    widen_masked_part (w, loop, lower, upper, initial_values (w, loop));
+}
+
 static void
 widen_node (widener *w, const ir_node *node)
 {
@@ -473,6 +531,8 @@ widen_node (widener *w, const ir_node *node)
       ir_map_put (&w->scalars, node, local);
       define (w, node, splat (&w->b, local, w->lanes));
     }
+  else if (node->op == IR_EXCHANGE)
+    widen_exchange (w, node);
   else if (node->op == IR_CALL && !has_vector_call (n, node))
     call_by_lane (w, node);
   else

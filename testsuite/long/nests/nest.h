@@ -207,6 +207,7 @@ int sum_bits (const struct nest *, type);
 /* statement.c */
 
 value declare (struct nest *, value initial);
+value new_result (struct nest *, type, int initial);
 void assign (struct nest *, value target, value);
 void accumulate (struct nest *, value target, value);
 void random_statements (struct nest *, int loops_left);

@@ -281,15 +281,173 @@ solver (struct nest *nest)
   close_loop (nest);
 }
 
+/* The element of TABLE so many ROWS and COLUMNS from the open loops' point. */
+static value
+cell (struct nest *nest, struct array *table, int rows, int columns)
+{
+  return element (
+      nest, table,
+      (subscript[]){ shifted (nest, nest->loops[1].counter, rows),
+                     shifted (nest, nest->loops[2].counter, columns) });
+}
+
+static value
+extreme (struct nest *nest, value a, value b)
+{
+  a = declare (nest, convert (nest, a, b.type));
+  b = declare (nest, b);
+  return variable (TEXT (nest, "(%s %s %s ? %s : %s)", a.text,
+                         ONE_TEXT (nest, "<", ">"), b.text, a.text, b.text),
+                   b.type);
+}
+
+static void
+fill_cell (struct nest *nest, struct array *table, struct array *other,
+           int reach)
+{
+  value best = cell (nest, table, 0, -1 - pick (nest, reach));
+  for (int count = 1 + pick (nest, 3); count > 0; count--)
+    {
+      int rows = chance (nest, 75) ? -1 : pick (nest, 2 * reach + 1) - reach;
+      value next
+          = cell (nest, chance (nest, 30) ? other : table, rows,
+                  pick (nest, chance (nest, 70) ? 2 : 2 * reach + 1) - reach);
+      next = combine (nest, next, '+', random_value (nest, next.type, 0));
+      best = extreme (nest, best, convert (nest, next, best.type));
+    }
+  if (chance (nest, 40))
+    {
+      const char *test
+          = chance (nest, 50)
+                ? random_condition (nest, 0)
+                : TEXT (nest, "%s == %d",
+                        nest->loops[1 + pick (nest, 2)].counter.text, reach);
+      line (nest, "if (%s)", test);
+      assign (nest, cell (nest, table, 0, 0), cell (nest, other, -1, -1));
+      line (nest, "else");
+    }
+  assign (nest, cell (nest, table, 0, 0), best);
+}
+
+/* Dynamic programming, on one table or two.  */
+static void
+tables (struct nest *nest)
+{
+  int reach = ONE_OF (nest, int, 1, 1, 2);
+  open_grid (nest, 2, reach);
+  struct array *a = new_array (nest, 2, (int[]){ 1, 2 });
+  struct array *b = chance (nest, 30) ? new_twin (nest, a) : a;
+  a->is_written = b->is_written = true;
+  fill_cell (nest, a, b, reach);
+  if (b != a)
+    fill_cell (nest, b, a, reach);
+  if (chance (nest, 30))
+    {
+      value latest = cell (nest, b, 0, 0),
+            most = new_result (nest, latest.type, 0);
+      line (nest, "if (%s > %s) { %s = %s; %s = %s; }", latest.text, most.text,
+            most.text, latest.text, new_result (nest, I32, -1).text,
+            nest->loops[1 + pick (nest, 2)].counter.text);
+    }
+  close_loops (nest, 0);
+}
+
+/* The longest size, for a loop that is to fill several vectors.  */
+static subscript
+longest_size (const struct nest *nest)
+{
+  subscript longest = nest->sizes[0];
+  for (int k = 1; k < SIZES; k++)
+    if (nest->sizes[k].high[0] > longest.high[0])
+      longest = nest->sizes[k];
+  return longest;
+}
+
+/* Moves along one array by a distance that only the call knows.  */
+static void
+shift_along (struct nest *nest)
+{
+  subscript here = nest->loops[nest->depth].counter, there = here;
+  int scale = ONE_OF (nest, int, 1, 11, 16, 31);
+  there.text = TEXT (nest, "(%s + %d * radius)", here.text, scale);
+  for (int call = 0; call < CALLS; call++)
+    there.high[call] += scale * nest->radius.high[call];
+  struct array *array = new_plain_array (nest, pick_type (nest));
+  bool forwards = chance (nest, 50);
+  value target = element (nest, array, forwards ? &there : &here);
+  value source = element (nest, array, forwards ? &here : &there);
+  accumulate (
+      nest, target,
+      combine (nest, source, '+', random_value (nest, source.type, 1)));
+}
+
+/* Keeps the last few values of something, and uses them.  */
+static void
+delay (struct nest *nest)
+{
+  type t = pick_type (nest);
+  value newer = declare (nest, variable (random_value (nest, t, 1).text, t));
+  value line_of[] = { newer, new_result (nest, t, 1), new_result (nest, t, 0),
+                      new_result (nest, t, 2) };
+  int length = 1 + pick (nest, 3);
+  value target = random_target (nest);
+  assign (nest, target, combine (nest, line_of[length], '-', newer));
+  for (; length > 0; length--)
+    assign (nest, line_of[length], line_of[length - 1]);
+}
+
+/* Appends to a list in some trips, and may stop when that is full.  */
+static void
+filter (struct nest *nest)
+{
+  value count = new_result (nest, ONE_OF (nest, type, I32, I32, I64, U64), 0);
+  subscript end = { .text = count.text };
+  for (int call = 0; call < CALLS; call++)
+    end.high[call] = nest->loops[nest->depth].trips[call];
+  line (nest, "if (%s)", random_condition (nest, 1));
+  open_block (nest);
+  value target
+      = element (nest, new_plain_array (nest, pick_type (nest)), &end);
+  assign (nest, target, random_value (nest, target.type, 1));
+  line (nest, "%s++;", count.text);
+  if (chance (nest, 25))
+    line (nest, "if (%s > 40) break;", count.text);
+  close_block (nest);
+}
+
+static void
+search (struct nest *nest)
+{
+  const char *i = nest->loops[nest->depth].counter.text;
+  line (nest, "if ((%s) & (%s) & (%s > %d)) { %s = %s; break; }",
+        random_condition (nest, 0), random_condition (nest, 1), i,
+        pick (nest, 200), new_result (nest, I32, -1).text, i);
+}
+
+/* Loops that are serial as they are written.  */
+static void
+serial_loops (struct nest *nest)
+{
+  static void (*const bodies[]) (struct nest *)
+      = { shift_along, delay, filter, search };
+  if (chance (nest, 25))
+    open_loop (nest, shifted (nest, nest->radius, 1), 0);
+  open_loop (nest, longest_size (nest), chance (nest, 20));
+  do
+    bodies[pick (nest, COUNT (bodies))](nest);
+  while (chance (nest, 15));
+  close_loops (nest, 0);
+}
+
 /* The millions of the seed choose the pattern; below a million, chance does.
  */
 void
 random_kernel_body (struct nest *nest)
 {
   static void (*const patterns[]) (struct nest *)
-      = { free_nests, contractions, stencil, solver };
+      = { free_nests, contractions, stencil, solver, tables, serial_loops };
   unsigned million = nest->seed / 1000000;
   patterns[million ? (int)(million - 1) % COUNT (patterns)
-                   : ONE_OF (nest, int, 0, 0, 0, 0, 0, 0, 1, 1, 2, 2, 3)](
-      nest);
+                   : ONE_OF (nest, int, 0, 0, 0, 0, 0, 0, 1, 1, 2, 2, 3, 4,
+                             5)](nest);
 }

@@ -173,7 +173,7 @@ reduce (struct nest *nest, value total, const char *where)
 }
 
 /* A variable of the whole kernel, which is stored when the kernel ends.  */
-static value
+value
 new_result (struct nest *nest, type t, int initial)
 {
   value result = variable (new_name (nest, "result"), t);
