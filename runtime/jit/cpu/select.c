@@ -90,19 +90,27 @@ copy_lanes (ir_builder *b, ir_type element, ir_node *to, ir_node *from,
       = ir_binary_imm (&body, IR_NE, left, 0);
 }
 
-/* If one lane may be read, so may all that are on its page.  */
+/* If one lane may be reached, so may all that are on its page.  Opens a branch
+   on that holding for ACCESS, whose mask has BITS.  */
+static ir_node *
+if_all_in_reach (ir_builder *b, const ir_node *access, ir_node *bits)
+{
+  ir_node *in_page = ir_binary_imm (
+      b, IR_AND, make_bitcast (b, IR_I64, ir_operand (access, 0)),
+      PAGE_BYTES - 1);
+  ir_node *fits = ir_binary_imm (
+      b, IR_ULE, in_page, PAGE_BYTES - ir_bytes (ir_access_type (access)));
+  return ir_if (
+      b, ir_binary (b, IR_AND, fits, ir_binary_imm (b, IR_NE, bits, 0)));
+}
+
 static ir_node *
 emulate_masked_load (ir_builder *b, const ir_node *load)
 {
   ir_node *pointer = ir_operand (load, 0), *mask = ir_access_mask (load);
   ir_node *bits = make_mask_bits (b, mask),
           *zero = ir_const (b->fn, load->type, 0);
-  ir_node *in_page = ir_binary_imm (
-      b, IR_AND, make_bitcast (b, IR_I64, pointer), PAGE_BYTES - 1);
-  ir_node *fits
-      = ir_binary_imm (b, IR_ULE, in_page, PAGE_BYTES - ir_bytes (load->type));
-  ir_node *branch = ir_if (
-      b, ir_binary (b, IR_AND, fits, ir_binary_imm (b, IR_NE, bits, 0)));
+  ir_node *branch = if_all_in_reach (b, load, bits);
 
   ir_builder fast = in_arm (b, branch, 0), slow = in_arm (b, branch, 1);
   ir_node *whole
@@ -112,16 +120,21 @@ emulate_masked_load (ir_builder *b, const ir_node *load)
   return ir_merge (b->fn, branch, whole, ir_load (&slow, load->type, buffer));
 }
 
-/* Another thread may own the other lanes, so they are not even rewritten.  */
+/* Unless the store owns the other lanes, they are not even rewritten.  */
 static ir_node *
 emulate_masked_store (ir_builder *b, const ir_node *store)
 {
   ir_node *pointer = ir_operand (store, 0), *value = ir_operand (store, 1);
   ir_node *bits = make_mask_bits (b, ir_access_mask (store));
-  ir_node *branch
-      = ir_if (b, ir_binary_imm (b, IR_EQ, bits, all_lanes (value->type)));
+  bool owns = store->flags & IR_OWNED;
+  ir_node *branch = owns ? if_all_in_reach (b, store, bits)
+                         : ir_if (b, ir_binary_imm (b, IR_EQ, bits,
+                                                    all_lanes (value->type)));
   ir_builder fast = in_arm (b, branch, 0), slow = in_arm (b, branch, 1);
-  ir_store (&fast, pointer, value);
+  ir_store (&fast, pointer,
+            owns ? ir_select (&fast, ir_access_mask (store), value,
+                              ir_load (&fast, value->type, pointer))
+                 : value);
   copy_lanes (&slow, ir_element (value->type), pointer,
               ir_spill (&slow, value), bits);
   return branch;

@@ -12,7 +12,7 @@ masked_access (rewriter *r, const ir_node *access)
        is_short = ir_bytes (type) < BLOCK_BYTES;
   unsigned narrowest = r->target->masked_element_bytes;
   if (!narrowest || ir_bits (type) < 8 * narrowest
-      || (is_short && !has_mask_registers (r)))
+      || ((is_short || access->flags & IR_OWNED) && !has_mask_registers (r)))
     return NULL;
 
   const char *code;
@@ -49,11 +49,8 @@ indexed_access (rewriter *r, const ir_node *access)
   ir_type type = ir_access_type (access);
   ir_node *base = ir_operand (access, 0), *offsets = ir_operand (access, 1);
   ir_node *mask = ir_access_mask (access);
-  if (has_mask_registers (r) && !mask)
+  if (!mask)
     mask = ir_const (b->fn, ir_vector (IR_BOOL, ir_lanes (type)), 1);
-  else if (!has_mask_registers (r))
-    mask
-        = mask ? mask_lanes (mask) : ir_const (b->fn, integer_like (type), -1);
 
   const char *name = X86_TEXT (r, "vp%s%c%c", ir_ops[access->op].name,
                                x86_letter (ir_bits (offsets->type)),
@@ -64,14 +61,12 @@ indexed_access (rewriter *r, const ir_node *access)
         X86_TEXT (r, "+Yk r v v:%s %%3, (%%1,%%2,%d)%%{%%0%%}", name, scale),
         IR_EMIT (b, IR_MACHINE_STORE, IR_VOID, mask, base, offsets,
                  ir_operand (access, 2)));
-  return x86_code (X86_TEXT (r,
-                             has_mask_registers (r)
-                                 ? "=&v +Yk r v:vpxord %%x0, %%x0, %%x0; %s "
-                                   "(%%2,%%3,%d), %%0%%{%%1%%}"
-                                 : "=&x +&x r x:vpxor %%x0, %%x0, %%x0; %s "
-                                   "%%1, (%%2,%%3,%d), %%0",
-                             name, scale),
-                   IR_EMIT (b, IR_MACHINE_LOAD, type, mask, base, offsets));
+  return x86_code (
+      X86_TEXT (
+          r,
+          "=&v +Yk r v:vpxord %%x0, %%x0, %%x0; %s (%%2,%%3,%d), %%0%%{%%1%%}",
+          name, scale),
+      IR_EMIT (b, IR_MACHINE_LOAD, type, mask, base, offsets));
 }
 
 ir_node *

@@ -198,7 +198,7 @@ static bool
 add_chosen (buffer_set *set, const memory_access *a)
 {
   node_set copies = { .arena = set->nest->arena };
-  ir_nodes sources = find_sources (a->base, &copies);
+  ir_nodes sources = find_sources (a->base, set->nest->stage, &copies);
   check_alignment (set->nest, a, a->base, a->offset);
   VEC_FOR_EACH (source, sources)
     if (!ir_is_const (*source, 0) && !add_source (set, a, *source))

@@ -434,7 +434,7 @@ by_sources (bounder *bd, const goal *g)
     if (set_has (&up->copies, g->atom))
       return NULL;
   search own = { { .arena = bd->b.fn->arena }, bd->search };
-  ir_nodes sources = find_sources (g->atom, &own.copies);
+  ir_nodes sources = find_sources (g->atom, bd->scope, &own.copies);
   VEC_FOR_EACH (each, sources)
     if (poly_has_atom_in (poly_of (bd->algebra, *each), &own.copies))
       return NULL;

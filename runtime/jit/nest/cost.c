@@ -21,6 +21,8 @@ static const double gathered_lane = 1.3, scattered_lane = 2, stalled_load = 30;
 
 /* AVX2's is microcoded on AMD's processors.  */
 static const double slow_masked_store = 4;
+/* One that owns its lanes loads, blends and stores instead.  */
+static const double rewritten_store = 3;
 
 static double
 larger (double a, double b)
@@ -299,7 +301,11 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
     default:
       whole *= layout == LAYOUT_REVERSED ? 2 : 1;
     }
-  if (masked && can_mask)
+  if (masked && a->writes && layout == LAYOUT_CONTIGUOUS
+      && e->target->vector_bytes < 64 && !e->shape.masked
+      && is_reached_with (e->view, a, 0, NULL))
+    whole *= rewritten_store;
+  else if (masked && can_mask)
     whole
         *= a->writes && e->target->vector_bytes < 64 ? slow_masked_store : 1.3;
   else if (masked)

@@ -23,6 +23,22 @@ enum
   FEW_ROWS = 16
 };
 
+/* Whether NODE, in OUTER, could be done again at any time in the iteration. */
+static bool
+can_repeat (nest *n, const ir_node *node, const ir_node *outer)
+{
+  if (node->op == IR_LOAD)
+    return !is_written_within (n, nest_access (n, node), outer);
+  if (node->op != IR_IF)
+    return node->op == IR_YIELD || node->op == IR_ASSUME
+           || (ir_traits (node) & IR_PURE && node->op != IR_CALL);
+  for (unsigned arm = 0; arm < 2; arm++)
+    IR_FOR_EACH_NODE (inside, node->blocks[arm])
+      if (!can_repeat (n, inside, outer))
+        return false;
+  return true;
+}
+
 ir_node *
 perfect_inner (nest *n, const ir_node *outer)
 {
@@ -30,11 +46,7 @@ perfect_inner (nest *n, const ir_node *outer)
   IR_FOR_EACH_NODE (node, ir_body (outer))
     if (!inner && is_counted (node))
       inner = node;
-    else if (node->op == IR_LOAD
-                 ? is_written_within (n, nest_access (n, node), outer)
-                 : node->op != IR_YIELD && node->op != IR_ASSUME
-                       && (!(ir_traits (node) & IR_PURE)
-                           || node->op == IR_CALL))
+    else if (!can_repeat (n, node, outer))
       return NULL;
   return inner && is_counted (outer) && !outer->results.count
                  && !inner->results.count
@@ -91,6 +103,13 @@ swap_loops (nest *n, ir_node *outer, ir_node *inner)
 
 /* Choosing.  */
 
+/* The rows count for more than their table.  */
+static bool
+is_row_pointer (const memory_access *a)
+{
+  return a->node->type == IR_PTR;
+}
+
 static bool
 steps_by (nest *n, const memory_access *a, const ir_node *loop, int64_t least,
           int64_t most)
@@ -121,7 +140,7 @@ pull_inwards (nest *n, const ir_node *loop, const ir_node *last)
   unsigned pull = 0;
   bool reuses = false;
   VEC_FOR_EACH (a, n->accesses)
-    if (ir_is_inside ((*a)->node, last))
+    if (ir_is_inside ((*a)->node, last) && !is_row_pointer (*a))
       {
         /* Loads can be transposed more cheaply than stores, unless they are
            inside a further loop, where they can be packed.  */
@@ -146,7 +165,8 @@ streams (nest *n, const ir_node *outer, const ir_node *serial,
           && rows <= FEW_ROWS))
     return false;
   VEC_FOR_EACH (a, n->accesses)
-    if (ir_is_inside ((*a)->node, outer) && walks_along (n, *a, parallel)
+    if (ir_is_inside ((*a)->node, outer) && !is_row_pointer (*a)
+        && walks_along (n, *a, parallel)
         && !steps_by (n, *a, serial, 0, CACHE_LINE))
       {
         bool reused = false;

@@ -77,14 +77,34 @@ lane_stride (const lane_view *view, const memory_access *a)
   return varies (view, a->base) ? NULL : lane_step (view, a->offset);
 }
 
-/* Whether STORE and its neighbours leave some of each STRIDE bytes alone.  */
-static bool
-leaves_gaps (const memory_access *store, int64_t stride)
+bool
+is_reached_with (const lane_view *view, const memory_access *store,
+                 int64_t bytes, const node_set *among)
 {
+  const poly *offset = poly_shift (&view->nest->algebra, store->offset, bytes);
+  VEC_FOR_EACH (a, store->array->accesses)
+    if ((*a)->position < store->position && (*a)->base == store->base
+        && (*a)->bytes == store->bytes && poly_equal ((*a)->offset, offset)
+        && (!among || set_has (among, (*a)->node)))
+      for (const ir_node *up = store->node; up != view->loop;
+           up = ir_parent (up))
+        if (up->block == (*a)->node->block)
+          return true;
+  return false;
+}
+
+/* Whether STORE and its neighbours leave alone some of each STRIDE bytes, and
+   the loop does not even read those.  */
+static bool
+leaves_gaps (const lane_view *view, const memory_access *store, int64_t stride)
+{
+  int64_t left = stride;
   VEC_FOR_EACH (a, store->array->accesses)
     if ((*a)->writes && (*a)->node->block == store->node->block)
-      stride -= (*a)->bytes;
-  return stride > 0;
+      left -= (*a)->bytes;
+  return left > 0
+         && !(stride == (int64_t)2 * store->bytes
+              && is_reached_with (view, store, store->bytes, NULL));
 }
 
 lane_layout
@@ -102,7 +122,7 @@ layout_of (const lane_view *view, const memory_access *a)
     return bytes > 0 ? LAYOUT_CONTIGUOUS : LAYOUT_REVERSED;
   /* Gaps need masked stores, and AVX2's are slower than scalar ones.  */
   if (a->writes && size >= 4 && view->nest->job->target.vector_bytes < 64
-      && leaves_gaps (a, bytes))
+      && leaves_gaps (view, a, bytes))
     return LAYOUT_STRIDED;
   return bytes > 0 && bytes % size == 0 && bytes <= MAX_INTERLEAVE * size
              ? LAYOUT_INTERLEAVED
@@ -127,7 +147,12 @@ moves_with (nest *n, ir_node *value, const ir_node *loop)
 const poly *
 stride_in (nest *n, const memory_access *a, const ir_node *loop)
 {
-  if (!a->offset || loop->op != IR_FOR || moves_with (n, a->base, loop))
+  if (!a->offset || loop->op != IR_FOR)
+    return NULL;
+  const poly *rows = a->row ? stride_in (n, a->row, loop) : NULL;
+  if (rows && rows->count)
+    return poly_atom (&n->algebra, a->base);
+  if (!rows && moves_with (n, a->base, loop))
     return NULL;
   POLY_FOR_EACH (term, a->offset)
   for (unsigned i = 0; i < term->degree; i++)

@@ -48,6 +48,12 @@ typedef enum lane_layout
 
 lane_layout layout_of (const lane_view *, const memory_access *);
 
+/* Whether some access that runs whenever STORE does, and comes before it,
+   reaches the element BYTES further on.  Unless AMONG is null, it is one of
+   those.  */
+bool is_reached_with (const lane_view *, const memory_access *store,
+                      int64_t bytes, const node_set *among);
+
 /* The bytes from one lane to the next, or null if they are not even.  */
 const poly *lane_stride (const lane_view *, const memory_access *);
 
@@ -55,7 +61,8 @@ const poly *lane_stride (const lane_view *, const memory_access *);
 bool moves_with (nest *, ir_node *value, const ir_node *loop);
 
 /* The bytes that A moves from one iteration of LOOP to the next, with the
-   loops inside standing still; null if they are not even.  */
+   loops inside standing still; null if they are not even.  From row to row of
+   a table, it is an atom that stands for some long way.  */
 const poly *stride_in (nest *, const memory_access *a, const ir_node *loop);
 
 /* 1 or -1 if A goes to the next or the previous element in each iteration of

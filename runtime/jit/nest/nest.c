@@ -6,6 +6,7 @@
 #include "abi/variant.h"
 #include "jit/passes.h"
 #include "opt/opt.h"
+#include "opt/premise.h"
 
 static array *
 array_for (nest *n, array_kind kind, ir_node *base, int64_t field)
@@ -42,6 +43,17 @@ field_of (const memory_access *row)
   return element ? (constant % element + element) % element : 0;
 }
 
+/* The load that POINTER comes from, or null.  One that was taken out of a loop
+   is null itself if that does not run.  */
+static const ir_node *
+load_behind (const ir_node *pointer)
+{
+  choice pick;
+  if (match_choice (pointer, &pick) && ir_is_const (pick.values[1], 0))
+    return load_behind (pick.values[0]);
+  return pointer->op == IR_LOAD ? pointer : NULL;
+}
+
 static array *
 classify (nest *n, memory_access *a)
 {
@@ -51,7 +63,8 @@ classify (nest *n, memory_access *a)
     return array_for (n, ARRAY_PLAIN, a->base, 0);
   if (a->base->op == IR_LOCAL && ir_is_inside (a->base, n->stage))
     return array_for (n, ARRAY_LOCAL, a->base, 0);
-  a->row = a->base->op == IR_LOAD ? nest_access (n, a->base) : NULL;
+  a->row
+      = load_behind (a->base) ? nest_access (n, load_behind (a->base)) : NULL;
   if (a->row && a->row->array->kind == ARRAY_PLAIN)
     return array_for (n, ARRAY_ROWS, a->row->base, field_of (a->row));
   a->row = NULL;

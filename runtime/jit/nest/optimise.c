@@ -61,6 +61,7 @@ restructure (nest *n)
                 { "masks", bound_by_masks },
                 { "repeats", drop_repeated_accesses },
                 { "memories", recompute_memories },
+                { "time", unroll_phases },
                 { "triangles", block_triangles },
                 { "split", split_at_pivots },
                 { "distribute", distribute_loops },
@@ -88,7 +89,7 @@ map_to_cpu (nest *n)
     {
       loop_plan *plan = plan_loop (n, *loop);
       VEC_PUSH (n->arena, plans, plan);
-      is_shared_out |= plan->striped || plan->time_tiles
+      is_shared_out |= plan->striped || plan->time_tiles || plan->diagonal
                        || !thread_obstacle (n, *loop).reason;
     }
   /* An inspection is better left to the inner loops that gain from it.  */

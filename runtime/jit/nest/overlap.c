@@ -513,7 +513,7 @@ static bool
 resolve_choice (nest *n, const memory_access *load, access_list *reads)
 {
   node_set copies = { .arena = n->arena };
-  ir_nodes sources = find_sources (load->base, &copies);
+  ir_nodes sources = find_sources (load->base, n->stage, &copies);
   if (poly_varies (load->offset, n->stage))
     VEC_FOR_EACH (source, sources)
       if (ir_is_inside (*source, n->stage))

@@ -67,12 +67,6 @@ judge_all (nest *n)
   n->verdicts_final = true;
 }
 
-static ir_int
-most_trips (nest *n, const ir_node *loop)
-{
-  return poly_range (&n->algebra, trip_count (&n->algebra, loop)).upper;
-}
-
 /* Vectors.  */
 
 static bool
@@ -209,8 +203,11 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
       double cycles = plan_width (&c, &vector);
       /* A register that is not full gains nothing by being simple.  */
       if (cycles
-              * (plan->vector.lanes > 1 && lanes <= c.one_register ? 1
-                                                                   : margin)
+              * (plan->vector.lanes > 1
+                         && lanes * (loop->results.count ? narrowest : widest)
+                                <= n->job->target.vector_bytes
+                     ? 1
+                     : margin)
           < plan->cycles)
         {
           plan->cycles = cycles;

@@ -209,9 +209,10 @@ promote_once (nest *n, const ir_block *block, bool only_indices,
       {
         if (promote_once (n, ir_body (*loop), only_indices, done))
           return true;
-        set_add (done, *loop);
+        /* A row's pointer leaves first, and then its element can.  */
         if (promote_in (n, *loop, only_indices))
           return true;
+        set_add (done, *loop);
       }
   return false;
 }

@@ -193,7 +193,8 @@ run_at_most_once (ir_function *fn, ir_node *loop)
 }
 
 static void
-add_sources (ir_node *value, node_set *copies, ir_nodes *sources)
+add_sources (ir_node *value, const ir_node *scope, node_set *copies,
+             ir_nodes *sources)
 {
   if (set_has (copies, value) || value->op == IR_UNDEF)
     return;
@@ -203,21 +204,21 @@ add_sources (ir_node *value, node_set *copies, ir_nodes *sources)
   if (loop)
     pick = (choice){ NULL,
                      { *ir_initial (loop, index), *ir_next (loop, index) } };
-  else if (!match_choice (value, &pick))
+  if (!ir_is_inside (value, scope) || (!loop && !match_choice (value, &pick)))
     {
       VEC_PUSH (copies->arena, *sources, value);
       return;
     }
   set_add (copies, value);
-  add_sources (pick.values[0], copies, sources);
-  add_sources (pick.values[1], copies, sources);
+  add_sources (pick.values[0], scope, copies, sources);
+  add_sources (pick.values[1], scope, copies, sources);
 }
 
 ir_nodes
-find_sources (ir_node *value, node_set *copies)
+find_sources (ir_node *value, const ir_node *scope, node_set *copies)
 {
   ir_nodes sources = { 0 };
-  add_sources (value, copies, &sources);
+  add_sources (value, scope, copies, &sources);
   return sources;
 }
 

@@ -41,8 +41,8 @@ void clone_slice (ir_builder *, const ir_block *block, const node_set *needed,
                   ir_map *map);
 
 /* The values, undefs aside, that VALUE may be a copy of, through selects,
-   branches and loops.  Adds the copies on the way to COPIES.  */
-ir_nodes find_sources (ir_node *value, node_set *copies);
+   branches and loops inside SCOPE.  Adds the copies on the way to COPIES.  */
+ir_nodes find_sources (ir_node *value, const ir_node *scope, node_set *copies);
 
 /* Adds a copy of the `for' LOOP with other bounds.  */
 ir_node *clone_between (ir_builder *, const ir_node *loop, ir_node *lower,

@@ -68,6 +68,14 @@ separates (nest *n, const ir_node *loop, const poly *at)
          && !find_dependence (n, NULL, after);
 }
 
+/* A row's place in its table counts as one more.  */
+static const poly *
+subscript (const memory_access *a, unsigned dimension)
+{
+  return dimension < a->array->dimensions ? a->subscripts[dimension]
+                                          : a->row->offset;
+}
+
 /* The iteration in which STORE writes what some other access always reads,
    if the loop is parallel without it; or null.  */
 static const poly *
@@ -76,12 +84,12 @@ pivot_for (nest *n, const ir_node *loop, const memory_access *store)
   array *arr = store->array;
   find_subscripts (n, arr);
   VEC_FOR_EACH (load, arr->accesses)
-    for (unsigned d = 0; d < arr->dimensions; d++)
+    for (unsigned d = 0; d < arr->dimensions + (store->row != NULL); d++)
       {
         const poly *at
             = ir_is_inside ((*load)->node, loop)
-                  ? crossing (&n->algebra, loop, store->subscripts[d],
-                              (*load)->subscripts[d])
+                  ? crossing (&n->algebra, loop, subscript (store, d),
+                              subscript (*load, d))
                   : NULL;
         if (at && may_meet (n, store, *load, (meeting){ .within = loop }))
           return separates (n, loop, at) ? at : NULL;
@@ -100,7 +108,7 @@ find_pivot (nest *n, const ir_node *loop)
       || carried_obstacle (n, loop).reason)
     return NULL;
   VEC_FOR_EACH (a, n->accesses)
-    if ((*a)->writes && (*a)->array->kind == ARRAY_PLAIN
+    if ((*a)->writes && (*a)->array->kind <= ARRAY_ROWS
         && ir_is_inside ((*a)->node, loop))
       {
         const poly *at = pivot_for (n, loop, *a);

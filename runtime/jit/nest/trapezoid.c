@@ -17,11 +17,13 @@
 #include "jit/nest/subscripts.h"
 #include "jit/nest/threads.h"
 #include "jit/nest/verdict.h"
+#include "opt/opt.h"
 
 enum
 {
   FEWEST_STEPS = 3,
   MAX_REACH = 8,
+  LARGEST_PHASE = 200, /* In nodes.  */
   /* The sweeps that one tile goes through, at most; and at least, even if its
      rows then spill into the next level of cache.  */
   TALLEST_TILE = 48,
@@ -307,4 +309,31 @@ tile_time (nest *n, ir_node *loop, const time_steps *steps, bool threads)
     run_on_threads (
         n, tiles,
         &(thread_plan){ .work = work, .granule = 1, .uneven = true });
+}
+
+/* Whether LOOP takes a few turns, each of which is a sweep, within a loop over
+   time.  */
+static bool
+goes_through_phases (nest *n, const ir_node *loop)
+{
+  if (!is_counted (loop) || !is_counted (ir_parent (loop))
+      || ir_lower (loop)->op != IR_CONST || ir_upper (loop)->op != IR_CONST
+      || most_trips (n, loop) >= FEWEST_STEPS
+      || node_count (loop) > LARGEST_PHASE)
+    return false;
+  ir_nodes inner = loops_in (n->arena, ir_body (loop));
+  return inner.count == 1 && judge (n, loop)->obstacle.reason
+         && is_freely_parallel (n, inner.items[0]);
+}
+
+void
+unroll_phases (nest *n)
+{
+  IR_FOR_EACH_NESTED (loop, nest_body (n))
+    if (goes_through_phases (n, loop))
+      {
+        opt_unroll_loop (n->fn, loop);
+        nest_tidy (n);
+        return;
+      }
 }

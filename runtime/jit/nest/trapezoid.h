@@ -23,6 +23,10 @@ typedef struct time_steps
   int64_t reach;
 } time_steps;
 
+/* Unrolls a loop over the colours of a red-black sweep, say, so that the time
+   loop around it has plain sweeps.  */
+void unroll_phases (nest *);
+
 time_steps find_time_steps (nest *, const ir_node *loop);
 
 /* Whether STEPS still has all that LOOP does.  */

@@ -4,8 +4,9 @@
    Addresses are written anew from their polynomials, in 64 bits, because the
    first lane's may be needed when that lane does not run.  The only bytes read
    that the source does not read are those between the fields of neighbouring
-   lanes, which cannot fault.  An access with IR_PRIVATE is to a buffer with
-   room for every lane, and so needs no mask.  */
+   lanes, which cannot fault.  An element that an iteration reads is
+   written by no other thread, so a masked store owns it.  An access with
+   IR_PRIVATE is to a buffer with room for every lane, and so needs no mask. */
 
 #include "jit/nest/widen.h"
 
@@ -362,6 +363,11 @@ store_interleaved (widener *w, const memory_access *a)
 
   ir_node *runs
       = w->mask ? w->mask : ir_const (b->fn, ir_vector (IR_BOOL, w->lanes), 1);
+  bool owns_gaps = !w->mask;
+  for (unsigned field = 0; field < step; field++)
+    owns_gaps &= fields[field]
+                 || is_reached_with (w->view, a, (first + field) * a->bytes,
+                                     &w->unmasked);
   for (unsigned part = 0; part < step; part++)
     {
       int *picks = new_picks (w), *owners = new_picks (w);
@@ -377,8 +383,10 @@ store_interleaved (widener *w, const memory_access *a)
                           ? shuffle_mask (w, runs, owners, sources[0]->type)
                           : NULL;
       int64_t start = (first + (int64_t)part * w->lanes) * a->bytes;
-      move_contiguous (w, a, address_at (w, a, a->offset, start),
-                       shuffle (b, w->lanes, picks, count, sources), mask);
+      ir_node *store = move_contiguous (
+          w, a, address_at (w, a, a->offset, start),
+          shuffle (b, w->lanes, picks, count, sources), mask);
+      store->flags |= mask && owns_gaps ? IR_OWNED : 0;
     }
 }
 
@@ -409,4 +417,8 @@ widen_access (widener *w, const memory_access *a)
     store_interleaved (w, a);
   if (!value)
     ir_map_put (&w->vectors, a->node, moved);
+  else if (layout == LAYOUT_CONTIGUOUS && ir_access_mask (moved)
+           && is_reached_with (w->view, a, 0, &w->unmasked))
+    moved->flags |= IR_OWNED;
+  ir_map_put (&w->unmasked, a->node, w->mask ? NULL : a->node);
 }

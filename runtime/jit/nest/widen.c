@@ -71,7 +71,8 @@ widener_for (const lane_view *view, ir_builder b, unsigned lanes,
                 lanes,
                 .scalars.arena = memory,
                 .vectors.arena = memory,
-                .blocked.arena = memory };
+                .blocked.arena = memory,
+                .unmasked.arena = memory };
   ir_node *counter = ir_counter (view->loop);
   ir_map_put (&w.scalars, counter, first);
 

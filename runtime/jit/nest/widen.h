@@ -23,6 +23,7 @@ typedef struct widener
      did, so an empty mask is branched around unless that does no harm.  */
   ir_node *mask;
 
+  node_set unmasked; /* The accesses that every lane has just made.  */
   /* Stores that wait for the other fields of their element.  */
   access_list delayed;
 } widener;
