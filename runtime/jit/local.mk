@@ -9,6 +9,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/borders.c \
   runtime/jit/nest/bounds.c \
   runtime/jit/nest/bounds.h \
+  runtime/jit/nest/choices.c \
   runtime/jit/nest/cost.c \
   runtime/jit/nest/cost.h \
   runtime/jit/nest/dependence.c \

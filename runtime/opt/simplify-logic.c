@@ -199,6 +199,12 @@ simplify_logic (simplifier *self, ir_node *node)
   if (right->op == IR_CONST)
     return right->imm == neutral ? left : right;
 
+  /* A test and its opposite are then seen to be so.  */
+  if (negated_test (left) && negated_test (right))
+    return make_not (self,
+                     make_binary (self, neutral ? IR_OR : IR_AND,
+                                  negated_test (left), negated_test (right)));
+
   /* Each side matters only when the other is neutral.  */
   for (unsigned i = 0; i < 2; i++)
     {

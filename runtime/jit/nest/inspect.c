@@ -87,22 +87,25 @@ leads_to_itself (nest *n, ir_node *atom, const node_set *needed)
   return false;
 }
 
-/* Makes the loops around VALUE that it does not depend on run just once.  */
-static void
+/* Makes the loops around VALUE that it does not depend on run just once.
+   Returns whether the outermost is one.  */
+static bool
 skip_repeats (ir_function *fn, ir_node *value, const ir_node *scope)
 {
+  bool repeats = false;
   for (ir_node *loop = ir_parent (value); loop != scope;
        loop = ir_parent (loop))
     {
-      if (loop->op != IR_FOR || loop->results.count)
+      if (!ir_is_loop (loop))
         continue;
-      bool repeats = true;
+      repeats = loop->op == IR_FOR && !loop->results.count;
       IR_FOR_EACH_NESTED (node, ir_body (loop))
         VEC_FOR_EACH (operand, node->operands)
-          repeats &= *operand != ir_counter (loop);
+          repeats = repeats && *operand != ir_counter (loop);
       if (repeats)
         run_at_most_once (fn, loop);
     }
+  return repeats;
 }
 
 /* Folds VALUE into a minimum or maximum that SCOPE, an `if', results in.  */
@@ -228,7 +231,7 @@ inspect (nest *n, ir_node *atom)
   clone_slice (&inside, nest_body (n), &needed, &map);
 
   ir_node *copy = ir_mapped (&map, atom);
-  skip_repeats (n->fn, copy, inspector);
+  n->inspects |= !skip_repeats (n->fn, copy, inspector);
   nest_require (n, join_ranges (n, copy, inspector),
                 DAVIT_REASON_UNBOUNDED_ACCESS, atom->location);
   ir_node *least = track (n->fn, copy, IR_SMIN, inspector);

@@ -97,7 +97,7 @@ typedef struct nest
   bool in_parallel; /* The nest already runs on a worker.  */
   /* Nothing is known about overlap, so only the author's word counts.  */
   bool unguarded;
-  bool inspects; /* Its guards have to read through the data.  */
+  bool inspects; /* Its guards go through the whole of the outermost loop.  */
 
   access_list accesses;
   VEC (array *) arrays;

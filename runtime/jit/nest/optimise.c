@@ -61,6 +61,7 @@ restructure (nest *n)
                 { "masks", bound_by_masks },
                 { "repeats", drop_repeated_accesses },
                 { "memories", recompute_memories },
+                { "choices", carry_chosen_keys },
                 { "time", unroll_phases },
                 { "triangles", block_triangles },
                 { "split", split_at_pivots },

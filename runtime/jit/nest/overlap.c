@@ -593,11 +593,7 @@ guard_against_overlap (nest *n, splitting how)
   if (!problem.reason)
     problem = require_rows_apart (n, &parts);
 
-  n->inspects = n->inspected.count > 0;
   VEC_FOR_EACH (p, parts)
-    {
-      n->inspects |= p->measured && is_rows (p);
-      VEC_PUSH (n->arena, n->guarded_bases, p->base);
-    }
+    VEC_PUSH (n->arena, n->guarded_bases, p->base);
   return problem;
 }

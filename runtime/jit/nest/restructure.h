@@ -14,6 +14,9 @@ void drop_repeated_accesses (nest *);
 /* Computes afresh what a loop only remembers of its last few iterations.  */
 void recompute_memories (nest *);
 
+/* Makes `if (a[i] > a[best]) best = i' carry the element with its index.  */
+void carry_chosen_keys (nest *);
+
 /* Blocks the serial loops in which each iteration sums over the earlier ones,
    for distribute_loops to split.  */
 void block_triangles (nest *);

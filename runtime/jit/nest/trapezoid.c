@@ -329,6 +329,8 @@ goes_through_phases (nest *n, const ir_node *loop)
 void
 unroll_phases (nest *n)
 {
+  if (jit_is_for_gpu (n->job))
+    return;
   IR_FOR_EACH_NESTED (loop, nest_body (n))
     if (goes_through_phases (n, loop))
       {

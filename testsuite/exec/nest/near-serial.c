@@ -95,6 +95,17 @@ window_sums (int n, int width, float *sums, const float *x)
     }
 }
 
+/* { dg-report largest threads vectors } */
+KERNEL int
+largest (int n, const float *x)
+{
+  int best = 0;
+  for (int i = 1; i < n; i++)
+    if (__builtin_fabsf (x[i]) > __builtin_fabsf (x[best]))
+      best = i;
+  return best;
+}
+
 int
 main (void)
 {
@@ -105,6 +116,7 @@ main (void)
       float *x = TEST_ARRAY (float, n, -1, 1), *y = TEST_ZEROS (float, n);
       printf ("%a\n", delay_line (n, y, x, 3));
       TEST_PRINT (y, n);
+      printf ("%d\n", largest (n, x));
       printf ("%d\n", count_words (n, TEST_ARRAY (char, n, 0, 3)));
     }
 

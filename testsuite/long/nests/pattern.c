@@ -424,12 +424,63 @@ search (struct nest *nest)
         pick (nest, 200), new_result (nest, I32, -1).text, i);
 }
 
-/* Loops that are serial as they are written.  */
+/* Keeps only the index of the best element so far.  */
 static void
-serial_loops (struct nest *nest)
+choose_index (struct nest *nest)
+{
+  subscript here = nest->loops[nest->depth].counter, best = here;
+  best.text = new_result (nest, ONE_OF (nest, type, I32, U64), 0).text;
+  struct array *array = new_plain_array (nest, pick_type (nest));
+  line (nest, "if (%s %s %s) %s = %s;", element (nest, array, &here).text,
+        ONE_TEXT (nest, "<", ">", "<=", ">="),
+        element (nest, array, &best).text, best.text, here.text);
+}
+
+/* Changes an element, or its neighbour, after a look at it.  */
+static void
+mend (struct nest *nest)
+{
+  subscript here = nest->loops[nest->depth].counter, next = here;
+  if (chance (nest, 50))
+    {
+      here.text = TEXT (nest, "(2 * %s)", here.text);
+      for (int call = 0; call < CALLS; call++)
+        here.high[call] *= 2;
+      next = shifted (nest, here, 1);
+    }
+  struct array *array = new_plain_array (nest, pick_type (nest));
+  value seen = declare (nest, element (nest, array, &next));
+  if (chance (nest, 60))
+    line (nest, "if (%s > %s)", seen.text,
+          random_value (nest, seen.type, 0).text);
+  assign (nest, element (nest, array, &here),
+          combine (nest, seen, '-', random_value (nest, seen.type, 0)));
+}
+
+/* Totals the distances or the products of narrow integers.  */
+static void
+narrow_sum (struct nest *nest)
+{
+  subscript here = nest->loops[nest->depth].counter;
+  type t = ONE_OF (nest, type, U8, U8, I8, I16);
+  const char *a = element (nest, new_plain_array (nest, t), &here).text;
+  const char *b
+      = element (nest, new_plain_array (nest, chance (nest, 80) ? t : U8),
+                 &here)
+            .text;
+  line (nest, "%s += %s;",
+        new_result (nest, ONE_OF (nest, type, U32, U64, U16), 0).text,
+        ONE_TEXT (nest, a, TEXT (nest, "abs (%s - %s)", a, b),
+                  TEXT (nest, "%s * %s", a, b),
+                  TEXT (nest, "(%s - %s) * %s", a, b, t == I16 ? "3" : a)));
+}
+
+/* Single loops, most of which are serial as they are written.  */
+static void
+single_loops (struct nest *nest)
 {
   static void (*const bodies[]) (struct nest *)
-      = { shift_along, delay, filter, search };
+      = { shift_along, delay, filter, search, choose_index, mend, narrow_sum };
   if (chance (nest, 25))
     open_loop (nest, shifted (nest, nest->radius, 1), 0);
   open_loop (nest, longest_size (nest), chance (nest, 20));
@@ -445,7 +496,7 @@ void
 random_kernel_body (struct nest *nest)
 {
   static void (*const patterns[]) (struct nest *)
-      = { free_nests, contractions, stencil, solver, tables, serial_loops };
+      = { free_nests, contractions, stencil, solver, tables, single_loops };
   unsigned million = nest->seed / 1000000;
   patterns[million ? (int)(million - 1) % COUNT (patterns)
                    : ONE_OF (nest, int, 0, 0, 0, 0, 0, 0, 1, 1, 2, 2, 3, 4,
