@@ -16,7 +16,7 @@
 
 #include "jit/gpu/access.h"
 #include "jit/nest/lanes.h"
-#include "jit/nest/restructure.h"
+#include "jit/nest/threads.h"
 #include "jit/ptx/ptx.h"
 
 enum
@@ -220,8 +220,11 @@ share_in_tiles (band *it, bool large)
   unsigned bytes = 0, side[SIDES] = { MAX_SIDE, MAX_SIDE };
   VEC_FOR_EACH (result, t.sum->results)
     bytes += ir_bytes ((*result)->type) < 4 ? 4 : ir_bytes ((*result)->type);
+  /* Products that are not fused need registers too, and their time hides the
+     loads of a smaller tile.  */
+  unsigned room = it->nest->fn->relaxed ? REGISTER_BYTES : REGISTER_BYTES / 2;
   for (unsigned i = 0; i < SIDES; i++)
-    if (!large || side[ROWS] * side[COLUMNS] * bytes > REGISTER_BYTES
+    if (!large || side[ROWS] * side[COLUMNS] * bytes > room
         || t.operand_count > SIDES)
       side[COLUMNS - i] /= 2;
   it->fastest = it->count - 1;
@@ -232,7 +235,17 @@ share_in_tiles (band *it, bool large)
 
 /* Bounds.  */
 
-/* VALUE for the given counters, any of which may be null.  */
+static void
+give_counter (const tiling *t, ir_builder *b, ir_map *map, const ir_node *loop,
+              ir_node *value)
+{
+  value_range range = range_of (t->nest->algebra.ranges, ir_counter (loop));
+  ir_map_put (map, ir_counter (loop),
+              value ? known_within (b, value, range.lower, range.upper)
+                    : ir_undef (b->fn, IR_I64));
+}
+
+/* VALUE for counters that the loops reach, any of which may be null.  */
 static ir_node *
 value_at (const tiling *t, ir_builder *b, ir_node *value, ir_node *row,
           ir_node *column, ir_node *depth)
@@ -240,15 +253,12 @@ value_at (const tiling *t, ir_builder *b, ir_node *value, ir_node *row,
   arena *memory = t->nest->arena;
   node_set needed = { .arena = memory };
   add_slice (&needed, value, t->loops[ROWS]);
-  ir_node *unknown = ir_undef (b->fn, IR_I64);
   ir_map map = { .arena = memory };
-  ir_map_put (&map, ir_counter (t->loops[ROWS]), row ? row : unknown);
-  ir_map_put (&map, ir_counter (t->loops[COLUMNS]), column ? column : unknown);
-  ir_map_put (&map, ir_counter (t->sum), depth ? depth : unknown);
+  give_counter (t, b, &map, t->loops[ROWS], row);
+  give_counter (t, b, &map, t->loops[COLUMNS], column);
+  give_counter (t, b, &map, t->sum, depth);
   IR_FOR_EACH_NESTED (node, ir_body (t->loops[ROWS]))
-    if (set_has (&needed, node) && node->op == IR_ASSUME)
-      ir_map_put (&map, node, ir_mapped (&map, ir_operand (node, 0)));
-    else if (set_has (&needed, node) && !ir_is_loop (node))
+    if (set_has (&needed, node) && !ir_is_loop (node))
       ir_clone (b, node, &map);
   return ir_mapped (&map, value);
 }
@@ -696,7 +706,9 @@ allot_memory (tiling *t, kernel *k, const band *it)
                       / SIDE_THREADS;
       t->run[side] = t->widest > 4 ? 2 : 4;
     }
-  t->depth = MAX_DEPTH;
+  /* The next slab waits in registers, of which doubles leave few.  */
+  t->depth
+      = t->side[ROWS] == MAX_SIDE && t->widest > 4 ? MIN_DEPTH : MAX_DEPTH;
   while (t->depth > MIN_DEPTH && shared_bytes (t) > PTX_SHARED_BYTES)
     t->depth /= 2;
   for (operand *o = t->operands; o < t->operands + t->operand_count; o++)

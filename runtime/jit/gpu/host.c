@@ -78,7 +78,7 @@ keep_values_on_device (ir_function *fn)
         set_add (&on_device, node);
       VEC_FOR_EACH (operand, node->operands)
         if (set_has (&on_device, *operand) && ir_can_speculate (node)
-            && !ptx_obstacle (fn, node))
+            && node->op != IR_CALL && !ptx_obstacle (fn, node))
           set_add (&on_device, node);
       if (node->op != IR_LAUNCH)
         continue;
@@ -190,6 +190,29 @@ has_sequel (const ir_node *map)
   return false;
 }
 
+/* Whether BLOCK may ask for memory after a kernel has started.  *HAS_LAUNCHED
+   says whether one may have, before and after.  */
+static bool
+reserves_late (const ir_block *block, bool *has_launched)
+{
+  IR_FOR_EACH_NODE (node, block)
+    {
+      bool in_second_arm = *has_launched;
+      *has_launched |= node->op == IR_LAUNCH
+                       || (ir_is_loop (node) && holds_op (node, IR_LAUNCH));
+      if (node->op == IR_LOCAL && ir_operand (node, 0)->op != IR_CONST
+          && *has_launched)
+        return true;
+      if (node->op != IR_LAUNCH && node->blocks[0]
+          && reserves_late (node->blocks[0], has_launched))
+        return true;
+      if (node->blocks[1] && reserves_late (node->blocks[1], &in_second_arm))
+        return true;
+      *has_launched |= in_second_arm;
+    }
+  return false;
+}
+
 static void
 tell_which_is_last (ir_function *fn, const ir_nodes *nodes)
 {
@@ -199,7 +222,9 @@ tell_which_is_last (ir_function *fn, const ir_nodes *nodes)
         ir_builder b = ir_before (fn, *node);
         set_field (&b, ir_operand (*node, 2),
                    offsetof (struct davit_workload, is_last),
-                   ir_i64 (&b, !has_sequel (*node)));
+                   ir_i64 (&b, !has_sequel (*node)
+                                   && !reserves_late ((*node)->block,
+                                                      &(bool){ false })));
       }
 }
 

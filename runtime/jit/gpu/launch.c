@@ -94,6 +94,9 @@ emit_launch (nest *n, ir_node *loop, style how, bool vectors, ir_node *records)
   else
     widen_serial_loops (n, body,
                         (widening){ vectors, .depth = it.count == 1 });
+  /* Deep turns need registers more than they need other threads.  */
+  if (how == BY_THREADS && threads == SMALL_BLOCK)
+    k.launch->extent = 1;
   if (how == BY_THREADS)
     count_in_shared_memory (&k, loop);
   r.values = spread_band (&it, it.count - (is_tiled ? 2 : 0));

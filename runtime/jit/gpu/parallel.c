@@ -64,11 +64,13 @@ mark_in (nest *n, const ir_block *block, bool is_nested, debt_list *debts)
       ir_node *loop = *each;
       const verdict *v = judge (n, loop);
       obstacle problem = thread_obstacle (n, loop);
+      if (!problem.reason
+          && !can_pay_for (debts, loop, &v->privates, is_nested))
+        problem = (obstacle){ DAVIT_REASON_DEPENDENCE, loop->location };
       if (!n->gains.serial.reason)
         n->gains.serial = problem;
       loop->flags &= ~(unsigned)IR_INDEPENDENT;
-      if (!problem.reason
-          && can_pay_for (debts, loop, &v->privates, is_nested))
+      if (!problem.reason)
         loop->flags |= IR_INDEPENDENT;
       if (!is_nested && loop->flags & IR_INDEPENDENT)
         VEC_FOR_EACH (copy, v->privates)

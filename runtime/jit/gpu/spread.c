@@ -13,6 +13,7 @@
 
 #include "jit/gpu/spread.h"
 
+#include "jit/nest/threads.h"
 #include "jit/nest/tile.h"
 #include "opt/edit.h"
 
@@ -42,9 +43,7 @@ emit_iteration (spreader *s, ir_builder *b, ir_node *counter)
 {
   ir_map map = { .arena = s->nest->arena };
   ir_map_put (&map, ir_counter (s->loop),
-              IR_EMIT (b, IR_ASSUME, IR_I64, counter,
-                       ir_i64 (b, (int64_t)s->counter.lower),
-                       ir_i64 (b, (int64_t)s->counter.upper)));
+              known_within (b, counter, s->counter.lower, s->counter.upper));
   for (unsigned i = 0; i < s->values.count; i++)
     ir_map_put (&map, ir_carried (s->loop, i), s->values.items[i]);
   ir_clone_contents (b, ir_body (s->loop), &map);

@@ -189,6 +189,21 @@ last_of_band (nest *n, const ir_node *loop)
                                                 : loop;
 }
 
+/* Whether each iteration of LOOP adds to the same elements, and so is no
+   histogram's.  */
+static bool
+sums_in_place (nest *n, const ir_node *loop)
+{
+  VEC_FOR_EACH (copy, judge (n, loop)->privates)
+    {
+      access_list accesses = accesses_in (n, loop, copy->base);
+      VEC_FOR_EACH (a, accesses)
+        if (!copy->sum || !stands_still (n, *a, loop))
+          return false;
+    }
+  return true;
+}
+
 static bool
 should_swap (nest *n, const ir_node *outer, const ir_node *inner)
 {
@@ -197,7 +212,8 @@ should_swap (nest *n, const ir_node *outer, const ir_node *inner)
     return false;
   bool is_innermost = !loops_in (n->arena, ir_body (inner)).count;
   bool outer_is_parallel = is_independent (judge (n, outer));
-  if (!outer_is_parallel && judge (n, outer)->obstacle.reason
+  if (!outer_is_parallel
+      && (judge (n, outer)->obstacle.reason || sums_in_place (n, outer))
       && is_parallel_throughout (n, outer, inner))
     return !is_innermost || !streams (n, outer, outer, inner);
   if (outer_is_parallel && !is_independent (judge (n, inner)))

@@ -131,8 +131,7 @@ emit_split (ir_builder *b, ir_node *trips, const thread_plan *plan,
   *length = ir_merge (b->fn, if_pays, each, trips);
 }
 
-/* VALUE, which is known to lie in RANGE.  */
-static ir_node *
+ir_node *
 known_within (ir_builder *b, ir_node *value, ir_int lower, ir_int upper)
 {
   return IR_EMIT (b, IR_ASSUME, IR_I64, value, ir_const (b->fn, IR_I64, lower),

@@ -32,6 +32,10 @@ typedef struct thread_plan
 /* Whether the iterations of LOOP may differ much in length.  */
 bool is_uneven (nest *, const ir_node *loop);
 
+/* The i64 VALUE, which is known to lie from LOWER to UPPER.  */
+ir_node *known_within (ir_builder *, ir_node *value, ir_int lower,
+                       ir_int upper);
+
 /* Makes LOOP run over share number CHUNK, of LENGTH iterations, of its TRIPS.
    The bounds are computed at B.  */
 void restrict_to_share (nest *, ir_builder *b, ir_node *loop, ir_node *chunk,

@@ -17,6 +17,7 @@ ROWS (narrow_alone)
 ROWS (narrow_then_wide)
 /* The index fits, and the offset in bytes does not.  */
 /* { dg-report far_bytes threads vectors index_bits==32 } */
+/* { dg-cuda far_bytes cpu cuda_reason==gpu-memory } */
 ROWS (far_bytes)
 
 static void

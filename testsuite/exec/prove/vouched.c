@@ -4,6 +4,7 @@
 #include "test.h"
 
 /* { dg-report chase_restrict threads } */
+/* { dg-cuda chase_restrict cpu cuda_reason==gpu-unbounded } */
 KERNEL void
 chase_restrict (int n, int *restrict root, const int *restrict parent)
 {
