@@ -2,6 +2,7 @@ include_HEADERS += \
   runtime/include/davit-block.h \
   runtime/include/davit-data.h \
   runtime/include/davit-debug.h \
+  runtime/include/davit-graph.h \
   runtime/include/davit-grid.h \
   runtime/include/davit-macros.h
 include_HEADERS += runtime/include/davit.h runtime/include/davit-operators.h
@@ -9,6 +10,9 @@ include_HEADERS += runtime/include/davit.h runtime/include/davit-operators.h
 plugin_LTLIBRARIES += davit.la
 davit_la_SOURCES = \
   passes/contraction.cc \
+  passes/footprint.cc \
+  passes/footprint.h \
+  passes/graph.cc \
   passes/grid.cc \
   passes/grid.h \
   passes/narrow.cc \

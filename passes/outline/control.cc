@@ -328,6 +328,7 @@ start_block (activation &body, basic_block block)
   if (!body.caller && job.vouched && (loop_depth (loop) == 1 || job.grid))
     translated->flags |= IR_INDEPENDENT;
   translated->extent = loop->unroll;
+  job.source_loops.insert (translated);
 }
 
 void

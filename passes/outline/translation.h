@@ -52,6 +52,8 @@ struct translation
   /* Whether the author vouches for the iterations around the statement.  */
   bool vouched = false;
   bool has_fence = false;
+  /* The loops that the source has, unlike those of a `memset'.  */
+  std::set<const ir_node *> source_loops;
   /* Whether the IR is only for checking static assertions and prints, and the
      calls that those are.  */
   bool is_checking = false;

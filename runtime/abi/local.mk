@@ -8,6 +8,7 @@ libabi_la_SOURCES = \
   runtime/abi/description.h \
   runtime/abi/entry.c \
   runtime/abi/entry.h \
+  runtime/abi/footprint.h \
   runtime/abi/path.c \
   runtime/abi/path.h \
   runtime/abi/policy.c \

@@ -62,6 +62,7 @@
 #include "davit-block.h"
 #include "davit-data.h"
 #include "davit-debug.h"
+#include "davit-graph.h"
 #include "davit-operators.h"
 
 #endif

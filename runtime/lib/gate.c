@@ -25,6 +25,8 @@ struct gate
 static LIST (struct gate) gates; /* Sorted.  */
 static bool all_are_open;
 
+static atomic_int keepers;
+
 /* Refreshes take turns, and none returns before the gates are right.  */
 static pthread_mutex_t refreshing = PTHREAD_MUTEX_INITIALIZER;
 
@@ -91,12 +93,19 @@ gates_refresh (void)
 {
   pthread_mutex_lock (&refreshing);
   process_lock ();
-  bool changes = all_are_open != resident_any ();
+  bool changes = all_are_open != (keepers || resident_any ());
   all_are_open ^= changes;
   process_unlock ();
   if (changes)
     dl_iterate_phdr (refresh_object, NULL);
   pthread_mutex_unlock (&refreshing);
+}
+
+void
+gates_keep_open (bool starts)
+{
+  keepers += starts ? 1 : -1;
+  gates_refresh ();
 }
 
 void

@@ -11,6 +11,10 @@ bool gate_attach (struct davit_region *region, struct state *state);
 
 /* Brings every threshold into line with whether any array is resident.  */
 void gates_refresh (void);
+
+/* Between a call with true and one with false, all gates are open.  */
+void gates_keep_open (bool);
+
 void gates_after_fork (void);
 
 /* Whether every call of REGION comes to the library.  */

@@ -47,6 +47,28 @@ libdavit_la_SOURCES = \
   runtime/lib/export.h \
   runtime/lib/gate.c \
   runtime/lib/gate.h \
+  runtime/lib/graph/crew.c \
+  runtime/lib/graph/crew.h \
+  runtime/lib/graph/device.c \
+  runtime/lib/graph/device.h \
+  runtime/lib/graph/dot.c \
+  runtime/lib/graph/effects.c \
+  runtime/lib/graph/effects.h \
+  runtime/lib/graph/graph.c \
+  runtime/lib/graph/graph.h \
+  runtime/lib/graph/history.c \
+  runtime/lib/graph/history.h \
+  runtime/lib/graph/interval.c \
+  runtime/lib/graph/interval.h \
+  runtime/lib/graph/links.c \
+  runtime/lib/graph/links.h \
+  runtime/lib/graph/order.c \
+  runtime/lib/graph/order.h \
+  runtime/lib/graph/plan.c \
+  runtime/lib/graph/plan.h \
+  runtime/lib/graph/replay.c \
+  runtime/lib/graph/replay.h \
+  runtime/lib/graph/run.c \
   runtime/lib/json.c \
   runtime/lib/json.h \
   runtime/lib/launch.c \

@@ -73,6 +73,9 @@ static struct
   int64_t next_start;
 } pool;
 
+static _Thread_local struct pool_share *share
+    __attribute__ ((tls_model ("initial-exec")));
+
 /* Present when the program uses OpenMP.  */
 extern int omp_in_parallel (void)
     __attribute__ ((weak, visibility ("default")));
@@ -223,6 +226,11 @@ await_chunks (void)
 int
 pool_run (davit_task *task, void *context, int64_t chunks)
 {
+  if (share)
+    {
+      share->run (share, task, context, chunks);
+      return chunks < share->threads ? (int)chunks : share->threads;
+    }
   struct job job = { task, context, 0, float_mode () };
   int offered = 1;
   for (; job.first_chunk < chunks; job.first_chunk += MAX_DEAL)
@@ -260,8 +268,11 @@ int
 pool_acquire (davit_reason *why)
 {
   *why = DAVIT_REASON_THREADS_BUSY;
-  if ((omp_in_parallel && omp_in_parallel ()) || PEEK (pool.busy)
-      || atomic_exchange (&pool.busy, true))
+  if (omp_in_parallel && omp_in_parallel ())
+    return 1;
+  if (share)
+    return share->threads;
+  if (PEEK (pool.busy) || atomic_exchange (&pool.busy, true))
     return 1;
   if (!pool.threads && !make_seats ())
     *why = DAVIT_REASON_NO_RESOURCES;
@@ -276,7 +287,38 @@ pool_acquire (davit_reason *why)
 void
 pool_release (void)
 {
-  atomic_store_explicit (&pool.busy, false, memory_order_release);
+  if (!share)
+    atomic_store_explicit (&pool.busy, false, memory_order_release);
+}
+
+struct pool_share *
+pool_set_share (struct pool_share *next)
+{
+  struct pool_share *before = share;
+  share = next;
+  return before;
+}
+
+void
+pool_await (atomic_uint *news, unsigned seen)
+{
+  seen |= SLEEPER;
+  for (struct spin spin = { .time = SPIN_TIME, .yields = true };
+       keep_spinning (&spin);)
+    if ((PEEK (*news) | SLEEPER) != seen)
+      return;
+  atomic_fetch_or (news, SLEEPER);
+  sleep_while (news, seen, now () + SLEEP_TIME);
+}
+
+void
+pool_announce (atomic_uint *news)
+{
+  if (atomic_fetch_add (news, 2 * SLEEPER) & SLEEPER)
+    {
+      atomic_fetch_and (news, ~(unsigned)SLEEPER);
+      wake_all (news);
+    }
 }
 
 /* The child has no workers, and counts its cores afresh.  */
@@ -285,4 +327,5 @@ pool_after_fork (void)
 {
   free (pool.seats);
   memset (&pool, 0, sizeof pool);
+  share = NULL;
 }

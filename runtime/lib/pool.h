@@ -4,6 +4,8 @@
 #ifndef DAVIT_LIB_POOL_H
 #define DAVIT_LIB_POOL_H
 
+#include <stdatomic.h>
+
 #include "abi/reason.h"
 #include "abi/variant.h"
 
@@ -15,6 +17,23 @@ void pool_release (void);
 /* As `run' in struct davit_host, for the thread that has the pool.  Returns
    how many threads the chunks were offered to.  */
 int pool_run (davit_task *task, void *context, int64_t chunks);
+
+/* What stands for the pool in a thread that is running one of its chunks, if
+   that is to have helpers of its own.  */
+struct pool_share
+{
+  int threads;
+  void (*run) (struct pool_share *, davit_task *, void *context,
+               int64_t chunks);
+};
+
+/* Makes SHARE, which may be null, this thread's.  Returns the one before.  */
+struct pool_share *pool_set_share (struct pool_share *share);
+
+/* Waits as an idle worker does, until pool_announce has been called on NEWS
+   since that was SEEN.  It may return sooner.  */
+void pool_await (atomic_uint *news, unsigned seen);
+void pool_announce (atomic_uint *news);
 
 void pool_after_fork (void);
 

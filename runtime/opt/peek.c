@@ -410,3 +410,15 @@ opt_peek_invariants (ir_function *fn, ir_node *loop)
   ir_map peek_for = { .arena = fn->arena };
   return peek_invariants (fn, loop, &peek_for);
 }
+
+ir_node *
+wrap_in_loop (ir_function *fn)
+{
+  ir_builder b = ir_at_end (fn, fn->body);
+  ir_node *loop = ir_while (&b), *yield = ir_body (loop)->last;
+  yield->operands.items[0] = ir_bool (&b, false);
+  IR_FOR_EACH_NODE_SAFE (node, fn->body)
+    if (node->op != IR_INPUT && node->op != IR_YIELD && node != loop)
+      ir_move_before (node, yield);
+  return loop;
+}

@@ -10,4 +10,7 @@
    load.  */
 ir_nodes peek_invariants (ir_function *, ir_node *loop, ir_map *peek_for);
 
+/* Puts all of FN but its inputs in a loop that runs once, and returns that. */
+ir_node *wrap_in_loop (ir_function *fn);
+
 #endif

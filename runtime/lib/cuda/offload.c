@@ -17,7 +17,7 @@
 #include "lib/settings.h"
 #include "lib/variants.h"
 
-_Thread_local bool offload_preferred;
+_Thread_local const struct offload_guide *offload_guide;
 
 enum
 {
@@ -71,8 +71,8 @@ find_device_pointers (struct bid *bid)
 static void
 lend_residents (const struct bid *bid)
 {
-  if (offload_preferred)
-    resident_lend_all ();
+  if (offload_guide)
+    offload_guide->lend (offload_guide);
   else if (bid->residents.reaches_any)
     resident_lend (info_of (bid), bid->request.frame);
 }
@@ -142,7 +142,10 @@ go_through_host (struct bid *bid, davit_reason reason)
   if (reason != DAVIT_REASON_GPU_SCATTERED || bid->terms.ignores_residents
       || !resident_any ())
     return false;
-  resident_lend_all ();
+  if (offload_guide)
+    offload_guide->lend (offload_guide);
+  else
+    resident_lend_all ();
   bid->terms.ignores_residents = true;
   if (!bid->has_device_pointers)
     bid->terms.gpu = NULL;
@@ -215,8 +218,7 @@ insist (struct bid *bid)
 static bool
 is_preferred (const struct bid *bid)
 {
-  return settings.prefers_cuda || offload_preferred
-         || bid->has_managed_pointers
+  return settings.prefers_cuda || offload_guide || bid->has_managed_pointers
          || info_of (bid)->flags & DAVIT_REGION_PREFERS_CUDA;
 }
 
@@ -240,7 +242,7 @@ find_claim (struct bid *bid, struct scales *scales)
   if (settings.force)
     return is_preferred (bid) || is_placed ? DAVIT_REASON_NONE
                                            : DAVIT_REASON_GPU_OFF;
-  if (request->estimate < THREAD_GRAIN && !is_placed && !offload_preferred)
+  if (request->estimate < THREAD_GRAIN && !is_placed && !offload_guide)
     return DAVIT_REASON_TOO_SMALL;
   *scales = put_on_scales (bid);
   /* What the CPU would lose is the heat that earns a compile.  */
@@ -275,7 +277,9 @@ decide (struct bid *bid)
 {
   const struct davit_region_info *info = info_of (bid);
   bid->terms.takes_device_pointers
-      = davit_takes_device_pointers (info) && driver_is_running ();
+      = (davit_takes_device_pointers (info)
+         || (offload_guide && offload_guide->has_device_pointers))
+        && driver_is_running ();
   if (bid->terms.takes_device_pointers)
     find_device_pointers (bid);
   if (resident_any ())
@@ -301,7 +305,7 @@ decide (struct bid *bid)
 static bool
 is_plainly_small (const struct state *state, uint64_t work)
 {
-  return work < THREAD_GRAIN && !settings.force && !offload_preferred
+  return work < THREAD_GRAIN && !settings.force && !offload_guide
          && !resident_any ()
          && !(davit_takes_device_pointers (state->info)
               && driver_is_running ());

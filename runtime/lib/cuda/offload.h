@@ -6,9 +6,16 @@
 
 #include "lib/dispatch.h"
 
-/* While it is set, this thread's calls prefer the GPU whatever their size, and
-   one that runs on the CPU is taken to reach every resident array.  */
-extern _Thread_local bool offload_preferred
+/* What a graph knows of the calls that one of its nodes makes.  */
+struct offload_guide
+{
+  bool has_device_pointers; /* Any kernel may be given some.  */
+  /* Lends the resident arrays that a call on the CPU can reach.  */
+  void (*lend) (const struct offload_guide *);
+};
+
+/* While it is set, this thread's calls prefer the GPU whatever their size.  */
+extern _Thread_local const struct offload_guide *offload_guide
     __attribute__ ((tls_model ("initial-exec")));
 
 /* Runs the call on a GPU.  Or else the verdict says why not, and the host has

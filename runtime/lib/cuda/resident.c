@@ -43,6 +43,9 @@ struct resident
   unsigned pins;
   struct span dirty, stale;
   size_t touches; /* Since a kernel last wrote it.  */
+  /* Null, or for a hull: what the host last had in common with the device, and
+     then as much again, to download into.  */
+  char *common;
 };
 
 struct row
@@ -90,6 +93,12 @@ resident_holds (const void *address)
   return look_up (span_at (address, 1));
 }
 
+bool
+resident_meets (const void *address, size_t bytes)
+{
+  return look_up (span_at (address, bytes));
+}
+
 typedef void visitor (struct resident *, struct span part, void *context);
 
 /* Calls VISIT, with the array locked, for each part of SPAN that is resident.
@@ -112,22 +121,54 @@ for_each_part (struct span span, visitor *visit, void *context)
     }
 }
 
+static void
+widen (struct resident *array, struct span part, void *context)
+{
+  (void)part;
+  struct span *hull = context;
+  *hull = span_hull (*hull, array->span);
+}
+
+struct span
+resident_widen (struct span span)
+{
+  for_each_part (span, widen, &span);
+  return span;
+}
+
 /* Copies.  The array is locked.  */
+
+static char *
+common_part (const struct resident *array, struct span part)
+{
+  return array->common ? array->common + (part.start - array->span.start)
+                       : NULL;
+}
 
 static bool
 upload (struct resident *array, struct lane *lane, struct span part)
 {
   return !span_bytes (part)
          || (lane_upload (lane, part.start + array->shift,
-                          (const void *)part.start, span_bytes (part), NULL)
+                          (const void *)part.start, span_bytes (part),
+                          common_part (array, part))
              && lane_wait (lane));
 }
 
 static bool
 download (struct resident *array, struct lane *lane, struct span part)
 {
-  return lane_fetch (lane, (void *)part.start, part.start + array->shift,
-                     span_bytes (part));
+  size_t bytes = span_bytes (part);
+  char *host = (char *)part.start, *common = common_part (array, part);
+  char *into = common ? common + span_bytes (array->span) : host;
+  if (!lane_fetch (lane, into, part.start + array->shift, bytes))
+    return false;
+  if (common)
+    {
+      bytes_merge (host, into, bytes, common);
+      memcpy (common, into, bytes);
+    }
+  return true;
 }
 
 static bool
@@ -269,6 +310,7 @@ free_array (struct resident *array)
       leave_home (array->home);
       lane_release (lane);
     }
+  free (array->common);
   free (array);
 }
 
@@ -313,8 +355,8 @@ count_entry (struct span span, struct resident *fresh)
   return array;
 }
 
-bool
-resident_enter (const void *address, size_t bytes)
+static bool
+enter (const void *address, size_t bytes, bool is_hull)
 {
   struct span span = span_at (address, bytes);
   settings_read ();
@@ -323,11 +365,24 @@ resident_enter (const void *address, size_t bytes)
   if (look_up (span))
     return count_entry (span, NULL);
   struct resident *fresh = new_array (span);
-  struct resident *array = count_entry (span, fresh);
+  bool has_memory = !fresh || !is_hull || (fresh->common = malloc (2 * bytes));
+  struct resident *array = count_entry (span, has_memory ? fresh : NULL);
   if (fresh && array != fresh)
     free_array (fresh);
   gates_refresh ();
   return array;
+}
+
+bool
+resident_enter (const void *address, size_t bytes)
+{
+  return enter (address, bytes, false);
+}
+
+bool
+resident_enter_hull (const void *address, size_t bytes)
+{
+  return enter (address, bytes, true);
 }
 
 /* Takes the array that holds SPAN out of the table, at its last exit.  */
@@ -427,10 +482,15 @@ resident_lend (const struct davit_region_info *info, const davit_slot *frame)
 }
 
 void
+resident_lend_span (struct span span, bool is_written)
+{
+  for_each_part (span, lend, &is_written);
+}
+
+void
 resident_lend_all (void)
 {
-  bool is_written = true;
-  for_each_part (SPAN_ALL, lend, &is_written);
+  resident_lend_span (SPAN_ALL, true);
 }
 
 /* Calls on the GPU.  */
@@ -544,6 +604,10 @@ resident_refresh (struct resident *array, struct lane *lane,
                   struct span filled)
 {
   pthread_mutex_lock (&array->lock);
+  struct span unsent = span_overlap (array->stale, filled);
+  if (array->common && span_bytes (unsent))
+    memcpy (common_part (array, unsent), (void *)unsent.start,
+            span_bytes (unsent));
   bool done = upload (array, lane, span_without (array->stale, filled));
   if (done)
     array->stale = nothing;

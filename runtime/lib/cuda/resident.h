@@ -17,6 +17,10 @@
    or lies partly in another.  */
 bool resident_enter (const void *array, size_t bytes);
 
+/* The same for memory of which a part may be another thread's, or not the
+   program's at all.  Only bytes that kernels change come back.  */
+bool resident_enter_hull (const void *hull, size_t bytes);
+
 /* Undoes one entry.  The last brings back what kernels wrote.  */
 void resident_exit (const void *array, size_t bytes);
 
@@ -36,6 +40,10 @@ void resident_discard (const void *address, size_t bytes);
 
 bool resident_any (void);
 bool resident_holds (const void *address);
+bool resident_meets (const void *address, size_t bytes);
+
+/* The hull of SPAN and of the arrays that it meets.  */
+struct span resident_widen (struct span);
 
 /* For a call that is to run on the CPU.  */
 
@@ -53,6 +61,7 @@ struct resident_survey resident_survey (const struct davit_region_info *,
 /* Lets the call use the host's copies of the arrays that it can reach.  */
 void resident_lend (const struct davit_region_info *, const davit_slot *frame);
 void resident_lend_all (void);
+void resident_lend_span (struct span, bool is_written);
 
 /* For a call on the GPU.  */
 

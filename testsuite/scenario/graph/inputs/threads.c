@@ -1,0 +1,166 @@
+/* Which threads run a graph's nodes.  A case that needs two nodes at once
+   hangs if it does not get them.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <dirent.h>
+#include <fenv.h>
+#include <pthread.h>
+#include <sys/wait.h>
+
+#include "checks.h"
+
+enum
+{
+  THREADS = 3,
+  SIZE = 5000
+};
+
+static pthread_barrier_t meeting;
+static float arrays[8][SIZE];
+
+static KERNEL void
+thirds (float *to, int n)
+{
+  for (int i = 0; i < n; i++)
+    to[i] = (to[i] + (float)i) / 3;
+}
+
+static void
+meet (void)
+{
+  pthread_barrier_wait (&meeting);
+}
+
+static void
+meet_and_work (float *to)
+{
+  meet ();
+  thirds (to, SIZE);
+}
+
+static int
+count_threads (void)
+{
+  int count = 0;
+  DIR *folder = opendir ("/proc/self/task");
+  for (struct dirent *entry; (entry = readdir (folder));)
+    count += *entry->d_name != '.';
+  closedir (folder);
+  return count;
+}
+
+/* COUNT nodes that must all run at once.  */
+static davit_graph *
+meeting_of (int count)
+{
+  pthread_barrier_init (&meeting, NULL, count);
+  davit_graph *graph = davit_graph_new ();
+  for (int i = 0; i < count; i++)
+    davit_graph_writes (graph,
+                        DAVIT_GRAPH_CALL (graph, meet_and_work, arrays[i]),
+                        arrays[i], sizeof arrays[i]);
+  return graph;
+}
+
+static void
+expect_alike (int count)
+{
+  for (int i = 1; i < count; i++)
+    EXPECT (memcmp (arrays[0], arrays[i], sizeof arrays[i]) == 0
+            && arrays[i][SIZE - 1] > 0);
+}
+
+static void
+side_by_side (void)
+{
+  davit_graph *graph = meeting_of (THREADS);
+  for (int i = 0; i < 20; i++)
+    run (graph);
+  expect_alike (THREADS);
+  EXPECT (count_threads () <= THREADS);
+}
+
+static DAVIT_KERNEL_WITH ("independent") void meet_in_loop (int n)
+{
+  for (int i = 0; i < n; i++)
+    meet ();
+}
+
+static void
+nothing (void)
+{
+}
+
+/* The two iterations meet only if a thread that has no node helps.  */
+static void
+helping (void)
+{
+  static volatile int two = 2;
+  pthread_barrier_init (&meeting, NULL, 2);
+  davit_graph *graph = davit_graph_new ();
+  davit_graph_reads (graph, DAVIT_GRAPH_CALL (graph, meet_in_loop, two), NULL,
+                     0);
+  davit_graph_reads (graph, DAVIT_GRAPH_CALL (graph, nothing), NULL, 0);
+  run (graph);
+}
+
+static void
+expect_thread (pthread_t thread)
+{
+  EXPECT (pthread_equal (thread, pthread_self ()));
+  expect_alike (2);
+}
+
+static void
+host_function (void)
+{
+  davit_graph *graph = meeting_of (2);
+  DAVIT_GRAPH_CALL (graph, expect_thread, pthread_self ());
+  for (int i = 0; i < 20; i++)
+    run (graph);
+}
+
+static void
+rounding (void)
+{
+  fesetround (FE_UPWARD);
+  run (meeting_of (THREADS));
+  thirds (arrays[THREADS], SIZE);
+  expect_alike (THREADS + 1);
+}
+
+static davit_graph *
+pair_from (int first)
+{
+  davit_graph *graph = davit_graph_new ();
+  DAVIT_GRAPH_CALL (graph, thirds, arrays[first], SIZE);
+  DAVIT_GRAPH_CALL (graph, thirds, arrays[first + 1], SIZE);
+  return graph;
+}
+
+static void
+nested (void)
+{
+  davit_graph *graph = davit_graph_new ();
+  for (int i = 0; i < 8; i += 2)
+    davit_graph_writes (graph, DAVIT_GRAPH_CALL (graph, run, pair_from (i)),
+                        arrays[i], 2 * sizeof arrays[i]);
+  for (int i = 0; i < 20; i++)
+    run (graph);
+  expect_alike (8);
+  EXPECT (count_threads () <= THREADS);
+}
+
+static void
+after_fork (void)
+{
+  davit_graph *graph = meeting_of (2);
+  run (graph);
+  int status;
+  if (fork () == 0)
+    _exit (davit_graph_run (graph));
+  EXPECT (wait (&status) > 0 && status == 0);
+}
+
+MAIN (CASE (side_by_side), CASE (helping), CASE (host_function),
+      CASE (rounding), CASE (nested), CASE (after_fork))
