@@ -14,6 +14,7 @@
 /* No compiler sees a kernel's caller, just as if it had a file to itself.  */
 #define KEPT_APART __attribute__ ((noinline))
 #define BENCH_KERNEL DAVIT_KERNEL KEPT_APART
+#define RELAXED_KERNEL DAVIT_KERNEL_WITH ("relaxed") KEPT_APART
 
 /* Each benchmark defines this.  It makes its data, and then calls its kernel
    for as long as bench_repeat returns true.  */

@@ -7,8 +7,6 @@
 #include <cblas.h>
 #endif
 
-#define RELAXED_KERNEL DAVIT_KERNEL_WITH ("relaxed") KEPT_APART
-
 RELAXED_KERNEL void
 gemm (int n, REAL *c, const REAL *a, const REAL *b)
 {

@@ -31,9 +31,9 @@ stray_reasons() {
 }
 
 run_case() {
-  local source scale inputs
-  read -r _ source _ scale < <(grep "^$1 " "$sizes")
-  inputs=(-I"$SOURCE/bench" "$SOURCE/bench/$source.c" "$RESULTS/driver.o")
+  local path scale inputs
+  read -r _ path _ scale < <(grep "^$1 " "$sizes")
+  inputs=(-I"$SOURCE/bench" "$SOURCE/bench/$path.c" "$RESULTS/driver.o")
   export TEST_DEVICE=cuda CUDA_SIM_COUNTS=$PWD/counts
   ! command -v ptxas >/dev/null || export CUDA_SIM_PTXAS=1
 

@@ -3,8 +3,8 @@
 
 #include "bench.h"
 
-DAVIT_KERNEL_WITH ("relaxed")
-KEPT_APART void fastsoftmax (int rows, int cols, float *out, const float *in)
+RELAXED_KERNEL void
+fastsoftmax (int rows, int cols, float *out, const float *in)
 {
   for (int r = 0; r < rows; r++)
     {

@@ -3,7 +3,8 @@
 
 #include "bench.h"
 
-DAVIT_KERNEL_WITH ("relaxed") KEPT_APART float sum (size_t n, const float *in)
+RELAXED_KERNEL float
+sum (size_t n, const float *in)
 {
   float total = 0;
   for (size_t i = 0; i < n; i++)
