@@ -7,10 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-#include "bench.h"
-#include "test.h"
+#include "driver.h"
 
 enum
 {
@@ -25,35 +23,9 @@ struct result
 };
 
 static struct result *results;
-static double budget, scale;
+static double budget;
 static double began, run_began, first, best;
 static long runs;
-
-static double
-now (void)
-{
-  struct timespec time;
-  clock_gettime (CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
-int
-bench_value (int value)
-{
-  return value;
-}
-
-int
-bench_size (int size)
-{
-  return (int)fmax (1, round (size * scale));
-}
-
-double
-bench_uniform (double low, double high)
-{
-  return test_uniform (low, high);
-}
 
 void *
 bench_allocate (size_t bytes)

@@ -13,12 +13,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "bench.h"
+#include "driver.h"
 #include "gpu/place.h"
-#include "test.h"
 
 enum
 {
@@ -38,34 +36,8 @@ struct array
 
 static struct array *arrays;
 static bool is_resident;
-static double budget, scale;
+static double budget;
 static unsigned limit;
-
-static double
-now (void)
-{
-  struct timespec time;
-  clock_gettime (CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
-int
-bench_value (int value)
-{
-  return value;
-}
-
-int
-bench_size (int size)
-{
-  return (int)fmax (1, round (size * scale));
-}
-
-double
-bench_uniform (double low, double high)
-{
-  return test_uniform (low, high);
-}
 
 /* There is room for a whole word at the end.  */
 static void *
