@@ -283,6 +283,9 @@ class Benchmark:
             self.kit.say(f"not started: {' '.join(waiting)}")
 
     def run(self) -> None:
+        if not self.scales:
+            self.kit.say("bench: no kernel matches --only")
+            return
         self.rows = {name: {} for name in self.scales}
         if "triton" in self.columns:
             self.run_triton()
