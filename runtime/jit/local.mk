@@ -20,6 +20,8 @@ libjit_la_SOURCES = \
   runtime/jit/nest/domain.c \
   runtime/jit/nest/domain.h \
   runtime/jit/nest/extremes.c \
+  runtime/jit/nest/fuse.c \
+  runtime/jit/nest/fuse.h \
   runtime/jit/nest/guards.h \
   runtime/jit/nest/inspect.c \
   runtime/jit/nest/interchange.c \

@@ -112,6 +112,7 @@ typedef struct nest
   ir_nodes inspectors; /* Branches ahead of the stage, with loops in them.  */
   VEC (requirement) requirements;
   unsigned scratch_buffers;
+  bool has_fused;
   /* A requirement that is known to fail: the copy is to be dropped.  */
   obstacle hopeless;
 

@@ -9,6 +9,7 @@
 #include "jit/nest/optimise.h"
 
 #include "jit/nest/dependence.h"
+#include "jit/nest/fuse.h"
 #include "jit/nest/guards.h"
 #include "jit/nest/locals.h"
 #include "jit/nest/plan.h"
@@ -39,6 +40,7 @@ typedef struct attempt
 {
   splitting splitting;
   bool unguarded;
+  bool must_fuse;
 } attempt;
 
 static void optimise_block (const surroundings *, const ir_block *);
@@ -67,6 +69,7 @@ restructure (nest *n)
                 { "split", split_at_pivots },
                 { "distribute", distribute_loops },
                 { "interchange", interchange_loops },
+                { "fuse", fuse_loops },
                 { "registers", promote_to_registers },
                 { "extremes", free_float_extremes },
                 { NULL, judge_all },
@@ -131,6 +134,8 @@ optimise_copy (nest *n, attempt how, nest_mapper *map)
     return problem.reason ? problem : n->hopeless;
   n->gains.index_bits = opt_index_bits (nest_body (n));
   restructure (n);
+  if (how.must_fuse && !n->has_fused)
+    return (obstacle){ DAVIT_REASON_NO_GAIN, n->stage->location };
 
   return map (n);
 }
@@ -220,12 +225,38 @@ optimise_loop (const surroundings *where, ir_node *loop)
   optimise_block (where, ir_body (loop));
 }
 
+static bool
+optimise_together (const surroundings *where, ir_node *const *loops,
+                   unsigned count)
+{
+  if (count < 2 || !jit_enabled (where->job, "fuse"))
+    return false;
+  bool can_split;
+  ir_node *bundle = bundle_loops (where->job->fn, loops, count);
+  if (try_nest (where, bundle, (attempt){ SPLIT_DISTANT, .must_fuse = true },
+                &can_split)
+          .reason)
+    {
+      drop_bundle (bundle, loops, count);
+      return false;
+    }
+  for (unsigned i = 0; i < count; i++)
+    ir_remove (loops[i]);
+  return true;
+}
+
 static void
 optimise_block (const surroundings *where, const ir_block *block)
 {
   ir_nodes loops = loops_in (where->job->fn->arena, block);
-  VEC_FOR_EACH (loop, loops)
-    optimise_loop (where, *loop);
+  for (unsigned i = 0; i < loops.count; i++)
+    {
+      unsigned count = count_fusible (loops.items + i, loops.count - i);
+      if (optimise_together (where, loops.items + i, count))
+        i += count - 1;
+      else
+        optimise_loop (where, loops.items[i]);
+    }
 }
 
 gains

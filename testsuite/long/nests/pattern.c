@@ -490,15 +490,52 @@ single_loops (struct nest *nest)
   close_loops (nest, 0);
 }
 
+/* Passes over the same few arrays, of which some may be fused.  */
+static void
+passes (struct nest *nest)
+{
+  int rank = ONE_OF (nest, int, 1, 1, 2), reach = chance (nest, 30);
+  if (chance (nest, 20))
+    open_fixed_loop (nest, 9);
+  int base = nest->depth;
+  struct array *arrays[3] = { NULL };
+  for (int count = 2 + pick (nest, 3); count > 0; count--)
+    {
+      open_grid (nest, rank, reach);
+      for (int k = 0; k < 3; k++)
+        if (!arrays[k])
+          arrays[k]
+              = k ? new_twin (nest, arrays[0])
+                  : new_array (nest, rank, (int[]){ base + 1, base + 2 });
+      struct array *to = arrays[pick (nest, 3)],
+                   *from = arrays[pick (nest, 3)];
+      to->is_written = true;
+      relax (nest, to, from, to != from && chance (nest, 50) ? reach : 0,
+             1 + pick (nest, 2));
+      if (chance (nest, 25))
+        {
+          value seen = neighbour (nest, to, 0),
+                most = new_result (nest, seen.type, 0);
+          line (nest, "if (%s > %s) %s = %s;", seen.text, most.text, most.text,
+                seen.text);
+          if (chance (nest, 30))
+            VEC_PUSH (nest->arena, nest->scalars, most);
+        }
+      close_loops (nest, base);
+    }
+  close_loops (nest, 0);
+}
+
 /* The millions of the seed choose the pattern; below a million, chance does.
  */
 void
 random_kernel_body (struct nest *nest)
 {
   static void (*const patterns[]) (struct nest *)
-      = { free_nests, contractions, stencil, solver, tables, single_loops };
+      = { free_nests, contractions, stencil, solver,
+          tables,     single_loops, passes };
   unsigned million = nest->seed / 1000000;
   patterns[million ? (int)(million - 1) % COUNT (patterns)
-                   : ONE_OF (nest, int, 0, 0, 0, 0, 0, 0, 1, 1, 2, 2, 3, 4,
-                             5)](nest);
+                   : ONE_OF (nest, int, 0, 0, 0, 0, 0, 0, 1, 1, 2, 2, 3, 4, 5,
+                             6)](nest);
 }
