@@ -95,7 +95,7 @@ gates_refresh (void)
   all_are_open ^= changes;
   process_unlock ();
   if (changes)
-    dl_iterate_phdr (refresh_object, NULL);
+    process_visit_objects (refresh_object, NULL);
   pthread_mutex_unlock (&refreshing);
 }
 

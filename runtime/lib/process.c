@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
+#include <link.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -22,6 +23,8 @@
 _Thread_local bool process_in_library;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_rwlock_t visiting
+    = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static atomic_uint loads_in_progress;
 static char first_directory[PATH_MAX];
 
@@ -68,6 +71,15 @@ process_load (const char *path)
   return object;
 }
 
+void
+process_visit_objects (int (*visit) (struct dl_phdr_info *, size_t, void *),
+                       void *context)
+{
+  pthread_rwlock_rdlock (&visiting);
+  dl_iterate_phdr (visit, context);
+  pthread_rwlock_unlock (&visiting);
+}
+
 char *
 process_absolute_path (const char *path)
 {
@@ -100,6 +112,7 @@ before_fork (void)
 {
   int saved_errno = errno;
   process_in_library = true;
+  pthread_rwlock_wrlock (&visiting);
   resident_before_fork ();
   process_lock ();
   for (unsigned loads; (loads = loads_in_progress) != 0;)
@@ -113,6 +126,7 @@ after_fork (void)
 {
   process_unlock ();
   resident_after_fork ();
+  pthread_rwlock_unlock (&visiting);
   process_in_library = false;
 }
 
@@ -125,6 +139,11 @@ after_fork_in_child (void)
   report_after_fork ();
   driver_after_fork ();
   gates_after_fork ();
+  resident_after_fork_in_child ();
+  /* Its owner is known by a thread id, which has changed.  */
+  visiting
+      = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+  pthread_rwlock_wrlock (&visiting);
   after_fork ();
 }
 

@@ -5,6 +5,7 @@
 #define DAVIT_LIB_PROCESS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* Set while this thread runs libdavit's own code.  A kernel that it then
    calls, such as a loop in the program's own malloc, must not come back in. */
@@ -30,6 +31,12 @@ void process_unlock (void);
 
 /* dlopen, at a moment when no other thread forks.  */
 void *process_load (const char *path);
+
+/* dl_iterate_phdr, likewise: a child would inherit the loader's lock.  */
+struct dl_phdr_info;
+void process_visit_objects (int (*visit) (struct dl_phdr_info *, size_t,
+                                          void *),
+                            void *context);
 
 /* PATH as seen from the directory that the program started in, for the caller
    to free.  Null if PATH is, or memory is short.  */

@@ -164,7 +164,7 @@ load_if_the_program_has (void)
 {
   static _Atomic unsigned long long loads_when_asked;
   unsigned long long loads = 0;
-  dl_iterate_phdr (count_loads, &loads);
+  process_visit_objects (count_loads, &loads);
   if (loads == loads_when_asked)
     return;
   if (dlopen (LIBRARY, RTLD_LAZY | RTLD_NOLOAD))
@@ -183,8 +183,11 @@ driver_is_running (void)
     return running;
   if (!loaded)
     load_if_the_program_has ();
-  int count;
-  if (loaded && driver.cuDeviceGetCount (&count) != CUDA_NOT_INITIALIZED)
+  int count, status = loaded ? driver.cuDeviceGetCount (&count)
+                             : CUDA_NOT_INITIALIZED;
+  if (status == 0
+      || (status != CUDA_NOT_INITIALIZED
+          && driver.cuDeviceGetCount (&count) == 0))
     running = true;
   return running;
 }

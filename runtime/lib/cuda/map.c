@@ -20,6 +20,7 @@ enum
   /* Copying this much more is quicker than starting another copy, and cannot
      take in a page that the rows do not touch.  */
   BRIDGED_GAP = 4096,
+  FEW_RUNS = 64,
   MAX_ELEMENT_BYTES = 16
 };
 
@@ -47,6 +48,7 @@ struct mapping
   struct davit_buffer *buffers;
   size_t count;
   LIST (struct run) runs;
+  size_t host_runs;
   struct cluster *clusters; /* Each is at the index of its first buffer.  */
 };
 
@@ -129,6 +131,7 @@ add_row (struct mapping *self, struct run run, uintptr_t pointer)
   if (run.usage.filled && run.place.array
       && !span_holds (run.place.bounds, run.span))
     return refuse (self, DAVIT_REASON_GPU_SCATTERED);
+  self->host_runs += run.place.kind == PLACE_HOST;
   if (!join_cluster (self, &run))
     return false;
   return (self->runs.count
@@ -207,7 +210,8 @@ list_runs (struct mapping *self)
   for (size_t i = 0; i < self->count; i++)
     if (!add_buffer (self, i))
       return false;
-  if (self->runs.count)
+  /* Pieces are quickest to add in order.  */
+  if (self->host_runs > FEW_RUNS)
     qsort (self->runs.items, self->runs.count, sizeof (struct run),
            span_compare);
   LIST_FOR_EACH (run, self->runs)

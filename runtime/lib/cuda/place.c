@@ -15,13 +15,40 @@ enum
   MAX_TABLE_BYTES = 1 << 28
 };
 
+/* The bucket that has ARRAY's loan, or would have.  */
+static unsigned *
+bucket_for (const struct transaction *self, const struct resident *array)
+{
+  for (size_t at = (uintptr_t)array * 0x9e3779b97f4a7c15u >> 32;; at++)
+    {
+      unsigned *bucket = &self->loan_numbers[at & (self->loan_buckets - 1)];
+      if (!*bucket || self->loans.items[*bucket - 1].array == array)
+        return bucket;
+    }
+}
+
 static struct loan *
 loan_of (struct transaction *self, const struct resident *array)
 {
-  size_t index = LIST_SEARCH (self->loans, resident_span (array).start);
-  return index < self->loans.count && self->loans.items[index].array == array
-             ? &self->loans.items[index]
-             : NULL;
+  unsigned number = self->loans.count ? *bucket_for (self, array) : 0;
+  return number ? &self->loans.items[number - 1] : NULL;
+}
+
+static bool
+make_room_for_loan (struct transaction *self)
+{
+  if (2 * self->loans.count < self->loan_buckets)
+    return true;
+  size_t buckets = self->loan_buckets ? 4 * self->loan_buckets : 16;
+  unsigned *numbers = calloc (buckets, sizeof *numbers);
+  if (!numbers)
+    return false;
+  free (self->loan_numbers);
+  self->loan_numbers = numbers;
+  self->loan_buckets = buckets;
+  for (unsigned i = 0; i < self->loans.count; i++)
+    *bucket_for (self, self->loans.items[i].array) = i + 1;
+  return true;
 }
 
 static bool
@@ -33,13 +60,11 @@ borrow (struct transaction *self, struct resident *array)
   if (gpu && gpu != resident_gpu (array))
     return transaction_check (self, DAVIT_REASON_GPU_SCATTERED);
   self->terms.gpu = resident_gpu (array);
-  struct loan loan = { .span = resident_span (array),
-                       .array = array,
-                       .was_clean = resident_is_clean (array) };
-  size_t index = LIST_SEARCH (self->loans, loan.span.start);
-  if (!LIST_INSERT (self->loans, index, loan))
+  if (!make_room_for_loan (self)
+      || !LIST_PUSH (self->loans, (struct loan){ .array = array }))
     return transaction_check (self, DAVIT_REASON_NO_RESOURCES);
-  resident_pin (array);
+  *bucket_for (self, array) = (unsigned)self->loans.count;
+  self->loans.items[self->loans.count - 1].was_clean = resident_pin (array);
   return true;
 }
 
@@ -47,7 +72,7 @@ static bool
 find_reserved (const struct transaction *self, uintptr_t pointer,
                struct place *place)
 {
-  for (int i = 0; i < DAVIT_DEVICE_BUFFERS; i++)
+  for (int64_t i = 0; i < self->reserved_count; i++)
     if (spans_meet (self->reserved[i], (struct span){ pointer, pointer + 1 }))
       {
         *place = (struct place){ PLACE_RESERVED, self->reserved[i], NULL };
@@ -164,10 +189,10 @@ place_prepare (struct transaction *self, const struct place *place,
     loan->written = span_hull (loan->written, span);
   struct span filled
       = usage.filled && usage.unread ? span : (struct span){ 0 };
-  if (loan
-      && !transaction_require (
-          self, resident_refresh (place->array, self->lane, filled)))
-    return false;
+  if (loan && !loan->is_refreshed
+      && !(loan->is_refreshed
+           = resident_refresh (place->array, self->lane, filled)))
+    return transaction_require (self, false);
   if (!usage.written || !span_bytes (span) || place->kind == PLACE_RESERVED
       || (loan && loan->was_clean) || has_snapshot (self, span))
     return true;
@@ -193,14 +218,11 @@ bool
 place_settle (struct transaction *self, bool stands)
 {
   bool is_sound = stands || (!self->is_committed && restore_snapshots (self));
+  const struct span nothing = { 0 };
   LIST_FOR_EACH (loan, self->loans)
-    {
-      if (stands)
-        resident_written (loan->array, loan->written);
-      else if (loan->was_clean)
-        resident_spoilt (loan->array, loan->written);
-      resident_unpin (loan->array);
-    }
+    resident_unpin (loan->array, stands ? loan->written : nothing,
+                    !stands && loan->was_clean ? loan->written : nothing);
+  free (self->loan_numbers);
   free (self->loans.items);
   free (self->snapshots.items);
   return is_sound;

@@ -63,11 +63,22 @@ resident_any (void)
   return any;
 }
 
+/* LIST_SEARCH in the table, which is locked.  Rows mostly come in order.  */
+static size_t
+search (uintptr_t address)
+{
+  static size_t last;
+  if (++last >= table.count || table.items[last].span.end <= address
+      || table.items[last - 1].span.end > address)
+    last = LIST_SEARCH (table, address);
+  return last;
+}
+
 /* The first array that meets SPAN, or null.  The table is locked.  */
 static struct resident *
 first_in (struct span span)
 {
-  size_t index = LIST_SEARCH (table, span.start);
+  size_t index = search (span.start);
   return index < table.count && spans_meet (table.items[index].span, span)
              ? table.items[index].array
              : NULL;
@@ -483,19 +494,26 @@ resident_shift (const struct resident *array)
   return array->shift;
 }
 
-void
+bool
 resident_pin (struct resident *array)
 {
   pthread_mutex_lock (&array->lock);
   array->pins++;
+  bool is_clean = !span_bytes (array->dirty);
   pthread_mutex_unlock (&array->lock);
+  return is_clean;
 }
 
 void
-resident_unpin (struct resident *array)
+resident_unpin (struct resident *array, struct span written,
+                struct span spoilt)
 {
   pthread_mutex_lock (&array->lock);
   array->pins--;
+  array->dirty = span_hull (array->dirty, written);
+  array->stale = span_hull (array->stale, spoilt);
+  if (span_bytes (written))
+    array->touches = 0;
   pthread_mutex_unlock (&array->lock);
 }
 
@@ -560,30 +578,6 @@ resident_host_has (struct resident *array, struct span span)
   return has;
 }
 
-bool
-resident_is_clean (struct resident *array)
-{
-  return resident_host_has (array, array->span);
-}
-
-void
-resident_written (struct resident *array, struct span span)
-{
-  pthread_mutex_lock (&array->lock);
-  array->dirty = span_hull (array->dirty, span);
-  if (span_bytes (span))
-    array->touches = 0;
-  pthread_mutex_unlock (&array->lock);
-}
-
-void
-resident_spoilt (struct resident *array, struct span span)
-{
-  pthread_mutex_lock (&array->lock);
-  array->stale = span_hull (array->stale, span);
-  pthread_mutex_unlock (&array->lock);
-}
-
 /* Forking.  The child has no GPU, but may use the arrays that are clean.  */
 
 void
@@ -593,10 +587,14 @@ resident_before_fork (void)
 }
 
 void
+resident_after_fork_in_child (void)
+{
+  LIST_FOR_EACH (row, table)
+    pthread_mutex_init (&row->array->lock, NULL);
+}
+
+void
 resident_after_fork (void)
 {
-  if (is_inherited ())
-    LIST_FOR_EACH (row, table)
-      pthread_mutex_init (&row->array->lock, NULL);
   pthread_mutex_unlock (&table_lock);
 }

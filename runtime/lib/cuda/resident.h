@@ -69,8 +69,15 @@ struct gpu *resident_gpu (const struct resident *);
 
 /* The rest need the array pinned.  Only a call that has the one pin can change
    the shift.  */
-void resident_pin (struct resident *);
-void resident_unpin (struct resident *);
+
+/* Returns whether the array is clean: the host has all of it as it now is.  */
+bool resident_pin (struct resident *);
+
+/* The call has WRITTEN a span on the device, or else SPOILT one of an array
+   that was clean.  */
+void resident_unpin (struct resident *, struct span written,
+                     struct span spoilt);
+
 uintptr_t resident_shift (const struct resident *);
 
 /* Gives the COUNT ARRAYS one shift, if it can.  */
@@ -82,14 +89,9 @@ bool resident_refresh (struct resident *, struct lane *, struct span filled);
 
 /* Whether the host has all of SPAN as it now is.  */
 bool resident_host_has (struct resident *, struct span);
-bool resident_is_clean (struct resident *);
-
-/* The call has written SPAN on the device, and stands.  */
-void resident_written (struct resident *, struct span);
-/* The call has spoilt SPAN on the device.  The array was clean.  */
-void resident_spoilt (struct resident *, struct span);
 
 void resident_before_fork (void);
+void resident_after_fork_in_child (void); /* And then the next.  */
 void resident_after_fork (void);
 
 #endif

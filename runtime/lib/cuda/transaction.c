@@ -180,6 +180,8 @@ reserve (struct davit_host *host, int64_t index, int64_t bytes)
   uintptr_t address = lane_allocate (self->lane, (size_t)bytes + 1);
   if (!address)
     return transaction_check (self, DAVIT_REASON_GPU_MEMORY);
+  if (self->reserved_count <= index)
+    self->reserved_count = index + 1;
   *buffer = (struct span){ address, address + (size_t)bytes + 1 };
   return (int64_t)address;
 }

@@ -40,10 +40,9 @@ struct outcome transact (const struct terms *, davit_variant_entry *entry);
 /* A resident array that the call has pinned.  */
 struct loan
 {
-  struct span span;
   struct resident *array;
   struct span written;
-  bool was_clean;
+  bool was_clean, is_refreshed;
 };
 
 /* A copy of device memory that the call may overwrite.  */
@@ -74,13 +73,17 @@ struct transaction
   struct mirrors mirrors;
   struct memo memo;
   struct watch *watches;
-  LIST (struct loan) loans; /* Sorted.  */
+  LIST (struct loan) loans;
+  /* A hash table of the loans' numbers, from 1.  Each row may have one.  */
+  unsigned *loan_numbers;
+  size_t loan_buckets;
   LIST (struct snapshot) snapshots;
   struct allocation last_allocation;
   /* Kernels may write data that has no other copy; they may have.  */
   bool is_exposed, is_committed;
 
   struct span reserved[DAVIT_DEVICE_BUFFERS];
+  int64_t reserved_count;
   uintptr_t log;
 };
 
