@@ -72,7 +72,7 @@ find %{buildroot} -name '*.la' -delete
 
 %check
 %if %{with check}
-make check RUNFLAGS='compile exec ir unit'
+testsuite/run compile exec ir
 %endif
 
 %files

@@ -20,4 +20,7 @@ struct davit_reason_text
 /* The words for CODE, or null if no reason has it.  */
 const struct davit_reason_text *davit_reason_text (int code);
 
+/* The reason that has KEY, or DAVIT_REASON_NONE.  */
+davit_reason davit_reason_find (const char *key);
+
 #endif

@@ -24,6 +24,7 @@ static const char help[]
       "  -o, --output DIRECTORY  the cache to make, or to add to\n"
       "  --cpu LEVEL             for LEVEL, not this machine; may be "
       "repeated\n"
+      "  --cuda                  also for NVIDIA GPUs, as PTX\n"
       "  --report FILE           beside the general variants, make those "
       "that\n"
       "                          this run report lists; may be repeated\n"
@@ -40,62 +41,98 @@ typedef struct batch
   arena *arena;
   const char *output;
   words cpus, reports;
-  bool quiet;
+  bool cuda, quiet;
   run_report recorded;
   VEC (wanted) variants;
 } batch;
 
-/* Those that libdavit looks for as stand-ins.  */
-static const struct
+typedef struct general_variant
 {
+  const char *purpose;
   enum davit_precision precision;
   uint32_t flags;
-  const char *purpose;
-} general_variants[] = {
-  { DAVIT_PRECISION_SIGNS, 0, "usual values" },
-  { DAVIT_PRECISION_NONE, 0, "any values" },
-  { DAVIT_PRECISION_NONE, DAVIT_SIGNATURE_WIDE, "64-bit indices" },
+} general_variant;
+
+/* Those that libdavit looks for as stand-ins.  */
+static const general_variant general_variants[] = {
+  { "usual values", DAVIT_PRECISION_SIGNS, 0 },
+  { "any values", DAVIT_PRECISION_NONE, 0 },
+  { "64-bit indices", DAVIT_PRECISION_NONE, DAVIT_SIGNATURE_WIDE },
+  { "flushing, usual values", DAVIT_PRECISION_SIGNS, DAVIT_SIGNATURE_FLUSH },
+  { "flushing, any values", DAVIT_PRECISION_NONE, DAVIT_SIGNATURE_FLUSH },
+  { "flushing, 64-bit indices", DAVIT_PRECISION_NONE,
+    DAVIT_SIGNATURE_FLUSH | DAVIT_SIGNATURE_WIDE },
+  { "PTX, usual values", DAVIT_PRECISION_SIGNS, DAVIT_SIGNATURE_CUDA },
+  { "PTX, any values", DAVIT_PRECISION_NONE, DAVIT_SIGNATURE_CUDA },
+  { "PTX, one thread", DAVIT_PRECISION_NONE,
+    DAVIT_SIGNATURE_CUDA | DAVIT_SIGNATURE_SERIAL },
 };
 
-static void
-add_variant (batch *self, region info, const char *signature,
-             const char *purpose)
+/* The flags that the signatures of calls of INFO are likely to have.  */
+static uint32_t
+likely_flags (const batch *self, region info)
 {
-  /* A region's variants stand together.  */
-  for (unsigned i = self->variants.count;
-       i-- > 0 && self->variants.items[i].key.info == info;)
-    if (strcmp (self->variants.items[i].key.signature, signature) == 0)
-      return;
-  VEC_FOR_EACH (cpu, self->cpus)
-    VEC_PUSH (self->arena, self->variants,
-              (wanted){ { info, *cpu, signature, "" }, purpose });
+  uint32_t flags = DAVIT_SIGNATURE_WIDE;
+  /* Linking with -ffast-math makes a program flush subnormal numbers.  */
+  if (info->flags & DAVIT_REGION_RELAXED
+      && info->flags & DAVIT_REGION_USES_FLOAT)
+    flags |= DAVIT_SIGNATURE_FLUSH;
+  if (self->cuda && !(info->flags & DAVIT_REGION_CPU_ONLY))
+    flags |= DAVIT_SIGNATURE_CUDA;
+  /* These may be given data that only the GPU has.  */
+  if (info->flags & (DAVIT_REGION_GRID | DAVIT_REGION_PREFERS_CUDA))
+    flags |= DAVIT_SIGNATURE_SERIAL;
+  return flags;
 }
 
 static void
-add_general (batch *self, region info, uint32_t flags)
+add_variant (batch *self, region info, const char *cpu, const char *signature,
+             const char *purpose)
 {
-  for (size_t i = 0; i < sizeof general_variants / sizeof *general_variants;
-       i++)
-    add_variant (self, info,
-                 region_usual_signature (self->arena, info,
-                                         general_variants[i].precision,
-                                         general_variants[i].flags | flags),
-                 general_variants[i].purpose);
+  /* A region's variants stand together.  */
+  const wanted *known = self->variants.items;
+  for (unsigned i = self->variants.count;
+       i-- > 0 && known[i].key.info == info;)
+    if (strcmp (known[i].key.signature, signature) == 0
+        && strcmp (known[i].key.cpu, cpu) == 0)
+      return;
+  VEC_PUSH (self->arena, self->variants,
+            (wanted){ { info, cpu, signature, "" }, purpose });
+}
+
+/* A GPU variant does little on the host, so the oldest level serves all.  */
+static void
+add_for_each_level (batch *self, region info, const char *text,
+                    const char *purpose)
+{
+  struct davit_signature signature;
+  if (davit_signature_parse (text, info->slot_count, &signature)
+      && signature.flags & DAVIT_SIGNATURE_CUDA)
+    add_variant (self, info, davit_cpu_name (0), text, purpose);
+  else
+    VEC_FOR_EACH (cpu, self->cpus)
+      add_variant (self, info, *cpu, text, purpose);
 }
 
 static void
 add_region (batch *self, region info)
 {
-  add_general (self, info, 0);
-  /* Linking with -ffast-math makes a program flush subnormal numbers.  */
-  if (info->flags & DAVIT_REGION_RELAXED
-      && info->flags & DAVIT_REGION_USES_FLOAT)
-    add_general (self, info, DAVIT_SIGNATURE_FLUSH);
+  for (size_t i = 0; i < sizeof general_variants / sizeof *general_variants;
+       i++)
+    {
+      const general_variant *general = &general_variants[i];
+      if (!(general->flags & ~likely_flags (self, info)))
+        add_for_each_level (self, info,
+                            region_usual_signature (self->arena, info,
+                                                    general->precision,
+                                                    general->flags),
+                            general->purpose);
+    }
   const char *hash = region_hash (self->arena, info);
   VEC_FOR_EACH (ran, self->recorded)
     if (strcmp (ran->hash, hash) == 0)
       VEC_FOR_EACH (signature, ran->variants)
-        add_variant (self, info, *signature, "recorded values");
+        add_for_each_level (self, info, *signature, "recorded values");
 }
 
 static int
@@ -156,6 +193,7 @@ command_compile (int argc, char **argv)
   const option_spec specs[]
       = { { "output", .value = &self.output, .letter = 'o' },
           { "cpu", .values = &self.cpus },
+          { "cuda", .given = &self.cuda },
           { "report", .values = &self.reports },
           { "quiet", .given = &self.quiet },
           { 0 } };

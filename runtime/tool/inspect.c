@@ -32,6 +32,8 @@ static const char help[]
       "  --schedule         print its loops as they will run\n"
       "  --passes           print the IR after each pass\n"
       "  --assembly         print the machine code (needs objdump)\n"
+      "  --ptx              print the GPU's code; implies --cuda\n"
+      "  --cuda             for an NVIDIA GPU\n"
       "  --cpu LEVEL        for this CPU level, not this machine's\n"
       "  --signature FACTS  for these facts, as a run report lists them; the\n"
       "                     default is separate arrays and positive sizes\n";
@@ -40,7 +42,7 @@ typedef struct inspection
 {
   arena *arena;
   const char *kernel, *cpu, *signature;
-  bool ir, plan, schedule, passes, assembly;
+  bool ir, plan, schedule, passes, assembly, ptx, cuda;
 } inspection;
 
 /* Prints the NAMES of the bits of SET, each after a space.  */
@@ -123,7 +125,7 @@ print_plan (const struct davit_entry *entry)
 }
 
 /* Prints the parts of the compiler's DUMP whose headings start with TITLE,
-   with each line after INDENT.  */
+   with each line after INDENT.  A heading is left out if it says no more.  */
 static void
 print_dumped (const char *dump, const char *title, const char *indent)
 {
@@ -134,9 +136,10 @@ print_dumped (const char *dump, const char *title, const char *indent)
   size_t size = 0;
   for (bool wanted = false; getline (&line, &size, file) >= 0;)
     {
-      if (strncmp (line, ";; ", 3) == 0)
+      bool is_heading = strncmp (line, ";; ", 3) == 0;
+      if (is_heading)
         wanted = strncmp (line + 3, title, strlen (title)) == 0;
-      if (wanted)
+      if (wanted && !(is_heading && line[3 + strlen (title)] == '\n'))
         printf ("%s%s", *line == '\n' ? "" : indent, line);
     }
   free (line);
@@ -158,16 +161,26 @@ print_assembly (const char *path)
              : fail ("objdump failed; is binutils installed?");
 }
 
+static const char *
+choose_signature (const inspection *self, region info)
+{
+  uint32_t flags = self->cuda || self->ptx ? DAVIT_SIGNATURE_CUDA : 0;
+  if (!self->signature)
+    return region_usual_signature (self->arena, info, DAVIT_PRECISION_SIGNS,
+                                   flags);
+  if (!flags || strstr (self->signature, "cuda"))
+    return self->signature;
+  return strcmp (self->signature, "general") == 0
+             ? "cuda"
+             : arena_printf (self->arena, "%s,cuda", self->signature);
+}
+
 static int
 print_compiled_in (const inspection *self, region info, const char *directory)
 {
   const char *disabled = davit_variable ("DAVIT_DISABLE");
-  struct davit_key key
-      = { info, self->cpu,
-          self->signature ? self->signature
-                          : region_usual_signature (self->arena, info,
-                                                    DAVIT_PRECISION_SIGNS, 0),
-          disabled ? disabled : "" };
+  struct davit_key key = { info, self->cpu, choose_signature (self, info),
+                           disabled ? disabled : "" };
   const char *dump = arena_printf (self->arena, "%s/dump", directory);
   struct davit_entry entry;
   const char *path
@@ -180,6 +193,8 @@ print_compiled_in (const inspection *self, region info, const char *directory)
   print_plan (&entry);
   if (self->schedule)
     print_dumped (dump, "schedule", "    ");
+  if (self->ptx)
+    print_dumped (dump, "ptx", "");
   return self->assembly && entry.numbers.status == DAVIT_ENTRY_COMPILED
              ? print_assembly (path)
              : STATUS_OK;
@@ -191,7 +206,8 @@ inspect_region (const inspection *self, region info)
   print_summary (self->arena, info);
   if (self->ir && print_ir (self->arena, info) != STATUS_OK)
     return STATUS_FAILED;
-  if (!self->plan && !self->schedule && !self->passes && !self->assembly)
+  if (!self->plan && !self->schedule && !self->passes && !self->assembly
+      && !self->ptx)
     return STATUS_OK;
   const char *directory = make_temporary_directory (self->arena);
   if (!directory)
@@ -247,6 +263,8 @@ command_inspect (int argc, char **argv)
                                 { "schedule", .given = &self.schedule },
                                 { "passes", .given = &self.passes },
                                 { "assembly", .given = &self.assembly },
+                                { "ptx", .given = &self.ptx },
+                                { "cuda", .given = &self.cuda },
                                 { "cpu", .value = &self.cpu },
                                 { "signature", .value = &self.signature },
                                 { 0 } };

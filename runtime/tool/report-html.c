@@ -118,6 +118,9 @@ write_details (arena *memory, FILE *out, const reported_region *region,
   if (*region->reason)
     fprintf (out, "<p><b>Held back:</b> %s.\n<p><b>What would help:</b> %s.\n",
              escape (memory, region->cause), escape (memory, region->remedy));
+  const char *obstacle = run_report_gpu_obstacle (memory, region);
+  if (obstacle)
+    fprintf (out, "<p><b>On the GPU:</b> %s.\n", escape (memory, obstacle));
   write_source (memory, out, region);
 }
 

@@ -51,6 +51,9 @@ print_region (arena *memory, const reported_region *region)
           run_report_how (memory, region));
   if (*region->plan)
     printf (INDENT "plan: %s\n", region->plan);
+  const char *obstacle = run_report_gpu_obstacle (memory, region);
+  if (obstacle)
+    printf (INDENT "on the GPU: %s\n", obstacle);
   if (!*region->reason)
     return;
   printf (INDENT "%s", region->reason);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "abi/reason.h"
 #include "select/document.h"
 #include "tool/command.h"
 
@@ -176,4 +177,18 @@ run_report_how (arena *memory, const reported_region *region)
                           *how ? " and on " : "", places[i].name,
                           places[i].calls, plural (places[i].calls));
   return *how ? how : "nothing";
+}
+
+const char *
+run_report_gpu_obstacle (arena *memory, const reported_region *region)
+{
+  davit_reason code = davit_reason_find (region->cuda_reason);
+  if (!code || code == DAVIT_REASON_NO_GPU || code == DAVIT_REASON_GPU_OFF
+      || code == DAVIT_REASON_TOO_SMALL
+      || strcmp (region->cuda_reason, region->reason) == 0)
+    return NULL;
+  const struct davit_reason_text *words = davit_reason_text (code);
+  return arena_printf (memory, "%s [%s]; %s",
+                       *region->cuda_error ? region->cuda_error : words->cause,
+                       words->key, words->remedy);
 }

@@ -36,4 +36,8 @@ void run_report_rank (run_report);
 /* Where and how the region ran: "4 threads, 8 lanes", say.  */
 const char *run_report_how (arena *, const reported_region *);
 
+/* What held it back on a GPU, and what would help; or null if nothing did, or
+   no GPU was in question.  */
+const char *run_report_gpu_obstacle (arena *, const reported_region *);
+
 #endif

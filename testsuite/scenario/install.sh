@@ -19,6 +19,7 @@ check "DESTDIR takes everything" test ! -e "$prefix"
 cp -a "$outside/stage$prefix" "$prefix"
 make_there uninstall
 check "uninstall leaves no file" is_silent find "$outside/stage" ! -type d
+check "every header is installed" diff -r "$SOURCE/runtime/include" "$prefix/include"
 export PATH=$prefix/bin:$PATH PKG_CONFIG_PATH=$prefix/lib/pkgconfig
 
 plain_cc -O2 "$SOURCE/examples/tutorial/denoise.c" -o plain
