@@ -23,4 +23,5 @@ env -u DAVIT_JIT davit compile --quiet --cuda -o shipped app
 check "shipped PTX runs with no compiler" runs 'fill calls.cuda==1 compiles==0' \
   DAVIT_CACHE_PATH=shipped ./app
 check "the report says so" prints 'ran on the GPU \(1 call\)' davit report report.json
+env -u DAVIT_JIT ./app
 check "... and why not" prints 'on the GPU: .*\[gpu-libm\]' davit report report.json
