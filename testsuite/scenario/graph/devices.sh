@@ -20,5 +20,7 @@ check "data on the host stays there" runs 'twice cpu' ./devices host_data
 check "a resident array draws all nodes to the GPU" runs 'twice cuda' ./devices resident_data
 unset DAVIT_FORCE
 check "so does a device pointer, however small the call" runs 'twice cuda' ./devices device_pointers
+check "else the whole graph's work decides" runs 'twice calls.cuda>0' ./devices much_work
+check "... and a little does not pay" runs 'twice calls.cuda==0' ./devices little_work
 unset DAVIT_REPORT
 check "... also when no report lets every call through" ./devices device_pointers

@@ -6,6 +6,7 @@
 
 #include "checks.h"
 #include "cuda-api.h"
+#include "steady-clock.h"
 
 enum
 {
@@ -267,7 +268,42 @@ device_pointers (void)
   EXPECT (up == 0 && down == 0);
 }
 
-MAIN (CASE (buffers), CASE (own_arrays), CASE (opaque), CASE (declared),
-      CASE (outside_loops), CASE (on_the_cpu), CASE (gaps),
-      CASE (side_by_side), CASE (host_data), CASE (resident_data),
+/* It ends at once, but counts as days of work.  */
+static KERNEL void
+search (int *found, const int *array, long n)
+{
+  for (long i = 0; i < n; i++)
+    if (array[i % SIZE] > 0)
+      {
+        *found = 1;
+        break;
+      }
+}
+
+static void
+beside_search (long n)
+{
+  davit_graph *graph = start ();
+  DAVIT_GRAPH_CALL (graph, search, middle, in, n);
+  DAVIT_GRAPH_CALL (graph, twice, out, in, SIZE);
+  for (int i = 0; i < 100; i++)
+    run (graph);
+  expect_multiple (out, 2);
+}
+
+static void
+little_work (void)
+{
+  beside_search (SIZE);
+}
+
+static void
+much_work (void)
+{
+  beside_search (1L << 48);
+}
+
+MAIN (CASE (little_work), CASE (much_work), CASE (buffers), CASE (own_arrays),
+      CASE (opaque), CASE (declared), CASE (outside_loops), CASE (on_the_cpu),
+      CASE (gaps), CASE (side_by_side), CASE (host_data), CASE (resident_data),
       CASE (device_pointers))

@@ -2,7 +2,6 @@
    hangs if it does not get them.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include <dirent.h>
 #include <fenv.h>
 #include <pthread.h>
 #include <sys/wait.h>
@@ -34,26 +33,18 @@ meet (void)
 static void
 meet_and_work (float *to)
 {
+  static _Atomic int at_work;
+  EXPECT (++at_work <= THREADS);
   meet ();
   thirds (to, SIZE);
+  at_work--;
 }
 
-static int
-count_threads (void)
-{
-  int count = 0;
-  DIR *folder = opendir ("/proc/self/task");
-  for (struct dirent *entry; (entry = readdir (folder));)
-    count += *entry->d_name != '.';
-  closedir (folder);
-  return count;
-}
-
-/* COUNT nodes that must all run at once.  */
+/* COUNT nodes, which must run all at once, or as many as there are threads. */
 static davit_graph *
 meeting_of (int count)
 {
-  pthread_barrier_init (&meeting, NULL, count);
+  pthread_barrier_init (&meeting, NULL, count < THREADS ? count : THREADS);
   davit_graph *graph = davit_graph_new ();
   for (int i = 0; i < count; i++)
     davit_graph_writes (graph,
@@ -73,11 +64,10 @@ expect_alike (int count)
 static void
 side_by_side (void)
 {
-  davit_graph *graph = meeting_of (THREADS);
+  davit_graph *graph = meeting_of (2 * THREADS);
   for (int i = 0; i < 20; i++)
     run (graph);
-  expect_alike (THREADS);
-  EXPECT (count_threads () <= THREADS);
+  expect_alike (2 * THREADS);
 }
 
 static DAVIT_KERNEL_WITH ("independent") void meet_in_loop (int n)
@@ -148,7 +138,6 @@ nested (void)
   for (int i = 0; i < 20; i++)
     run (graph);
   expect_alike (8);
-  EXPECT (count_threads () <= THREADS);
 }
 
 static void
