@@ -15,15 +15,14 @@
 #include "lib/process.h"
 #include "lib/settings.h"
 
+/* A region that has had a state.  It may be gone.  */
 struct gate
 {
-  struct span region;
-  const struct state *state;
+  struct davit_region *region;
+  struct gate *next;
 };
 
-/* Under the process lock.  */
-static LIST (struct gate) gates; /* Sorted.  */
-static bool all_are_open;
+static bool all_are_open; /* Under the process lock.  */
 
 static atomic_int keepers;
 
@@ -31,10 +30,8 @@ static atomic_int keepers;
 static pthread_mutex_t refreshing = PTHREAD_MUTEX_INITIALIZER;
 
 static void
-set_threshold (const struct gate *gate)
+set_threshold (struct davit_region *region, const struct state *state)
 {
-  const struct state *state = gate->state;
-  struct davit_region *region = (struct davit_region *)gate->region.start;
   bool is_open = all_are_open || settings.report
                  || davit_takes_device_pointers (state->info);
   __atomic_store_n (&region->threshold,
@@ -45,33 +42,33 @@ set_threshold (const struct gate *gate)
 bool
 gate_attach (struct davit_region *region, struct state *state)
 {
-  struct gate gate = { span_at (region, sizeof *region), state };
   process_lock ();
-  /* Whatever is in the way has been unloaded.  */
-  size_t index = LIST_SEARCH (gates, gate.region.start);
-  while (index < gates.count
-         && spans_meet (gates.items[index].region, gate.region))
-    LIST_REMOVE (gates, index, index + 1);
-  bool listed = LIST_INSERT (gates, index, gate);
-  if (listed)
+  struct gate *gate = state->gates;
+  while (gate && gate->region != region)
+    gate = gate->next;
+  if (!gate && (gate = calloc (1, sizeof *gate)))
+    {
+      *gate = (struct gate){ region, state->gates };
+      state->gates = gate;
+    }
+  if (gate)
     {
       __atomic_store_n (&region->state, state, __ATOMIC_RELEASE);
-      set_threshold (&gate);
+      set_threshold (region, state);
     }
   process_unlock ();
-  return listed;
+  return gate;
 }
 
+/* Another object may have taken the place of one that was unloaded.  */
 static void
 refresh_segment (struct span segment)
 {
-  for (size_t i = LIST_SEARCH (gates, segment.start);
-       i < gates.count && span_holds (segment, gates.items[i].region); i++)
-    {
-      const struct gate *gate = &gates.items[i];
-      if (((struct davit_region *)gate->region.start)->state == gate->state)
-        set_threshold (gate);
-    }
+  for (const struct state *state = state_first (); state; state = state->next)
+    for (const struct gate *gate = state->gates; gate; gate = gate->next)
+      if (span_holds (segment, span_at (gate->region, sizeof *gate->region))
+          && gate->region->state == state)
+        set_threshold (gate->region, state);
 }
 
 static int

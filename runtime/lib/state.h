@@ -17,7 +17,7 @@ enum
 {
   /* The policy stops at 48 for each device, but for one each for rare flags
      and modes.  */
-  MAX_VARIANTS = 192
+  MAX_VARIANTS = 144
 };
 
 /* What a call needs of a variant, apart from its facts.  */
@@ -77,6 +77,7 @@ struct state
   /* When every call comes to the library, this does the job of the region's
    * own.  */
   struct davit_region gate;
+  struct gate *gates; /* The regions' own; under the process lock.  */
   struct tally tally;
 
   struct state *_Atomic next; /* In the order of first calls.  */

@@ -63,8 +63,8 @@ add_up (_Atomic int64_t *total, int64_t time)
 static unsigned
 size_of (uint64_t work)
 {
-  unsigned bits = 63 ^ (unsigned)__builtin_clzll (work | 1);
-  return bits < WEIGHED_SIZES ? bits : WEIGHED_SIZES - 1;
+  unsigned size = (63 ^ (unsigned)__builtin_clzll (work | 1)) / 2;
+  return size < WEIGHED_SIZES ? size : WEIGHED_SIZES - 1;
 }
 
 static int64_t

@@ -10,7 +10,7 @@
 
 enum
 {
-  WEIGHED_SIZES = 48,
+  WEIGHED_SIZES = 24, /* Each has four times the work of the last.  */
   /* Smaller calls are not worth timing for the sake of the GPU.  */
   LEAST_WEIGHED_WORK = 1 << 19
 };
