@@ -36,7 +36,8 @@ libcases_la_SOURCES = \
   testsuite/long/backend/cases.h \
   testsuite/long/backend/generate.c \
   testsuite/long/backend/interpret.c
-cases_libraries = libcases.la libcpu.la libopt.la libir.la libabi.la -lm
+cases_libraries = libcases.la libptx.la libcpu.la libjit.la libopt.la libir.la \
+  libabi.la -lm
 backend_cases_SOURCES = testsuite/long/backend/main.c
 backend_cases_LDADD = $(cases_libraries)
 
@@ -44,12 +45,11 @@ backend_cases_LDADD = $(cases_libraries)
 # it finds is up to LD_LIBRARY_PATH.
 check_PROGRAMS += ptx-cases
 ptx_cases_SOURCES = testsuite/long/backend/gpu.c
-ptx_cases_LDADD = libptx.la libjit.la $(cases_libraries) \
-  testsuite/cuda-sim/libcuda.so.1
+ptx_cases_LDADD = $(cases_libraries) testsuite/cuda-sim/libcuda.so.1
 
 check_PROGRAMS += math-cases
 math_cases_SOURCES = testsuite/long/backend/math.c
-math_cases_LDADD = libptx.la $(cases_libraries) -lmpfr
+math_cases_LDADD = $(cases_libraries) -lmpfr
 
 long_suites = check-backend check-tsvc check-torture check-vect \
   check-graphite check-csmith \
