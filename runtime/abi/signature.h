@@ -50,7 +50,10 @@ enum davit_signature_flag
   DAVIT_SIGNATURE_CUDA = 1 << 3,
   /* There, run the whole region as one thread, under no guard.  The last
      resort for data that only the GPU has.  */
-  DAVIT_SIGNATURE_SERIAL = 1 << 4
+  DAVIT_SIGNATURE_SERIAL = 1 << 4,
+  /* Guard no `independent' loop against overlap.  Asked for once such a guard
+     has turned a grid away.  */
+  DAVIT_SIGNATURE_VOUCHED = 1 << 5
 };
 
 struct davit_signature

@@ -186,9 +186,9 @@ decide (struct state *state, davit_slot *frame, uint64_t estimate)
   struct verdict verdict;
   do
     verdict = choose_and_run (&request);
-  while (!verdict.done
-         && variants_change_demand (&request.demand, verdict.reason,
-                                    verdict.variant));
+  while (
+      !verdict.done
+      && variants_change_demand (&request, verdict.reason, verdict.variant));
   return verdict;
 }
 

@@ -326,14 +326,26 @@ variants_choose (const struct request *request)
   return answer;
 }
 
+static bool
+is_about_overlap (davit_reason reason)
+{
+  return reason == DAVIT_REASON_OVERLAP || reason == DAVIT_REASON_SUBSCRIPT
+         || reason == DAVIT_REASON_UNBOUNDED_ACCESS;
+}
+
 /* A forced call is to run even if its constants leave nothing to gain.  */
 bool
-variants_change_demand (struct demand *demand, davit_reason reason,
+variants_change_demand (struct request *request, davit_reason reason,
                         const struct variant *variant)
 {
+  struct demand *demand = &request->demand;
   if (reason == DAVIT_REASON_WIDE_INDEX
       && !(demand->flags & DAVIT_SIGNATURE_WIDE))
     demand->flags |= DAVIT_SIGNATURE_WIDE;
+  else if (is_about_overlap (reason)
+           && request->state->info->flags & DAVIT_REGION_GRID
+           && !(demand->flags & DAVIT_SIGNATURE_VOUCHED))
+    demand->flags |= DAVIT_SIGNATURE_VOUCHED;
   else if (reason == DAVIT_REASON_NO_GAIN && settings.force
            && !demand->no_constants && variant
            && davit_signature_has_constant (&variant->signature))

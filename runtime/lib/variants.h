@@ -28,8 +28,8 @@ struct answer
 struct answer variants_choose (const struct request *);
 
 /* Whether another kind of variant might run, where VARIANT, which may be null,
-   did not for the REASON.  If so, it changes DEMAND to that.  */
-bool variants_change_demand (struct demand *demand, davit_reason reason,
+   did not for the REASON.  If so, it changes the request's demand.  */
+bool variants_change_demand (struct request *, davit_reason reason,
                              const struct variant *variant);
 
 #endif

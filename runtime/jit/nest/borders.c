@@ -363,6 +363,9 @@ is_candidate (nest *n, ir_node *loop)
       || poly_range (&n->algebra, trip_count (&n->algebra, loop)).upper
              < SHORTEST_LOOP)
     return false;
+  /* A grid's first program would be left without threads and vectors.  */
+  if (loop->flags & IR_INDEPENDENT && holds_storing_loop (n, loop))
+    return false;
   lane_view view = view_as_lanes (n, loop);
   bool walks = false, gathers = false;
   VEC_FOR_EACH (a, n->accesses)

@@ -109,8 +109,9 @@ split_at (nest *n, ir_node *loop, const mask *m)
         return false;
     }
   ir_builder b = ir_before (n->fn, loop);
-  ir_node *edge = ir_binary (&b, IR_SMAX, poly_emit (&b, m->edge, NULL),
-                             ir_lower (loop));
+  ir_node *edge = poly_emit (&b, m->edge, NULL);
+  if (!is_idle)
+    edge = ir_binary (&b, IR_SMAX, edge, ir_lower (loop));
   loop->operands.items[1] = ir_binary (&b, IR_SMIN, edge, ir_upper (loop));
   if (!is_idle)
     chain (loop, rest);

@@ -240,6 +240,16 @@ loops_in (arena *memory, const ir_block *block)
 }
 
 bool
+holds_storing_loop (nest *n, const ir_node *loop)
+{
+  ir_nodes inner = loops_in (n->arena, ir_body (loop));
+  VEC_FOR_EACH (each, inner)
+    if (ir_nested_traits (*each) & IR_WRITES)
+      return true;
+  return false;
+}
+
+bool
 is_counted (const ir_node *loop)
 {
   return loop->op == IR_FOR && loop->imm == 1

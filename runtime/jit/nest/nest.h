@@ -110,6 +110,9 @@ typedef struct nest
   ir_nodes guarded_bases;
   ir_map inspected;
   ir_nodes inspectors; /* Branches ahead of the stage, with loops in them.  */
+  /* If UNGUARDED, the inner loops that may yet gain under guards of their
+     own.  */
+  ir_map untouched;
   VEC (requirement) requirements;
   unsigned scratch_buffers;
   bool has_fused;
@@ -122,8 +125,12 @@ typedef struct nest
 static inline nest
 start_nest (jit_job *job, bool unguarded)
 {
-  return (nest){ job, job->fn, job->fn->arena, .unguarded = unguarded,
-                 .inspected.arena = job->fn->arena };
+  return (nest){ job,
+                 job->fn,
+                 job->fn->arena,
+                 .unguarded = unguarded,
+                 .inspected.arena = job->fn->arena,
+                 .untouched.arena = job->fn->arena };
 }
 
 static inline ir_block *
@@ -187,6 +194,9 @@ ir_int most_trips (nest *, const ir_node *loop);
 
 /* Whether a node in LOOP, at any depth, has OP.  */
 bool holds_op (const ir_node *loop, ir_op op);
+
+/* Whether a loop inside LOOP writes memory.  */
+bool holds_storing_loop (nest *, const ir_node *loop);
 
 /* The nodes in LOOP, at any depth.  */
 unsigned node_count (const ir_node *loop);

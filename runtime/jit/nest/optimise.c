@@ -43,6 +43,7 @@ typedef struct attempt
   bool must_fuse;
 } attempt;
 
+static void optimise_loop (const surroundings *, ir_node *loop);
 static void optimise_block (const surroundings *, const ir_block *);
 
 static void
@@ -83,6 +84,29 @@ restructure (nest *n)
       }
 }
 
+/* Whether PLAN leaves its loop, and all inside it, as they are.  */
+static bool
+is_idle (const loop_plan *plan)
+{
+  bool idle = !plan->threads && !plan->striped && !plan->columns
+              && !plan->diagonal && !plan->time_tiles
+              && plan->vector.lanes == 1;
+  VEC_FOR_EACH (inner, plan->inner)
+    idle = idle && is_idle (*inner);
+  return idle;
+}
+
+/* Notes the outermost such loops inside the one that PLAN is for.  */
+static void
+note_untouched (nest *n, const loop_plan *plan)
+{
+  VEC_FOR_EACH (inner, plan->inner)
+    if (is_idle (*inner) && !((*inner)->loop->flags & IR_INDEPENDENT))
+      ir_map_put (&n->untouched, (*inner)->loop, *inner);
+    else
+      note_untouched (n, *inner);
+}
+
 static obstacle
 map_to_cpu (nest *n)
 {
@@ -93,6 +117,8 @@ map_to_cpu (nest *n)
     {
       loop_plan *plan = plan_loop (n, *loop);
       VEC_PUSH (n->arena, plans, plan);
+      if (n->unguarded)
+        note_untouched (n, plan);
       is_shared_out |= plan->striped || plan->time_tiles || plan->diagonal
                        || !thread_obstacle (n, *loop).reason;
     }
@@ -166,15 +192,13 @@ optimise_leftovers (const surroundings *where, nest *n)
   VEC_FOR_EACH (inspector, n->inspectors)
     optimise_block (&inspection, (*inspector)->blocks[0]);
 
-  if (!n->unguarded || n->gains.lanes > 1 || jit_is_for_gpu (n->job))
-    return;
   surroundings on_worker = { where->job, where->map, where->gains, true };
-  ir_nodes vouched = { 0 };
+  ir_nodes untouched = { 0 };
   IR_FOR_EACH_NESTED (node, nest_body (n))
-    if (node->op == IR_FOR && node->flags & IR_INDEPENDENT)
-      VEC_PUSH (n->arena, vouched, node);
-  VEC_FOR_EACH (loop, vouched)
-    optimise_block (&on_worker, ir_body (*loop));
+    if (ir_map_get (&n->untouched, node))
+      VEC_PUSH (n->arena, untouched, node);
+  VEC_FOR_EACH (loop, untouched)
+    optimise_loop (&on_worker, *loop);
 }
 
 /* Sets *CAN_SPLIT if SPLIT_ALL would make a difference.  */
@@ -204,8 +228,11 @@ optimise_loop (const surroundings *where, ir_node *loop)
 {
   bool can_split,
       has_inner = loops_in (where->job->fn->arena, ir_body (loop)).count;
+  bool is_trusted = loop->flags & IR_INDEPENDENT
+                    && where->job->signature.flags & DAVIT_SIGNATURE_VOUCHED;
   obstacle problem = try_nest (
-      where, loop, (attempt){ .splitting = SPLIT_DISTANT }, &can_split);
+      where, loop, (attempt){ SPLIT_DISTANT, .unguarded = is_trusted },
+      &can_split);
   if (problem.reason == DAVIT_REASON_OVERLAP && can_split)
     problem = try_nest (where, loop, (attempt){ .splitting = SPLIT_NONE },
                         &can_split);

@@ -176,6 +176,10 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
   unsigned most_lanes = allowed ? NEAREST_DISTANCE : v->lanes;
   if (most_lanes == 1)
     return;
+  /* A program's own loops will do better, once they have their guards.  */
+  if (n->job->signature.flags & DAVIT_SIGNATURE_VOUCHED
+      && loop->flags & IR_INDEPENDENT && holds_storing_loop (n, loop))
+    return;
   candidate c
       = { view_as_lanes (n, loop), expected_trips (n, loop), scalar_iteration,
           poly_is_constant (trip_count (&n->algebra, loop), NULL),

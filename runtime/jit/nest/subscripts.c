@@ -219,6 +219,27 @@ fits_in_stride (bounder *bd, const array *arr, const poly *const *inner,
   return ir_binary (&bd->b, IR_OR, forwards, backwards);
 }
 
+/* Whether only accesses that never step by the constant BYTES can overrun it.
+   Those take the array for a flat one, and isl needs no help with the rest. */
+static bool
+is_flat_elsewhere (nest *n, const array *arr, const poly *const *inner,
+                   const poly *bytes)
+{
+  algebra *al = &n->algebra;
+  int64_t stride;
+  if (!poly_is_constant (bytes, &stride))
+    return false;
+  for (unsigned i = 0; i < arr->accesses.count; i++)
+    {
+      value_range reach = poly_range (al, inner[i]);
+      if (!poly_is_constant (
+              arr->accesses.items[i]->subscripts[arr->dimensions], NULL)
+          && reach.upper - reach.lower >= stride)
+        return false;
+    }
+  return true;
+}
+
 /* Splits one more dimension off REST, unless it is known not to hold.  */
 static void
 try_dimension (nest *n, array *arr, const poly **rest, const poly *bytes)
@@ -237,7 +258,8 @@ try_dimension (nest *n, array *arr, const poly **rest, const poly *bytes)
   bounder bd = nest_bounder (n);
   ir_node *fits = fits_in_stride (&bd, arr, inner, bytes);
   fits = both (&bd.b, fits, bd.valid);
-  if (ir_is_const (fits, 0))
+  if (ir_is_const (fits, 0)
+      || (!ir_is_const (fits, 1) && is_flat_elsewhere (n, arr, inner, bytes)))
     return;
   nest_require (n, fits, DAVIT_REASON_SUBSCRIPT,
                 arr->accesses.items[0]->node->location);

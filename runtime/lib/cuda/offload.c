@@ -159,7 +159,7 @@ attempt (struct bid *bid)
   do
     verdict = choose_and_run (bid);
   while (!verdict.done
-         && (variants_change_demand (&bid->request.demand, verdict.reason,
+         && (variants_change_demand (&bid->request, verdict.reason,
                                      verdict.variant)
              || go_through_host (bid, verdict.reason)));
   return verdict;

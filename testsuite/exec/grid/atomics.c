@@ -67,10 +67,8 @@ tickets (int *taken, long *total, atomic_int *next, atomic_int *done)
   *total = davit_sum (taken, PROGRAMS);
 }
 
-/* On a GPU, a program must not wait for another.  */
 /* { dg-report locked threads } */
-/* { dg-cuda locked cpu } */
-DAVIT_KERNEL_WITH ("cpu") void
+DAVIT_KERNEL void
 locked (long *total, atomic_flag *lock)
 {
   while (atomic_flag_test_and_set (lock))

@@ -5,6 +5,7 @@
 /* { dg-report histogram cuda } */
 /* { dg-report every_kind cuda } */
 /* { dg-report tickets cuda } */
+/* { dg-report locked cuda } */
 /* { dg-report vouched cuda } */
 
 #include "atomics.c"
