@@ -3,7 +3,8 @@
 
 #include "bench.h"
 
-KEPT_APART DAVIT_KERNEL_WITH ("relaxed") void
+DAVIT_KERNEL_WITH ("relaxed")
+KEPT_APART void
 softmax (float *y, const float *x, long rows, int width)
 {
 #pragma omp parallel for

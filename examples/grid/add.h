@@ -3,8 +3,9 @@
 
 #include <davit.h>
 
-static DAVIT_KERNEL DAVIT_CONSTEXPR ("block") void add_blocks (
-    float *z, const float *x, const float *y, long n, int block)
+DAVIT_CONSTEXPR ("block")
+static DAVIT_KERNEL void
+add_blocks (float *z, const float *x, const float *y, long n, int block)
 {
   long base = davit_program_id (0) * block;
   for (int k = 0; k < block; k++)

@@ -6,8 +6,10 @@
 
 #include <davit.h>
 
-static DAVIT_KERNEL DAVIT_CONSTEXPR ("width") void layernorm_row (
-    float *y, const float *x, const float *gain, const float *bias, int width)
+DAVIT_CONSTEXPR ("width")
+static DAVIT_KERNEL void
+layernorm_row (float *y, const float *x, const float *gain, const float *bias,
+               int width)
 {
   long base = davit_program_id (0) * width;
   float mean = davit_sum (x + base, width) / (float)width, squares[width];

@@ -5,10 +5,10 @@
 
 #include <davit.h>
 
-static DAVIT_KERNEL
-    DAVIT_CONSTEXPR ("block") void matmul_tile (float *c, const float *a,
-                                                const float *b, long m, long n,
-                                                long k, int block)
+DAVIT_CONSTEXPR ("block")
+static DAVIT_KERNEL void
+matmul_tile (float *c, const float *a, const float *b, long m, long n, long k,
+             int block)
 {
   davit_static_assert (block % 16 == 0);
   long top = davit_program_id (1) * block, left = davit_program_id (0) * block;

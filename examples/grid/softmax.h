@@ -7,9 +7,10 @@
 #include <davit.h>
 
 /* "relaxed" allows a vector or GPU form of expf.  */
-static DAVIT_KERNEL_WITH ("relaxed")
-    DAVIT_CONSTEXPR ("width") void softmax_row (float *y, const float *x,
-                                                int width)
+DAVIT_KERNEL_WITH ("relaxed")
+DAVIT_CONSTEXPR ("width")
+static void
+softmax_row (float *y, const float *x, int width)
 {
   long base = davit_program_id (0) * width;
   float top = davit_max (x + base, width), powers[width];

@@ -108,8 +108,9 @@ check_scan (void)
 }
 
 /* { dg-report sort threads vectors } */
-DAVIT_KERNEL DAVIT_CONSTEXPR ("direction") void sort (float *x, short *order,
-                                                      int direction)
+DAVIT_CONSTEXPR ("direction")
+DAVIT_KERNEL void
+sort (float *x, short *order, int direction)
 {
   long id = davit_program_id (0);
   davit_argsort (order + id * BLOCK, x + id * BLOCK, length_of (id),
@@ -179,9 +180,9 @@ check_search (int count)
 
 /* Tiles of bytes in local arrays, summed in int.  */
 /* { dg-report gram threads vectors } */
-DAVIT_KERNEL DAVIT_CONSTEXPR ("side") void gram (int *out,
-                                                 const signed char *a,
-                                                 int side)
+DAVIT_CONSTEXPR ("side")
+DAVIT_KERNEL void
+gram (int *out, const signed char *a, int side)
 {
   long base = davit_program_id (0) * side * side;
   signed char turned[side][side];

@@ -31,7 +31,9 @@ widen (struct span old, float value)
 }
 
 /* { dg-report backwards threads } */
-DAVIT_KERNEL DAVIT_CONSTEXPR ("block") void backwards (float *x, int block)
+DAVIT_CONSTEXPR ("block")
+DAVIT_KERNEL void
+backwards (float *x, int block)
 {
   float *own = x + davit_program_id (0) * block;
   struct span seen = { 0, 0 };
@@ -44,8 +46,9 @@ DAVIT_KERNEL DAVIT_CONSTEXPR ("block") void backwards (float *x, int block)
 
 /* A call that stayed in the variant would keep it from vectors.  */
 /* { dg-report by_mode threads vectors calls.original==0 } */
-DAVIT_KERNEL DAVIT_CONSTEXPR ("mode", "gain") void by_mode (float *x, int mode,
-                                                            float gain)
+DAVIT_CONSTEXPR ("mode", "gain")
+DAVIT_KERNEL void
+by_mode (float *x, int mode, float gain)
 {
   for (int k = 0; k < 64; k++)
     if (mode == 2 || gain < 0)
@@ -55,9 +58,9 @@ DAVIT_KERNEL DAVIT_CONSTEXPR ("mode", "gain") void by_mode (float *x, int mode,
 }
 
 /* { dg-report horner threads vectors } */
-DAVIT_KERNEL DAVIT_CONSTEXPR ("degree") void horner (float *x,
-                                                     const float *terms,
-                                                     int degree)
+DAVIT_CONSTEXPR ("degree")
+DAVIT_KERNEL void
+horner (float *x, const float *terms, int degree)
 {
   for (int k = 0; k < 64; k++)
     {

@@ -13,9 +13,9 @@ enum
 };
 
 /* { dg-report forms threads vectors calls.original==0 } */
-DAVIT_KERNEL DAVIT_DYNAMIC ("from", "n") void forms (int *out, long *sums,
-                                                     const int *x, int from,
-                                                     long n)
+DAVIT_DYNAMIC ("from", "n")
+DAVIT_KERNEL void
+forms (int *out, long *sums, const int *x, int from, long n)
 {
   long base = davit_program_id (0) * BLOCK, sum = 0;
   int padded[BLOCK];

@@ -18,8 +18,9 @@ strided (char *a)
 
 /* Only the last block goes past 2^31, and past the array.  */
 /* { dg-report tail threads calls.original==0 } */
-DAVIT_KERNEL DAVIT_CONSTEXPR ("block") void tail (char *a, long from, long n,
-                                                  int block)
+DAVIT_CONSTEXPR ("block")
+DAVIT_KERNEL void
+tail (char *a, long from, long n, int block)
 {
   long base = davit_program_id (0) * block;
   if (base >= from)

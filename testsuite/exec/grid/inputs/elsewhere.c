@@ -3,7 +3,8 @@
 
 #include <davit.h>
 
-DAVIT_KERNEL DAVIT_CONSTEXPR ("block") void
+DAVIT_CONSTEXPR ("block")
+DAVIT_KERNEL void
 in_other_file (float *x, int block)
 {
   for (int k = 0; k < block; k++)
