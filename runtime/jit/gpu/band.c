@@ -15,15 +15,27 @@
 
 /* Finding.  */
 
-/* The one loop in BLOCK, maybe under a branch, if all else there may be done
-   again at any time in SCOPE.  */
+/* Whether NODE may be done again at any time in SCOPE.  */
+static bool
+is_repeatable (const ir_node *node, const ir_node *scope)
+{
+  if (node->op != IR_IF)
+    return node->op == IR_YIELD || ir_traits (node) & IR_PURE
+           || (node->op == IR_LOAD && is_steady_in (node, scope));
+  for (unsigned i = 0; i < 2; i++)
+    IR_FOR_EACH_NODE (inner, node->blocks[i])
+      if (!is_repeatable (inner, scope))
+        return false;
+  return true;
+}
+
+/* The one loop in BLOCK, maybe under a branch, if all else there is so.  */
 static ir_node *
 sole_loop (const ir_block *block, const ir_node *scope)
 {
   ir_node *loop = NULL;
   IR_FOR_EACH_NODE (node, block)
-    if (node->op == IR_YIELD || ir_traits (node) & IR_PURE
-        || (node->op == IR_LOAD && is_steady_in (node, scope)))
+    if (is_repeatable (node, scope))
       continue;
     else if (loop || !node->blocks[0])
       return NULL;
