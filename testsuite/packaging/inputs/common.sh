@@ -18,7 +18,7 @@ make_root() {
       "$base.new" >debootstrap.log
     mv "$base.new" "$base"
   fi
-  cp -a "$base" "$1"
+  cp -aT "$base/" "$1"
   echo force-unsafe-io >"$1/etc/dpkg/dpkg.cfg.d/unsafe-io"
 }
 
