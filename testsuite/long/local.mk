@@ -24,6 +24,12 @@ ask_selection_LDADD = libselect.la libir.la
 EXTRA_DIST += testsuite/long/torchgen/run testsuite/long/torchgen/compare.py
 CLEAN_FOLDERS += testsuite/torchgen
 
+CLEAN_FOLDERS += testsuite/aarch64
+
+.PHONY: check-aarch64
+check-aarch64:
+	@$(srcdir)/testsuite/long/aarch64/run $(RUNFLAGS)
+
 .PHONY: check-torchgen
 check-torchgen: all ask-selection$(EXEEXT)
 	@$(srcdir)/testsuite/long/torchgen/run
