@@ -272,6 +272,7 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
   double by_lane = lanes * (a->writes ? scattered_lane : gathered_lane)
                    * (masked ? 1.6 : 1) * (a->bytes < 4 ? 1.4 : 1);
 
+  const memory_access *fields[TRANSPOSE_BYTES / 4];
   lane_layout layout = layout_of (e->view, a);
   switch (layout)
     {
@@ -297,7 +298,10 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
         return lanes * a->bytes / TRANSPOSE_BYTES
                    * (lanes > 16 || a->writes ? 1.5 : 0.7)
                + 2 * whole + (lanes > 8 ? lanes / 8 : 0);
-      return by_lane + (jumps ? lanes * new_line : 0);
+      return (by_lane + (jumps ? lanes * new_line : 0))
+             * (!masked && find_record (e->view, a, fields)
+                    ? 1.5 * a->bytes / TRANSPOSE_BYTES
+                    : 1);
     default:
       whole *= layout == LAYOUT_REVERSED ? 2 : 1;
     }

@@ -237,6 +237,43 @@ is_transposable (const lane_view *view, const memory_access *a)
          && walks_in_file (n, a, walk) && jit_enabled (n->job, "transpose");
 }
 
+/* The first load in LOAD's block of the element DISTANCE after it, or null. */
+static const memory_access *
+field_at (nest *n, const memory_access *load, int distance)
+{
+  const poly *offset = poly_shift (&n->algebra, load->offset,
+                                   (int64_t)distance * load->bytes);
+  VEC_FOR_EACH (a, load->array->accesses)
+    if ((*a)->base == load->base && (*a)->node->block == load->node->block
+        && (*a)->node->type == load->node->type
+        && poly_equal ((*a)->offset, offset))
+      return *a;
+  return NULL;
+}
+
+bool
+find_record (const lane_view *view, const memory_access *load,
+             const memory_access *fields[TRANSPOSE_BYTES / 4])
+{
+  nest *n = view->nest;
+  lane_layout layout = layout_of (view, load);
+  if (load->writes || load->bytes < 4
+      || (layout != LAYOUT_STRIDED && layout != LAYOUT_SCATTERED)
+      || field_at (n, load, 0) != load || !jit_enabled (n->job, "transpose"))
+    return false;
+  int size = TRANSPOSE_BYTES / (int)load->bytes, before = 0;
+  while (field_at (n, load, -before - 1))
+    before++;
+  for (int i = 0; i < size; i++)
+    {
+      fields[i] = field_at (n, load, i - before % size);
+      if (!fields[i] || is_written_within (n, fields[i], view->loop)
+          || is_transposable (view, fields[i]))
+        return false;
+    }
+  return true;
+}
+
 bool
 has_vector_form (ir_type type)
 {

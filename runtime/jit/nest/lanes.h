@@ -77,6 +77,12 @@ bool walks_ahead_of (nest *, const memory_access *a,
    be moved whole and transposed.  */
 bool is_transposable (const lane_view *, const memory_access *a);
 
+/* Whether LOAD, whose lanes lie far apart, is one of the loads in its block
+   that together read TRANSPOSE_BYTES of each lane, as the fields of a
+   structure.  If so, FIELDS gets them all, by rising address.  */
+bool find_record (const lane_view *, const memory_access *load,
+                  const memory_access *fields[TRANSPOSE_BYTES / 4]);
+
 /* Whether a store inside SCOPE might change what LOAD reads.  */
 bool is_written_within (const nest *, const memory_access *load,
                         const ir_node *scope);

@@ -230,7 +230,9 @@ consider_sifting (nest *n, loop_plan *plan, double trips)
     return;
   double cycles = trips * sifted_cycles (n, plan->loop, plan->cycles / trips);
   plan->sifts = cycles >= 0 && cycles * sifting_margin < plan->cycles;
-  plan->cycles = plan->sifts ? cycles : plan->cycles;
+  /* A filter may skip nothing, so vectors further out need not beat this.  */
+  if (plan->sifts && !is_counted (plan->loop))
+    plan->cycles = cycles;
 }
 
 /* Tiles.  */

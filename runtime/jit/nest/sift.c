@@ -28,7 +28,10 @@ enum
   PAGE_BYTES = 4096,
   LONGEST_STRIDE = 32,
   /* Many searches end at once, so these come first, one by one.  */
-  FIRST_ITERATIONS = 16
+  FIRST_ITERATIONS = 16,
+  /* After a block with so many busy lanes, so many iterations go untested.  */
+  CROWDED = 28,
+  UNTESTED_ITERATIONS = 512
 };
 
 /* The share of a filter's iterations that are taken to be busy.  */
@@ -360,7 +363,7 @@ run_busy_lanes (nest *n, ir_builder b, const ir_node *loop, ir_node *first,
                       ir_binary_imm (&b, IR_NE, left, 0));
 }
 
-/* A block that is short, or the last, or all busy, runs as it always did.  */
+/* A block that is short, or the last, or crowded, runs as it always did.  */
 static ir_nodes
 run_blocks (nest *n, ir_builder b, const ir_node *loop, ir_node *tester,
             ir_node *start, ir_nodes state)
@@ -382,21 +385,29 @@ run_blocks (nest *n, ir_builder b, const ir_node *loop, ir_node *tester,
                          ir_binary (&b, IR_NE, count, left)));
   ir_builder whole = ir_at_end (n->fn, if_whole->blocks[0]),
              part = ir_at_end (n->fn, if_whole->blocks[1]);
-  ir_node *bits
-      = ir_merge (n->fn, if_whole, emit_busy_bits (n, &whole, tester, first),
-                  ir_const (n->fn, IR_I32, -1));
+  ir_node *bits = emit_busy_bits (n, &whole, tester, first);
+  ir_node *is_crowded
+      = ir_binary (&whole, IR_ULE, ir_const (n->fn, IR_I32, CROWDED),
+                   ir_unary (&whole, IR_POPCOUNT, bits));
+  bits = ir_merge (n->fn, if_whole, bits, ir_const (n->fn, IR_I32, 0));
   /* The branch keeps COUNT off the chain from block to block.  */
   ir_node *end = ir_merge (n->fn, if_whole,
                            ir_binary_imm (&whole, IR_ADD, first, SIFT_LANES),
                            ir_binary (&part, IR_ADD, first, count));
 
-  ir_node *if_all = ir_if (&b, ir_binary_imm (&b, IR_EQ, bits, -1));
+  ir_node *if_all
+      = ir_if (&b, ir_merge (n->fn, if_whole, is_crowded, ir_bool (&b, true)));
   ir_builder all = ir_at_end (n->fn, if_all->blocks[0]);
+  ir_node *far_end = ir_select (
+      &all, ir_binary_imm (&all, IR_EQ, bits, 0), end,
+      ir_binary (&all, IR_ADD, first,
+                 ir_binary_imm (&all, IR_UMIN, left, UNTESTED_ITERATIONS)));
   ir_nodes some = run_busy_lanes (n, ir_at_end (n->fn, if_all->blocks[1]),
                                   loop, first, bits, state);
   ir_nodes next = merge_states (
-      n->fn, if_all, run_in_order (&all, loop, first, end, state.items),
+      n->fn, if_all, run_in_order (&all, loop, first, far_end, state.items),
       some.items);
+  end = ir_merge (n->fn, if_all, far_end, end);
   return close_while (&b, blocks, next, end,
                       ir_binary (&b, IR_SLT, end, upper));
 }

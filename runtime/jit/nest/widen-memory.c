@@ -205,6 +205,35 @@ move_scattered (widener *w, const memory_access *a, scattered at,
   return node;
 }
 
+/* Loads all the FIELDS of A's record, unless an earlier one has.  */
+static ir_node *
+load_record (widener *w, const memory_access *a,
+             const memory_access *const *fields)
+{
+  ir_builder *b = &w->b;
+  unsigned size = TRANSPOSE_BYTES / a->bytes, own = 0;
+  for (unsigned i = 0; i < size; i++)
+    if (fields[i]->position < a->position)
+      return widened (w, a->node);
+    else if (fields[i] == a)
+      own = i;
+
+  scattered at = scattered_address (w, a);
+  ir_node *first
+      = ir_binary_imm (b, IR_PTRADD, at.pointer, -(int64_t)own * a->bytes);
+  ir_node **starts = ARENA_ARRAY (b->fn->arena, ir_node *, w->lanes),
+          *columns[TRANSPOSE_BYTES / 4];
+  for (unsigned lane = 0; lane < w->lanes; lane++)
+    starts[lane] = ir_index (
+        b, first,
+        ir_resize (b, IR_SEXT, IR_I64, extract (b, at.offsets, lane, 1)),
+        at.scale);
+  load_columns (w, a->node->type, size, starts, columns);
+  for (unsigned i = 0; i < size; i++)
+    ir_map_put (&w->vectors, fields[i]->node, columns[i]);
+  return columns[own];
+}
+
 /* Element E of lane L is element E * LANES + L.  */
 static ir_node *
 move_local (widener *w, const memory_access *a, ir_node *value)
@@ -396,6 +425,7 @@ widen_access (widener *w, const memory_access *a)
   ir_node *value = a->writes ? widened (w, ir_operand (a->node, 1)) : NULL;
   ir_node *moved = NULL;
   lane_layout layout = layout_of (w->view, a);
+  const memory_access *fields[TRANSPOSE_BYTES / 4];
   if (layout == LAYOUT_CONTIGUOUS)
     moved = move_contiguous (w, a, address_at (w, a, a->offset, 0), value,
                              a->node->flags & IR_PRIVATE ? NULL : w->mask);
@@ -407,6 +437,9 @@ widen_access (widener *w, const memory_access *a)
     moved = splat (
         &w->b, ir_load (&w->b, a->node->type, address_at (w, a, a->offset, 0)),
         w->lanes);
+  else if (!w->mask && a->bytes * w->lanes >= TRANSPOSE_BYTES
+           && find_record (w->view, a, fields))
+    moved = load_record (w, a, fields);
   else if (layout != LAYOUT_INTERLEAVED || (w->mask && !value))
     moved = move_scattered (w, a, scattered_address (w, a), value);
   else if (!value)

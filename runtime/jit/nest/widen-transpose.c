@@ -121,24 +121,32 @@ strip_address (widener *w, const strip *s, unsigned lane, ir_node *at)
   return address_in_lane (w, s->access, lane, at);
 }
 
-static void
-load_strip (widener *w, strip *s, ir_node *at)
+void
+load_columns (widener *w, ir_type element, unsigned size,
+              ir_node *const *starts, ir_node **columns)
 {
-  ir_type element = s->access->node->type;
-  for (unsigned row = 0; row < s->size; row++)
+  for (unsigned row = 0; row < size; row++)
     {
       ir_nodes pieces = { 0 };
-      for (unsigned lane = row; lane < w->lanes; lane += s->size)
+      for (unsigned lane = row; lane < w->lanes; lane += size)
         VEC_PUSH (w->b.fn->arena, pieces,
-                  ir_load (&w->b, ir_vector (element, s->size),
-                           strip_address (w, s, lane, at)));
-      s->columns[row]
+                  ir_load (&w->b, ir_vector (element, size), starts[lane]));
+      columns[row]
           = pieces.count == 1
                 ? pieces.items[0]
                 : ir_emit (&w->b, IR_CONCAT, ir_vector (element, w->lanes),
                            pieces.count, pieces.items);
     }
-  transpose (w, s->columns, s->size);
+  transpose (w, columns, size);
+}
+
+static void
+load_strip (widener *w, strip *s, ir_node *at)
+{
+  ir_node **starts = ARENA_ARRAY (w->b.fn->arena, ir_node *, w->lanes);
+  for (unsigned lane = 0; lane < w->lanes; lane++)
+    starts[lane] = strip_address (w, s, lane, at);
+  load_columns (w, s->access->node->type, s->size, starts, s->columns);
 }
 
 static void

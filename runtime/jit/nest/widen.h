@@ -61,6 +61,11 @@ ir_node *extract (ir_builder *, ir_node *vector, unsigned first,
 
 void widen_access (widener *, const memory_access *);
 
+/* Loads SIZE elements from each lane's address in STARTS, and gives a vector
+   for each of those in COLUMNS.  */
+void load_columns (widener *, ir_type element, unsigned size,
+                   ir_node *const *starts, ir_node **columns);
+
 /* Blocks of transposable accesses; see widen-transpose.c.  */
 
 /* The accesses in LOOP that are best made in blocks, all of one size.  */

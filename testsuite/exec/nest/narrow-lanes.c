@@ -1,4 +1,5 @@
-/* Sums of narrow integers, and stores that rewrite the lanes that are off.
+/* Sums of narrow integers, stores that rewrite the lanes that are off, and
+   loads of a record for each lane.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "test.h"
@@ -51,6 +52,18 @@ clip (int n, uint8_t *a)
       a[i] = 7;
 }
 
+/* Four of each record's fields are loaded at once, and the fifth alone.  */
+/* { dg-report weigh vectors } */
+KERNEL void
+weigh (int n, float *out, const uint8_t *which, float table[][5])
+{
+  for (int i = 0; i < n; i++)
+    {
+      const float *record = table[which[i]];
+      out[i] = (record[2] - record[0]) / record[1] + record[4] / record[3];
+    }
+}
+
 int
 main (void)
 {
@@ -60,6 +73,9 @@ main (void)
   printf ("%llu\n", (unsigned long long)distance (n, a, b));
   column_sums (n, sums, a);
   TEST_PRINT (sums, n);
+  float *out = TEST_ZEROS (float, n);
+  weigh (n, out, a, (void *)TEST_ARRAY (float, 256 * 5, 1, 2));
+  TEST_PRINT (out, n);
 
   int16_t *x = TEST_ARRAY (int16_t, n, -32768, 32767);
   for (int i = 100; i < 200; i++)

@@ -457,6 +457,24 @@ mend (struct nest *nest)
           combine (nest, seen, '-', random_value (nest, seen.type, 0)));
 }
 
+/* Reads a few neighbouring elements at a place that the data picks.  */
+static void
+look_up (struct nest *nest)
+{
+  subscript place = ranged (
+      TEXT (nest, "(%s & 31)", random_value (nest, U8, 1).text), 0, 31);
+  struct array *table
+      = new_plain_array (nest, ONE_OF (nest, type, F32, F64, U32, I64));
+  value sum = element (nest, table, &place);
+  for (int k = 1 + pick (nest, 8); k > 0; k--)
+    {
+      subscript next = shifted (nest, place, chance (nest, 90) ? k : k + 1);
+      sum = combine (nest, sum, ONE_OF (nest, char, '+', '-'),
+                     element (nest, table, &next));
+    }
+  assign (nest, random_target (nest), sum);
+}
+
 /* Totals the distances or the products of narrow integers.  */
 static void
 narrow_sum (struct nest *nest)
@@ -480,7 +498,8 @@ static void
 single_loops (struct nest *nest)
 {
   static void (*const bodies[]) (struct nest *)
-      = { shift_along, delay, filter, search, choose_index, mend, narrow_sum };
+      = { shift_along,  delay, filter,     search,
+          choose_index, mend,  narrow_sum, look_up };
   if (chance (nest, 25))
     open_loop (nest, shifted (nest, nest->radius, 1), 0);
   open_loop (nest, longest_size (nest), chance (nest, 20));
