@@ -34,6 +34,8 @@ namespace
 {
 
 const unsigned frame_alignment = 16;
+/* Of a region, and of a description, whose slots have 64-bit members.  */
+const unsigned data_alignment = 8;
 
 /* The data.  */
 
@@ -47,7 +49,7 @@ static_variable (const char *suffix, tree type, location_t location)
   TREE_ADDRESSABLE (variable) = 1;
   DECL_ARTIFICIAL (variable) = DECL_IGNORED_P (variable) = 1;
   /* Descriptions lie end to end in their section.  */
-  SET_DECL_ALIGN (variable, alignof (davit_region_info) * BITS_PER_UNIT);
+  SET_DECL_ALIGN (variable, data_alignment * BITS_PER_UNIT);
   DECL_USER_ALIGN (variable) = 1;
   return variable;
 }
