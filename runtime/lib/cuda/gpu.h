@@ -20,7 +20,7 @@ struct gpu
   struct stock memory; /* To be used with the context current.  */
 
   pthread_mutex_t lock;
-  struct lane *idle_lanes;
+  struct lane *idle_lanes, *abandoned_lanes;
   struct module *modules;
   struct kernel *_Atomic kernels[GPU_KERNEL_BUCKETS];
 };

@@ -101,15 +101,17 @@ lane_release (struct lane *lane)
 {
   struct gpu *gpu = lane->gpu;
   lane_drop_downloads (lane);
+  struct lane **list = &gpu->abandoned_lanes;
   if (lane_wait (lane))
     {
       stock_return (lane->blocks);
       lane->blocks = NULL;
-      pthread_mutex_lock (&gpu->lock);
-      lane->next = gpu->idle_lanes;
-      gpu->idle_lanes = lane;
-      pthread_mutex_unlock (&gpu->lock);
+      list = &gpu->idle_lanes;
     }
+  pthread_mutex_lock (&gpu->lock);
+  lane->next = *list;
+  *list = lane;
+  pthread_mutex_unlock (&gpu->lock);
   restore_context ();
 }
 

@@ -303,12 +303,16 @@ new_home (struct gpu *gpu, struct span hull, uintptr_t *shift)
   return home;
 }
 
+/* Without the GPU's context, its memory cannot be given back.  */
 static void
-leave_home (struct home *home)
+leave_home (struct home *home, bool has_context)
 {
   if (--home->arrays > 0)
     return;
-  stock_return (home->block);
+  if (has_context)
+    stock_return (home->block);
+  else
+    free (home->block);
   free (home);
 }
 
@@ -316,11 +320,9 @@ static void
 free_array (struct resident *array)
 {
   struct lane *lane = is_inherited () ? NULL : lane_acquire (array->gpu);
+  leave_home (array->home, lane);
   if (lane)
-    {
-      leave_home (array->home);
-      lane_release (lane);
-    }
+    lane_release (lane);
   free (array->common);
   free (array);
 }
@@ -589,7 +591,7 @@ move (struct resident *array, struct lane *lane, struct home *home,
                     span_bytes (array->span))
       && lane_wait (lane))
     {
-      leave_home (array->home);
+      leave_home (array->home, true);
       home->arrays++;
       array->home = home;
       array->shift = shift;
@@ -613,7 +615,7 @@ resident_gather (struct resident *const *arrays, size_t count,
   size_t moved = 0;
   while (moved < count && move (arrays[moved], lane, home, shift))
     moved++;
-  leave_home (home);
+  leave_home (home, true);
   return moved == count;
 }
 
