@@ -56,6 +56,8 @@ shell_blocks() {
 # counted CONDITION: true if that jq expression holds of $CUDA_SIM_COUNTS.
 counted() { jq --exit-status ".,($1)" "$CUDA_SIM_COUNTS"; }
 
+is_sanitized() { [[ ${INSTRUMENTED:-} =~ address|thread ]]; }
+
 # skip WHY: ends the scenario.
 skip() {
   echo "UNSUPPORTED: $1"

@@ -3,7 +3,7 @@
 # shellcheck shell=bash source=testsuite/lib/scenario.sh
 . "$SOURCE/testsuite/lib/scenario.sh"
 
-[[ ! ${INSTRUMENTED:-} =~ address|thread ]] || skip "sanitizers do not run under a debugger"
+! is_sanitized || skip "sanitizers do not run under a debugger"
 cp "$SOURCE/examples/tutorial/denoise.c" .
 line=$(grep -n 'float weight =' denoise.c | cut -d: -f1)
 # Without -g, only the variant has lines.

@@ -4,7 +4,7 @@
 . "$SOURCE/testsuite/lib/scenario.sh"
 
 command -v pkg-config >/dev/null || skip "pkg-config is not installed"
-[[ ! ${INSTRUMENTED:-} =~ address|thread ]] || skip "a plugin cannot be sanitized"
+! is_sanitized || skip "a plugin cannot be sanitized"
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
 prefix=$outside/prefix

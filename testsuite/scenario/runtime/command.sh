@@ -93,7 +93,8 @@ davit report --html page.html report.json
 check "... and the page as text" grep -q '&#60;b&#62;&#34;.*é' page.html
 check "... and no command line" test ! -e owned
 
-check "doctor passes" prints '^ok +run: 3 threads' davit doctor
+# Its sample lacks a sanitizer's runtime.
+is_sanitized || check "doctor passes" prints '^ok +run: 3 threads' davit doctor
 check "doctor finds no compiler" \
   refuses 'PROBLEM +compiler' env DAVIT_JIT=/nowhere davit doctor
 check "... or the wrong GCC" refuses 'false cannot build' davit doctor --cc false

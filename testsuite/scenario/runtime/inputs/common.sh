@@ -50,7 +50,6 @@ eventually() {
   false
 }
 
-is_sanitized() { [[ ${INSTRUMENTED:-} =~ address|thread ]]; }
 is_empty() { [ -z "$(ls -A "$1")" ]; }
 has_entry() { compgen -G "$DAVIT_CACHE/*.so" >/dev/null; }
 
