@@ -176,6 +176,10 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
   unsigned most_lanes = allowed ? NEAREST_DISTANCE : v->lanes;
   if (most_lanes == 1)
     return;
+  /* A program's own loops will do better, once they have their guards.  */
+  if (n->job->signature.flags & DAVIT_SIGNATURE_VOUCHED
+      && loop->flags & IR_INDEPENDENT && holds_storing_loop (n, loop))
+    return;
   candidate c
       = { view_as_lanes (n, loop), expected_trips (n, loop), scalar_iteration,
           poly_is_constant (trip_count (&n->algebra, loop), NULL),
@@ -226,7 +230,9 @@ consider_sifting (nest *n, loop_plan *plan, double trips)
     return;
   double cycles = trips * sifted_cycles (n, plan->loop, plan->cycles / trips);
   plan->sifts = cycles >= 0 && cycles * sifting_margin < plan->cycles;
-  plan->cycles = plan->sifts ? cycles : plan->cycles;
+  /* A filter may skip nothing, so vectors further out need not beat this.  */
+  if (plan->sifts && !is_counted (plan->loop))
+    plan->cycles = cycles;
 }
 
 /* Tiles.  */
