@@ -55,7 +55,11 @@ attach (struct davit_region *region)
       return NULL;
     }
   struct state *state = state_for (region->info);
-  return state && gate_attach (region, state) ? state : NULL;
+  if (!state || gate_attach (region, state))
+    return state;
+  report_call (state,
+               &(struct verdict){ .reason = DAVIT_REASON_NO_RESOURCES });
+  return NULL;
 }
 
 /* Whether the variant that ran last has done the call.  */
