@@ -69,7 +69,8 @@ check "a large block" refuses 'block of \(1025, ' ./host planted.ptx sound 1 102
 check "a thread with no context" refuses 'no current context' ./host new_thread
 check "a forked child cannot start" refuses 'cuInit gives 3' ./host child
 check "or go on" refuses 'called after a fork' ./host child
-check "a device address crashes the host" prints 139 bash -c './host dereference; echo $?'
+check "a device address crashes the host" prints 139 \
+  env ASAN_OPTIONS=handle_segv=0 TSAN_OPTIONS=handle_segv=0 bash -c './host dereference; echo $?'
 check "a copy past the end" refuses 'out of bounds: 512 bytes at offset 1' ./host long_copy
 check "a use after a free" refuses 'out of bounds' ./host use_after_free
 CUDA_SIM_DEVICES=2 check "another device's stream" \

@@ -45,7 +45,7 @@ unset DAVIT_JIT
 DAVIT_FORCE=1 ./app
 check "a large call uses a warm cache at once" runs 'cpu threads compiles==0' ./app
 check "a table goes to stderr" \
-  prints '^step +[0-9.]+ +0 +1 +3 ' env DAVIT_REPORT=- ./app
+  prints '^step +[0-9.]+ +0 +1 +0 +3 ' env DAVIT_REPORT=- ./app
 check "a report that cannot be written is named" \
   prints 'cannot write the report /nowhere' env DAVIT_REPORT=/nowhere/r ./app
 unset DAVIT_REPORT
