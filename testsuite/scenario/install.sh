@@ -71,7 +71,7 @@ follow_tutorial() (
     DAVIT_FORCE=1 DAVIT_THREADS=2 bash -e <(echo "gcc() { command $CC \"\$@\"; }" &&
       shell_blocks "$SOURCE/doc/tutorial.md")
 )
-check "the tutorial's commands work" prints '^roughness +[0-9.]+ +0 +10 +2 ' follow_tutorial
+check "the tutorial's commands work" prints '^roughness +[0-9.]+ +0 +10 +0 +2 ' follow_tutorial
 cp .printed tutorial.out
 for line in 'smooth at denoise.c:36' 'float-reduction at line 61' \
   "denoise.c:23:[0-9]+: note: davit: the call of 'rand'"; do
