@@ -18,8 +18,11 @@ masked_access (rewriter *r, const ir_node *access)
   const char *code;
   if (has_mask_registers (r))
     {
+      /* The instruction reads a bit for each lane of the whole register.  */
       if (is_short)
-        mask = make_recast (r->b, mask->type, make_mask_bits (r->b, mask));
+        mask = make_recast (
+            r->b, ir_vector (IR_BOOL, 8 * BLOCK_BYTES / ir_bits (type)),
+            make_mask_bits (r->b, mask));
       code = X86_TEXT (r,
                        is_load ? "=v m Yk:vmovdqu%u %%1, %%0%%{%%2%%}%%{z%%}"
                                : "+m Yk v:vmovdqu%u %%2, %%0%%{%%1%%}",
