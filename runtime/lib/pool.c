@@ -158,6 +158,19 @@ await_launch (struct seat *seat)
          || sleep_while (&pool.alarm, alarm, now () + SLEEP_TIME);
 }
 
+/* Gives up SEAT, unless a launch has just counted on this thread.  Either that
+   is seen here, or the launch sees the thread gone and starts another.  */
+static bool
+leave (struct seat *seat)
+{
+  seat->taken = false;
+  pool.workers--;
+  if (!has_chunks (seat->run) || atomic_exchange (&seat->taken, true))
+    return true;
+  pool.workers++;
+  return false;
+}
+
 static void *
 work (void *argument)
 {
@@ -166,9 +179,7 @@ work (void *argument)
   pthread_setname_np (pthread_self (), "davit-worker");
   do
     help ((int)(seat - pool.seats), &mode);
-  while (await_launch (seat));
-  seat->taken = false;
-  pool.workers--;
+  while (await_launch (seat) || !leave (seat));
   return NULL;
 }
 
@@ -237,7 +248,7 @@ pool_run (davit_task *task, void *context, int64_t chunks)
     {
       int64_t left = chunks - job.first_chunk;
       deal (job, left < MAX_DEAL ? left : MAX_DEAL);
-      if (PEEK (pool.workers) + 1 < pool.threads)
+      if (pool.workers + 1 < pool.threads)
         start_workers ();
       offered = PEEK (pool.workers) + 1;
       help (0, &job.float_mode);
