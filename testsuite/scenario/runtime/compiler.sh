@@ -51,7 +51,7 @@ check "davit-jit is stopped" outlasts as stop-supervisor
 : >runs
 hanging=(PATH="$PWD/as:$PATH" MISCHIEF=hang)
 check "it hangs after the program has gone" cold runs 'reason==compiling compiles==1' \
-  -u DAVIT_FORCE "${hanging[@]}" DAVIT_COMPILE_SECONDS=1000 ./app 1000 10000
+  -u DAVIT_FORCE "$EXIT_EARLY" "${hanging[@]}" DAVIT_COMPILE_SECONDS=1000 ./app 1000 10000
 eventually eval '[ -s runs ] || is_idle'
 read -r compile supervisor <runs
 check "... with 30 s of CPU time" prints '^Max cpu time +30 ' cat "/proc/$compile/limits"

@@ -29,7 +29,7 @@ check "a call of 450 ms waits for the compiler" \
   runs 'calls.original==1 calls.cpu==1 compiles==1' CLOCK_TICK=450000000 ./app 131000 2
 check "one of 350 ms does not, and nor does the program's exit" \
   cold runs 'original reason==compiling' GATE="$PWD/gate" \
-  CLOCK_TICK=350000000 ./app 131000 2
+  "$EXIT_EARLY" CLOCK_TICK=350000000 ./app 131000 2
 eventually test -e gate.reached
 check "... nor does its file stay busy" eventually eval 'true 2>/dev/null >>app'
 touch gate
@@ -37,7 +37,7 @@ eventually is_idle
 check "... and the compile finishes all the same" has_entry
 rm gate
 check "one in a temporary directory is abandoned" \
-  runs reason==compiling GATE="$PWD/gate" DAVIT_CACHE=/dev/null ./app 1000 20000
+  runs reason==compiling "$EXIT_EARLY" GATE="$PWD/gate" DAVIT_CACHE=/dev/null ./app 1000 20000
 eventually is_idle
 check "... and clears up" is_empty tmp
 unset DAVIT_JIT

@@ -6,6 +6,9 @@
 export DAVIT_THREADS=3 TMPDIR=$PWD/tmp
 mkdir tmp
 
+# For a program that exits during a compile, which LeakSanitizer would wait for.
+export EXIT_EARLY=ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
+
 # build PROGRAM FLAGS...: from inputs/PROGRAM.c and the kernel `step'.
 build() {
   [ -e step.o ] || davit_cc -O2 -fPIC -c "$INPUTS/step.c" -o step.o
