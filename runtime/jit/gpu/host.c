@@ -155,8 +155,9 @@ reserve_in (reserver *r, const ir_block *block, int64_t first_free)
         ir_node *address
             = size->op == IR_CONST
                   ? take_from_pool (r, &b, (int64_t)size->imm)
-                  : PTX_SERVICE (&b, reserve, ir_i64 (&b, first_free++),
+                  : PTX_SERVICE (&b, reserve, ir_i64 (&b, first_free),
                                  ir_binary_imm (&b, IR_SMAX, size, 1));
+        first_free += size->op != IR_CONST;
         r->ran_out |= first_free > DAVIT_DEVICE_BUFFERS;
         ir_replace (node, ir_convert (&b, IR_BITCAST, IR_PTR, address));
         ir_remove (node);
