@@ -11,7 +11,9 @@ calls=1000
 # cost PROGRAM SIZE KERNEL: instructions for each call, libdavit's included.
 cost() {
   local counts=$1.$2.counts
-  [ -f "$counts" ] || valgrind --quiet --tool=callgrind \
+  # The first call searches the environment, so that must not be the caller's.
+  [ -f "$counts" ] || env -i PATH="$PATH" DAVIT_CACHE="$DAVIT_CACHE" \
+    ${DAVIT_DEVICE:+DAVIT_DEVICE="$DAVIT_DEVICE"} valgrind --quiet --tool=callgrind \
     --callgrind-out-file="$counts" "./$1" $calls "$2"
   callgrind_annotate --inclusive=yes --auto=no --threshold=100 "$counts" | tr -d , |
     awk -v name=":$3 " -v calls=$calls \
