@@ -21,6 +21,11 @@ CLEAN_FOLDERS = lint-include
 relative = $(shell realpath -ms --relative-to='$(1)' '$(2)')
 relative_path = '"$(call relative,$(1),$(2))"'
 
+# These have such paths in them, which configuring again may change.
+located_objects = runtime/lib/libdavit_la-places.lo \
+  runtime/tool/davit-doctor.$(OBJEXT) runtime/tool/davit-programs.$(OBJEXT)
+$(located_objects): Makefile
+
 include runtime/abi/local.mk
 include runtime/ir/local.mk
 include runtime/opt/local.mk

@@ -87,4 +87,3 @@ davit_la_LIBADD = \
   libabi.la \
   libselect.la \
   libir.la
-EXTRA_DIST += plugin/davit.map

@@ -115,4 +115,3 @@ libdavit_la_LIBADD = libabi.la
 libdavit_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete \
   -Wl,--version-script=$(srcdir)/runtime/lib/libdavit.map
 EXTRA_libdavit_la_DEPENDENCIES = runtime/lib/libdavit.map
-EXTRA_DIST += runtime/lib/libdavit.map

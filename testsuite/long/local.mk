@@ -1,8 +1,3 @@
-EXTRA_DIST += testsuite/long/run testsuite/long/summary.awk \
-  testsuite/long/gcc-tests.bash testsuite/long/tsvc.places \
-  testsuite/long/csmith.sh testsuite/long/graphite.sh testsuite/long/nests.sh \
-  testsuite/long/torture.sh testsuite/long/tsvc.sh testsuite/long/vect.sh \
-  testsuite/long/nests/support.c testsuite/long/nests/support.h
 CLEAN_FOLDERS += testsuite/gcc-12
 
 check_PROGRAMS += make-nests
@@ -21,7 +16,6 @@ make_nests_LDADD = libir.la
 check_PROGRAMS += ask-selection
 ask_selection_SOURCES = testsuite/long/torchgen/ask.c
 ask_selection_LDADD = libselect.la libir.la
-EXTRA_DIST += testsuite/long/torchgen/run testsuite/long/torchgen/compare.py
 CLEAN_FOLDERS += testsuite/torchgen
 
 CLEAN_FOLDERS += testsuite/aarch64
@@ -34,7 +28,6 @@ check-aarch64:
 check-torchgen: all ask-selection$(EXEEXT)
 	@$(srcdir)/testsuite/long/torchgen/run
 
-EXTRA_DIST += testsuite/long/backend.sh
 check_PROGRAMS += backend-cases
 check_LTLIBRARIES = libcases.la
 libcases_la_SOURCES = \

@@ -1,7 +1,3 @@
-EXTRA_DIST += testsuite/robust/coverage.awk testsuite/robust/errors \
-  testsuite/robust/fuzz \
-  testsuite/robust/instrumented testsuite/robust/leaks \
-  testsuite/robust/readers.c
 CLEAN_FOLDERS += instrumented
 
 .PHONY: check-address check-thread coverage fuzz growth
