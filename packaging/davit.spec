@@ -72,6 +72,7 @@ find %{buildroot} -name '*.la' -delete
 
 %check
 %if %{with check}
+%make_build cuda-sim
 testsuite/run compile exec ir
 %endif
 

@@ -25,7 +25,7 @@ check "UBSan keeps its checks" runs_with absent -O1 -fsanitize=undefined
 
 davit_cc -O2 -fPIC -shared -Dmain=library_main "$source" -o libflagged.so
 echo 'int library_main (void); int main (void) { library_main (); }' >main.c
-plain_cc main.c "$PWD/libflagged.so" -o shared
+plain_cc main.c "$PWD/libflagged.so" -Wl,-rpath-link,"$BUILD/.libs" -o shared
 check "-fPIC -shared" test "$(./shared)" = "$(./plain)"
 check "-fPIC -shared runs a variant" reports spread threads
 

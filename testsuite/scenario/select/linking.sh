@@ -10,8 +10,8 @@ check "the operators of a file share one constructor" \
 echo 'operators: {eye.m: }' >one.yaml
 davit_cc -O2 -ffunction-sections -c $SELECT=one.yaml far.c -o no-far.o
 for linker in bfd gold lld; do
-  if ! command -v ld.$linker >/dev/null; then
-    echo "UNSUPPORTED: ld.$linker is not installed"
+  if ! plain_cc -fuse-ld=$linker -shared -x c /dev/null -o empty.so 2>/dev/null; then
+    echo "UNSUPPORTED: ld.$linker is not installed, or this GCC cannot use it"
     continue
   fi
   flags=("-fuse-ld=$linker" "-Wl,--gc-sections")
