@@ -51,10 +51,10 @@ check "it calls from a constructor, an exit handler and a destructor" \
 check "it unloads a library of kernels" \
   cold runs 'threads calls.cpu==20 compiles==1' ./unload
 
-if unshare -rpf true 2>/dev/null; then
+if can_unshare -rpf true; then
   check "it is process 1" \
     cold runs cpu GATE="$PWD/gate" unshare -rpf ./hosts waits
 else
-  unsupported "process 1" "this user cannot make a process namespace"
+  unsupported "process 1" "it takes root, and a process namespace"
 fi
 check "nothing is left behind" is_tidy

@@ -73,11 +73,15 @@ is_idle() {
 # unsupported WHAT WHY
 unsupported() { echo "UNSUPPORTED: $1: $2"; }
 
+# can_unshare OPTIONS COMMAND...  In the namespace of a user who is not root,
+# `/' is a stranger's, and so libdavit trusts no directory.
+can_unshare() { unshare "$1" test -O / 2>/dev/null && unshare "$@" 2>/dev/null; }
+
 # check_mounted WHAT CONDITIONS SCRIPT: as `runs', in a mount namespace.
 check_mounted() {
-  if unshare -rm mount -t tmpfs none tmp 2>/dev/null; then
+  if can_unshare -rm mount -t tmpfs none tmp; then
     check "$1" runs "$2" unshare -rm sh -ec "$3"
   else
-    unsupported "$1" "this user cannot make a mount namespace"
+    unsupported "$1" "it takes root, and a mount namespace"
   fi
 }
