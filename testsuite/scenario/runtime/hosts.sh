@@ -37,6 +37,8 @@ fi
 copy_from_now_on
 for case in forks calls_from_threads runs_timers blocks_signals \
   has_small_stack keeps_errno ends_main_thread; do
+  # TSan's own thread would keep the program alive.
+  [ "$case ${INSTRUMENTED:-}" != 'ends_main_thread thread' ] || continue
   check "it ${case//_/ }" cold runs 'cpu threads' ./hosts $case
 done
 for case in forks_while_compiling waits closes_descriptors closes_pipe cancels; do
