@@ -11,8 +11,8 @@
    While an array is resident, the loops of kernels see its newest contents
    wherever they run.  So do a kernel's other accesses, if it has the option
    "cuda" or its file enters data.  All other code sees the host's copy, and
-   must use the two updates.  Without a GPU, or without libdavit, all of these do nothing,
-   and the program gives the same results.  */
+   must use the two updates.  Without a GPU, or without libdavit, all of these
+   do nothing, and the program gives the same results.  */
 
 #ifndef DAVIT_DATA_H
 #define DAVIT_DATA_H

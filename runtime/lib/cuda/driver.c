@@ -237,9 +237,11 @@ driver_find_allocation (uintptr_t address, struct allocation *found)
                      &found->ordinal, &found->span.start, &bytes };
   unsigned count = sizeof values / sizeof *values;
   /* A wrong "no" would crash the program, so a failure gets a second try.  */
-  if (!CUDA (cuPointerGetAttributes, count, attributes, values, address)
-      && !CUDA (cuPointerGetAttributes, count, attributes, values, address))
-    return false;
+  for (int tries = 1;
+       !CUDA (cuPointerGetAttributes, count, attributes, values, address);
+       tries++)
+    if (tries == 2)
+      return false;
   found->span.end = found->span.start + bytes;
   found->is_managed = is_managed;
   return type == MEMORY_TYPE_DEVICE || is_managed;
