@@ -46,7 +46,7 @@ refuse (const char *problem, const char *subject)
 {
   fprintf (stderr, "davit-jit: %s%s\nTry 'davit-jit --help'.\n", problem,
            subject);
-  exit (DAVIT_COMPILER_USAGE);
+  _Exit (DAVIT_COMPILER_USAGE); /* Nothing is worth freeing.  */
 }
 
 static _Noreturn void
