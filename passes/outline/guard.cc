@@ -121,8 +121,8 @@ private:
 
   tree state_field (const writer &, size_t offset) const;
   tree load_state (const writer &, size_t offset) const;
-  writer test_work (const writer &, tree work, basic_block original) const;
-  tree launch (const writer &, tree work);
+  writer test_work (const writer &, basic_block original);
+  tree launch (const writer &);
 
   void store_live_out (const writer &, const live_out &, size_t exit) const;
   void load_live_out (const writer &, const live_out &) const;
@@ -200,16 +200,18 @@ guard::load_state (const writer &out, size_t offset) const
                    { state_field (out, offset), relaxed_order () });
 }
 
-/* Goes from START to ORIGINAL, unless WORK is to be launched.  Returns the
+/* Goes from START to ORIGINAL, unless there is to be a launch.  Returns the
    block for that.  */
 writer
-guard::test_work (const writer &start, tree work, basic_block original) const
+guard::test_work (const writer &start, basic_block original)
 {
+  tree rough = m_probe.output (start, SURVEY_ROUGH_SLOT);
   tree threshold
       = start.convert (long_integer_type_node,
                        load_state (start, offsetof (davit_region, threshold)));
   writer charge = start.branch (
-      GE_EXPR, start.convert (long_integer_type_node, work), threshold);
+      GE_EXPR, start.convert (long_integer_type_node, rough), threshold);
+  tree work = m_probe.output (charge, SURVEY_WORK_SLOT);
   size_t offset = offsetof (davit_region, credit);
   tree credit = charge.compute (MINUS_EXPR, TREE_TYPE (work),
                                 load_state (charge, offset), work);
@@ -227,8 +229,9 @@ guard::test_work (const writer &start, tree work, basic_block original) const
 }
 
 tree
-guard::launch (const writer &out, tree work)
+guard::launch (const writer &out)
 {
+  tree work = m_probe.output (out, SURVEY_WORK_SLOT);
   for (unsigned slot = 0; slot < m_region.frame.slots.count; slot++)
     if (m_region.frame.slots.items[slot].kind == DAVIT_SLOT_INPUT)
       store_slot (out, slot, m_probe.input (out, slot));
@@ -317,9 +320,8 @@ guard::insert ()
   writer start
       = { split_edge (m_region.code.entry ()), m_region.code.location };
   basic_block original = split_edge (single_succ_edge (start.block));
-  tree work = m_probe.output (start, SURVEY_WORK_SLOT);
-  writer launching = test_work (start, work, original);
-  tree answer = launch (launching, work);
+  writer launching = test_work (start, original);
+  tree answer = launch (launching);
   edge declined = launching.go_to (original);
   writer done = launching.branch (
       EQ_EXPR, answer, build_int_cst (integer_type_node, DAVIT_DONE));

@@ -6,7 +6,7 @@
 
      work = <an estimate from the live-ins, at least 1>;
      how = DAVIT_RUN_ORIGINAL;
-     if (work >= region.threshold
+     if (<work, or a cheaper bound on it> >= region.threshold
          && ((region.credit -= work) | region.threshold) < 0)
        {
          <store live-ins and hints in the frame>

@@ -71,10 +71,25 @@ list_slot (surveyor *self, const ir_node *source, unsigned slot,
                            source->name, roles });
 }
 
-static void
+static ir_node *
 emit_output (ir_builder *b, ir_node *value, unsigned slot)
 {
-  IR_EMIT (b, IR_OUTPUT, IR_VOID, value)->imm = slot;
+  ir_node *output = IR_EMIT (b, IR_OUTPUT, IR_VOID, value);
+  output->imm = slot;
+  return output;
+}
+
+/* Returns the first of the two outputs.  */
+static ir_node *
+add_work (ir_function *probe, ir_node *estimate)
+{
+  ir_builder b = ir_at_end (probe, probe->body);
+  ir_node *rough = ir_binary_imm (&b, IR_AND, estimate, INT64_MAX);
+  ir_node *first = emit_output (&b, rough, SURVEY_ROUGH_SLOT);
+  ir_node *work = ir_binary_imm (&b, IR_SMAX, estimate, 1);
+  work = ir_binary_imm (&b, IR_SMIN, work, INT64_MAX >> 1);
+  emit_output (&b, work, SURVEY_WORK_SLOT);
+  return first;
 }
 
 static void
@@ -127,26 +142,6 @@ remove_region (ir_function *fn, const ir_node *end)
   opt_remove_dead (fn, fn->body);
 }
 
-/* Leaves behind the first output whatever that does not need.  */
-static void
-put_work_first (ir_function *probe, arena *scratch)
-{
-  ir_node *work = probe->body->first;
-  while (work->op != IR_OUTPUT)
-    work = work->next;
-  ir_map needed = { .arena = scratch };
-  ir_map_put (&needed, ir_operand (work, 0), work);
-  for (ir_node *node = work->prev, *earlier; node; node = earlier)
-    {
-      earlier = node->prev;
-      if (!ir_map_get (&needed, node))
-        ir_move_before (node, work->next);
-      else
-        VEC_FOR_EACH (operand, node->operands)
-          ir_map_put (&needed, *operand, work);
-    }
-}
-
 static void
 clear_flags (ir_function *fn)
 {
@@ -168,14 +163,12 @@ opt_survey (ir_function *fn, unsigned first_free_slot, bool may_peek)
   count_loops_roughly (copy);
   const role_table *roles = roles_find (copy, self.scratch);
 
-  ir_node *work
+  ir_node *estimate
       = work_estimate (copy, &self.survey.work_guessed, self.scratch);
-  ir_builder b = ir_at_end (copy, copy->body);
-  emit_output (&b, work, SURVEY_WORK_SLOT);
+  ir_node *first_output = add_work (copy, estimate);
   list_slots (&self, roles);
-  remove_region (copy, work);
+  remove_region (copy, first_output);
   opt_simplify (copy, copy->body);
-  put_work_first (copy, self.scratch);
   clear_flags (copy);
   arena_free (self.scratch);
   return self.survey;

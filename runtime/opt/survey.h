@@ -9,7 +9,8 @@
 enum
 {
   /* Where a survey's probe puts the work.  No input or hint is there.  */
-  SURVEY_WORK_SLOT = 0
+  SURVEY_WORK_SLOT,
+  SURVEY_ROUGH_SLOT
 };
 
 /* An input of the region, or a hint.  */
@@ -29,8 +30,9 @@ typedef struct region_survey
      integers and bools of at most 64 bits that cannot trap.  Arithmetic has
      no flags, so it must wrap.  Each output is an i64.
 
-     The first output is the work, in [1, 2^62), for SURVEY_WORK_SLOT.  What
-     follows it serves the hints alone, and can wait until there is a launch.
+     SURVEY_WORK_SLOT gets the work, in [1, 2^62).  SURVEY_ROUGH_SLOT gets what
+     takes fewer instructions to tell a small call by: it is at least the work
+     less 1, and is mostly the same.
 
      The address of a `peek' is good if its SAFE is true.  If not, its value
      does not matter, and it must not be loaded.  */

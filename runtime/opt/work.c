@@ -234,6 +234,15 @@ cost_of_block (estimator *self, const ir_block *block)
   return total;
 }
 
+/* The sign of a lone product tells as much as clamping its factor would.  */
+static void
+let_go_negative (repetition *only)
+{
+  if (only->times->op == IR_SMAX
+      && ir_is_const (ir_operand (only->times, 1), 0))
+    only->times = ir_operand (only->times, 0);
+}
+
 ir_node *
 work_estimate (ir_function *fn, bool *guessed, arena *scratch)
 {
@@ -250,8 +259,7 @@ work_estimate (ir_function *fn, bool *guessed, arena *scratch)
   *guessed = self.guessed;
   /* What is outside the loops is not worth an instruction.  */
   total->fixed = 0;
-  ir_builder *b = &self.sample.at;
-  ir_node *work = ir_binary_imm (b, IR_AND, emit_cost (b, total),
-                                 ((int64_t)1 << 62) - 1);
-  return ir_binary_imm (b, IR_OR, work, 1);
+  if (total->repeated.count == 1)
+    let_go_negative (total->repeated.items);
+  return emit_cost (&self.sample.at, total);
 }

@@ -26,10 +26,15 @@ is_cheap() {
     echo "$guarded instructions against $plain" && [ $((guarded - plain)) -le 40 ]
 }
 
-# Padding that is executed would count too.
-build=(-O2 -fno-align-loops -fno-align-jumps "$INPUTS/small.c" "$INPUTS/small-calls.c")
-davit_cc "${build[@]}" -o guarded
-plain_cc "${build[@]}" -o plain
+# build COMPILER PROGRAM.  Padding that is executed would count too, and GCC 14
+# pads tight loops even under -fno-align-loops.
+build() {
+  "$1" -O2 -S "$INPUTS/small.c" -o - | sed '/\.p2align/d' >"$2.s"
+  "$1" -O2 "$2.s" "$INPUTS/small-calls.c" -o "$2"
+}
+
+build davit_cc guarded
+build plain_cc plain
 kernels=(saxpy matmul jacobi brightest fixed_size)
 for kernel in "${kernels[@]}"; do
   check "$kernel: the guard is cheap" is_cheap 1 "$kernel"
