@@ -94,8 +94,7 @@ find_host_accesses (const translation &job)
   ir_nodes found = {};
   bool has_regions = has_only_regions (cgraph_node::get (cfun->decl));
   IR_FOR_EACH_NESTED (node, job.fn->body)
-    if ((node->op == IR_LOAD || node->op == IR_STORE)
-        && ir_operand (node, 0)->op != IR_LOCAL
+    if (ir_is_load_or_store (node) && ir_operand (node, 0)->op != IR_LOCAL
         && !(has_regions && is_in_source_loop (job, node)))
       VEC_PUSH (job.fn->arena, found, node);
   return found;

@@ -67,21 +67,13 @@ is_unordered (const gcall *call, unsigned first)
   return first < gimple_call_num_args (call);
 }
 
-memory_place
-pointed_to (activation &body, const gcall *call, unsigned index)
-{
-  tree pointer = gimple_call_arg (call, index);
-  return { scalar_of (body, pointer),
-           source_name (body.job.fn->arena, pointer) };
-}
-
 /* Applies OP, with VALUES, to the TYPE that CALL's first argument points
    to.  */
 ir_node *
 emit_atomic (activation &body, const gcall *call, ir_op op, ir_type type,
              lanes values, bool unordered)
 {
-  memory_place element = pointed_to (body, call, 0);
+  memory_place element = pointer_argument (body, call, 0);
   values.insert (values.begin (), element.address);
   ir_node *node
       = ir_emit (body.b, IR_ATOMIC, type, values.size (), values.data ());
@@ -92,17 +84,9 @@ emit_atomic (activation &body, const gcall *call, ir_op op, ir_type type,
 }
 
 void
-give (activation &body, const gcall *call, ir_node *value, tree type)
-{
-  if (tree target = gimple_call_lhs (call))
-    assign (body, target,
-            { convert_scalar (body, value, type, TREE_TYPE (target)) });
-}
-
-void
 translate_compare_exchange (activation &body, const gcall *call, tree type)
 {
-  memory_place wanted = pointed_to (body, call, 1);
+  memory_place wanted = pointer_argument (body, call, 1);
   ir_node *expected = memory_load (body.b, scalar_type (type), wanted);
   ir_node *found = emit_atomic (
       body, call, IR_EQ, expected->type,
@@ -112,7 +96,7 @@ translate_compare_exchange (activation &body, const gcall *call, tree type)
   ir_builder otherwise
       = ir_at_end (body.job.fn, ir_if (body.b, matches)->blocks[1]);
   memory_store (&otherwise, wanted, found);
-  give (body, call, matches, boolean_type_node);
+  set_result (body, call, matches, boolean_type_node);
 }
 
 void
@@ -129,7 +113,7 @@ translate_member (activation &body, const gcall *call, const family &kind,
                      is_unordered (call, 1 + values.size ()));
   if (kind.gives == outcome::new_value)
     result = ir_binary (body.b, kind.op, result, values[0]);
-  give (body, call, result, type);
+  set_result (body, call, result, type);
 }
 
 /* atomic_flag is one byte, which is 1 when it is set.  */
@@ -139,7 +123,8 @@ translate_flag (activation &body, const gcall *call, bool sets)
   ir_node *old = emit_atomic (body, call, IR_STORE, IR_I8,
                               { ir_const (body.job.fn, IR_I8, sets) },
                               is_unordered (call, 1));
-  give (body, call, ir_binary_imm (body.b, IR_NE, old, 0), boolean_type_node);
+  set_result (body, call, ir_binary_imm (body.b, IR_NE, old, 0),
+              boolean_type_node);
 }
 
 bool

@@ -428,7 +428,7 @@ outline_region (arena *memory, const region &code, const region &all_regions)
   if (state.job.grid)
     mark_grid_sizes (result, *state.job.grid);
   result.description
-      = frame_describe (fn, &result.frame, region_flags (state.job));
+      = describe_region (fn, &result.frame, region_flags (state.job));
   return result;
 }
 

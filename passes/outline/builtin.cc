@@ -92,14 +92,6 @@ translate_overflow (activation &body, const gcall *call, ir_op op)
 
 /* Blocks of memory.  */
 
-memory_place
-pointer_argument (activation &body, const gcall *call, unsigned index)
-{
-  tree pointer = gimple_call_arg (call, index);
-  return { scalar_of (body, pointer),
-           source_name (body.job.fn->arena, pointer) };
-}
-
 /* What the first of CALL's first COUNT arguments that has a type points to. */
 memory_layout
 pointee_layout (activation &body, const gcall *call, unsigned count)

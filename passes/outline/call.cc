@@ -309,6 +309,22 @@ call_by_address (activation &body, tree callee, unsigned flags,
                                    result_type);
 }
 
+memory_place
+pointer_argument (activation &body, const gcall *call, unsigned index)
+{
+  tree pointer = gimple_call_arg (call, index);
+  return { scalar_of (body, pointer),
+           source_name (body.job.fn->arena, pointer) };
+}
+
+void
+set_result (activation &body, const gcall *call, ir_node *value, tree type)
+{
+  if (tree target = gimple_call_lhs (call))
+    assign (body, target,
+            { convert_scalar (body, value, type, TREE_TYPE (target)) });
+}
+
 void
 call_as_written (activation &body, const gcall *call, unsigned flags)
 {

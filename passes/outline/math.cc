@@ -111,23 +111,14 @@ arguments_of (activation &body, const gcall *call)
   return arguments;
 }
 
-/* Sets the result of CALL to VALUE, which is a TYPE.  */
-void
-give (activation &body, const gcall *call, ir_node *value, tree type)
-{
-  assign (
-      body, gimple_call_lhs (call),
-      { convert_scalar (body, value, type, gimple_call_return_type (call)) });
-}
-
 void
 translate_exact (activation &body, const gcall *call, ir_op op)
 {
   lanes arguments = arguments_of (body, call);
-  give (body, call,
-        ir_emit (body.b, op, arguments[0]->type, arguments.size (),
-                 arguments.data ()),
-        TREE_TYPE (gimple_call_arg (call, 0)));
+  set_result (body, call,
+              ir_emit (body.b, op, arguments[0]->type, arguments.size (),
+                       arguments.data ()),
+              TREE_TYPE (gimple_call_arg (call, 0)));
 }
 
 /* Whether nothing asks more of CALL's result than if it is zero.  */
@@ -158,8 +149,8 @@ translate_test (activation &body, const gcall *call, float_test test)
   if (test == idiom_signbit && !is_only_tested (call))
     assign (body, gimple_call_lhs (call), leave_call_to_gcc (body, call));
   else
-    give (body, call, test (body.b, arguments_of (body, call)[0]),
-          boolean_type_node);
+    set_result (body, call, test (body.b, arguments_of (body, call)[0]),
+                boolean_type_node);
 }
 
 /* Functions with a second result.  */

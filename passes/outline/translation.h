@@ -189,6 +189,13 @@ ir_node *assume_range (ir_builder *, ir_node *value, int64_t lower,
 
 void translate_call (activation &, const gcall *);
 
+/* What argument number INDEX of CALL points to.  */
+memory_place pointer_argument (activation &, const gcall *call,
+                               unsigned index);
+
+/* Sets the result of CALL, if it has one, to VALUE, which is a TYPE.  */
+void set_result (activation &, const gcall *call, ir_node *value, tree type);
+
 /* Gives the scalar PARAMETER of the helper its first VALUE.  */
 void set_parameter (activation &helper, tree parameter, const lanes &value);
 

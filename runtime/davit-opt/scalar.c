@@ -1,6 +1,7 @@
 /* The scalar passes that need an adapter to run on text.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "abi/region.h"
 #include "ir/text.h"
 #include "jit/compile.h"
 #include "opt/narrow.h"
@@ -30,7 +31,7 @@ print_index_bits (jit_job *job)
 static unsigned
 first_free_slot (const ir_function *fn)
 {
-  ir_int limit = 2;
+  ir_int limit = DAVIT_FRAME_RESERVED;
   IR_FOR_EACH_NODE (node, fn->body)
     if ((node->op == IR_INPUT || node->op == IR_OUTPUT)
         && node->imm + 2 > limit)

@@ -165,6 +165,13 @@ ir_is_inside (const ir_node *value, const ir_node *control)
   return false;
 }
 
+ir_node *
+ir_loop_around (const ir_node *value)
+{
+  ir_node *up = ir_parent (value);
+  return !up || ir_is_loop (up) ? up : ir_loop_around (up);
+}
+
 unsigned
 ir_loop_depth (const ir_node *value)
 {

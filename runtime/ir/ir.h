@@ -189,6 +189,25 @@ ir_is_loop (const ir_node *node)
   return node->op == IR_FOR || node->op == IR_WHILE;
 }
 
+static inline bool
+ir_is_load_or_store (const ir_node *node)
+{
+  return node->op == IR_LOAD || node->op == IR_STORE;
+}
+
+static inline bool
+ir_is_extension (const ir_node *node)
+{
+  return node->op == IR_SEXT || node->op == IR_ZEXT;
+}
+
+/* Whether NODE is an input that has any of FLAGS.  */
+static inline bool
+ir_is_input_with (const ir_node *node, unsigned flags)
+{
+  return node->op == IR_INPUT && node->flags & flags;
+}
+
 /* Whether other threads run NODE's body.  */
 static inline bool
 ir_is_concurrent (const ir_node *node)
@@ -213,6 +232,9 @@ ir_parent (const ir_node *value)
 
 /* Whether VALUE is defined in a block of CONTROL, at any depth.  */
 bool ir_is_inside (const ir_node *value, const ir_node *control);
+
+/* The innermost loop around VALUE, or null.  */
+ir_node *ir_loop_around (const ir_node *value);
 
 /* How many loops are around VALUE.  */
 unsigned ir_loop_depth (const ir_node *value);

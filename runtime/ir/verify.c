@@ -296,6 +296,37 @@ check_frame (const ir_node *node)
   return NULL;
 }
 
+static const char *
+check_assume (const ir_node *node)
+{
+  ir_type type = node->type;
+  CHECK (SIGNATURE (node, type, type, type, type));
+  REQUIRE (ir_operand (node, 1)->op == IR_CONST
+               && ir_operand (node, 2)->op == IR_CONST,
+           "has a bound that is not constant");
+  return ir_is_int (type) ? NULL : wrong_type;
+}
+
+static const char *
+check_atomic (const ir_node *node)
+{
+  ir_type type = node->type;
+  REQUIRE (type != IR_BOOL && !ir_is_vector (type), wrong_type);
+  if (node->imm == IR_LOAD)
+    return SIGNATURE (node, type, IR_PTR);
+  return node->imm == IR_EQ ? SIGNATURE (node, type, IR_PTR, type, type)
+                            : SIGNATURE (node, type, IR_PTR, type);
+}
+
+static const char *
+check_service (const ir_node *node)
+{
+  ir_type type = node->type;
+  VEC_FOR_EACH (operand, node->operands)
+    REQUIRE (ir_bits ((*operand)->type) == 64, wrong_operand);
+  return type == IR_I64 ? NULL : wrong_type;
+}
+
 /* An op that only a back end makes.  */
 static const char *
 check_lowered (const ir_node *node)
@@ -342,11 +373,7 @@ check_special (const ir_node *node)
                  ? SIGNATURE (node, type, mask_type (type), type, type)
                  : NULL;
     case IR_ASSUME:
-      CHECK (SIGNATURE (node, type, type, type, type));
-      REQUIRE (ir_operand (node, 1)->op == IR_CONST
-                   && ir_operand (node, 2)->op == IR_CONST,
-               "has a bound that is not constant");
-      return ir_is_int (type) ? NULL : wrong_type;
+      return check_assume (node);
     case IR_PTRADD:
       REQUIRE (ir_element (type) == IR_PTR, wrong_type);
       return SIGNATURE (node, type, type, ir_vector (IR_I64, ir_lanes (type)));
@@ -372,15 +399,9 @@ check_special (const ir_node *node)
       REQUIRE (node->operands.count == 1, wrong_count);
       return SIGNATURE (node, IR_BOOL, mask_type (operand_type (node, 0)));
     case IR_ATOMIC:
-      REQUIRE (type != IR_BOOL && !ir_is_vector (type), wrong_type);
-      if (node->imm == IR_LOAD)
-        return SIGNATURE (node, type, IR_PTR);
-      return node->imm == IR_EQ ? SIGNATURE (node, type, IR_PTR, type, type)
-                                : SIGNATURE (node, type, IR_PTR, type);
+      return check_atomic (node);
     case IR_SERVICE:
-      VEC_FOR_EACH (operand, node->operands)
-        REQUIRE (ir_bits ((*operand)->type) == 64, wrong_operand);
-      return type == IR_I64 ? NULL : wrong_type;
+      return check_service (node);
     case IR_SHARED:
       return check_types (node, IR_PTR, 0, NULL);
     case IR_BARRIER:
@@ -392,7 +413,6 @@ check_special (const ir_node *node)
       return check_parallel (node);
     case IR_THREADS:
     case IR_GRAIN:
-      return check_types (node, IR_I64, 0, NULL);
     case IR_TRACE:
       return check_types (node, IR_I64, 0, NULL);
     case IR_DECLINE:

@@ -24,12 +24,6 @@ footprint_of (const ir_node *access)
                       scattered ? 0 : ir_bytes (ir_access_type (access)) };
 }
 
-static bool
-is_input_with (const ir_node *base, unsigned flag)
-{
-  return base->op == IR_INPUT && base->flags & flag;
-}
-
 /* Whether BASE is memory that did not exist when the region was entered.  */
 static bool
 is_fresh (const ir_node *base)
@@ -45,13 +39,13 @@ are_distinct_objects (const ir_node *a, const ir_node *b)
   if (is_fresh (a) || is_fresh (b))
     return (is_fresh (a) || a->op == IR_INPUT)
            && (is_fresh (b) || b->op == IR_INPUT);
-  return is_input_with (a, IR_OBJECT) && is_input_with (b, IR_OBJECT);
+  return ir_is_input_with (a, IR_OBJECT) && ir_is_input_with (b, IR_OBJECT);
 }
 
 bool
 may_overlap (const footprint *written, const footprint *other)
 {
-  if (other->base && is_input_with (other->base, IR_READONLY))
+  if (other->base && ir_is_input_with (other->base, IR_READONLY))
     return false;
   if (!written->base || !other->base)
     return true;

@@ -48,8 +48,7 @@ is_int_operation (const ir_node *node)
     case IR_SHAPE_INT_COMPARE:
       return true;
     default:
-      return node->op == IR_SEXT || node->op == IR_ZEXT
-             || node->op == IR_TRUNC;
+      return ir_is_extension (node) || node->op == IR_TRUNC;
     }
 }
 

@@ -197,7 +197,7 @@ is_in_scope (const narrower *self, const ir_node *value)
 static bool
 truncates_freely (const ir_node *value, unsigned bits)
 {
-  if (value->op == IR_SEXT || value->op == IR_ZEXT)
+  if (ir_is_extension (value))
     return ir_bits (ir_operand (value, 0)->type) <= bits;
   return !ir_is_vector (value->type) || is_constant (value)
          || value->op == IR_SPLAT || value->op == IR_UNDEF;

@@ -83,7 +83,7 @@ note_local (promoter *self, ir_node *local)
 static bool
 is_plain_access (const ir_node *node, const place *at)
 {
-  if ((node->op != IR_LOAD && node->op != IR_STORE) || ir_access_mask (node))
+  if (!ir_is_load_or_store (node) || ir_access_mask (node))
     return false;
   return at->offset >= 0
          && at->offset + ir_bytes (ir_access_type (node))
@@ -212,7 +212,7 @@ cut_into_cells (promoter *self, variable *whole)
 static variable *
 variable_accessed (const promoter *self, const ir_node *node)
 {
-  if (node->op != IR_LOAD && node->op != IR_STORE)
+  if (!ir_is_load_or_store (node))
     return NULL;
   const place *at = ir_map_get (&self->places, ir_operand (node, 0));
   return at && !at->in->escapes ? at->in : NULL;

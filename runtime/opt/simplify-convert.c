@@ -6,12 +6,6 @@
 
 #include "opt/simplify.h"
 
-static bool
-is_extension (const ir_node *node)
-{
-  return node->op == IR_SEXT || node->op == IR_ZEXT;
-}
-
 static ir_node *
 make_trunc (simplifier *self, unsigned flags, ir_type type, ir_node *value)
 {
@@ -89,7 +83,7 @@ truncate_once (simplifier *self, ir_node *node, ir_node *sum)
   for (unsigned i = 0; i < 2 && sum->op == IR_ADD; i++)
     {
       ir_node *term = ir_operand (sum, i);
-      ir_node *trunc = is_extension (term) ? ir_operand (term, 0) : term;
+      ir_node *trunc = ir_is_extension (term) ? ir_operand (term, 0) : term;
       if (trunc != term && trunc->op == IR_TRUNC && trunc->type == node->type
           && ir_operand (trunc, 0)->type == sum->type
           && !(node->flags && sum->flags))
@@ -107,7 +101,7 @@ simplify_trunc (simplifier *self, ir_node *node)
   if (from->op == IR_TRUNC)
     return make_trunc (self, node->flags & from->flags, node->type,
                        ir_operand (from, 0));
-  if (is_extension (from))
+  if (ir_is_extension (from))
     {
       ir_node *source = ir_operand (from, 0);
       if (ir_bits (source->type) <= ir_bits (node->type))

@@ -127,7 +127,7 @@ simplify_comparison (simplifier *self, ir_node *node)
     {
       ir_node *one = side ? right : left, *other = side ? left : right;
       ir_node *simpler = NULL;
-      if (one->op == IR_SEXT || one->op == IR_ZEXT)
+      if (ir_is_extension (one))
         simpler = compare_extended (self, node->op, side, one, other);
       else if (other->op == IR_CONST)
         simpler = compare_with_constant (self, node->op, side, one, other);

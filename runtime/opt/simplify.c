@@ -322,7 +322,7 @@ visit_plain (simplifier *self, ir_node *node)
 {
   if (node->op == IR_LOCAL)
     fix_size (self, node);
-  if (node->op == IR_LOAD || node->op == IR_STORE || node->op == IR_GATHER
+  if (ir_is_load_or_store (node) || node->op == IR_GATHER
       || node->op == IR_SCATTER)
     return simplify_mask (self, node);
   if (!(ir_traits (node) & IR_PURE))

@@ -115,7 +115,7 @@ find_core (race *self, ir_node *moving)
   stride by = stride_of (self->in, moving);
   self->core = moving;
   self->extension = IR_CONST;
-  if (!by.step && (moving->op == IR_SEXT || moving->op == IR_ZEXT))
+  if (!by.step && ir_is_extension (moving))
     {
       self->core = ir_operand (moving, 0);
       self->extension = moving->op;

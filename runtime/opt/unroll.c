@@ -52,7 +52,7 @@ opt_unroll_loop (ir_function *fn, ir_node *loop)
 static bool
 accesses_local (const ir_node *node)
 {
-  return (node->op == IR_LOAD || node->op == IR_STORE)
+  return ir_is_load_or_store (node)
          && pointer_base (ir_operand (node, 0))->op == IR_LOCAL;
 }
 

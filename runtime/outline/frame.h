@@ -1,11 +1,11 @@
-/* A region's frame, and the description that an object holds of it.
+/* Laying out a region's frame.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef DAVIT_OUTLINE_FRAME_H
 #define DAVIT_OUTLINE_FRAME_H
 
 #include "abi/region.h"
-#include "ir/binary.h"
+#include "ir/ir.h"
 
 typedef struct frame_entry
 {
@@ -29,10 +29,5 @@ typedef struct region_frame
 /* Gives FN's inputs and outputs their slots, and surveys it.  MAY_PEEK is
    as for opt_survey.  */
 region_frame frame_lay_out (ir_function *fn, bool may_peek);
-
-/* The bytes of the davit_region_info for FN, with all that follows it.  FLAGS
-   are the region's flags that neither FN nor FRAME shows.  */
-ir_image frame_describe (ir_function *fn, const region_frame *frame,
-                         unsigned flags);
 
 #endif

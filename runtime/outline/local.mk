@@ -2,6 +2,8 @@ noinst_LTLIBRARIES += liboutline.la
 liboutline_la_SOURCES = \
   runtime/outline/constant.c \
   runtime/outline/constant.h \
+  runtime/outline/describe.c \
+  runtime/outline/describe.h \
   runtime/outline/footprint.c \
   runtime/outline/footprint.h \
   runtime/outline/frame.c \

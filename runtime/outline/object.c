@@ -63,7 +63,7 @@ object_find_use (ir_function *fn, ir_node *object)
         if (node->op == IR_PTRADD)
           ir_map_put (&offsets, node,
                       advance (fn, offset, ir_operand (node, 1)));
-        else if (i == 0 && (node->op == IR_LOAD || node->op == IR_STORE))
+        else if (i == 0 && ir_is_load_or_store (node))
           {
             use.written |= node->op == IR_STORE;
             use.is_fields

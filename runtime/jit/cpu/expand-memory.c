@@ -63,8 +63,7 @@ divert (ir_builder *b, addresses at, ir_node *mask)
 static bool
 is_extended_load (const ir_node *value)
 {
-  return (value->op == IR_SEXT || value->op == IR_ZEXT)
-         && ir_operand (value, 0)->op == IR_LOAD;
+  return ir_is_extension (value) && ir_operand (value, 0)->op == IR_LOAD;
 }
 
 /* Lane LANE of VALUE.  Loading it again is cheaper than extracting it.  */

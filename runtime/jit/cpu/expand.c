@@ -183,7 +183,7 @@ expand_rule (rewriter *r, ir_node *node)
     return expand_half (r, node);
   if (node->op == IR_TRUNC && ir_is_int (node->type))
     return !cpu_is_x86 (r->target) ? NULL : x86_narrow_sum (r, node);
-  if (node->op == IR_SEXT || node->op == IR_ZEXT || node->op == IR_TRUNC)
+  if (ir_is_extension (node) || node->op == IR_TRUNC)
     return expand_resize (r->b, node);
   if (shape == IR_SHAPE_CONVERT)
     return expand_conversion (r, node);

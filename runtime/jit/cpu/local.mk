@@ -15,6 +15,8 @@ libcpu_la_SOURCES = \
   runtime/jit/cpu/expand.h \
   runtime/jit/cpu/fields.c \
   runtime/jit/cpu/host.c \
+  runtime/jit/cpu/make.c \
+  runtime/jit/cpu/make.h \
   runtime/jit/cpu/masks.c \
   runtime/jit/cpu/masks.h \
   runtime/jit/cpu/neon.c \

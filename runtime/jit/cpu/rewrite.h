@@ -1,11 +1,11 @@
-/* Replacing nodes by rule, and the builders that the rules share.
+/* Replacing nodes by rule.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef DAVIT_JIT_CPU_REWRITE_H
 #define DAVIT_JIT_CPU_REWRITE_H
 
-#include "ir/build.h"
 #include "jit/cpu/cpu.h"
+#include "jit/cpu/make.h"
 #include "opt/range.h"
 
 enum
@@ -94,35 +94,5 @@ is_uniform (const ir_node *value)
 {
   return value->op == IR_CONST || value->op == IR_SPLAT;
 }
-
-/* Builders.  Those that take a TYPE return VALUE if it has that type.  */
-
-ir_node *make_bitcast (ir_builder *, ir_type type, ir_node *value);
-ir_node *make_recast (ir_builder *, ir_type type, ir_node *value);
-ir_node *make_splat (ir_builder *, unsigned lanes, ir_node *scalar);
-
-/* LANES lanes of VECTOR, from number FIRST on.  */
-ir_node *make_extract (ir_builder *, ir_node *vector, unsigned first,
-                       unsigned lanes);
-
-/* Lane number LANE of VALUE, with no `extract' if VALUE was made of scalars.
-   A scalar is every lane of itself.  */
-ir_node *make_lane (ir_builder *, ir_node *value, unsigned lane);
-
-/* PICKS is copied.  */
-ir_node *make_shuffle (ir_builder *, unsigned lanes, unsigned count,
-                       ir_node *const *sources, const int *picks);
-
-/* A vector of TYPE with the constants VALUES.  */
-ir_node *make_constants (ir_builder *, ir_type type, const int *values);
-
-/* POINTER, BYTES further on.  */
-ir_node *make_offset (ir_builder *, ir_node *pointer, int64_t bytes);
-
-/* A builder at the end of an arm of BRANCH; 0 is `then'.  */
-ir_builder in_arm (const ir_builder *, ir_node *branch, unsigned arm);
-
-/* NODE's op, done on each lane apart.  */
-ir_node *make_lanewise (ir_builder *, const ir_node *node);
 
 #endif

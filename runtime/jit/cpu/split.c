@@ -124,7 +124,7 @@ cut_lanewise (splitter *self, ir_builder *b, const ir_node *node,
               ir_is_vector ((*operand)->type)
                   ? slice_of (self, *operand, first, lanes)
                   : *operand);
-  if (node->op == IR_LOAD || node->op == IR_STORE)
+  if (ir_is_load_or_store (node))
     operands.items[0]
         = make_offset (b, operands.items[0],
                        first * ir_bytes (ir_element (ir_access_type (node))));

@@ -95,12 +95,6 @@ find_totals (ir_function *fn)
 
 /* Folding terms.  */
 
-static bool
-is_extension (const ir_node *value)
-{
-  return value->op == IR_SEXT || value->op == IR_ZEXT;
-}
-
 /* VALUE in lanes of ELEMENT, which hold it; null if that would take work.  */
 static ir_node *
 narrow_form (ir_builder *b, ir_type element, ir_node *value)
@@ -109,7 +103,7 @@ narrow_form (ir_builder *b, ir_type element, ir_node *value)
     return value->op == IR_CONST ? ir_const (
                b->fn, ir_vector (element, ir_lanes (value->type)), value->imm)
                                  : value;
-  if (is_extension (value) && !is_mask (ir_operand (value, 0)->type))
+  if (ir_is_extension (value) && !is_mask (ir_operand (value, 0)->type))
     return ir_bits (ir_operand (value, 0)->type) > ir_bits (element)
                ? narrow_form (b, element, ir_operand (value, 0))
                : ir_resize (b, value->op, element, ir_operand (value, 0));
@@ -150,7 +144,7 @@ static ir_node *
 fold_bytes (rewriter *r, ir_node *term)
 {
   ir_node *value = term;
-  while (is_extension (value)
+  while (ir_is_extension (value)
          && range_of (r->ranges, ir_operand (value, 0)).lower >= 0
          && ir_bits (ir_operand (value, 0)->type) > 8)
     value = ir_operand (value, 0);
@@ -171,7 +165,7 @@ fold_bytes (rewriter *r, ir_node *term)
 static ir_node *
 fold_products (rewriter *r, ir_node *term)
 {
-  ir_node *product = is_extension (term) ? ir_operand (term, 0) : term;
+  ir_node *product = ir_is_extension (term) ? ir_operand (term, 0) : term;
   if (product->op != IR_MUL || ir_bits (term->type) < 32)
     return NULL;
   /* An extension must give the true product, and find a pair's sum whole.  */

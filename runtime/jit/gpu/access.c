@@ -9,7 +9,7 @@ static touched
 touched_by_node (const ir_node *node)
 {
   bool is_numbered
-      = (is_plain_access (node) || node->op == IR_ATOMIC) && node->extent;
+      = (ir_is_load_or_store (node) || node->op == IR_ATOMIC) && node->extent;
   uint64_t arrays
       = is_numbered ? UINT64_C (1) << node->extent % 64 : UINT64_MAX;
   /* What the mapping adds for itself is no part of any array.  */

@@ -48,12 +48,6 @@ conflict (touched a, touched b)
 bool is_steady_in (const ir_node *load, const ir_node *scope);
 
 static inline bool
-is_plain_access (const ir_node *node)
-{
-  return node->op == IR_LOAD || node->op == IR_STORE;
-}
-
-static inline bool
 fits_in_vectors (ir_type type)
 {
   return type != IR_PTR && type != IR_F16 && ir_bytes (type) < WIDEST_ACCESS;

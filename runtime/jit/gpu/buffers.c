@@ -126,7 +126,7 @@ check_alignment (nest *n, const memory_access *a, ir_node *base,
                  const poly *offset)
 {
   ir_builder b = ir_before (n->fn, n->stage);
-  if (a->bytes == 1 || !is_plain_access (a->node))
+  if (a->bytes == 1 || !ir_is_load_or_store (a->node))
     return;
   if (is_bare (n) || !offset
       || !may_be_aligned (n, offset, a->bytes, n->stage))
@@ -234,7 +234,7 @@ add_access (buffer_set *set, memory_access *a)
   if (a->array->kind <= ARRAY_ROWS ? add_direct (set, a) : add_chosen (set, a))
     return true;
   /* A pointer that was found in the device's memory points there.  */
-  if (is_bare (n) && is_plain_access (a->node))
+  if (is_bare (n) && ir_is_load_or_store (a->node))
     a->node->flags |= IR_UNALIGNED;
   return is_bare (n);
 }

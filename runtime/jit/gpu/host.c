@@ -237,7 +237,7 @@ finish_host_half (ir_function *fn)
   tell_which_is_last (fn, &nodes);
   VEC_FOR_EACH (each, nodes)
     if ((*each)->op == IR_PEEK
-        || (is_plain_access (*each) && !((*each)->flags & IR_PRIVATE)))
+        || (ir_is_load_or_store (*each) && !((*each)->flags & IR_PRIVATE)))
       go_through_libdavit (fn, *each);
     else if ((*each)->op == IR_ATOMIC
              || ((*each)->op == IR_CALL && ir_traits (*each) & IR_WRITES))

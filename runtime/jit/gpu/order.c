@@ -62,7 +62,7 @@ can_pass (atlas *known, ir_node *access, ir_node *other)
   if (other->op == IR_YIELD || ir_nested_traits (other) & IR_EFFECT)
     return false;
   return !conflict (touched_by (access), touched_by (other))
-         || (is_plain_access (other)
+         || (ir_is_load_or_store (other)
              && lie_apart (known, place_of (known, access),
                            place_of (known, other)));
 }
@@ -96,7 +96,7 @@ raise_load (atlas *known, ir_node *load, ir_node **top)
   need_operands (&needed, load);
   ir_node *stop = load->prev;
   for (; stop != *top; stop = stop->prev)
-    if (is_plain_access (stop) && value_left (known, stop, load))
+    if (ir_is_load_or_store (stop) && value_left (known, stop, load))
       return value_left (known, stop, load);
     else if (set_has (&needed, stop) ? !(ir_traits (stop) & IR_PURE)
                                      : !can_pass (known, load, stop))

@@ -47,7 +47,7 @@ align_turns (nest *n, const ir_node *loop, unsigned most_nodes, share *how)
   how->layout = SHARE_ALIGNED;
   IR_FOR_EACH_NESTED (node, ir_body (loop))
     {
-      if (!is_plain_access (node))
+      if (!ir_is_load_or_store (node))
         continue;
       memory_access a = locate (n, node);
       if (a.base->op == IR_LOCAL || !has_step (n, &a, loop, &step) || step <= 0
@@ -103,7 +103,7 @@ find_transposition (band *it)
   nest *n = it->nest;
   IR_FOR_EACH_NESTED (node, ir_body (innermost (it)))
     {
-      if (!is_plain_access (node))
+      if (!ir_is_load_or_store (node))
         continue;
       memory_access a = locate (n, node);
       const poly *across = stride_in (n, &a, it->dimensions[it->fastest].loop);

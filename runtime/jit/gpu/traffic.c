@@ -55,7 +55,7 @@ traffic_along (nest *n, const ir_block *block, const ir_node *loop)
   IR_FOR_EACH_NODE (node, block)
     {
       cost += instruction / WARP;
-      if (is_plain_access (node))
+      if (ir_is_load_or_store (node))
         cost += sectors (n, node, loop) * (node->op == IR_STORE ? store : 1);
       for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
         cost += times_run (n, node) * traffic_along (n, node->blocks[i], loop);
@@ -78,8 +78,8 @@ traffic_in_team (nest *n, const ir_block *block, double *repeated)
   double cost = 0, by_each = 0;
   IR_FOR_EACH_NODE (node, block)
     {
-      double whole = is_plain_access (node) ? 1 : instruction, part = whole,
-             inner_part;
+      double whole = ir_is_load_or_store (node) ? 1 : instruction,
+             part = whole, inner_part;
       for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
         {
           whole += times_run (n, node)

@@ -30,13 +30,6 @@ larger (double a, double b)
   return a > b ? a : b;
 }
 
-static bool
-is_integer_division (const ir_node *node)
-{
-  return node->op == IR_SDIV || node->op == IR_UDIV || node->op == IR_SREM
-         || node->op == IR_UREM;
-}
-
 double
 scalar_cycles (const ir_node *node)
 {
@@ -44,7 +37,7 @@ scalar_cycles (const ir_node *node)
     return library_call;
   if (node->op == IR_FDIV || node->op == IR_SQRT)
     return node->type == IR_F32 ? 4 : 6;
-  if (is_integer_division (node))
+  if (is_division (node))
     return ir_operand (node, 1)->op == IR_CONST ? 2 : 6;
   if (node->op == IR_IF)
     return branch;
@@ -57,7 +50,7 @@ scalar_cycles (const ir_node *node)
 static double
 latency (const ir_node *node)
 {
-  if (node->op == IR_FDIV || node->op == IR_SQRT || is_integer_division (node))
+  if (node->op == IR_FDIV || node->op == IR_SQRT || is_division (node))
     return 14;
   if (node->op == IR_LOAD || node->op == IR_CALL)
     return node->op == IR_LOAD ? 5 : library_call;
@@ -128,13 +121,6 @@ carried_latency (nest *n, const ir_node *loop)
   return longest;
 }
 
-static const ir_node *
-loop_around (const ir_node *node)
-{
-  const ir_node *up = ir_parent (node);
-  return !up || ir_is_loop (up) ? up : loop_around (up);
-}
-
 /* Whether A leaves its cache line in each iteration of LOOP.  */
 static bool
 jumps_in (nest *n, const memory_access *a, const ir_node *loop)
@@ -165,7 +151,7 @@ mark_computed (nest *n, const lane_view *view, const ir_block *block,
           = a && a->offset
             && (view ? layout_of (view, a) != LAYOUT_SCATTERED
                            || is_transposable (view, a)
-                     : stride_in (n, a, loop_around (node)) != NULL);
+                     : stride_in (n, a, ir_loop_around (node)) != NULL);
       for (unsigned i = is_regular; i < node->operands.count; i++)
         set_add (computed, ir_operand (node, i));
     }
@@ -185,7 +171,7 @@ scalar_block_cycles (nest *n, const ir_block *block, const node_set *computed,
       {
         const memory_access *a = nest_access (n, node);
         cycles += scalar_cycles (node);
-        if (a && jumps_in (n, a, loop_around (node)))
+        if (a && jumps_in (n, a, ir_loop_around (node)))
           cycles += new_line;
         for (unsigned arm = 0; node->op == IR_IF && arm < 2; arm++)
           cycles
@@ -265,7 +251,7 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
          whole = parts (e, a->bytes) * (a->writes ? 1 : vector_op);
   if (is_packed (e, a))
     return whole / e->shape.rows;
-  const ir_node *around = loop_around (a->node);
+  const ir_node *around = ir_loop_around (a->node);
   bool jumps = jumps_in (n, a, around);
   unsigned maskable = e->target->masked_element_bytes;
   bool can_mask = maskable && a->bytes >= maskable;
@@ -354,7 +340,7 @@ op_cycles (const estimate *e, const ir_node *node)
     return has_vector_call (n, node) ? 14 * count : lanes * (library_call + 5);
   if (node->op == IR_FDIV || node->op == IR_SQRT)
     return (bytes == 4 ? 4 : 5.5) * count;
-  if (is_integer_division (node))
+  if (is_division (node))
     return bytes == 8
                ? lanes * 7
                : count * (varies (e->view, ir_operand (node, 1)) ? 12 : 4);
@@ -405,7 +391,7 @@ unevenness (const estimate *e, const ir_node *loop)
   add_slice (&exit, ir_go_on (loop), loop);
   double per_lane = varies (e->view, ir_go_on (loop)) ? 0.1 : 0;
   IR_FOR_EACH_NESTED (node, ir_body (loop))
-    if (set_has (&exit, node) && is_integer_division (node))
+    if (set_has (&exit, node) && is_division (node))
       return e->shape.lanes;
     else if (set_has (&exit, node)
              && ir_ops[node->op].shape == IR_SHAPE_FLOAT_COMPARE)
@@ -463,7 +449,7 @@ block_cycles (const estimate *e, const ir_block *block, bool masked)
         continue;
       else if (!is_varying)
         cycles += scalar_cycles (node);
-      else if (node->op == IR_LOAD || node->op == IR_STORE)
+      else if (ir_is_load_or_store (node))
         cycles += access_cycles (e, nest_access (n, node), masked);
       else
         cycles += op_cycles (e, node);

@@ -40,18 +40,12 @@ is_light (const ir_node *loop)
 }
 
 static bool
-is_access (const ir_node *node)
-{
-  return node->op == IR_LOAD || node->op == IR_STORE;
-}
-
-static bool
 share_an_array (const ir_node *first, const ir_node *second)
 {
   IR_FOR_EACH_NESTED (a, ir_body (first))
-    if (is_access (a))
+    if (ir_is_load_or_store (a))
       IR_FOR_EACH_NESTED (b, ir_body (second))
-        if (is_access (b)
+        if (ir_is_load_or_store (b)
             && pointer_base (ir_operand (a, 0))
                    == pointer_base (ir_operand (b, 0)))
           return true;

@@ -78,7 +78,7 @@ add_access (nest *n, ir_node *node)
   a->node = node;
   a->position = n->accesses.count;
   a->writes = ir_traits (node) & IR_WRITES;
-  if (node->op == IR_LOAD || node->op == IR_STORE)
+  if (ir_is_load_or_store (node))
     {
       a->bytes = ir_bytes (ir_access_type (node));
       a->base

@@ -66,17 +66,11 @@ is_bounded_without_inspection (nest *n, const memory_access *a)
                         domain_of (&n->algebra, a->node->block), &ignored);
 }
 
-static bool
-has_flag (const ir_node *base, unsigned flags)
-{
-  return base->op == IR_INPUT && base->flags & flags;
-}
-
 bool
 find_footprint (nest *n, const memory_access *a, interval *found)
 {
   algebra *al = &n->algebra;
-  if (has_flag (a->base, IR_OBJECT) && a->base->extent
+  if (ir_is_input_with (a->base, IR_OBJECT) && a->base->extent
       && !is_bounded_without_inspection (n, a))
     {
       *found = (interval){ poly_constant (al, 0),
@@ -210,9 +204,10 @@ are_known_apart (const part *a, const part *b)
 {
   if (is_rows (a) || is_rows (b) || a->base == b->base)
     return false;
-  return has_flag (a->base, IR_READONLY) || has_flag (b->base, IR_READONLY)
-         || (has_flag (a->base, IR_OBJECT | IR_RESTRICT)
-             && has_flag (b->base, IR_OBJECT | IR_RESTRICT));
+  return ir_is_input_with (a->base, IR_READONLY)
+         || ir_is_input_with (b->base, IR_READONLY)
+         || (ir_is_input_with (a->base, IR_OBJECT | IR_RESTRICT)
+             && ir_is_input_with (b->base, IR_OBJECT | IR_RESTRICT));
 }
 
 static bool

@@ -53,7 +53,7 @@ access_before (nest *n, const memory_access *a, const ir_node *loop)
     for (ir_node *node = up->prev; node; node = node->prev)
       {
         const poly *offset;
-        if ((node->op == IR_LOAD || node->op == IR_STORE)
+        if (ir_is_load_or_store (node)
             && ir_access_type (node) == ir_access_type (a->node)
             && poly_of_address (&n->algebra, ir_operand (node, 0), &offset)
                    == a->base

@@ -56,8 +56,7 @@ add_factors (const nest *n, product *p, ir_node *value)
   if (value->op == IR_MUL)
     return add_factors (n, p, ir_operand (value, 0))
            && add_factors (n, p, ir_operand (value, 1));
-  bool converts
-      = value->op == IR_SEXT || value->op == IR_ZEXT || value->op == IR_TRUNC;
+  bool converts = ir_is_extension (value) || value->op == IR_TRUNC;
   if (converts && ir_bits (ir_operand (value, 0)->type) >= 32
       && ir_bits (value->type) >= 32)
     return add_factors (n, p, ir_operand (value, 0));
@@ -189,8 +188,7 @@ leads_to_address (nest *n, const ir_node *loop, const digit_list *digits)
     set_add (&tainted, it->node);
   spread_taint (&tainted, ir_body (loop));
   IR_FOR_EACH_NESTED (node, ir_body (loop))
-    if ((node->op == IR_LOAD || node->op == IR_STORE)
-        && set_has (&tainted, ir_operand (node, 0)))
+    if (ir_is_load_or_store (node) && set_has (&tainted, ir_operand (node, 0)))
       return true;
   return false;
 }

@@ -96,8 +96,7 @@ guard_node (nest *n, ir_node *node)
 static void
 guard_index (nest *n, ir_node *value, node_set *seen)
 {
-  bool converts
-      = value->op == IR_SEXT || value->op == IR_ZEXT || value->op == IR_TRUNC;
+  bool converts = ir_is_extension (value) || value->op == IR_TRUNC;
   if (!(converts || is_ring_op (value) || value->op == IR_PTRADD)
       || !ir_is_inside (value, n->stage) || set_has (seen, value))
     return;
@@ -125,7 +124,7 @@ guard_against_wrapping (nest *n)
 {
   node_set seen = { .arena = n->arena };
   IR_FOR_EACH_NESTED (node, nest_body (n))
-    if (node->op == IR_LOAD || node->op == IR_STORE)
+    if (ir_is_load_or_store (node))
       guard_index (n, ir_operand (node, 0), &seen);
     else if (node->op == IR_FOR)
       {

@@ -28,7 +28,7 @@ enum
 static bool
 is_access (const ir_node *node)
 {
-  return node->op == IR_LOAD || node->op == IR_STORE || node->op == IR_ATOMIC;
+  return ir_is_load_or_store (node) || node->op == IR_ATOMIC;
 }
 
 /* IR_SEXT or IR_ZEXT, if that restores VALUE in BLOCK from its low 32 bits;
@@ -196,13 +196,6 @@ carry (ir_function *fn, ir_node *loop, carried_pointer wanted)
   return ir_carried (loop, index);
 }
 
-static const ir_node *
-innermost_loop (const ir_node *node)
-{
-  const ir_node *up = ir_parent (node);
-  return !up || ir_is_loop (up) ? up : innermost_loop (up);
-}
-
 static void
 carry_pointers_of (ir_function *fn, range_analysis *ranges, ir_node *loop)
 {
@@ -211,7 +204,7 @@ carry_pointers_of (ir_function *fn, range_analysis *ranges, ir_node *loop)
   IR_FOR_EACH_NESTED (node, ir_body (loop))
     {
       carried_pointer wanted = { 0 };
-      if (!is_access (node) || innermost_loop (node) != loop
+      if (!is_access (node) || ir_loop_around (node) != loop
           || !take_apart (ranges, ir_operand (node, 0), node->block,
                           &wanted.base, &wanted.form))
         continue;

@@ -293,7 +293,7 @@ expand_conversion_op (rewriter *r, ir_node *node)
     case IR_TRUNC:
       if (node->type == IR_BOOL)
         return expand_rule (r, node);
-      return (value->op == IR_SEXT || value->op == IR_ZEXT)
+      return ir_is_extension (value)
                      && ir_operand (value, 0)->type == node->type
                  ? ir_operand (value, 0)
                  : NULL;
@@ -336,7 +336,7 @@ expand_any (rewriter *r, ir_node *node)
 {
   if (node->blocks[0] || node->op == IR_YIELD || node->op >= IR_MACHINE)
     return NULL;
-  if (node->op == IR_LOAD || node->op == IR_STORE)
+  if (ir_is_load_or_store (node))
     return ptx_expand_access (r, node);
   if (involves_vectors (node))
     return ptx_expand_vector (r, node);

@@ -35,7 +35,7 @@ lone_access (const ir_block *arm)
        node = node->next)
     if (!(ir_traits (node) & IR_PURE))
       return NULL;
-  return first->op == IR_LOAD || first->op == IR_STORE ? first : NULL;
+  return ir_is_load_or_store (first) ? first : NULL;
 }
 
 static void
