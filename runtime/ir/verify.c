@@ -444,6 +444,7 @@ allowed_flags (ir_op op)
     [IR_ATOMIC] = IR_UNORDERED,
     [IR_FOR] = IR_INDEPENDENT | IR_RARE | IR_UNROLLED,
     [IR_WHILE] = IR_INDEPENDENT | IR_RARE,
+    [IR_IF] = IR_RARE,
   };
   return flags[op];
 }

@@ -20,6 +20,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/domain.c \
   runtime/jit/nest/domain.h \
   runtime/jit/nest/extremes.c \
+  runtime/jit/nest/forward.c \
   runtime/jit/nest/fuse.c \
   runtime/jit/nest/fuse.h \
   runtime/jit/nest/guards.h \
@@ -32,6 +33,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/locals.h \
   runtime/jit/nest/masks.c \
   runtime/jit/nest/memories.c \
+  runtime/jit/nest/nans.c \
   runtime/jit/nest/nest.c \
   runtime/jit/nest/nest.h \
   runtime/jit/nest/optimise.c \
@@ -51,6 +53,8 @@ libjit_la_SOURCES = \
   runtime/jit/nest/registers.c \
   runtime/jit/nest/restructure.h \
   runtime/jit/nest/rotation.c \
+  runtime/jit/nest/scan.c \
+  runtime/jit/nest/scan.h \
   runtime/jit/nest/sift.c \
   runtime/jit/nest/sift.h \
   runtime/jit/nest/slice.c \
@@ -74,6 +78,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/verdict.h \
   runtime/jit/nest/wavefront.c \
   runtime/jit/nest/wavefront.h \
+  runtime/jit/nest/widen-lanes.c \
   runtime/jit/nest/widen-memory.c \
   runtime/jit/nest/widen-transpose.c \
   runtime/jit/nest/widen.c \

@@ -216,3 +216,15 @@ decides_loop (const ir_node *branch)
   premises_of_arm (&known, branch, 1);
   return premises_decide (&known, ir_go_on (loop)) == KNOWN_FALSE;
 }
+
+bool
+is_seldom_true (const ir_node *test)
+{
+  if (test->op == IR_OR)
+    return ir_operand (test, 1)->op == IR_FUNORD
+           && is_seldom_true (ir_operand (test, 0));
+  return test->op == IR_FUNORD
+         || (test->op == IR_AND
+             && (ir_operand (test, 0)->op == IR_FUNORD
+                 || ir_operand (test, 1)->op == IR_FUNORD));
+}

@@ -47,6 +47,9 @@ ir_node *premises_resolve (const premises *known, ir_node *value);
 /* Whether BRANCH stands in a `while' that ends if its second arm runs.  */
 bool decides_loop (const ir_node *branch);
 
+/* Whether TEST holds only for a NaN, and so hardly ever.  */
+bool is_seldom_true (const ir_node *test);
+
 /* An integer comparison, which need not be a node.  */
 typedef struct comparison
 {

@@ -41,6 +41,7 @@ orient (branch_pass *self, ir_node *branch)
   ir_builder b = ir_before (self->fn, branch);
   branch->operands.items[0]
       = negated_test (test) ? negated_test (test) : ir_not (&b, test);
+  branch->flags &= ~(unsigned)IR_RARE;
   branch->blocks[0] = second;
   branch->blocks[1] = first;
   self->changed = true;

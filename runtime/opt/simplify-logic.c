@@ -267,6 +267,34 @@ select_extremum (simplifier *self, comparison order, ir_node *first,
   return NULL;
 }
 
+/* x < y ? x + 1 : y, which GCC makes of the lesser of x + 1 and y.  A SUM that
+   is not chosen may have overflowed, so it stops at the end of the type.  */
+static ir_node *
+select_offset_extremum (simplifier *self, comparison order, ir_node *sum,
+                        ir_node *other)
+{
+  bool is_minimum = other == order.right;
+  const ir_node *compared = is_minimum ? order.left : order.right;
+  ir_int added, ahead = 0;
+  if (compared->flags & IR_NSW && sum->op == IR_ADD
+      && compared != ir_operand (sum, 0)
+      && match_with_const (compared, IR_ADD, &ahead))
+    compared = ir_operand (compared, 0);
+  if (!is_signed_order (order.op) || (!is_minimum && other != order.left)
+      || !match_with_const (sum, IR_ADD, &added) || !(sum->flags & IR_NSW)
+      || ir_bits (sum->type) > 64 || compared != ir_operand (sum, 0)
+      || added - ahead != ((order.op == IR_SLT) == is_minimum ? 1 : -1))
+    return NULL;
+  ir_op op = is_minimum ? IR_SMIN : IR_SMAX;
+  ir_int end = ((ir_int)1 << (ir_bits (sum->type) - 1)) - is_minimum;
+  if ((added > 0) == is_minimum)
+    sum = make_flagged (self, IR_ADD, IR_NSW,
+                        make_binary (self, op, ir_operand (sum, 0),
+                                     make_const (self, sum, end - added)),
+                        ir_operand (sum, 1));
+  return make_binary (self, op, sum, other);
+}
+
 /* x < 0 ? -x : x, where NEGATIVE is the comparison that picks NEGATION.  */
 static ir_node *
 select_magnitude (simplifier *self, comparison negative, ir_node *negation,
@@ -309,6 +337,8 @@ select_by_order (simplifier *self, comparison order, ir_node *chosen,
                  ir_node *other)
 {
   ir_node *found = select_extremum (self, order, chosen, other);
+  if (!found)
+    found = select_offset_extremum (self, order, chosen, other);
   if (!found)
     found = select_magnitude (self, order, chosen, other);
   return found ? found : select_clamp (self, order, chosen, other);

@@ -31,10 +31,12 @@ set_results (emitter *e, const ir_node *control, const ir_nodes *values)
                  emit_use (e, values->items[skipped + i]));
 }
 
-/* Whether BLOCK gives up.  */
+/* Whether BLOCK gives up, or is seldom reached.  */
 static bool
 is_cold (const ir_block *block)
 {
+  if (block->owner->flags & IR_RARE && block == block->owner->blocks[0])
+    return true;
   IR_FOR_EACH_NODE (node, block)
     if (node->op == IR_DECLINE || node->flags & IR_FATAL)
       return true;

@@ -35,8 +35,10 @@ note_gain (nest *n, const loop_plan *plan)
         : plan->diagonal   ? "a wavefront"
         : plan->time_tiles ? "tiles in time"
         : plan->sifts      ? "sifted"
-        : lanes > 1        ? arena_printf (n->arena, "%u lanes", lanes)
-                           : NULL;
+        : lanes > 1 && plan->vector.scans.count
+            ? arena_printf (n->arena, "a scan in %u lanes", lanes)
+        : lanes > 1 ? arena_printf (n->arena, "%u lanes", lanes)
+                    : NULL;
   if (threads && vectors)
     nest_describe (n, plan->loop,
                    arena_printf (n->arena, "%s, %s", threads, vectors));
@@ -94,12 +96,43 @@ apply_threads (nest *n, const loop_plan *plan, const carry_list *carried)
   run_on_threads (n, plan->loop, &sharing);
 }
 
+/* Threads on a loop around this one may have given it more to carry.  */
+static void
+review_carried (nest *n, loop_plan *plan)
+{
+  vector_plan *vector = &plan->vector;
+  if (vector->scans.count)
+    {
+      nest_refresh (n);
+      vector->scans = find_scans (n, plan->loop);
+    }
+  if (!vector->scans.count && carried_obstacle (n, plan->loop).reason)
+    vector->lanes = 1;
+}
+
+static void
+apply_vectors (nest *n, loop_plan *plan, carry_list *carried)
+{
+  vector_plan *vector = &plan->vector;
+  VEC_FOR_EACH (s, vector->scans)
+    carried->items[s->index].kind = CARRY_SCAN;
+  if (vector->scans.count)
+    {
+      ir_node *fits = prepare_scans (n, plan->loop, &vector->scans);
+      ir_builder b = ir_before (n->fn, plan->loop);
+      vector->allowed
+          = vector->allowed ? both (&b, vector->allowed, fits) : fits;
+    }
+  pack_in_lanes (n, plan->loop, &plan->repeated);
+  nest_refresh (n);
+  vectorise (n, plan->loop, vector, carried);
+}
+
 void
 apply_plan (nest *n, loop_plan *plan)
 {
-  /* Threads on a loop around this one may have given it more to carry.  */
-  if (plan->vector.lanes > 1 && carried_obstacle (n, plan->loop).reason)
-    plan->vector.lanes = 1;
+  if (plan->vector.lanes > 1)
+    review_carried (n, plan);
   note_gain (n, plan);
   bool shares = plan->threads && !plan->time_tiles;
   bool splits = shares || plan->vector.lanes > 1;
@@ -130,11 +163,7 @@ apply_plan (nest *n, loop_plan *plan)
   else if (shares)
     apply_threads (n, plan, &carried);
   if (plan->vector.lanes > 1)
-    {
-      pack_in_lanes (n, plan->loop, &plan->repeated);
-      nest_refresh (n);
-      vectorise (n, plan->loop, &plan->vector, &carried);
-    }
+    apply_vectors (n, plan, &carried);
   VEC_FOR_EACH (inner, plan->inner)
     apply_plan (n, *inner);
 }

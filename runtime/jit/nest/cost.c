@@ -96,6 +96,9 @@ chain_latency (arena *memory, const ir_node *loop, ir_node *value,
   ir_map_put (known, value, longest);
 
   ir_node *owner = value->op == IR_RESULT ? value->owner : NULL;
+  if (owner && owner->op == IR_IF && is_seldom_branch (owner))
+    return *longest
+           = chain_latency (memory, loop, arm_value (value, 1), known);
   VEC_FOR_EACH (operand, (owner ? owner : value)->operands)
     *longest
         = larger (*longest, chain_latency (memory, loop, *operand, known));
@@ -173,7 +176,8 @@ scalar_block_cycles (nest *n, const ir_block *block, const node_set *computed,
         cycles += scalar_cycles (node);
         if (a && jumps_in (n, a, ir_loop_around (node)))
           cycles += new_line;
-        for (unsigned arm = 0; node->op == IR_IF && arm < 2; arm++)
+        for (unsigned arm = 0;
+             node->op == IR_IF && !is_seldom_branch (node) && arm < 2; arm++)
           cycles
               += 0.75
                  * scalar_block_cycles (n, node->blocks[arm], computed, inner);
@@ -436,6 +440,8 @@ block_cycles (const estimate *e, const ir_block *block, bool masked)
       bool is_varying = varies (e->view, node);
       if (ir_is_loop (node))
         cycles += inner_loop_cycles (e, node, masked);
+      else if (node->op == IR_IF && is_seldom_branch (node))
+        cycles += 1;
       else if (node->op == IR_IF)
         cycles
             += (is_varying

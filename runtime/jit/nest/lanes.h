@@ -34,6 +34,15 @@ varies (const lane_view *view, const ir_node *value)
    ends, as they do a triangle's rows.  */
 bool is_ragged (const lane_view *, const ir_node *inner);
 
+/* Whether BRANCH hardly ever does anything, like that which mends a complex
+   product.  */
+static inline bool
+is_seldom_branch (const ir_node *branch)
+{
+  return is_seldom_true (ir_operand (branch, 0))
+         && is_empty_block (branch->blocks[1]);
+}
+
 /* How the lanes' addresses lie.  */
 typedef enum lane_layout
 {

@@ -133,19 +133,11 @@ replay (nest *n, const ir_node *loop, const memory *all, unsigned span)
 static void
 forget (nest *n, ir_node *loop, const memory *all, unsigned span)
 {
-  ir_builder b = ir_before (n->fn, loop);
-  ir_node *start = ir_binary_imm (&b, IR_ADD, ir_lower (loop), span);
-  ir_node *first
-      = clone_between (&b, loop, ir_lower (loop),
-                       ir_binary (&b, IR_SMIN, start, ir_upper (loop)));
-  loop->operands.items[0] = start;
+  peel_iterations (n->fn, loop, span);
   ir_node **state = replay (n, loop, all, span);
   for (unsigned i = 0; i < loop->results.count; i++)
-    {
-      *ir_initial (loop, i) = first->results.items[i];
-      if (all[i].span && all[i].span <= span)
-        ir_replace (ir_carried (loop, i), state[i]);
-    }
+    if (all[i].span && all[i].span <= span)
+      ir_replace (ir_carried (loop, i), state[i]);
 }
 
 static bool

@@ -72,6 +72,8 @@ restructure (nest *n)
                 { "interchange", interchange_loops },
                 { "fuse", fuse_loops },
                 { "registers", promote_to_registers },
+                { "nans", defer_nan_tests },
+                { "scans", forward_stores },
                 { "extremes", free_float_extremes },
                 { NULL, judge_all },
                 { "borders", split_borders } };

@@ -108,7 +108,7 @@ plan_tail (const candidate *c, double left, vector_plan *plan)
 {
   double best = left * c->scalar_iteration;
   plan->tail_lanes = 1;
-  if (plan->allowed
+  if (plan->allowed || plan->scans.count
       || (plan->repeatable && !c->is_exact && plan->lanes <= FEW_ITERATIONS))
     return best;
   /* Combining lanes would swamp a loop that turns out to be short.  */
@@ -141,8 +141,10 @@ static double
 plan_width (const candidate *c, vector_plan *plan)
 {
   unsigned lanes = plan->lanes;
-  double iteration = vector_iteration_cycles (
-      &c->view, (vector_shape){ lanes, false, 1, &c->repeated });
+  double iteration
+      = vector_iteration_cycles (
+            &c->view, (vector_shape){ lanes, false, 1, &c->repeated })
+        + scan_cycles (c->view.nest, c->view.loop, &plan->scans, lanes);
   double left
       = c->is_exact ? (double)((int64_t)c->trips % lanes) : lanes / 2.0;
   /* A loop that is cut short to a block mostly has the whole of it.  */
@@ -166,7 +168,9 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
 {
   ir_node *loop = plan->loop;
   const verdict *v = judge (n, loop);
-  if (carried_obstacle (n, loop).reason || !jit_enabled (n->job, "vectorise"))
+  bool is_ordered = carried_obstacle (n, loop).reason;
+  scan_list scans = is_ordered ? find_scans (n, loop) : (scan_list){ 0 };
+  if ((is_ordered && !scans.count) || !jit_enabled (n->job, "vectorise"))
     return;
   ir_node *allowed = v->lanes == 1
                              && v->obstacle.reason == DAVIT_REASON_DEPENDENCE
@@ -174,6 +178,8 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
                          ? emit_in_step_test (n, loop, NEAREST_DISTANCE)
                          : NULL;
   unsigned most_lanes = allowed ? NEAREST_DISTANCE : v->lanes;
+  if (scans.count && most_lanes > MAX_SCAN_LANES)
+    most_lanes = MAX_SCAN_LANES;
   if (most_lanes == 1)
     return;
   /* A program's own loops will do better, once they have their guards.  */
@@ -201,9 +207,10 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
           && size * (lanes / c.one_register) > MAX_VECTOR_SIZE)
         break;
       vector_plan vector = { .lanes = lanes,
-                             .tail_lanes = allowed != NULL,
+                             .tail_lanes = allowed || scans.count,
                              .independent = is_independent (v),
-                             .allowed = allowed };
+                             .allowed = allowed,
+                             .scans = scans };
       double cycles = plan_width (&c, &vector);
       /* A register that is not full gains nothing by being simple.  */
       if (cycles

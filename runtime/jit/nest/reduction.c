@@ -534,7 +534,8 @@ combine_partials (ir_builder *b, const carry_list *carried, ir_node **total,
   for (unsigned i = 0; i < carried->count; i++)
     {
       const carry *c = &carried->items[i];
-      total[i] = c->kind == CARRY_REDUCTION
+      total[i] = c->kind == CARRY_SCAN ? more[i]
+                 : c->kind == CARRY_REDUCTION
                      ? ir_binary (b, c->op, total[i], more[i])
                      : ir_select (b, prefers[prefers[i] ? i : c->leader],
                                   more[i], total[i]);

@@ -16,7 +16,8 @@ typedef enum carry_kind
   CARRY_LAST,    /* Replaced now and then, and never read.  */
   CARRY_BEST,    /* Replaced by each value that beats it.  */
   CARRY_PAYLOAD, /* Replaced along with a best value: its index, say.  */
-  CARRY_WHEN     /* The iteration that last replaced another value.  */
+  CARRY_WHEN,    /* The iteration that last replaced another value.  */
+  CARRY_SCAN     /* A recurrence that every lane has in full; see scan.h.  */
 } carry_kind;
 
 /* When a new value beats the best so far.  */

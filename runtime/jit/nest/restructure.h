@@ -14,6 +14,9 @@ void drop_repeated_accesses (nest *);
 /* Computes afresh what a loop only remembers of its last few iterations.  */
 void recompute_memories (nest *);
 
+/* Makes a loop carry the integer that it would load just after storing it. */
+void forward_stores (nest *);
+
 /* Makes `if (a[i] > a[best]) best = i' carry the element with its index.  */
 void carry_chosen_keys (nest *);
 
@@ -31,6 +34,10 @@ void bound_by_masks (nest *);
 
 /* Sets apart the one iteration of a loop that all others depend on.  */
 void split_at_pivots (nest *);
+
+/* Runs loops without their seldom branches for NaNs, and again if one was
+   needed.  */
+void defer_nan_tests (nest *);
 
 /* Makes reductions of `m = m > x ? m : x' on floats.  */
 void free_float_extremes (nest *);

@@ -232,3 +232,16 @@ clone_between (ir_builder *b, const ir_node *loop, ir_node *lower,
   copy->operands.items[1] = upper;
   return copy;
 }
+
+void
+peel_iterations (ir_function *fn, ir_node *loop, unsigned count)
+{
+  ir_builder b = ir_before (fn, loop);
+  ir_node *start = ir_binary_imm (&b, IR_ADD, ir_lower (loop), count);
+  ir_node *first
+      = clone_between (&b, loop, ir_lower (loop),
+                       ir_binary (&b, IR_SMIN, start, ir_upper (loop)));
+  loop->operands.items[0] = start;
+  for (unsigned i = 0; i < loop->results.count; i++)
+    *ir_initial (loop, i) = first->results.items[i];
+}

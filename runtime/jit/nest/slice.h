@@ -48,6 +48,10 @@ ir_nodes find_sources (ir_node *value, const ir_node *scope, node_set *copies);
 ir_node *clone_between (ir_builder *, const ir_node *loop, ir_node *lower,
                         ir_node *upper);
 
+/* Gives the first COUNT iterations of LOOP, a `for' with step 1 whose lower
+   bound has room for them, a loop of their own.  */
+void peel_iterations (ir_function *, ir_node *loop, unsigned count);
+
 /* Cuts LOOP, a `for' whose iterations are all alike, to its first.  */
 void run_at_most_once (ir_function *, ir_node *loop);
 

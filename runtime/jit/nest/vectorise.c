@@ -87,6 +87,30 @@ emit_lead_in (ir_builder *b, const lane_view *view, unsigned lanes)
                     ir_binary_imm (b, IR_UDIV, bytes, store->bytes));
 }
 
+/* Writes the body of W's loop in WIDE, and sets what that carries on.  */
+static void
+widen_body (widener *w, ir_node *wide, const scan_list *scans)
+{
+  const ir_node *loop = w->view->loop, *rest = ir_body (loop)->first;
+  VEC_FOR_EACH (s, *scans)
+    {
+      const ir_node *end = s->last ? s->last->next : rest;
+      widen_nodes (w, rest, end);
+      rest = end;
+      *ir_next (wide, s->index)
+          = widen_scan (w, s, ir_carried (wide, s->index));
+    }
+  widen_nodes (w, rest, ir_body (loop)->last);
+  for (unsigned i = 0; i < loop->results.count; i++)
+    if (*ir_next (wide, i) == ir_carried (wide, i))
+      {
+        ir_node *next = widened (w, *ir_next (loop, i));
+        *ir_next (wide, i)
+            = w->mask ? ir_select (&w->b, w->mask, next, ir_carried (wide, i))
+                      : next;
+      }
+}
+
 /* One run of vector iterations.  */
 typedef struct stretch
 {
@@ -138,14 +162,7 @@ emit_stretch (const lane_view *view, const vector_plan *plan,
     ir_map_put (&w.vectors, ir_carried (loop, i),
                 ir_carried (wide, ir_add_carried (fn, wide, partials[i])));
 
-  widen_block (&w, ir_body (loop));
-  for (unsigned i = 0; i < carried->count; i++)
-    {
-      ir_node *next = widened (&w, *ir_next (loop, i));
-      *ir_next (wide, i)
-          = w.mask ? ir_select (&w.b, w.mask, next, ir_carried (wide, i))
-                   : next;
-    }
+  widen_body (&w, wide, &plan->scans);
   for (unsigned i = 0; i < carried->count; i++)
     partials[i] = state[i];
   combine_lanes (&b, carried, partials, wide->results.items, s.lanes);

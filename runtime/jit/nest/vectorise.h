@@ -6,6 +6,7 @@
 
 #include "jit/nest/nest.h"
 #include "jit/nest/reduction.h"
+#include "jit/nest/scan.h"
 
 typedef struct vector_plan
 {
@@ -20,6 +21,7 @@ typedef struct vector_plan
   /* Unless it is null, vectors run only if this bool is true.  TAIL_LANES is
      then 1.  */
   ir_node *allowed;
+  scan_list scans; /* With any, too, TAIL_LANES is 1.  */
 } vector_plan;
 
 /* Replaces LOOP.  CARRIED has its whens.  */

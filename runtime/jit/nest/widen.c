@@ -157,48 +157,6 @@ widen_exchange (widener *w, const ir_node *node)
   define (w, node, shuffle (&w->b, w->lanes, picks, 1, &value));
 }
 
-/* Calls once for each lane that runs, in a loop, to keep the code short.  */
-static void
-call_by_lane (widener *w, const ir_node *call)
-{
-  ir_function *fn = w->b.fn;
-  ir_type type = ir_vector (call->type, w->lanes);
-  ir_node *results = ir_spill (&w->b, ir_const (fn, type, 0));
-  ir_node *loop
-      = ir_for (&w->b, ir_i64 (&w->b, 0), ir_i64 (&w->b, w->lanes), 1);
-  ir_builder after = w->b, in = ir_at_end (fn, ir_body (loop));
-  w->b = ir_before (fn, loop);
-
-  if (w->mask)
-    {
-      ir_node *mask
-          = ir_spill (&w->b, ir_convert (&w->b, IR_SEXT, IR_I32, w->mask));
-      ir_node *runs = ir_load (
-          &in, IR_I32,
-          ir_index (&in, mask, ir_counter (loop), ir_bytes (IR_I32)));
-      in = ir_at_end (
-          fn, ir_if (&in, ir_binary_imm (&in, IR_NE, runs, 0))->blocks[0]);
-    }
-  ir_map arguments = { .arena = fn->arena };
-  VEC_FOR_EACH (operand, call->operands)
-    {
-      ir_type element = (*operand)->type;
-      ir_node *argument = ir_mapped (&w->scalars, *operand);
-      if (varies (w->view, *operand))
-        argument
-            = ir_load (&in, element,
-                       ir_index (&in, ir_spill (&w->b, widened (w, *operand)),
-                                 ir_counter (loop), ir_bytes (element)));
-      ir_map_put (&arguments, *operand, argument);
-    }
-  ir_node *result = ir_clone (&in, call, &arguments);
-  ir_store (&in,
-            ir_index (&in, results, ir_counter (loop), ir_bytes (call->type)),
-            result);
-  w->b = after;
-  define (w, call, ir_load (&w->b, type, results));
-}
-
 /* Branches.  */
 
 static void
@@ -276,10 +234,37 @@ widen_under (widener *w, const ir_block *block, ir_node *mask)
   return values;
 }
 
+/* Nothing but the test is left in the way of the lanes that skip it.  */
+static void
+widen_seldom_branch (widener *w, const ir_node *branch, ir_node *condition)
+{
+  ir_function *fn = w->b.fn;
+  ir_node *outer_mask = w->mask, *mask = masked (w, condition);
+  ir_node **usual = widen_under (w, branch->blocks[1], outer_mask);
+  ir_node *guard = ir_if (&w->b, any (&w->b, mask));
+  guard->flags = IR_RARE;
+  ir_builder after = w->b;
+  w->b = ir_at_end (fn, guard->blocks[0]);
+  w->mask = mask;
+  ir_node **taken = run_by_lane (w, branch->blocks[0]);
+  for (unsigned i = 0; i < branch->results.count; i++)
+    define (w, branch->results.items[i],
+            ir_merge (fn, guard, ir_select (&w->b, mask, taken[i], usual[i]),
+                      usual[i]));
+  w->b = after;
+  w->mask = outer_mask;
+}
+
 static void
 widen_varying_branch (widener *w, const ir_node *branch)
 {
   ir_node *condition = widened (w, ir_operand (branch, 0));
+  if (is_seldom_branch (branch)
+      && can_run_by_lane (w->view, branch->blocks[0]))
+    {
+      widen_seldom_branch (w, branch, condition);
+      return;
+    }
   ir_node **taken = widen_under (w, branch->blocks[0], masked (w, condition));
   ir_node **other = widen_under (w, branch->blocks[1],
                                  masked (w, ir_not (&w->b, condition)));
@@ -541,12 +526,17 @@ widen_node (widener *w, const ir_node *node)
 }
 
 void
+widen_nodes (widener *w, const ir_node *first, const ir_node *end)
+{
+  for (const ir_node *node = first; node != end; node = node->next)
+    {
+      w->b.location = node->location;
+      widen_node (w, node);
+    }
+}
+
+void
 widen_block (widener *w, const ir_block *block)
 {
-  IR_FOR_EACH_NODE (node, block)
-    if (node->op != IR_YIELD)
-      {
-        w->b.location = node->location;
-        widen_node (w, node);
-      }
+  widen_nodes (w, block->first, block->last);
 }

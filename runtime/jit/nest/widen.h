@@ -32,6 +32,9 @@ typedef struct widener
 widener widener_for (const lane_view *, ir_builder b, unsigned lanes,
                      ir_node *first);
 
+/* Writes the nodes from FIRST up to END.  */
+void widen_nodes (widener *, const ir_node *first, const ir_node *end);
+
 /* Writes BLOCK, but for its yield.  */
 void widen_block (widener *, const ir_block *block);
 
@@ -56,6 +59,14 @@ ir_node *ramp (ir_builder *, ir_type element, unsigned lanes, int64_t step);
 /* LANES lanes of VECTOR, from number FIRST on.  */
 ir_node *extract (ir_builder *, ir_node *vector, unsigned first,
                   unsigned lanes);
+
+/* Scalar code for each lane that runs; see widen-lanes.c.  */
+
+void call_by_lane (widener *, const ir_node *call);
+bool can_run_by_lane (const lane_view *, const ir_block *arm);
+
+/* Gives vectors for what ARM yields.  */
+ir_node **run_by_lane (widener *, const ir_block *arm);
 
 /* Loads and stores; see widen-memory.c.  */
 
