@@ -272,6 +272,16 @@ lane_fetch (struct lane *lane, void *into, uintptr_t from, size_t bytes)
 }
 
 bool
+lane_fetch_unstaged (struct gpu *gpu, void *into, uintptr_t from, size_t bytes)
+{
+  if (!CUDA (cuCtxPushCurrent, gpu->context))
+    return false;
+  bool fetched = CUDA (cuMemcpyDtoH, into, from, bytes);
+  restore_context ();
+  return fetched;
+}
+
+bool
 lane_copy (struct lane *lane, uintptr_t into, uintptr_t from, size_t bytes)
 {
   return CUDA (cuMemcpyDtoDAsync, into, from, bytes, stream_for_work (lane));

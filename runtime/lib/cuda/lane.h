@@ -39,6 +39,10 @@ bool lane_download (struct lane *, uintptr_t from, size_t bytes,
 /* Downloads to INTO, and waits.  */
 bool lane_fetch (struct lane *, void *into, uintptr_t from, size_t bytes);
 
+/* The same, slowly, but with no need of a lane or of any other memory.  */
+bool lane_fetch_unstaged (struct gpu *, void *into, uintptr_t from,
+                          size_t bytes);
+
 bool lane_copy (struct lane *, uintptr_t into, uintptr_t from, size_t bytes);
 bool lane_clear (struct lane *, uintptr_t address, size_t bytes);
 bool lane_launch (struct lane *, struct cu_function *, unsigned blocks,

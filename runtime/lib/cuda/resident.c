@@ -166,13 +166,16 @@ upload (struct resident *array, struct lane *lane, struct span part)
              && lane_wait (lane));
 }
 
+/* LANE may be null.  */
 static bool
 download (struct resident *array, struct lane *lane, struct span part)
 {
   size_t bytes = span_bytes (part);
   char *host = (char *)part.start, *common = common_part (array, part);
   char *into = common ? common + span_bytes (array->span) : host;
-  if (!lane_fetch (lane, into, part.start + array->shift, bytes))
+  uintptr_t from = part.start + array->shift;
+  if (lane ? !lane_fetch (lane, into, from, bytes)
+           : !lane_fetch_unstaged (array->gpu, into, from, bytes))
     return false;
   if (common)
     {
@@ -188,28 +191,29 @@ is_inherited (void)
   return driver_known_obstacle () == DAVIT_REASON_GPU_FORKED;
 }
 
-/* Copying again does no harm, so a failure gets a second try.  */
 static bool
 transfer (struct resident *array, struct span part,
           bool (*copy) (struct resident *, struct lane *, struct span))
 {
-  bool done = !span_bytes (part);
-  for (int tries = 0; !done && tries < 2 && !is_inherited (); tries++)
-    {
-      struct lane *lane = lane_acquire (array->gpu);
-      if (!lane)
-        continue;
-      done = copy (array, lane, part);
-      lane_release (lane);
-    }
+  if (!span_bytes (part))
+    return true;
+  struct lane *lane = is_inherited () ? NULL : lane_acquire (array->gpu);
+  if (!lane)
+    return false;
+  bool done = copy (array, lane, part);
+  lane_release (lane);
   return done;
 }
 
+/* Nothing can stand in for this data, so a failure gets a second try, and one
+   that a lack of memory cannot stop.  */
 static void
 to_host (struct resident *array, struct span part, void *context)
 {
   (void)context;
-  if (!transfer (array, span_overlap (array->dirty, part), download))
+  struct span news = span_overlap (array->dirty, part);
+  if (!transfer (array, news, download)
+      && (is_inherited () || !download (array, NULL, news)))
     driver_give_up (LOST, is_inherited () ? DAVIT_REASON_GPU_FORKED
                                           : DAVIT_REASON_GPU_FAILED);
   array->dirty = span_without (array->dirty, part);
