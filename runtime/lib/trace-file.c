@@ -220,15 +220,22 @@ write_changes (const outline *self)
 
 /* A trace with a hole would build a broken program, so a failure is told.  */
 static void
-close_outline (outline *self)
+complain (const char *path, int error)
 {
   static bool has_complained;
+  if (!has_complained)
+    dprintf (STDERR_FILENO, "davit: cannot write the trace to %s: %s\n",
+             path ? path : pattern, strerror (error));
+  has_complained = true;
+}
+
+static void
+close_outline (outline *self)
+{
   if (!self->failure && !write_changes (self))
     self->failure = errno;
-  if (self->failure && !has_complained)
-    dprintf (STDERR_FILENO, "davit: cannot write the trace to %s: %s\n",
-             self->path ? self->path : pattern, strerror (self->failure));
-  has_complained |= self->failure != 0;
+  if (self->failure)
+    complain (self->path, self->failure);
   if (self->descriptor >= 0)
     close (self->descriptor);
   free (self->text);
@@ -243,6 +250,12 @@ trace_file_start (void)
   outline file;
   open_outline (&file);
   close_outline (&file);
+}
+
+void
+trace_file_lacks_memory (void)
+{
+  complain (NULL, ENOMEM);
 }
 
 void

@@ -20,4 +20,7 @@ void trace_file_add_operator (const char *name, bool is_root,
 void trace_file_add_item (const char *section, const char *key,
                           const char *item);
 
+/* Tells the user that something could not be recorded.  */
+void trace_file_lacks_memory (void);
+
 #endif

@@ -56,7 +56,10 @@ add_needs (const struct davit_linkage *linkage)
         if (copy && tsearch (copy, &needed, compare_symbols))
           grew = true;
         else
-          free (copy);
+          {
+            free (copy);
+            trace_file_lacks_memory ();
+          }
       }
   return grew;
 }
