@@ -51,10 +51,26 @@ read_text (const char *name, char *(*copy) (const char *))
   return copied ? copied : value;
 }
 
+/* Present when the program uses ThreadSanitizer.  */
+extern void __tsan_init (void) __attribute__ ((weak, visibility ("default")));
+
+/* Unless it was built into this library too, ThreadSanitizer does not see how
+   the threads here wait for each other, and would report races.  */
+static const char *
+read_device (void)
+{
+  const char *device = davit_variable ("DAVIT_DEVICE");
+#ifndef __SANITIZE_THREAD__
+  if (!device && __tsan_init)
+    return "off";
+#endif
+  return device;
+}
+
 static void
 read_once (void)
 {
-  const char *device = davit_variable ("DAVIT_DEVICE");
+  const char *device = read_device ();
   const char *disabled = read_text ("DAVIT_DISABLE", strdup);
   int seconds = settings_number ("DAVIT_COMPILE_SECONDS");
   settings.disabled = disabled ? disabled : "";
