@@ -16,6 +16,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 #include "abi/description.h"
 #include "abi/path.h"
 #include "ir/binary.h"
@@ -119,6 +123,15 @@ confine (const maker *self)
   dup2 (open (self->messages, O_WRONLY | O_CREAT | O_CLOEXEC, 0600),
         STDERR_FILENO);
 }
+
+#ifdef __SANITIZE_ADDRESS__
+/* libgccjit leaks, and a setuid program hands on no LSAN_OPTIONS to say so. */
+__attribute__ ((visibility ("default"))) const char *
+__lsan_default_suppressions (void)
+{
+  return "leak:libgccjit.so";
+}
+#endif
 
 /* Stands in for libc's.  libgccjit writes the name that this gives into the
    variant, and in a workshop of its own that need not be random.  */

@@ -58,6 +58,29 @@ counted() { jq --exit-status ".,($1)" "$CUDA_SIM_COUNTS"; }
 
 is_sanitized() { [[ ${INSTRUMENTED:-} =~ address|thread ]]; }
 
+# Some kernels now and then load a PIE where GCC 12's ASan keeps its heap.
+# shellcheck disable=SC2034
+ASAN_FLAGS=(-fsanitize=address -no-pie)
+can_use_asan() {
+  [ "${INSTRUMENTED:-}" = thread ] || return 0
+  unsupported -fsanitize=address "one program cannot have both ASan and TSan"
+  false
+}
+
+# doctor [NAME=VALUE]...: `davit doctor'.  Its sample, like any program here,
+# must link ASan's runtime if the library beside `davit' does.
+doctor() {
+  local options=()
+  if [ "${INSTRUMENTED:-}" = address ]; then
+    printf '#!/bin/sh\nexec %s "$@"\n' "$CC $TEST_CFLAGS" >.cc && chmod +x .cc
+    options=(--cc ./.cc)
+  fi
+  env "$@" davit doctor "${options[@]}"
+}
+
+# unsupported WHAT WHY: leaves out one check.
+unsupported() { echo "UNSUPPORTED: $1: $2"; }
+
 # skip WHY: ends the scenario.
 skip() {
   echo "UNSUPPORTED: $1"

@@ -3,7 +3,8 @@
 # shellcheck shell=bash source=testsuite/lib/scenario.sh
 . "$SOURCE/testsuite/lib/scenario.sh"
 
-! is_sanitized || skip "sanitizers do not run under a debugger"
+# LeakSanitizer cannot trace a program that gdb already does.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
 cp "$SOURCE/examples/tutorial/denoise.c" .
 line=$(grep -n 'float weight =' denoise.c | cut -d: -f1)
 # Without -g, only the variant has lines.

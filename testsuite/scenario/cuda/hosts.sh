@@ -18,6 +18,11 @@ check "... or the CPU, once the driver has shut down" runs 'bump calls.cuda==1 c
   CUDA_SIM_FAIL_IN=cuCtxPush CUDA_SIM_FAIL_AT=2 CUDA_SIM_FAIL_WITH=4 ./hosts at_exit
 check "a library of kernels can be unloaded" runs 'bump cuda' ./hosts unloaded
 
+if can_use_asan; then
+  build sanitized "${ASAN_FLAGS[@]}"
+  check "ASan takes no offence at an upload" runs 'bump cuda' ASAN_OPTIONS=detect_leaks=0 ./sanitized
+fi
+
 # uses NUMBER [NAME=VALUE]... COMMAND...
 uses() { runs 'bump cuda' CUDA_SIM_DEVICES=3 "${@:2}" && counted ".launch_devices == $((1 << $1))"; }
 check "the first GPU is the usual one" uses 0 ./hosts once

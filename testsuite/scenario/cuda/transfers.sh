@@ -42,8 +42,7 @@ check "a call is verified" runs 'two_nests cuda verified==1 differences==0' ./tr
 check "a difference is named" prints 'a\[[0-9]+\] differs: the variant gave [0-7] and' ./transfers rounded
 unset DAVIT_VERIFY
 
-! is_sanitized || skip "doctor's sample lacks the sanitizer's runtime"
-check "doctor tries the GPU" prints '^ok +GPU: the sample ran' davit doctor
-check "... does without one" prints '^ok +GPU: none' env CUDA_SIM_DEVICES=0 davit doctor
+check "doctor tries the GPU" prints '^ok +GPU: the sample ran' doctor
+check "... does without one" prints '^ok +GPU: none' doctor CUDA_SIM_DEVICES=0
 check "... and names a failure" refuses 'PROBLEM +GPU: cuLaunchKernel gave' \
-  env CUDA_SIM_FAIL_IN=cuLaunchKernel davit doctor
+  doctor CUDA_SIM_FAIL_IN=cuLaunchKernel

@@ -13,14 +13,16 @@ runs_with() {
     [ "$(./app)" = "$(./plain)" ] && reports spread "$1"
 }
 
-# Some kernels now and then load a PIE where GCC 12's ASan keeps its heap.
 for flags in -O0 -O1 -Og -Os '-O3 -march=native' '-O2 -g -fcompare-debug' \
   '-O2 -flto' '-O2 -fopenmp' '-O2 -fwrapv' '-O2 -save-temps' '-O2 --coverage' \
-  '-O1 -fsanitize=address -no-pie' '-O2 -fstack-protector-all -D_FORTIFY_SOURCE=2' \
+  '-O2 -fstack-protector-all -D_FORTIFY_SOURCE=2' \
   '-O2 -fdata-sections -ffunction-sections -Wl,--gc-sections'; do
   # shellcheck disable=SC2086
   check "$flags" runs_with threads $flags
 done
+if can_use_asan; then
+  check -fsanitize=address runs_with threads -O1 "${ASAN_FLAGS[@]}"
+fi
 check "UBSan keeps its checks" runs_with absent -O1 -fsanitize=undefined
 
 davit_cc -O2 -fPIC -shared -Dmain=library_main "$source" -o libflagged.so

@@ -91,10 +91,10 @@ check "... as valid JSON" \
   jq -e '.regions[0].file == "<b>\"\\\t\ufffd é $(touch owned).c"' report.json
 davit report --html page.html report.json
 check "... and the page as text" grep -q '&#60;b&#62;&#34;.*é' page.html
+check "... and a GPU, in valid PTX" runs cuda DAVIT_DEVICE=cuda LD_LIBRARY_PATH="$CUDA_SIM" ./odd
 check "... and no command line" test ! -e owned
 
-# Its sample lacks a sanitizer's runtime.
-is_sanitized || check "doctor passes" prints '^ok +run: 3 threads' davit doctor
+check "doctor passes" prints '^ok +run: 3 threads' doctor
 check "doctor finds no compiler" \
   refuses 'PROBLEM +compiler' env DAVIT_JIT=/nowhere davit doctor
 check "... or the wrong GCC" refuses 'false cannot build' davit doctor --cc false

@@ -55,8 +55,11 @@ check "it hangs after the program has gone" cold runs 'reason==compiling compile
 eventually eval '[ -s runs ] || is_idle'
 read -r compile supervisor <runs
 check "... with 30 s of CPU time" prints '^Max cpu time +30 ' cat "/proc/$compile/limits"
-is_sanitized || check "... and 2 GiB" prints '^Max address space +2147483648 ' \
-  cat "/proc/$compile/limits"
+if [ "${INSTRUMENTED:-}" = address ]; then
+  unsupported "the limit on memory" "ASan reserves terabytes of addresses"
+else
+  check "... and 2 GiB" prints '^Max address space +2147483648 ' cat "/proc/$compile/limits"
+fi
 check "... and twice the limit in all" prints ' --seconds 2000$' ps -wwo args= "$supervisor"
 kill -ALRM "$supervisor"
 check "... at whose end all its processes go" eventually is_idle

@@ -4,7 +4,6 @@
 # shellcheck shell=bash source=testsuite/scenario/runtime/inputs/common.sh
 . "$TEST_FOLDER/inputs/common.sh"
 
-! is_sanitized || skip "a sanitizer has its own allocator"
 build faults
 export DAVIT_FORCE=1
 DAVIT_REPORT=/dev/null ./faults 0

@@ -8,16 +8,25 @@ build nested -fopenmp
 davit_cc -shared step.o -o libstep.so
 plain_cc "$INPUTS/unload.c" -o unload
 
-if is_sanitized; then
-  unsupported "the soak" "a sanitizer's own memory grows"
-else
-  check "memory and descriptors stay flat over ten million calls" \
-    runs 'calls.cpu>0 compiles<=8' ./hosts soaks
-  check "... also with no report, when small calls take a short cut" \
-    env -u DAVIT_REPORT ./hosts soaks
-fi
+check "memory and descriptors stay flat over ten million calls" \
+  runs 'calls.cpu>0 compiles<=8' ./hosts soaks
+check "... also with no report, when small calls take a short cut" \
+  env -u DAVIT_REPORT ./hosts soaks
 
 export DAVIT_FORCE=1
+
+# With random addresses, GCC 12's TSan starts only now and then on some kernels.
+if is_sanitized; then
+  unsupported "a program under TSan" "the test needs a libdavit with no sanitizer"
+elif build app -fsanitize=thread && DAVIT_DEVICE=off setarch -R ./app; then
+  check "ThreadSanitizer sees only the original loops" \
+    cold runs 'original reason==off' setarch -R ./app
+  check "... unless a device is named" \
+    runs cpu DAVIT_DEVICE=cpu TSAN_OPTIONS=report_bugs=0 setarch -R ./app
+else
+  unsupported "a program under TSan" "none builds and starts here"
+fi
+
 check "it ignores SIGCHLD" cold runs 'cpu threads' ./hosts ignores_children
 check "it calls from inside OpenMP" \
   runs 'cpu serial reason==threads-busy' ./nested
@@ -37,9 +46,11 @@ fi
 copy_from_now_on
 for case in forks calls_from_threads runs_timers blocks_signals \
   has_small_stack keeps_errno ends_main_thread; do
-  # TSan's own thread would keep the program alive.
-  [ "$case ${INSTRUMENTED:-}" != 'ends_main_thread thread' ] || continue
-  check "it ${case//_/ }" cold runs 'cpu threads' ./hosts $case
+  if [ "$case ${INSTRUMENTED:-}" = 'ends_main_thread thread' ]; then
+    unsupported "pthread_exit from main" "TSan's own thread would keep the program alive"
+  else
+    check "it ${case//_/ }" cold runs 'cpu threads' ./hosts $case
+  fi
 done
 for case in forks_while_compiling waits closes_descriptors closes_pipe cancels; do
   check "it ${case//_/ }" cold runs 'cpu threads' GATE="$PWD/gate" ./hosts $case

@@ -4,12 +4,13 @@
 . "$TEST_FOLDER/inputs/common.sh"
 
 command -v mpicc >/dev/null || skip "it needs libopenmpi-dev and openmpi-bin"
-! is_sanitized || skip "Open MPI is not clean under sanitizers"
 read -ra flags <<<"$(mpicc --showme:compile) $(mpicc --showme:link)"
 davit_cc -O2 "$SOURCE/examples/mpi/heat.c" "${flags[@]}" -o heat
 plain_cc -O2 "$SOURCE/examples/mpi/heat.c" "${flags[@]}" -o reference
 unset DAVIT_THREADS TMPDIR
 export DAVIT_FORCE=1 DAVIT_REPORT=rank-%p.json
+# Open MPI leaks, in modules that it unloads, so no suppression can name them.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
 
 launch() {
   mpirun --allow-run-as-root --oversubscribe --mca btl self,vader \

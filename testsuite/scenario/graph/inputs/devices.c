@@ -226,6 +226,25 @@ side_by_side (void)
   EXPECT (firsts[0] == 2 * in[0] && firsts[1] == firsts[0]);
 }
 
+/* A graph that lacks memory runs in full, or not at all.  */
+static void
+short_of_memory (void)
+{
+  davit_graph *graph = start ();
+  int *total = davit_graph_buffer (graph, BYTES), runs = 0;
+  DAVIT_GRAPH_CALL (graph, accumulate, total, in, SIZE);
+  DAVIT_GRAPH_CALL (graph, accumulate, middle, total, SIZE);
+  DAVIT_GRAPH_CALL (graph, twice, out, total, SIZE);
+  for (int i = 0; i < RUNS; i++)
+    if (davit_graph_run (graph) == 0)
+      runs++;
+    else
+      EXPECT (strstr (davit_graph_error (graph), "not enough memory"));
+  davit_graph_free (graph);
+  expect_multiple (middle, runs * (runs + 1) / 2);
+  expect_multiple (out, 2 * runs);
+}
+
 /* The rest are run with DAVIT_DEVICE=auto, and are far too small to pay.  */
 
 static void
@@ -288,6 +307,7 @@ beside_search (long n)
   DAVIT_GRAPH_CALL (graph, twice, out, in, SIZE);
   for (int i = 0; i < 100; i++)
     run (graph);
+  davit_graph_free (graph);
   expect_multiple (out, 2);
 }
 
@@ -306,4 +326,4 @@ much_work (void)
 MAIN (CASE (little_work), CASE (much_work), CASE (buffers), CASE (own_arrays),
       CASE (opaque), CASE (declared), CASE (outside_loops), CASE (on_the_cpu),
       CASE (gaps), CASE (side_by_side), CASE (host_data), CASE (resident_data),
-      CASE (device_pointers))
+      CASE (device_pointers), CASE (short_of_memory))

@@ -2,53 +2,20 @@
    the Nth on, for each N.  It must run in full, or not at all and say why.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include <errno.h>
-
 #include "checks.h"
+#include "failing-allocator.h"
 
 /* Only the main thread's requests count.  */
 static _Thread_local long requests, first_to_fail;
 static bool always;
 
 static bool
-fails (void)
+allocation_fails (const void *caller)
 {
+  (void)caller;
   return first_to_fail
          && (always ? ++requests >= first_to_fail
                     : ++requests == first_to_fail);
-}
-
-void *__libc_malloc (size_t), *__libc_calloc (size_t, size_t),
-    *__libc_realloc (void *, size_t), *__libc_memalign (size_t, size_t);
-
-void *
-malloc (size_t bytes)
-{
-  return fails () ? NULL : __libc_malloc (bytes);
-}
-
-void *
-calloc (size_t count, size_t bytes)
-{
-  return fails () ? NULL : __libc_calloc (count, bytes);
-}
-
-void *
-realloc (void *old, size_t bytes)
-{
-  return fails () ? NULL : __libc_realloc (old, bytes);
-}
-
-void *
-aligned_alloc (size_t alignment, size_t bytes)
-{
-  return fails () ? NULL : __libc_memalign (alignment, bytes);
-}
-
-int
-posix_memalign (void **memory, size_t alignment, size_t bytes)
-{
-  return (*memory = aligned_alloc (alignment, bytes)) ? 0 : ENOMEM;
 }
 
 struct pair

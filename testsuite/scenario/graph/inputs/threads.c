@@ -54,6 +54,14 @@ meeting_of (int count)
 }
 
 static void
+run_and_free (davit_graph *graph, int times)
+{
+  for (int i = 0; i < times; i++)
+    run (graph);
+  davit_graph_free (graph);
+}
+
+static void
 expect_alike (int count)
 {
   for (int i = 1; i < count; i++)
@@ -64,9 +72,7 @@ expect_alike (int count)
 static void
 side_by_side (void)
 {
-  davit_graph *graph = meeting_of (2 * THREADS);
-  for (int i = 0; i < 20; i++)
-    run (graph);
+  run_and_free (meeting_of (2 * THREADS), 20);
   expect_alike (2 * THREADS);
 }
 
@@ -91,7 +97,7 @@ helping (void)
   davit_graph_reads (graph, DAVIT_GRAPH_CALL (graph, meet_in_loop, two), NULL,
                      0);
   davit_graph_reads (graph, DAVIT_GRAPH_CALL (graph, nothing), NULL, 0);
-  run (graph);
+  run_and_free (graph, 1);
 }
 
 static void
@@ -106,15 +112,14 @@ host_function (void)
 {
   davit_graph *graph = meeting_of (2);
   DAVIT_GRAPH_CALL (graph, expect_thread, pthread_self ());
-  for (int i = 0; i < 20; i++)
-    run (graph);
+  run_and_free (graph, 20);
 }
 
 static void
 rounding (void)
 {
   fesetround (FE_UPWARD);
-  run (meeting_of (THREADS));
+  run_and_free (meeting_of (THREADS), 1);
   thirds (arrays[THREADS], SIZE);
   expect_alike (THREADS + 1);
 }
@@ -131,12 +136,16 @@ pair_from (int first)
 static void
 nested (void)
 {
-  davit_graph *graph = davit_graph_new ();
-  for (int i = 0; i < 8; i += 2)
-    davit_graph_writes (graph, DAVIT_GRAPH_CALL (graph, run, pair_from (i)),
-                        arrays[i], 2 * sizeof arrays[i]);
-  for (int i = 0; i < 20; i++)
-    run (graph);
+  davit_graph *graph = davit_graph_new (), *pairs[4];
+  for (int i = 0; i < 4; i++)
+    {
+      pairs[i] = pair_from (2 * i);
+      davit_graph_writes (graph, DAVIT_GRAPH_CALL (graph, run, pairs[i]),
+                          arrays[2 * i], 2 * sizeof *arrays);
+    }
+  run_and_free (graph, 20);
+  for (int i = 0; i < 4; i++)
+    davit_graph_free (pairs[i]);
   expect_alike (8);
 }
 
@@ -149,6 +158,7 @@ after_fork (void)
   if (fork () == 0)
     _exit (davit_graph_run (graph));
   EXPECT (wait (&status) > 0 && status == 0);
+  davit_graph_free (graph);
 }
 
 MAIN (CASE (side_by_side), CASE (helping), CASE (host_function),

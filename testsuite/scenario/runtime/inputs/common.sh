@@ -70,9 +70,6 @@ is_idle() {
   done
 }
 
-# unsupported WHAT WHY
-unsupported() { echo "UNSUPPORTED: $1: $2"; }
-
 # can_unshare OPTIONS COMMAND...  In the namespace of a user who is not root,
 # `/' is a stranger's, and so libdavit trusts no directory.
 can_unshare() { unshare "$1" test -O / 2>/dev/null && unshare "$@" 2>/dev/null; }

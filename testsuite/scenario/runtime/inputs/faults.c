@@ -12,15 +12,17 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "failing-allocator.h"
 #include "step.h"
 
 static atomic_long requests, first_to_fail;
 static bool always;
+static _Thread_local bool is_spared;
 
 static bool
 fails (int error)
 {
-  if (first_to_fail == 0)
+  if (first_to_fail == 0 || is_spared)
     return false;
   long number = ++requests;
   if (always ? number < first_to_fail : number != first_to_fail)
@@ -31,7 +33,6 @@ fails (int error)
 
 /* F (result, name, parameters, arguments, errno, the result of a failure).  */
 #define FUNCTIONS(F)                                                          \
-  F (void *, aligned_alloc, (size_t a, size_t b), (a, b), ENOMEM, NULL)       \
   F (int, open, (const char *a, int b, int c), (a, b, c), ESTALE, -1)         \
   F (ssize_t, read, (int a, void *b, size_t c), (a, b, c), EIO, -1)           \
   F (int, fstat, (int a, void *b), (a, b), ESTALE, -1)                        \
@@ -48,27 +49,37 @@ fails (int error)
   F (int, __clone, (void *a, void *b, int c, void *d), (a, b, c, d), EAGAIN,  \
      -1)
 
+/* `main' finds them all, but a sanitizer calls some before that.  */
+#define FIND(result, name, ...) real_##name = dlsym (RTLD_NEXT, #name);
 #define DEFINE(result, name, parameters, arguments, error, failure)           \
   static result (*real_##name) parameters;                                    \
   result failing_##name parameters __asm__(#name);                            \
   result failing_##name parameters                                            \
   {                                                                           \
+    if (!real_##name)                                                         \
+      FIND (result, name)                                                     \
     return fails (error) ? (failure) : real_##name arguments;                 \
   }
-#define FIND(result, name, ...) real_##name = dlsym (RTLD_NEXT, #name);
 
 FUNCTIONS (DEFINE)
 
-/* dlsym allocates, so these go by glibc's other names.  */
-#define DEFINE_ALLOCATOR(name, parameters, arguments)                         \
-  void *real_##name parameters __asm__("__libc_" #name);                      \
-  void *name parameters                                                       \
-  {                                                                           \
-    return fails (ENOMEM) ? NULL : real_##name arguments;                     \
-  }
+static bool
+allocation_fails (const void *caller)
+{
+  (void)caller;
+  return fails (ENOMEM);
+}
 
-DEFINE_ALLOCATOR (malloc, (size_t size), (size))
-DEFINE_ALLOCATOR (calloc, (size_t nmemb, size_t size), (nmemb, size))
+/* A sanitizer calls this in each new thread, and dies if it gets no memory. */
+int
+pthread_getattr_np (pthread_t thread, pthread_attr_t *attributes)
+{
+  is_spared = true;
+  int (*real) (pthread_t, pthread_attr_t *) = dlsym (RTLD_NEXT, __func__);
+  int error = real (thread, attributes);
+  is_spared = false;
+  return error;
+}
 
 static long (*real_syscall) (long, ...);
 

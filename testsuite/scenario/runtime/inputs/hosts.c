@@ -302,9 +302,14 @@ ends_main_thread (void)
   pthread_exit (NULL);
 }
 
+size_t __sanitizer_get_current_allocated_bytes (void) __attribute__ ((weak));
+
+/* Under a sanitizer, whose own memory grows, only the heap counts.  */
 static long
 resident_pages (void)
 {
+  if (__sanitizer_get_current_allocated_bytes)
+    return (long)__sanitizer_get_current_allocated_bytes () / getpagesize ();
   char line[128];
   FILE *file = fopen ("/proc/self/statm", "r");
   REQUIRE (file && fgets (line, sizeof line, file) && fclose (file) == 0);
@@ -321,11 +326,13 @@ call_mixed (long calls)
           i % 7 ? arrays->y : arrays->x + i % 2, arrays->x);
 }
 
-/* Each compile has a thread, and idle workers leave.  */
+void __tsan_init (void) __attribute__ ((weak));
+
+/* Each compile has a thread, and idle workers leave.  TSan's stays.  */
 static void
 await_other_threads (void)
 {
-  while (count_files ("/proc/self/task") > 1)
+  while (count_files ("/proc/self/task") > (__tsan_init ? 2 : 1))
     usleep (10000);
 }
 

@@ -39,18 +39,18 @@ dice_one_in (dice *self, unsigned count)
 static inline ir_int
 dice_edge (dice *self, ir_type type)
 {
-  ir_int near = (ir_int)dice_below (self, 7) - 3;
-  ir_int power = (ir_int)1 << dice_below (self, ir_bits (type));
+  ir_uint near = (ir_uint)dice_below (self, 7) - 3;
+  ir_uint power = (ir_uint)1 << dice_below (self, ir_bits (type));
   switch (dice_below (self, 6))
     {
     case 0:
-      return ir_wrap (type, near);
+      return ir_wrap (type, (ir_int)near);
     case 1:
       return ir_wrap (type, (ir_int)((ir_uint)int_type_max (type) + near));
     case 2:
-      return ir_wrap (type, power + near);
+      return ir_wrap (type, (ir_int)(power + near));
     case 3:
-      return ir_wrap (type, near - power);
+      return ir_wrap (type, (ir_int)(near - power));
     case 4:
       return ir_wrap (type, dice_below (self, 70));
     default:
