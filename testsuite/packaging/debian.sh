@@ -26,7 +26,7 @@ apt='apt-get -qy --no-install-recommends'
 step "the library installs alone" inside root "$apt update && $apt install /packages/libdavit0_*.deb"
 cp -a root bare
 step "all install" inside root "$apt install /packages/*.deb"
-step "the autopkgtest passes" with_proc root \
+step "the autopkgtest passes" with_mounts root \
   autopkgtest --no-built-binaries "first/davit-$VERSION/" -- chroot "$PWD/root"
 
 # shellcheck disable=SC2016

@@ -3,8 +3,7 @@
 # shellcheck shell=bash source=testsuite/packaging/inputs/common.sh
 . "$TEST_FOLDER/inputs/common.sh"
 
-# Its shell commands, but for the tests, which have a target of their own.
-commands=$(shell_blocks "$SOURCE/README.md" | grep -v 'quickstart check')
+commands=$(shell_blocks "$SOURCE/README.md")
 
 # try WHAT ROOT PACKAGE FETCH: FETCH needs PACKAGE, and enters the sources.
 try() {
@@ -24,6 +23,8 @@ cp "$TARBALL" release/root
 try "a release" release xz-utils "tar xf davit-$VERSION.tar.xz && cd davit-$VERSION"
 
 [ -e "$SOURCE/.git" ] || skip "this is no git checkout, to clone"
+# The tests are long, and once is enough.
+commands=$(grep -v 'quickstart check' <<<"$commands")
 make_root checkout
 git clone --quiet --bare --no-local "$SOURCE" checkout/srv/davit.git
 try "a git URL" checkout git "git clone file:///srv/davit.git && cd davit"

@@ -22,16 +22,19 @@ make_root() {
   echo force-unsafe-io >"$1/etc/dpkg/dpkg.cfg.d/unsafe-io"
 }
 
-# with_proc ROOT COMMAND...: runs COMMAND while ROOT has a /proc, which no other
-# process sees.
-with_proc() {
+# with_mounts ROOT COMMAND...: runs COMMAND while ROOT has the kernel's file
+# systems, which no other process sees.
+with_mounts() {
   # shellcheck disable=SC2016
-  unshare --mount sh -c 'mount -t proc proc "$0/proc" && exec "$@"' "$@"
+  unshare --mount sh -ec 'mount -t proc proc "$0/proc"
+    mount -t sysfs -o ro sysfs "$0/sys"
+    mount -t devpts -o ptmxmode=666 devpts "$0/dev/pts"
+    exec "$@"' "$@"
 }
 
 # inside ROOT SCRIPT: runs that in a shell there, with a fresh environment.
 inside() {
-  with_proc "$1" chroot "$1" env -i HOME=/root PATH=/usr/sbin:/usr/bin \
+  with_mounts "$1" chroot "$1" env -i HOME=/root PATH=/usr/sbin:/usr/bin \
     DEBIAN_FRONTEND=noninteractive bash -ec "$2"
 }
 
