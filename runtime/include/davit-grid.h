@@ -206,6 +206,12 @@ davit_grid_value_ (int index, const char *where)
   return grid->values[index];
 }
 
+/* GCC does not see that davit_next_program_ takes the address back.  */
+#pragma GCC diagnostic push
+#if __GNUC__ >= 12 && !defined __clang__
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
+
 /* Makes GRID current, unless it has no programs.  */
 DAVIT_INLINE_ int
 davit_begin_launch_ (struct davit_grid_ *grid, void (*kernel) (void),
@@ -228,6 +234,8 @@ davit_begin_launch_ (struct davit_grid_ *grid, void (*kernel) (void),
   *davit_grid_place_ () = grid;
   return 1;
 }
+
+#pragma GCC diagnostic pop
 
 /* Moves on to the next program, or else ends the launch.  */
 DAVIT_INLINE_ int
