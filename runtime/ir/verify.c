@@ -404,7 +404,10 @@ check_special (const ir_node *node)
       return check_service (node);
     case IR_SHARED:
       return check_types (node, IR_PTR, 0, NULL);
+    case IR_VET:
+      return SIGNATURE (node, type, type, mask_type (type), IR_PTR);
     case IR_BARRIER:
+    case IR_LEAVE:
       return check_types (node, IR_VOID, 0, NULL);
     case IR_EXCHANGE:
       return SIGNATURE (node, type, type, IR_I32);

@@ -12,6 +12,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/choices.c \
   runtime/jit/nest/cost.c \
   runtime/jit/nest/cost.h \
+  runtime/jit/nest/defer.c \
   runtime/jit/nest/dependence.c \
   runtime/jit/nest/dependence.h \
   runtime/jit/nest/diagonal.c \
@@ -76,6 +77,8 @@ libjit_la_SOURCES = \
   runtime/jit/nest/vectorise.h \
   runtime/jit/nest/verdict.c \
   runtime/jit/nest/verdict.h \
+  runtime/jit/nest/vet.c \
+  runtime/jit/nest/vet.h \
   runtime/jit/nest/wavefront.c \
   runtime/jit/nest/wavefront.h \
   runtime/jit/nest/widen-lanes.c \

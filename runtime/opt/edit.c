@@ -197,7 +197,7 @@ may_not_return (const ir_node *node)
     IR_FOR_EACH_NODE (inner, node->blocks[i])
       if (may_not_return (inner))
         return true;
-  return node->op == IR_DECLINE
+  return node->op == IR_DECLINE || node->op == IR_LEAVE
          || (node->op == IR_CALL && !(ir_traits (node) & IR_PURE));
 }
 

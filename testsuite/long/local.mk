@@ -10,6 +10,7 @@ make_nests_SOURCES = \
   testsuite/long/nests/nest.h \
   testsuite/long/nests/pattern.c \
   testsuite/long/nests/print.c \
+  testsuite/long/nests/single.c \
   testsuite/long/nests/statement.c
 make_nests_LDADD = libir.la
 

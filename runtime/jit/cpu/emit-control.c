@@ -359,9 +359,12 @@ emit_block (emitter *e, const ir_block *block)
         emit_loop (e, node);
       else if (node->op == IR_PARALLEL)
         emit_parallel (e, node);
-      else if (node->op == IR_DECLINE)
+      else if (node->op == IR_DECLINE || node->op == IR_LEAVE)
         {
-          emit_return (e, node->imm);
+          if (node->op == IR_LEAVE)
+            gcc_jit_block_end_with_void_return (e->current.block, e->location);
+          else
+            emit_return (e, node->imm);
           e->current.block = emit_new_block (e);
         }
       else if (node->op != IR_YIELD)

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "opt/premise.h"
+
 /* What the IR's meaning needs.  */
 static const char *const semantic_options[] = {
   "-w",
@@ -75,6 +77,20 @@ set_debug_options (emitter *e)
                                  temporary));
 }
 
+/* Whether a loop ends by the test of a branch in it, which threading jumps
+   keeps from being made twice.  */
+static bool
+has_loop_that_branches_out (const ir_function *fn)
+{
+  IR_FOR_EACH_NESTED (node, fn->body)
+    if (node->op == IR_WHILE && !(node->flags & IR_RARE)
+        && ir_go_on (node)->op == IR_RESULT)
+      return true;
+    else if (node->op == IR_IF && decides_loop (node))
+      return true;
+  return false;
+}
+
 static void
 set_compiler_options (emitter *e)
 {
@@ -85,6 +101,11 @@ set_compiler_options (emitter *e)
     add_option (e, semantic_options[i]);
   for (size_t i = 0; i < sizeof speed_options / sizeof (char *); i++)
     add_option (e, speed_options[i]);
+  if (has_loop_that_branches_out (job->fn))
+    {
+      add_option (e, "-fthread-jumps");
+      add_option (e, "-ftree-dominator-opts");
+    }
   add_option (e,
               job->fn->relaxed ? "-ffp-contract=fast" : "-ffp-contract=off");
 

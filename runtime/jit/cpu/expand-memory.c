@@ -104,8 +104,7 @@ are_lanes_at_hand (const ir_node *offsets, const ir_node *user)
 }
 
 /* AVX2's gather is slow on many CPUs.  AVX-512's instructions beat extracting
-   the offsets, but not loading them, and a masked gather does not even
-   that.  */
+   the offsets, but not loading them.  */
 static bool
 wants_instruction (const cpu_target *target, const ir_node *access,
                    addresses at)
@@ -114,8 +113,7 @@ wants_instruction (const cpu_target *target, const ir_node *access,
   if ((ir_bits (type) < 32 && access->op == IR_SCATTER) || ir_lanes (type) < 4
       || target->isa < CPU_AVX512)
     return false;
-  return ir_access_mask (access) ? access->op == IR_SCATTER
-                                 : !are_lanes_at_hand (at.offsets, access);
+  return ir_access_mask (access) || !are_lanes_at_hand (at.offsets, access);
 }
 
 /* OFFSETS * FACTOR, in 32 bits if it fits them with SPARE to spare.  */
@@ -148,6 +146,8 @@ pick_from_words (ir_builder *b, const ir_node *gather, addresses at,
 {
   ir_node *words = IR_EMIT (b, IR_GATHER, skipped->type, at.base, at.offsets);
   words->imm = at.scale;
+  if (ir_access_mask (gather))
+    ir_add_operand (b->fn, words, ir_access_mask (gather));
 
   words = ir_binary (b, IR_LSHR, words, ir_binary_imm (b, IR_SHL, skipped, 3));
   return ir_convert (b, IR_TRUNC, gather->type, words);

@@ -106,6 +106,20 @@ lower_peek (ir_builder *b, const ir_node *peek)
                    ir_const (b->fn, peek->type, 0));
 }
 
+static ir_node *
+lower_vet (ir_builder *b, const ir_node *vet)
+{
+  ir_node *fails = ir_not (b, ir_operand (vet, 1));
+  ir_node *branch = ir_if (b, ir_is_vector (vet->type)
+                                  ? IR_EMIT (b, IR_ANY, IR_BOOL, fails)
+                                  : fails);
+  branch->flags = IR_RARE;
+  ir_builder then = in_arm (b, branch, 0);
+  store_privately (&then, ir_operand (vet, 2), ir_const (b->fn, IR_I32, 1));
+  ir_emit (&then, IR_LEAVE, IR_VOID, 0, NULL);
+  return ir_operand (vet, 0);
+}
+
 /* Announces that WRITE is about to change COUNT elements at ADDRESS.  */
 static void
 announce (ir_builder *b, const ir_node *write, ir_node *address,
@@ -172,6 +186,8 @@ host_rule (rewriter *r, ir_node *node)
       return lower_output (b, node);
     case IR_PEEK:
       return lower_peek (b, node);
+    case IR_VET:
+      return lower_vet (b, node);
     case IR_THREADS:
       return ir_load (b, IR_I64, HOST_MEMBER (b, threads));
     case IR_GRAIN:

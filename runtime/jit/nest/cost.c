@@ -19,6 +19,8 @@ static const double simple_op = 0.35, vector_op = 0.5, branch = 2,
 static const double library_call = 25, new_line = 4, further_line = 1.5;
 static const double gathered_lane = 1.3, scattered_lane = 2, stalled_load = 30;
 
+static const double load_latency = 5, gather_latency = 35;
+
 /* AVX2's is microcoded on AMD's processors.  */
 static const double slow_masked_store = 4;
 /* One that owns its lanes loads, blends and stores instead.  */
@@ -52,8 +54,8 @@ latency (const ir_node *node)
 {
   if (node->op == IR_FDIV || node->op == IR_SQRT || is_division (node))
     return 14;
-  if (node->op == IR_LOAD || node->op == IR_CALL)
-    return node->op == IR_LOAD ? 5 : library_call;
+  if (node->op == IR_CALL)
+    return library_call;
   return ir_is_float (node->type) || node->op == IR_MUL ? 3.5 : 1;
 }
 
@@ -81,7 +83,7 @@ expected_trips (nest *n, const ir_node *loop)
 /* The longest chain from what LOOP carries to VALUE; negative if none.  */
 static double
 chain_latency (arena *memory, const ir_node *loop, ir_node *value,
-               ir_map *known)
+               double per_load, ir_map *known)
 {
   if (!ir_is_inside (value, loop)
       || value == (loop->op == IR_FOR ? ir_counter (loop) : NULL))
@@ -97,30 +99,31 @@ chain_latency (arena *memory, const ir_node *loop, ir_node *value,
 
   ir_node *owner = value->op == IR_RESULT ? value->owner : NULL;
   if (owner && owner->op == IR_IF && is_seldom_branch (owner))
-    return *longest
-           = chain_latency (memory, loop, arm_value (value, 1), known);
+    return *longest = chain_latency (memory, loop, arm_value (value, 1),
+                                     per_load, known);
   VEC_FOR_EACH (operand, (owner ? owner : value)->operands)
-    *longest
-        = larger (*longest, chain_latency (memory, loop, *operand, known));
+    *longest = larger (
+        *longest, chain_latency (memory, loop, *operand, per_load, known));
   for (unsigned arm = 0; owner && owner->op == IR_IF && arm < 2; arm++)
     *longest = larger (*longest,
                        chain_latency (memory, loop,
                                       ir_operand (owner->blocks[arm]->last,
                                                   (unsigned)value->imm),
-                                      known));
+                                      per_load, known));
   if (*longest >= 0)
-    *longest += owner ? 1 : latency (value);
+    *longest += owner ? 1 : value->op == IR_LOAD ? per_load : latency (value);
   return *longest;
 }
 
 static double
-carried_latency (nest *n, const ir_node *loop)
+carried_latency (nest *n, const ir_node *loop, double per_load)
 {
   ir_map known = { .arena = n->arena };
   double longest = 0;
   for (unsigned i = 0; i < loop->results.count; i++)
-    longest = larger (
-        longest, chain_latency (n->arena, loop, *ir_next (loop, i), &known));
+    longest
+        = larger (longest, chain_latency (n->arena, loop, *ir_next (loop, i),
+                                          per_load, &known));
   return longest;
 }
 
@@ -193,7 +196,7 @@ scalar_iteration_cycles (nest *n, const ir_node *loop, const ir_map *inner)
   return larger (
       loop_overhead
           + scalar_block_cycles (n, ir_body (loop), &computed, inner),
-      carried_latency (n, loop));
+      carried_latency (n, loop, load_latency));
 }
 
 /* Vector code.  */
@@ -416,7 +419,7 @@ inner_loop_cycles (const estimate *e, const ir_node *loop, bool masked)
   nest *n = e->view->nest;
   bool diverges = varies (e->view, loop);
   double work = iteration_work (e, loop, masked || diverges);
-  double wait = carried_latency (n, loop) / e->shape.rows,
+  double wait = carried_latency (n, loop, gather_latency) / e->shape.rows,
          trips = expected_trips (n, loop);
   if (!diverges)
     return trips * larger (work, wait);
@@ -472,7 +475,7 @@ vector_iteration_cycles (const lane_view *view, vector_shape shape)
   return larger (loop_overhead
                      + block_cycles (&e, ir_body (view->loop), shape.masked)
                      + spill_cycles (&e, view->loop) + forwarding_stall (&e),
-                 carried_latency (n, view->loop));
+                 carried_latency (n, view->loop, gather_latency));
 }
 
 void

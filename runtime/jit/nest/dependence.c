@@ -284,9 +284,7 @@ subscripts_may_meet (nest *n, const memory_access *first,
   return may;
 }
 
-/* Whether the two lie in different fields of the same kind of element.  This
-   settles most pairs without isl.  */
-static bool
+bool
 in_different_fields (const memory_access *first, const memory_access *second)
 {
   int64_t element = 0;

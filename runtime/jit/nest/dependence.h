@@ -37,6 +37,10 @@ carried_by (const ir_node *loop)
   return (meeting){ loop, .distances = { { loop, 1, UNLIMITED } } };
 }
 
+/* Whether the two, from one base, lie in different fields of the same kind of
+   element.  This settles most pairs without isl.  */
+bool in_different_fields (const memory_access *, const memory_access *);
+
 /* False only if FIRST and SECOND never overlap in the way that HOW says.  */
 bool may_coincide (nest *, const memory_access *first,
                    const memory_access *second, meeting how);

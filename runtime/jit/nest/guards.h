@@ -37,6 +37,9 @@ bool describe_extent (nest *, bounder *, ir_node *base,
 /* Whether SPLITTING would separate any of the nest's accesses.  */
 bool would_split (nest *, splitting);
 
+/* Whether A's footprint can be found without an inspection.  */
+bool is_plainly_bounded (nest *, const memory_access *a);
+
 /* Finds the bytes that A reaches, from its base and up to just past them,
    inspecting the data if need be.  */
 bool find_footprint (nest *, const memory_access *a, interval *);

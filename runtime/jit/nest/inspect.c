@@ -72,8 +72,8 @@ is_cheap (const nest *n, const node_set *needed)
   return true;
 }
 
-/* Whether the inspector would itself load through ATOM.  On a GPU it would
-   then need an inspector like itself, and so on for ever.  */
+/* Whether the inspector would itself load through ATOM.  It would follow
+   memory that nothing has yet shown the nest to leave alone.  */
 static bool
 leads_to_itself (nest *n, ir_node *atom, const node_set *needed)
 {
@@ -221,7 +221,7 @@ inspect (nest *n, ir_node *atom)
   if (!jit_enabled (n->job, "inspect") || n->unguarded
       || ir_map_get (&n->inspected, atom) || !is_cheap (n, &needed)
       || !is_safe_to_run_early (n, &needed)
-      || (jit_is_for_gpu (n->job) && leads_to_itself (n, atom, &needed)))
+      || leads_to_itself (n, atom, &needed))
     return false;
 
   ir_builder b = ir_before (n->fn, n->stage);

@@ -164,11 +164,18 @@ nest_bounder (nest *n)
 }
 
 void
+nest_give_up (nest *n, davit_reason reason, ir_location location)
+{
+  if (!n->hopeless.reason)
+    n->hopeless = (obstacle){ reason, location };
+}
+
+void
 nest_require (nest *n, ir_node *condition, davit_reason reason,
               ir_location location)
 {
-  if (ir_is_const (condition, 0) && !n->hopeless.reason)
-    n->hopeless = (obstacle){ reason, location };
+  if (ir_is_const (condition, 0))
+    nest_give_up (n, reason, location);
   if (ir_is_const (condition, 1))
     return;
   ir_builder b = ir_before (n->fn, n->stage);

@@ -25,8 +25,8 @@ typedef enum array_kind
   ARRAY_PLAIN, /* Reached from one invariant pointer.  */
   ARRAY_ROWS,  /* Reached from the pointers in a plain array: a[i][j].  */
   ARRAY_LOCAL, /* A `local' inside the nest.  */
-  /* Loaded through a pointer that is chosen from a few, all into memory that
-     the guards keep from being written.  */
+  /* Loaded from anywhere in memory that checks keep from being written:
+     through a pointer that is chosen from a few, or with vetting.  */
   ARRAY_CHOSEN,
   ARRAY_UNKNOWN /* Could be any memory.  */
 } array_kind;
@@ -114,6 +114,8 @@ typedef struct nest
      own.  */
   ir_map untouched;
   VEC (requirement) requirements;
+  /* If loads are vetted, the i32 that a failure sets; else null.  */
+  ir_node *failure;
   unsigned scratch_buffers;
   bool has_fused;
   /* A requirement that is known to fail: the copy is to be dropped.  */
@@ -176,6 +178,9 @@ bounder nest_bounder (nest *);
 
 /* The copy is to run only if the invariant bool CONDITION holds.  */
 void nest_require (nest *, ir_node *condition, davit_reason, ir_location);
+
+/* The copy is to be dropped.  */
+void nest_give_up (nest *, davit_reason, ir_location);
 
 /* All that has been required so far.  */
 ir_node *nest_requirements (nest *);

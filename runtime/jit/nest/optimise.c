@@ -16,6 +16,7 @@
 #include "jit/nest/restructure.h"
 #include "jit/nest/sift.h"
 #include "jit/nest/stage.h"
+#include "jit/nest/vet.h"
 #include "jit/passes.h"
 #include "opt/narrow.h"
 #include "opt/opt.h"
@@ -41,6 +42,7 @@ typedef struct attempt
   splitting splitting;
   bool unguarded;
   bool must_fuse;
+  bool vets;
 } attempt;
 
 static void optimise_loop (const surroundings *, ir_node *loop);
@@ -75,6 +77,7 @@ restructure (nest *n)
                 { "nans", defer_nan_tests },
                 { "scans", forward_stores },
                 { "extremes", free_float_extremes },
+                { NULL, defer_stores },
                 { NULL, judge_all },
                 { "borders", split_borders } };
   for (size_t i = 0; i < sizeof steps / sizeof *steps; i++)
@@ -133,6 +136,8 @@ map_to_cpu (nest *n)
                ? n->gains.serial
                : (obstacle){ DAVIT_REASON_NO_GAIN, n->stage->location };
   opt_simplify (n->fn, nest_body (n));
+  if (n->failure)
+    stop_at_failure (n);
   place_locals (n);
   return n->hopeless;
 }
@@ -154,6 +159,8 @@ optimise_copy (nest *n, attempt how, nest_mapper *map)
     return (obstacle){ DAVIT_REASON_TOO_COMPLEX, n->stage->location };
 
   guard_against_wrapping (n);
+  if (how.vets && !vet_unbounded_loads (n))
+    return (obstacle){ DAVIT_REASON_UNBOUNDED_ACCESS, n->stage->location };
   obstacle problem = { 0 };
   if (!how.unguarded)
     problem = guard_against_overlap (n, how.splitting);
@@ -165,7 +172,7 @@ optimise_copy (nest *n, attempt how, nest_mapper *map)
   if (how.must_fuse && !n->has_fused)
     return (obstacle){ DAVIT_REASON_NO_GAIN, n->stage->location };
 
-  return map (n);
+  return n->hopeless.reason ? n->hopeless : map (n);
 }
 
 static void
@@ -225,6 +232,13 @@ try_nest (const surroundings *where, ir_node *loop, attempt how,
   return problem;
 }
 
+static bool
+can_vet (const surroundings *where)
+{
+  return !where->in_parallel && !jit_is_for_gpu (where->job)
+         && jit_enabled (where->job, "vet");
+}
+
 static void
 optimise_loop (const surroundings *where, ir_node *loop)
 {
@@ -244,6 +258,11 @@ optimise_loop (const surroundings *where, ir_node *loop)
     return;
   if (problem.reason == DAVIT_REASON_DEPENDENCE && can_split && !has_inner
       && !try_nest (where, loop, (attempt){ .splitting = SPLIT_ALL },
+                    &can_split)
+              .reason)
+    return;
+  if (problem.reason == DAVIT_REASON_UNBOUNDED_ACCESS && can_vet (where)
+      && !try_nest (where, loop, (attempt){ SPLIT_DISTANT, .vets = true },
                     &can_split)
               .reason)
     return;

@@ -57,8 +57,8 @@ find_offsets (nest *n, const poly *offset, const ir_block *block,
   return false;
 }
 
-static bool
-is_bounded_without_inspection (nest *n, const memory_access *a)
+bool
+is_plainly_bounded (nest *n, const memory_access *a)
 {
   bounder bd = nest_bounder (n);
   interval ignored;
@@ -71,7 +71,7 @@ find_footprint (nest *n, const memory_access *a, interval *found)
 {
   algebra *al = &n->algebra;
   if (ir_is_input_with (a->base, IR_OBJECT) && a->base->extent
-      && !is_bounded_without_inspection (n, a))
+      && !is_plainly_bounded (n, a))
     {
       *found = (interval){ poly_constant (al, 0),
                            poly_constant (al, (int64_t)a->base->extent) };
@@ -468,10 +468,10 @@ needs_measuring (const part_list *parts, const part *p)
 }
 
 static bool
-is_plainly_bounded (nest *n, const part *p)
+is_wholly_bounded (nest *n, const part *p)
 {
   VEC_FOR_EACH (a, p->accesses)
-    if (!is_bounded_without_inspection (n, *a))
+    if (!is_plainly_bounded (n, *a))
       return false;
   return true;
 }
@@ -486,7 +486,7 @@ find_crowd (nest *n, part_list *parts)
   if (pairs > MAX_PAIRS && !n->in_parallel)
     VEC_FOR_EACH (p, *parts)
       p->in_crowd = p->array && !is_rows (p) && needs_measuring (parts, p)
-                    && is_plainly_bounded (n, p);
+                    && is_wholly_bounded (n, p);
 }
 
 static obstacle
@@ -580,7 +580,7 @@ guard_against_overlap (nest *n, splitting how)
     {
       VEC_FOR_EACH (p, parts)
         if (!problem.reason && !p->measured && needs_measuring (&parts, p)
-            && (inspecting || p->in_crowd || is_plainly_bounded (n, p)))
+            && (inspecting || p->in_crowd || is_wholly_bounded (n, p)))
           problem = measure_and_compare (n, &parts, p);
       if (!problem.reason && !inspecting)
         require_crowd_apart (n, &parts);

@@ -5,6 +5,7 @@
 
 #include "jit/nest/guards.h"
 #include "jit/nest/restructure.h"
+#include "jit/nest/vet.h"
 #include "jit/specialise.h"
 #include "opt/opt.h"
 
@@ -127,12 +128,32 @@ decline_early_if_wide (ir_function *fn, ir_node *condition)
   ir_emit (&b, IR_DECLINE, IR_VOID, 0, NULL)->imm = DAVIT_REASON_WIDE_INDEX;
 }
 
+/* After the stage, does as its slow path does if a vetted load has failed.  */
+static void
+recover_from_failure (nest *n, const ir_node *loop, bool can_decline)
+{
+  ir_builder b = ir_after (n->fn, n->stage);
+  ir_node *branch = ir_if (&b, emit_has_failed (n, &b));
+  b = ir_at_end (n->fn, branch->blocks[0]);
+  ir_emit (&b, can_decline ? IR_DECLINE : IR_NOTE, IR_VOID, 0, NULL)->imm
+      = DAVIT_REASON_OVERLAP;
+  if (can_decline)
+    return;
+  ir_map map = { .arena = n->arena };
+  ir_node *copy = ir_clone (&b, loop, &map);
+  ir_node **results = branch->block->last->operands.items;
+  for (unsigned i = 0; i < copy->results.count; i++)
+    results[i] = ir_merge (n->fn, branch, copy->results.items[i], results[i]);
+}
+
 void
 close_stage (nest *n, ir_node *wrapper, ir_node *loop)
 {
   ir_function *fn = n->fn;
   bool can_decline
       = jit_is_for_gpu (n->job) || !may_follow_an_effect (wrapper);
+  if (n->failure)
+    recover_from_failure (n, loop, can_decline);
   n->stage->operands.items[0] = nest_requirements (n);
   ir_block *slow = n->stage->blocks[1];
   ir_builder b = ir_at_end (fn, slow);

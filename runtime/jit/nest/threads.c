@@ -30,7 +30,7 @@ operations_in (const ir_node *node)
   if (node->op == IR_CALL)
     return CALL_WORK;
   return node->op == IR_FDIV || node->op == IR_SQRT
-                 || ir_traits (node) == (IR_PURE | IR_TRAPS)
+                 || (is_division (node) && ir_traits (node) & IR_TRAPS)
              ? DIVISION_WORK
              : 1;
 }

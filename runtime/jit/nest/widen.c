@@ -131,8 +131,11 @@ widen_op (widener *w, const ir_node *node)
   for (unsigned i = 0; i < node->operands.count; i++)
     {
       ir_node *operand = ir_operand (node, i);
-      bool stays_scalar = i == 0 && !varies (w->view, operand)
-                          && (node->op == IR_SELECT || node->op == IR_CALL);
+      bool stays_scalar
+          = node->op == IR_VET
+                ? i == 2
+                : i == 0 && !varies (w->view, operand)
+                      && (node->op == IR_SELECT || node->op == IR_CALL);
       operands[i] = stays_scalar ? ir_mapped (&w->scalars, operand)
                                  : widened (w, operand);
     }

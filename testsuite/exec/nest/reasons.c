@@ -57,7 +57,7 @@ follow (int n, float *y, const float *x, int *next)
   for (int i = 0; i < n; i++)
     {
       y[i] = x[next[i]];
-      next[i] = i;
+      next[i + 1] = i;
     }
 }
 
@@ -103,7 +103,7 @@ main (void)
   running (N, y);
   TEST_PRINT (y, N);
   printf ("%a %a %d\n", sum (N, x), horner (N, x), first_above (x, 0.99f));
-  follow (N, y, x, TEST_ARRAY (int, N, 0, N));
+  follow (N, y, x, TEST_ARRAY (int, N + 1, 0, N));
   long_rows (40, 60, 50, y);
   TEST_PRINT (y, N);
 

@@ -1,6 +1,8 @@
 /* Searches and filters, whose idle iterations are skipped with vectors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+/* { dg-env DAVIT_DISABLE=scans } */
+
 #include "test.h"
 
 /* { dg-report keep_large vectors serial plan~sifted } */

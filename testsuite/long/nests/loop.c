@@ -190,3 +190,10 @@ open_random_loop (struct nest *nest)
                                ? ONE_OF (nest, int, 2, 3, 3, 4, 5, 8, 16)
                                : 2);
 }
+
+void
+close_loops (struct nest *nest, int depth)
+{
+  while (nest->depth > depth)
+    close_loop (nest);
+}

@@ -202,6 +202,7 @@ void open_triangular_loop (struct nest *, int outer);
 void open_random_loop (struct nest *);
 void open_fixed_loop (struct nest *, int trips);
 void close_loop (struct nest *);
+void close_loops (struct nest *, int depth);
 int sum_bits (const struct nest *, type);
 
 /* statement.c */
@@ -216,6 +217,10 @@ void random_loop (struct nest *, int loops_left);
 /* pattern.c */
 
 void random_kernel_body (struct nest *);
+
+/* single.c */
+
+void single_loops (struct nest *);
 
 /* print.c */
 
