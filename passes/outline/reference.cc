@@ -473,7 +473,17 @@ copy_aggregate (activation &body, memory_place to, tree type, tree source)
   /* A variable's padding holds nothing, and would keep it in memory.  */
   tree base = get_base_address (source);
   bool with_padding = !base || !auto_var_p (base);
-  memory_layout element = element_layout (b->fn->arena, type, with_padding);
+  /* GCC makes an array of bytes of what memcpy is given.  */
+  bool is_bytes = TREE_CODE (source) == MEM_REF
+                  && TREE_CODE (type) == ARRAY_TYPE
+                  && TREE_TYPE (type) == unsigned_char_type_node
+                  && TREE_CODE (TREE_OPERAND (source, 0)) == ADDR_EXPR
+                  && integer_zerop (TREE_OPERAND (source, 1));
+  tree parts = is_bytes
+                   ? TREE_TYPE (TREE_OPERAND (TREE_OPERAND (source, 0), 0))
+                   : type;
+  memory_layout element
+      = element_layout (b->fn->arena, parts, with_padding || is_bytes);
   if (TREE_CODE (source) == CONSTRUCTOR)
     memory_fill (b, to, ir_const (b->fn, IR_I8, 0), bytes, element);
   else if (TREE_CODE (source) == STRING_CST)

@@ -73,6 +73,8 @@ libjit_la_SOURCES = \
   runtime/jit/nest/trapezoid.h \
   runtime/jit/nest/triangle.c \
   runtime/jit/nest/unflatten.c \
+  runtime/jit/nest/updates.c \
+  runtime/jit/nest/updates.h \
   runtime/jit/nest/vectorise.c \
   runtime/jit/nest/vectorise.h \
   runtime/jit/nest/verdict.c \

@@ -17,8 +17,11 @@ enum
   MAX_TRIPS = 7,
   /* Unless it walks a local array, which can then live in registers.  */
   MAX_TRIPS_OVER_LOCAL = 16,
+  /* Or a constant table, such as that of the offsets to a cell's neighbours.
+   */
+  MAX_TRIPS_OVER_TABLE = 9,
   /* What a loop may grow to: any loop; one that stores, say to the channels of
-     a pixel; and one that walks a local.  */
+       a pixel; and one that walks a local.  */
   MAX_NODES = 120,
   MAX_NODES_STORING = 400,
   MAX_NODES_OVER_LOCAL = 1024,
@@ -68,6 +71,7 @@ typedef struct contents
 {
   unsigned size;
   bool stores, walks_local, has_loops;
+  bool follows_table; /* It reads integers from a constant one.  */
   bool has_big_parts; /* Calls, or loops that store or are unrolled first.  */
   bool has_fixed_parts; /* No calls, and no loops that would stay.  */
 } contents;
@@ -106,6 +110,10 @@ contents_of (const ir_node *loop)
       found.stores |= node->op == IR_STORE;
       found.has_fixed_parts &= node->op != IR_CALL;
       found.walks_local |= accesses_local (node);
+      found.follows_table
+          |= node->op == IR_LOAD && ir_is_int (node->type)
+             && ir_is_input_with (pointer_base (ir_operand (node, 0)),
+                                  IR_READONLY);
       found.has_big_parts
           |= node->op == IR_CALL && !(node->flags & (IR_LIBM | IR_FATAL));
       if (ir_is_loop (node) || ir_is_concurrent (node))
@@ -159,6 +167,8 @@ is_small (const ir_node *loop)
   /* An outermost loop is all that there is to share out.  */
   if (!is_in_loop (loop))
     return false;
+  if (body.follows_table && trips <= MAX_TRIPS_OVER_TABLE)
+    return trips * body.size <= MAX_NODES_STORING;
   return trips <= MAX_TRIPS
          && trips * body.size <= (body.stores ? MAX_NODES_STORING : MAX_NODES);
 }

@@ -35,6 +35,8 @@ note_gain (nest *n, const loop_plan *plan)
         : plan->diagonal   ? "a wavefront"
         : plan->time_tiles ? "tiles in time"
         : plan->sifts      ? "sifted"
+        : lanes > 1 && plan->vector.turn.last
+            ? arena_printf (n->arena, "%u lanes that update in turn", lanes)
         : lanes > 1 && plan->vector.scans.count
             ? arena_printf (n->arena, "a scan in %u lanes", lanes)
         : lanes > 1 ? arena_printf (n->arena, "%u lanes", lanes)

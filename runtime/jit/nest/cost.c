@@ -19,7 +19,7 @@ static const double simple_op = 0.35, vector_op = 0.5, branch = 2,
 static const double library_call = 25, new_line = 4, further_line = 1.5;
 static const double gathered_lane = 1.3, scattered_lane = 2, stalled_load = 30;
 
-static const double load_latency = 5, gather_latency = 35;
+static const double load_latency = 5, gather_latency = 35, misprediction = 12;
 
 /* AVX2's is microcoded on AMD's processors.  */
 static const double slow_masked_store = 4;
@@ -322,7 +322,7 @@ forwarding_stall (const estimate *e)
   nest *n = e->view->nest;
   int64_t stride, gap;
   VEC_FOR_EACH (store, n->accesses)
-    if ((*store)->node->op == IR_STORE
+    if ((*store)->node->op == IR_STORE && !is_in_turn (e->view, (*store)->node)
         && ir_is_inside ((*store)->node, e->view->loop)
         && poly_is_constant (lane_stride (e->view, *store), &stride))
       VEC_FOR_EACH (load, n->accesses)
@@ -358,6 +358,19 @@ op_cycles (const estimate *e, const ir_node *node)
       && (is_converted || node->op == IR_MUL))
     return is_converted ? lanes * 1.5 : 3 * count;
   return node->op == IR_ASSUME ? 0 : vector_op * count;
+}
+
+/* Each lane's operands come through the stack.  */
+static double
+turn_cycles (const estimate *e, const ir_node *node, bool masked)
+{
+  double each = scalar_cycles (node), once = 0;
+  if (node == e->view->turn.last)
+    {
+      each += loop_overhead + 1 + masked;
+      once = masked ? misprediction : 2 * branch;
+    }
+  return each * e->shape.lanes + once;
 }
 
 static double block_cycles (const estimate *, const ir_block *, bool masked);
@@ -454,6 +467,8 @@ block_cycles (const estimate *e, const ir_block *block, bool masked)
                      * (block_cycles (e, node->blocks[0], masked || is_varying)
                         + block_cycles (e, node->blocks[1],
                                         masked || is_varying));
+      else if (is_in_turn (e->view, node))
+        cycles += turn_cycles (e, node, masked);
       else if (!set_has (&e->computed, node) || node->op == IR_LOCAL)
         continue;
       else if (!is_varying)

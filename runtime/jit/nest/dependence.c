@@ -257,10 +257,10 @@ subscripts_may_meet (nest *n, const memory_access *first,
   question s = { .nest = n, .arena = arena_new (), .within = how.within };
   if (first->row)
     add_difference (&s, first->row->offset, second->row->offset, 0, 0);
-  unsigned last = first->array->dimensions - 1;
+  unsigned last = first->rank < second->rank ? first->rank : second->rank;
   for (unsigned d = 0; d < last; d++)
     add_difference (&s, first->subscripts[d], second->subscripts[d], 0, 0);
-  add_difference (&s, first->subscripts[last], second->subscripts[last],
+  add_difference (&s, first->rests[last], second->rests[last],
                   1 - (int64_t)second->bytes, (int64_t)first->bytes - 1);
 
   for (unsigned i = 0; i < 2; i++)

@@ -15,7 +15,7 @@ enum
 lane_view
 view_as_lanes (nest *n, ir_node *loop)
 {
-  return (lane_view){ n, loop, varying_in (n->arena, loop) };
+  return (lane_view){ n, loop, .varying = varying_in (n->arena, loop) };
 }
 
 /* Whether VALUE changes by no more than the counter does from lane to lane,

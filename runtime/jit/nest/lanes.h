@@ -4,8 +4,7 @@
 #ifndef DAVIT_JIT_NEST_LANES_H
 #define DAVIT_JIT_NEST_LANES_H
 
-#include "jit/nest/nest.h"
-#include "jit/nest/slice.h"
+#include "jit/nest/updates.h"
 
 enum
 {
@@ -20,6 +19,7 @@ typedef struct lane_view
   nest *nest;
   ir_node *loop;
   node_set varying; /* All else is the same in every lane.  */
+  turn turn;
 } lane_view;
 
 lane_view view_as_lanes (nest *, ir_node *loop);
@@ -28,6 +28,12 @@ static inline bool
 varies (const lane_view *view, const ir_node *value)
 {
   return set_has (&view->varying, value);
+}
+
+static inline bool
+is_in_turn (const lane_view *view, const ir_node *node)
+{
+  return view->turn.last && set_has (&view->turn.nodes, node);
 }
 
 /* Whether the lanes run the loop INNER alike but for a few iterations at its

@@ -46,7 +46,8 @@ typedef struct memory_access
   const struct memory_access *row;
 
   /* See subscripts.h.  */
-  const poly *subscripts[MAX_DIMENSIONS];
+  const poly *subscripts[MAX_DIMENSIONS], *rests[MAX_DIMENSIONS];
+  unsigned rank;
 } memory_access;
 
 typedef VEC (memory_access *) access_list;

@@ -137,6 +137,23 @@ plan_tail (const candidate *c, double left, vector_plan *plan)
   return best;
 }
 
+/* Whether the loop may be run again and again on a few elements in place.  A
+   masked vector would then wait for the last one's store, which it overlaps.
+ */
+static bool
+would_stall (const candidate *c)
+{
+  nest *n = c->view.nest;
+  const ir_node *loop = c->view.loop;
+  const poly *trips = trip_count (&n->algebra, loop);
+  const ir_node *outer = ir_loop_around (loop);
+  return !c->is_exact && !c->repeatable && !loop->results.count && outer
+         && ir_is_inside (outer, n->stage) && trips
+         && !poly_varies (trips, outer)
+         && poly_range (&n->algebra, trips).lower < c->one_register / 2
+         && !loops_in (n->arena, ir_body (loop)).count;
+}
+
 static double
 plan_width (const candidate *c, vector_plan *plan)
 {
@@ -160,6 +177,7 @@ plan_width (const candidate *c, vector_plan *plan)
   if (left == 0 || (c->is_exact && plan->repeatable))
     return cycles + (left > 0 ? iteration : 0);
   double tail = plan_tail (c, left, plan);
+  plan->spares_short_runs = plan->tail_lanes > 1 && would_stall (c);
   return cycles + (plan->repeatable ? iteration : tail);
 }
 
@@ -177,7 +195,11 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
                              && jit_enabled (n->job, "distances")
                          ? emit_in_step_test (n, loop, NEAREST_DISTANCE)
                          : NULL;
-  unsigned most_lanes = allowed ? NEAREST_DISTANCE : v->lanes;
+  turn in_turn = !allowed && v->tangled.count && !scans.count
+                         && jit_enabled (n->job, "turns")
+                     ? find_turn (n, loop, &v->tangled)
+                     : (turn){ 0 };
+  unsigned most_lanes = allowed || in_turn.last ? NEAREST_DISTANCE : v->lanes;
   if (scans.count && most_lanes > MAX_SCAN_LANES)
     most_lanes = MAX_SCAN_LANES;
   if (most_lanes == 1)
@@ -190,6 +212,7 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
       = { view_as_lanes (n, loop), expected_trips (n, loop), scalar_iteration,
           poly_is_constant (trip_count (&n->algebra, loop), NULL),
           .repeatable = is_repeatable (n, loop) };
+  c.view.turn = in_turn;
   if (!can_vectorise (&c.view))
     return;
   c.repeated = repeated_loads (&c.view);
@@ -210,6 +233,7 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
                              .tail_lanes = allowed || scans.count,
                              .independent = is_independent (v),
                              .allowed = allowed,
+                             .turn = in_turn,
                              .scans = scans };
       double cycles = plan_width (&c, &vector);
       /* A register that is not full gains nothing by being simple.  */
@@ -320,7 +344,8 @@ consider_wavefront (nest *n, loop_plan *plan)
   if (judge (n, plan->loop)->skew < 0 || plan->inner.count != 1)
     return;
   const loop_plan *inner = plan->inner.items[0];
-  if (inner->vector.lanes == 1 && inner->loop == perfect_inner (n, plan->loop)
+  if ((inner->vector.lanes == 1 || inner->vector.turn.last)
+      && inner->loop == perfect_inner (n, plan->loop)
       && most_trips (n, plan->loop) > FEW_ITERATIONS
       && most_trips (n, inner->loop) > FEW_ITERATIONS)
     {

@@ -14,6 +14,12 @@
 #include "jit/nest/scan.h"
 
 #include "jit/nest/reduction.h"
+#include "opt/fold.h"
+
+enum
+{
+  LONGEST_CHAIN = 10
+};
 
 static bool
 is_extreme (ir_op op)
@@ -155,25 +161,67 @@ can_rule_out_wrapping (const scan *s)
          && !s->subtracts && s->step->op == IR_CONST && s->step->imm > 0;
 }
 
+/* Whether VALUE is some *FACTOR times the carried value, plus what does not
+   depend on that, as far as the low bits in MASK go.  */
+static bool
+is_linear (const chain *c, const ir_node *value, ir_int mask, uint64_t *factor,
+           unsigned depth)
+{
+  *factor = value == c->carried;
+  if (value == c->carried || !set_has (&c->tainted, value))
+    return true;
+  uint64_t right;
+  if (!depth || ir_ops[value->op].shape == IR_SHAPE_SPECIAL
+      || value->operands.count != 2
+      || !is_linear (c, ir_operand (value, 0), mask, factor, depth - 1)
+      || !is_linear (c, ir_operand (value, 1), mask, &right, depth - 1))
+    return false;
+  const ir_node *by = ir_operand (value, 1);
+  if (value->op == IR_ADD || value->op == IR_SUB)
+    *factor += value->op == IR_ADD ? right : -right;
+  else if (by->op == IR_CONST && value->op == IR_MUL)
+    *factor *= (uint64_t)by->imm;
+  else if (by->op == IR_CONST && value->op == IR_SHL && by->imm >= 0
+           && by->imm < ir_bits (by->type))
+    *factor <<= by->imm;
+  else
+    return by->op == IR_CONST && value->op == IR_AND && !(mask & ~by->imm);
+  return true;
+}
+
+/* For hashes, and congruential generators of random numbers.  */
+static bool
+match_linear (const chain *c, scan *s, const ir_node *next)
+{
+  *s = (scan){ s->index, IR_ADD, .mask = -1 };
+  if (next->op == IR_AND && ir_operand (next, 1)->op == IR_CONST)
+    s->mask = ir_operand (next, 1)->imm;
+  uint64_t factor;
+  if (ir_bits (next->type) > 64 || s->mask & (s->mask + 1)
+      || !is_linear (c, next, s->mask, &factor, LONGEST_CHAIN))
+    return false;
+  s->factor = factor;
+  return factor;
+}
+
 static bool
 match_scan (const chain *c, scan *s)
 {
-  enum
-  {
-    LONGEST_CHAIN = 10
-  };
   ir_node *next = *ir_next (c->loop, s->index);
   if (!set_has (&c->tainted, next))
     return next->type != IR_BOOL;
   unsigned paths[2] = { 0 };
   s->op = find_op (c, next, LONGEST_CHAIN);
   s->op = s->op == IR_UNDEF ? IR_OR : s->op;
-  return ir_is_int (next->type)
-         && (is_extreme (s->op) || s->op == IR_ADD || s->op == IR_AND
-             || s->op == IR_OR || s->op == IR_XOR)
-         && has_form (c, s, next, 0, paths, LONGEST_CHAIN)
-         && !(paths[0] && paths[1])
-         && (!s->may_wrap || can_rule_out_wrapping (s));
+  bool has_simple_form
+      = ir_is_int (next->type)
+        && (is_extreme (s->op) || s->op == IR_ADD || s->op == IR_AND
+            || s->op == IR_OR || s->op == IR_XOR)
+        && has_form (c, s, next, 0, paths, LONGEST_CHAIN)
+        && !(paths[0] && paths[1])
+        && (!s->may_wrap || can_rule_out_wrapping (s));
+  return has_simple_form
+         || (ir_is_int (next->type) && match_linear (c, s, next));
 }
 
 /* What an iteration of LOOP computes on its way to VALUE.  */
@@ -200,6 +248,19 @@ can_run_first (const nest *n, const ir_node *loop, const node_set *slice)
   IR_FOR_EACH_NESTED (node, ir_body (loop))
     if (node->op == IR_LOCAL || node->flags & IR_FATAL || ir_is_loop (node))
       return false;
+  return true;
+}
+
+/* Whether the chain, which has SLICE, takes in nothing that varies.  */
+static bool
+is_steady (const chain *c, const node_set *slice)
+{
+  IR_FOR_EACH_NESTED (node, ir_body (c->loop))
+    if (set_has (slice, node))
+      VEC_FOR_EACH (operand, node->operands)
+        if (ir_is_inside (*operand, c->loop)
+            && !set_has (&c->tainted, *operand))
+          return false;
   return true;
 }
 
@@ -240,6 +301,7 @@ find_scans (nest *n, const ir_node *loop)
       node_set slice = slice_of (n, loop, *ir_next (loop, s.index));
       if (!match_scan (&chains[i], &s) || !can_run_first (n, loop, &slice))
         return none;
+      s.is_steady = is_steady (&chains[i], &slice);
       VEC_PUSH (n->arena, scans, s);
       waiting[i] = false;
     }
@@ -257,7 +319,8 @@ scan_cycles (const nest *n, const ir_node *loop, const scan_list *scans,
       double ops = 1.5, bytes = (double)lanes
                                 * ir_bytes (ir_carried (loop, s->index)->type);
       for (unsigned span = 1; s->op != IR_UNDEF && span < lanes; span *= 2)
-        ops += 1.2 + (s->step != NULL) + 1.5 * s->restarts;
+        ops += s->is_steady ? 0
+                            : 1.2 + (s->step || s->factor) + 1.5 * s->restarts;
       double registers = bytes / n->job->target.vector_bytes;
       work += ops * (registers > 1 ? registers : 1);
     }
@@ -317,6 +380,18 @@ emit_transfer (ir_function *fn, const chain *c, const scan *s, ir_node *value)
   return t;
 }
 
+/* What VALUE, a linear state of the chain, would be if that began at zero.  */
+static ir_node *
+emit_from_zero (ir_function *fn, const chain *c, ir_node *value)
+{
+  if (value == c->carried || !set_has (&c->tainted, value))
+    return value == c->carried ? ir_const (fn, value->type, 0) : value;
+  ir_node *left = emit_from_zero (fn, c, ir_operand (value, 0));
+  ir_node *right = emit_from_zero (fn, c, ir_operand (value, 1));
+  ir_builder b = ir_before (fn, value);
+  return ir_binary (&b, value->op, left, right);
+}
+
 /* A bool for: a vector's worth of steps fits the type, and so do all of them
    if they might wrap.  */
 static ir_node *
@@ -344,7 +419,10 @@ prepare_scans (nest *n, ir_node *loop, scan_list *scans)
   VEC_FOR_EACH (s, *scans)
     {
       chain c = chain_of (n, loop, s->index);
-      transfer t = emit_transfer (n->fn, &c, s, *ir_next (loop, s->index));
+      ir_node *next = *ir_next (loop, s->index);
+      transfer t = s->factor ? (transfer){ ir_bool (&ahead, true),
+                                           emit_from_zero (n->fn, &c, next) }
+                             : emit_transfer (n->fn, &c, s, next);
       node_set slice = slice_of (n, loop, t.own);
       add_slice (&slice, t.keeps, loop);
       ir_node *rest = last ? last->next : ir_body (loop)->first;
@@ -423,11 +501,34 @@ compose_lanes (widener *w, const scan *s, ir_node *x)
   return apply_transfer (b, s, t, x);
 }
 
+static ir_node *
+compose_linear (widener *w, const scan *s, ir_node *x)
+{
+  ir_builder *b = &w->b;
+  ir_node *own = widened (w, s->own),
+          *powers = ir_emit (b, IR_BUILD, x->type, 0, NULL);
+  uint64_t power = 1;
+  for (unsigned span = 1; span <= w->lanes; span++)
+    {
+      power *= (uint64_t)s->factor;
+      ir_add_operand (b->fn, powers,
+                      ir_const (b->fn, ir_element (x->type), power));
+      if (span < w->lanes && int_is_power_of_two (span))
+        own = ir_binary (b, IR_ADD, own,
+                         shift_up (w, ir_binary_imm (b, IR_MUL, own, power),
+                                   span, ir_const (b->fn, x->type, 0)));
+    }
+  return ir_binary_imm (
+      b, IR_AND, ir_binary (b, IR_ADD, ir_binary (b, IR_MUL, x, powers), own),
+      s->mask);
+}
+
 ir_node *
 widen_scan (widener *w, const scan *s, ir_node *x)
 {
-  ir_node *passed
-      = s->op == IR_UNDEF ? widened (w, s->own) : compose_lanes (w, s, x);
+  ir_node *passed = s->op == IR_UNDEF ? widened (w, s->own)
+                    : s->factor       ? compose_linear (w, s, x)
+                                      : compose_lanes (w, s, x);
   define (w, ir_carried (w->view->loop, s->index), shift_up (w, passed, 1, x));
   return spread_last (w, passed);
 }

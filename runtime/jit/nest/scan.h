@@ -21,6 +21,10 @@ typedef struct scan
   bool subtracts; /* It is x − STEP.  */
   bool may_wrap;  /* Nothing promises that x + STEP fits.  */
   bool restarts;  /* KEEPS may be false.  */
+  /* Unless it is zero, the next value is (x · FACTOR + OWN) & MASK instead. */
+  ir_int factor, mask;
+
+  bool is_steady; /* OWN is invariant, so composing costs the loop nothing.  */
 
   /* Set by prepare_scans.  Both values are known once LAST has run, or from
      the start of the body if that is null.  */

@@ -189,25 +189,84 @@ divide (algebra *al, const poly **rest, const poly *bytes)
   return count;
 }
 
-/* A bool for: INNER[i], of access i, all lie within a stride of BYTES.  */
+static bool
+has_dimension (const array *arr, const memory_access *a)
+{
+  return a->rank > arr->dimensions;
+}
+
+/* The bytes that A has inside the dimension in hand.  */
+static const poly *
+inner_part (const array *arr, const memory_access *a)
+{
+  return a->rests[arr->dimensions + 1];
+}
+
+static bool
+steps_by_it (const nest *n, const array *arr, const memory_access *a)
+{
+  return poly_varies (a->subscripts[arr->dimensions], n->stage);
+}
+
+static bool
+find_reach (bounder *bd, const array *arr, const memory_access *a,
+            interval *reach)
+{
+  if (!find_interval (bd, inner_part (arr, a),
+                      domain_of (bd->algebra, a->node->block), reach))
+    return false;
+  reach->upper = poly_shift (bd->algebra, reach->upper, a->bytes);
+  return reach->upper;
+}
+
+static bool
+has_term_like (const poly *p, const poly_term *model)
+{
+  POLY_FOR_EACH (term, p)
+  if (poly_term_compare (term, model) == 0)
+    return true;
+  return false;
+}
+
+/* Whether A never steps by BYTES, and goes as far as some size that neither
+   that stride nor the accesses that do step know of.  */
+static bool
+looks_flat (nest *n, const array *arr, const memory_access *a,
+            const poly *bytes)
+{
+  bounder bd = nest_bounder (n);
+  interval own, other;
+  if (steps_by_it (n, arr, a) || !find_reach (&bd, arr, a, &own))
+    return !steps_by_it (n, arr, a);
+  const poly *span = poly_subtract (&n->algebra, own.upper, own.lower);
+  if (!span || !span->count || !leading (span)->degree
+      || has_term_like (bytes, leading (span)))
+    return false;
+  VEC_FOR_EACH (b, arr->accesses)
+    if (has_dimension (arr, *b) && steps_by_it (n, arr, *b)
+        && find_reach (&bd, arr, *b, &other)
+        && has_term_like (other.upper, leading (span)))
+      return false;
+  return true;
+}
+
+/* A bool for: the inner parts all lie within a stride of BYTES.  */
 static ir_node *
-fits_in_stride (bounder *bd, const array *arr, const poly *const *inner,
-                const poly *bytes)
+fits_in_stride (bounder *bd, const array *arr, const poly *bytes)
 {
   algebra *al = bd->algebra;
-  interval hull = { 0 };
-  for (unsigned i = 0; i < arr->accesses.count; i++)
-    {
-      const memory_access *a = arr->accesses.items[i];
-      interval reach;
-      if (!find_interval (bd, inner[i], domain_of (al, a->node->block),
-                          &reach))
-        return ir_bool (&bd->b, false);
-      reach.upper = poly_shift (al, reach.upper, a->bytes);
-      widen_interval (bd, &hull, reach);
-      if (!hull.lower || !hull.upper)
-        return ir_bool (&bd->b, false);
-    }
+  interval hull = { 0 }, reach;
+  VEC_FOR_EACH (a, arr->accesses)
+    if (has_dimension (arr, *a))
+      {
+        if (!find_reach (bd, arr, *a, &reach))
+          return ir_bool (&bd->b, false);
+        widen_interval (bd, &hull, reach);
+        if (!hull.lower || !hull.upper)
+          return ir_bool (&bd->b, false);
+      }
+  if (!hull.lower)
+    return ir_bool (&bd->b, false);
 
   const poly *span = poly_subtract (al, hull.upper, hull.lower);
   ir_node *forwards
@@ -222,50 +281,50 @@ fits_in_stride (bounder *bd, const array *arr, const poly *const *inner,
 /* Whether only accesses that never step by the constant BYTES can overrun it.
    Those take the array for a flat one, and isl needs no help with the rest. */
 static bool
-is_flat_elsewhere (nest *n, const array *arr, const poly *const *inner,
-                   const poly *bytes)
+is_flat_elsewhere (nest *n, const array *arr, const poly *bytes)
 {
-  algebra *al = &n->algebra;
   int64_t stride;
   if (!poly_is_constant (bytes, &stride))
     return false;
-  for (unsigned i = 0; i < arr->accesses.count; i++)
-    {
-      value_range reach = poly_range (al, inner[i]);
-      if (!poly_is_constant (
-              arr->accesses.items[i]->subscripts[arr->dimensions], NULL)
-          && reach.upper - reach.lower >= stride)
-        return false;
-    }
+  VEC_FOR_EACH (a, arr->accesses)
+    if (has_dimension (arr, *a)
+        && !poly_is_constant ((*a)->subscripts[arr->dimensions], NULL))
+      {
+        value_range reach = poly_range (&n->algebra, inner_part (arr, *a));
+        if (reach.upper - reach.lower >= stride)
+          return false;
+      }
   return true;
 }
 
-/* Splits one more dimension off REST, unless it is known not to hold.  */
-static void
-try_dimension (nest *n, array *arr, const poly **rest, const poly *bytes)
+/* Splits one more dimension off.  False if it is known not to hold.  */
+static bool
+try_dimension (nest *n, array *arr, const poly *bytes)
 {
-  unsigned count = arr->accesses.count;
-  const poly **inner = ARENA_ARRAY (n->arena, const poly *, count);
-  for (unsigned i = 0; i < count; i++)
+  unsigned d = arr->dimensions;
+  VEC_FOR_EACH (each, arr->accesses)
     {
-      inner[i] = rest[i];
-      const poly *subscript = divide (&n->algebra, &inner[i], bytes);
-      if (!subscript || !inner[i])
-        return;
-      arr->accesses.items[i]->subscripts[arr->dimensions] = subscript;
+      memory_access *a = *each;
+      a->rests[d + 1] = a->rests[d];
+      a->subscripts[d] = divide (&n->algebra, &a->rests[d + 1], bytes);
+      if (!a->subscripts[d] || !a->rests[d + 1])
+        return false;
+      a->rank += a->rank == d;
     }
+  VEC_FOR_EACH (a, arr->accesses)
+    if (has_dimension (arr, *a) && !poly_is_constant (bytes, NULL)
+        && looks_flat (n, arr, *a, bytes))
+      (*a)->rank = d;
 
   bounder bd = nest_bounder (n);
-  ir_node *fits = fits_in_stride (&bd, arr, inner, bytes);
+  ir_node *fits = fits_in_stride (&bd, arr, bytes);
   fits = both (&bd.b, fits, bd.valid);
   if (ir_is_const (fits, 0)
-      || (!ir_is_const (fits, 1) && is_flat_elsewhere (n, arr, inner, bytes)))
-    return;
+      || (!ir_is_const (fits, 1) && is_flat_elsewhere (n, arr, bytes)))
+    return false;
   nest_require (n, fits, DAVIT_REASON_SUBSCRIPT,
                 arr->accesses.items[0]->node->location);
-  arr->dimensions++;
-  for (unsigned i = 0; i < count; i++)
-    rest[i] = inner[i];
+  return true;
 }
 
 void
@@ -273,16 +332,16 @@ find_subscripts (nest *n, array *arr)
 {
   if (arr->dimensions)
     return;
-  unsigned count = arr->accesses.count;
-  const poly **rest = ARENA_ARRAY (n->arena, const poly *, count);
-  for (unsigned i = 0; i < count; i++)
-    rest[i] = arr->accesses.items[i]->offset;
-
+  VEC_FOR_EACH (a, arr->accesses)
+    (*a)->rests[0] = (*a)->offset;
   stride_list strides = guess_strides (n, arr);
   VEC_FOR_EACH (each, strides)
-    try_dimension (n, arr, rest, each->bytes);
-
-  for (unsigned i = 0; i < count; i++)
-    arr->accesses.items[i]->subscripts[arr->dimensions] = rest[i];
+    {
+      arr->dimensions += try_dimension (n, arr, each->bytes);
+      VEC_FOR_EACH (a, arr->accesses)
+        (*a)->rank -= has_dimension (arr, *a);
+    }
+  VEC_FOR_EACH (a, arr->accesses)
+    (*a)->subscripts[arr->dimensions] = (*a)->rests[arr->dimensions];
   arr->dimensions++;
 }

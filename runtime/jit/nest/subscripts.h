@@ -9,7 +9,11 @@
 /* Sets the array's DIMENSIONS and its accesses' SUBSCRIPTS, outermost first
    and the last in bytes, and requires of the nest what makes this true: two
    accesses from one base overlap only if all their subscripts are equal but
-   for the last, and those overlap.  */
+   for the last, and those overlap.
+
+   An access that runs on from row to row, like a[k] for k below n·n, has only
+   the first RANK of the outer subscripts.  RESTS[D] is the bytes that are left
+   after D of them.  */
 void find_subscripts (nest *, array *);
 
 #endif

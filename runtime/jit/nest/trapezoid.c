@@ -39,7 +39,7 @@ row_written (nest *n, const memory_access *store)
   if (store->array->kind > ARRAY_ROWS)
     return NULL;
   find_subscripts (n, store->array);
-  if (!store->row && store->array->dimensions > 1)
+  if (!store->row && store->rank)
     return store->subscripts[0];
 
   int64_t size = store->row ? store->row->bytes : store->bytes;

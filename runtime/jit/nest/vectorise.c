@@ -206,6 +206,7 @@ vectorise (nest *n, ir_node *loop, const vector_plan *plan,
            const carry_list *carried)
 {
   lane_view view = view_as_lanes (n, loop);
+  view.turn = plan->turn;
   ir_node **state = ARENA_ARRAY (n->arena, ir_node *, carried->count);
   for (unsigned i = 0; i < carried->count; i++)
     state[i] = *ir_initial (loop, i);
@@ -238,6 +239,15 @@ vectorise (nest *n, ir_node *loop, const vector_plan *plan,
       return;
     }
 
+  if (plan->spares_short_runs)
+    {
+      ir_node *is_short = ir_binary_imm (
+          &b, IR_ULT, emit_trip_count (&b, loop), plan->tail_lanes);
+      end = ir_select (&b, is_short, ir_upper (loop), end);
+      clone_between (
+          &b, loop, ir_lower (loop),
+          ir_select (&b, is_short, ir_upper (loop), ir_lower (loop)));
+    }
   if (plan->tail_lanes)
     emit_stretch (
         &view, plan, carried,

@@ -18,9 +18,12 @@ typedef struct vector_plan
      instead of leaving a tail.  */
   bool repeatable;
   bool independent; /* See the widener.  */
+  /* A run that fills no whole vector goes one by one, tail or no tail.  */
+  bool spares_short_runs;
   /* Unless it is null, vectors run only if this bool is true.  TAIL_LANES is
      then 1.  */
   ir_node *allowed;
+  turn turn;
   scan_list scans; /* With any, too, TAIL_LANES is 1.  */
 } vector_plan;
 

@@ -8,6 +8,7 @@
 #include "jit/nest/dependence.h"
 #include "jit/nest/lanes.h"
 #include "jit/nest/reduction.h"
+#include "jit/nest/updates.h"
 
 /* In step, an earlier iteration's access overtakes a later one's only if it
    comes later in the text.  */
@@ -114,6 +115,9 @@ examine (nest *n, const ir_node *loop)
     v.lanes = loops_in (n->arena, ir_body (loop)).count
                   ? 1
                   : lanes_in_step (n, loop);
+  if (!is_independent (&v) && !loops_in (n->arena, ir_body (loop)).count
+      && v.lanes == 1)
+    v.tangled = find_tangled_bases (n, loop);
   return v;
 }
 

@@ -20,6 +20,8 @@ typedef struct verdict
   private_list privates;
   /* How many iterations may run in step, each op for all before the next.  */
   unsigned lanes;
+  /* If that is 1 in an innermost loop, the arrays that are to blame.  */
+  ir_nodes tangled;
   /* The one loop inside, if that stays independent across this one's
      iterations.  Set by judge_all.  */
   ir_node *parallel_inner;

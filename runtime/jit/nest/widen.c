@@ -194,6 +194,7 @@ needs_a_lane (const widener *w, const ir_block *block)
     {
       const memory_access *a = nest_access (w->view->nest, node);
       if (ir_is_loop (node) || node->op == IR_CALL
+          || is_in_turn (w->view, node)
           || (ir_traits (node) & IR_TRAPS && !varies (w->view, node))
           || (a && layout_of (w->view, a) != LAYOUT_CONTIGUOUS)
           || (a && node->flags & IR_PRIVATE))
@@ -501,7 +502,12 @@ widen_node (widener *w, const ir_node *node)
 {
   bool is_varying = varies (w->view, node);
   nest *n = w->view->nest;
-  if (node->op == IR_IF)
+  if (is_in_turn (w->view, node))
+    {
+      if (node == w->view->turn.last)
+        take_turns (w);
+    }
+  else if (node->op == IR_IF)
     (is_varying ? widen_varying_branch : widen_uniform_branch) (w, node);
   else if (ir_is_loop (node))
     (is_varying ? widen_varying_loop : widen_uniform_loop) (w, node);

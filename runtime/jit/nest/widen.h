@@ -63,6 +63,7 @@ ir_node *extract (ir_builder *, ir_node *vector, unsigned first,
 /* Scalar code for each lane that runs; see widen-lanes.c.  */
 
 void call_by_lane (widener *, const ir_node *call);
+void take_turns (widener *);
 bool can_run_by_lane (const lane_view *, const ir_block *arm);
 
 /* Gives vectors for what ARM yields.  */
