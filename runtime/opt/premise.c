@@ -108,6 +108,19 @@ same_comparison (comparison a, comparison b)
   return a.op == b.op && a.left == b.left && a.right == b.right;
 }
 
+/* Whether A and B are `x == 0 || y == 0' and `x != 0 && y != 0', say.  */
+static bool
+are_opposite (const ir_node *a, const ir_node *b)
+{
+  if (is_comparison (a) && is_comparison (b))
+    return same_comparison (comparison_of (a, true), comparison_of (b, false));
+  return ((a->op == IR_AND && b->op == IR_OR)
+          || (a->op == IR_OR && b->op == IR_AND))
+         && is_comparison (ir_operand (a, 1))
+         && are_opposite (ir_operand (a, 1), ir_operand (b, 1))
+         && are_opposite (ir_operand (a, 0), ir_operand (b, 0));
+}
+
 static decision
 look_up (const premises *known, const ir_node *test)
 {
@@ -116,11 +129,12 @@ look_up (const premises *known, const ir_node *test)
       premise fact = known->items[i];
       if (fact.test == test)
         return (decision)fact.truth;
-      if (is_comparison (test) && is_comparison (fact.test))
-        for (unsigned truth = 0; truth < 2; truth++)
-          if (same_comparison (comparison_of (test, truth),
-                               comparison_of (fact.test, fact.truth)))
-            return (decision)truth;
+      if (are_opposite (test, fact.test))
+        return (decision)!fact.truth;
+      if (is_comparison (test) && is_comparison (fact.test)
+          && same_comparison (comparison_of (test, true),
+                              comparison_of (fact.test, true)))
+        return (decision)fact.truth;
     }
   return NOT_KNOWN;
 }

@@ -66,6 +66,14 @@ is_extended_load (const ir_node *value)
   return ir_is_extension (value) && ir_operand (value, 0)->op == IR_LOAD;
 }
 
+/* Whether VALUE's lanes may be loaded again beside it, for use in BLOCK.  */
+static bool
+can_reload (const ir_node *value, const ir_block *block)
+{
+  return value->op == IR_LOAD && !ir_access_mask (value)
+         && !(block->owner && block->owner->flags & IR_RARE);
+}
+
 /* Lane LANE of VALUE.  Loading it again is cheaper than extracting it.  */
 static ir_node *
 fetch_lane (ir_builder *b, ir_node *value, unsigned lane)
@@ -74,7 +82,7 @@ fetch_lane (ir_builder *b, ir_node *value, unsigned lane)
   if (is_extended_load (value))
     return ir_convert (b, value->op, element,
                        fetch_lane (b, ir_operand (value, 0), lane));
-  if (value->op != IR_LOAD || ir_access_mask (value))
+  if (!can_reload (value, b->block))
     return make_lane (b, value, lane);
   ir_builder there = ir_before (b->fn, value);
   return ir_load (
@@ -99,7 +107,7 @@ are_lanes_at_hand (const ir_node *offsets, const ir_node *user)
   while (loop && !ir_is_loop (loop))
     loop = ir_parent (loop);
   return offsets->op == IR_BUILD || is_uniform (offsets)
-         || (offsets->op == IR_LOAD && !ir_access_mask (offsets))
+         || can_reload (offsets, user->block)
          || (loop && !ir_is_inside (offsets, loop));
 }
 

@@ -36,5 +36,6 @@ libcpu_la_SOURCES = \
   runtime/jit/cpu/x86-narrow.c \
   runtime/jit/cpu/x86-shuffle.c \
   runtime/jit/cpu/x86-sums.c \
+  runtime/jit/cpu/x86-tables.c \
   runtime/jit/cpu/x86.c \
   runtime/jit/cpu/x86.h

@@ -108,3 +108,12 @@ make_lanewise (ir_builder *b, const ir_node *node)
     }
   return vector;
 }
+
+ir_node *
+make_padded (ir_builder *b, ir_type type, ir_node *part)
+{
+  ir_node *whole = IR_EMIT (b, IR_CONCAT, type, part);
+  while (whole->operands.count * ir_lanes (part->type) < ir_lanes (type))
+    ir_add_operand (b->fn, whole, ir_const (b->fn, part->type, 0));
+  return whole;
+}

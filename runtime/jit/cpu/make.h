@@ -20,6 +20,9 @@ ir_node *make_extract (ir_builder *, ir_node *vector, unsigned first,
    A scalar is every lane of itself.  */
 ir_node *make_lane (ir_builder *, ir_node *value, unsigned lane);
 
+/* PART, and then zeros up to the lanes of TYPE.  */
+ir_node *make_padded (ir_builder *, ir_type type, ir_node *part);
+
 /* PICKS is copied.  */
 ir_node *make_shuffle (ir_builder *, unsigned lanes, unsigned count,
                        ir_node *const *sources, const int *picks);

@@ -185,16 +185,6 @@ fold_products (rewriter *r, ir_node *term)
               : NULL;
 }
 
-/* PART, and then zeros up to the lanes of TYPE.  */
-static ir_node *
-padded (ir_builder *b, ir_type type, ir_node *part)
-{
-  ir_node *whole = IR_EMIT (b, IR_CONCAT, type, part);
-  while (whole->operands.count * ir_lanes (part->type) < ir_lanes (type))
-    ir_add_operand (b->fn, whole, ir_const (b->fn, part->type, 0));
-  return whole;
-}
-
 void
 cpu_fold_sums (jit_job *job)
 {
@@ -213,7 +203,7 @@ cpu_fold_sums (jit_job *job)
           ir_node *folded = fold_bytes (&r, *term);
           folded = folded ? folded : fold_products (&r, *term);
           if (folded)
-            *term = padded (&b, sum->type, folded);
+            *term = make_padded (&b, sum->type, folded);
         }
   /* Lanes now hold other values than their flags speak of.  */
   IR_FOR_EACH_NESTED (sum, fn->body)

@@ -7,6 +7,8 @@
 
 #include "jit/nest/cost.h"
 
+#include "jit/cpu/cpu.h"
+
 enum
 {
   UNKNOWN_TRIPS = 256,
@@ -250,6 +252,30 @@ is_packed (const estimate *e, const memory_access *a)
   return false;
 }
 
+/* The permutes for each register of A, if it looks up in a small table.  */
+static unsigned
+lookup_steps (const lane_view *view, const memory_access *a)
+{
+  nest *n = view->nest;
+  if (a->writes || !a->offset || varies (view, a->base)
+      || layout_of (view, a) != LAYOUT_SCATTERED
+      || !jit_enabled (n->job, "tables"))
+    return 0;
+  ir_int span = 0;
+  POLY_FOR_EACH (term, a->offset)
+  {
+    const poly *part = poly_from_term (&n->algebra, term);
+    value_range range = poly_range (&n->algebra, part);
+    if (!poly_has_atom_in (part, &view->varying))
+      continue;
+    if (term->coefficient != a->bytes
+        && term->coefficient != -(int64_t)a->bytes)
+      return 0;
+    span += range.upper - range.lower;
+  }
+  return cpu_lookup_steps (&n->job->target, a->bytes, span / a->bytes + 1);
+}
+
 static double
 access_cycles (const estimate *e, const memory_access *a, bool masked)
 {
@@ -258,6 +284,10 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
          whole = parts (e, a->bytes) * (a->writes ? 1 : vector_op);
   if (is_packed (e, a))
     return whole / e->shape.rows;
+  if (lookup_steps (e->view, a))
+    return 1
+           + parts (e, a->bytes < 2 ? 2 : a->bytes)
+                 * lookup_steps (e->view, a);
   const ir_node *around = ir_loop_around (a->node);
   bool jumps = jumps_in (n, a, around);
   unsigned maskable = e->target->masked_element_bytes;

@@ -62,6 +62,21 @@ total (int m, int n, const double *u)
   return all;
 }
 
+/* One sweep goes row by row, and the other straight through.  */
+/* { dg-report two_views threads vectors reason==null } */
+KERNEL void
+two_views (int steps, int m, int n, double *u, double *v)
+{
+  for (int step = 0; step < steps; step++)
+    {
+      for (int i = 1; i < m - 1; i++)
+        for (int j = 1; j < n - 1; j++)
+          v[i * n + j] = u[(i - 1) * n + j] - u[(i + 1) * n + j + 1];
+      for (int k = 0; k < m * n; k++)
+        u[k] += v[k] / 8;
+    }
+}
+
 /* Each element is read before the next iteration writes it.  */
 /* { dg-report shift_down vectors serial reason==dependence } */
 KERNEL void
@@ -105,6 +120,7 @@ main (void)
   TEST_PRINT (x, M);
   down_columns (M, N, u);
   shift_down (CELLS, u);
+  two_views (9, M, N, u, TEST_ZEROS (double, CELLS));
   float *y = TEST_ARRAY (float, CELLS, -1, 1);
   filter_rows (M, N, y, u);
   TEST_PRINT (y, CELLS);

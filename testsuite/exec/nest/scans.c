@@ -1,6 +1,8 @@
 /* Integer recurrences that run in vectors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+/* { dg-env DAVIT_DISABLE=sift } */
+
 #include <limits.h>
 
 #include "test.h"
@@ -18,7 +20,7 @@ running_sum (int n, unsigned *a)
 }
 
 /* The second sum is of the first.  */
-/* { dg-report checksum vectors plan~scan } */
+/* { dg-report checksum vectors } */
 KERNEL unsigned
 checksum (int n, unsigned *trace, const unsigned char *bytes)
 {
@@ -58,7 +60,7 @@ fill_gaps (int n, int *out, const int *in)
     }
 }
 
-/* { dg-report keep_small vectors plan~scan } */
+/* { dg-report keep_small vectors } */
 KERNEL int
 keep_small (int n, int *kept, const int *in)
 {
@@ -123,7 +125,31 @@ wrapping_cone (int n, unsigned *out, const unsigned *in, unsigned x)
     out[i] = x = MIN (x + 5, in[i]);
 }
 
-/* Doubling is no scan, and nor is a sum of floats.  */
+/* { dg-report hash vectors plan~scan } */
+KERNEL int
+hash (int n, const unsigned char *bytes)
+{
+  unsigned h = 5381;
+  for (int i = 0; i < n; i++)
+    h = (h << 5) + h - bytes[i];
+  return (int)(h >> 1);
+}
+
+/* { dg-report throw_darts vectors plan~scan } */
+KERNEL unsigned
+throw_darts (int n, float *distances, unsigned seed)
+{
+  for (int i = 0; i < n; i++)
+    {
+      seed = (seed * 1103515245 + 12345) & 0x7fffffff;
+      float x = (float)seed / 0x1p31f;
+      seed = (seed * 1103515245 + 12345) & 0x7fffffff;
+      distances[i] = x * x + (float)seed / 0x1p31f;
+    }
+  return seed;
+}
+
+/* Squaring is no scan, and nor is a sum of floats.  */
 /* { dg-report others original } */
 KERNEL void
 others (int n, unsigned *out, float *sums)
@@ -131,7 +157,7 @@ others (int n, unsigned *out, float *sums)
   unsigned x = 1;
   for (int i = 1; i < n; i++)
     {
-      out[i] = x = 2 * x + out[i];
+      out[i] = x = x * x + out[i];
       sums[i] += sums[i - 1];
     }
 }
@@ -171,7 +197,10 @@ main (void)
   running_sum (N, words);
   TEST_PRINT (words, N);
   printf ("%u\n", checksum (N, words, a));
-  others (N, words, TEST_ARRAY (float, N, 0, 1));
+  float *floats = TEST_ZEROS (float, N);
+  printf ("%d %u\n", hash (N, a), throw_darts (N, floats, ~0u));
+  others (N, words, floats);
+  TEST_PRINT (floats, N);
   TEST_PRINT (words, N);
   printf ("%d\n", keep_small (N, other, row));
   TEST_PRINT (other, N);

@@ -112,12 +112,13 @@ mend (struct nest *nest)
 static void
 look_up (struct nest *nest)
 {
+  int last = ONE_OF (nest, int, 7, 31, 31, 63, 255);
   subscript place = ranged (
-      TEXT (nest, "(%s & 31)", random_value (nest, U8, 1).text), 0, 31);
-  struct array *table
-      = new_plain_array (nest, ONE_OF (nest, type, F32, F64, U32, I64));
+      TEXT (nest, "(%s & %d)", random_value (nest, U8, 1).text, last), 0,
+      last);
+  struct array *table = new_plain_array (nest, pick_type (nest));
   value sum = element (nest, table, &place);
-  for (int k = 1 + pick (nest, 8); k > 0; k--)
+  for (int k = pick (nest, 9); k > 0; k--)
     {
       subscript next = shifted (nest, place, chance (nest, 90) ? k : k + 1);
       sum = combine (nest, sum, ONE_OF (nest, char, '+', '-'),
@@ -163,7 +164,10 @@ next_state (struct nest *nest, value x, const char *step)
       TEXT (nest, "(%s %s %s ? %s : %s)", moved, extreme, own, moved, own),
       TEXT (nest, "(%s %s %s ? %s : %s) + %s", x.text, extreme, own, x.text,
             own, step),
-      own);
+      own,
+      TEXT (nest, "(%s * %su + %s) & %s", x.text,
+            ONE_TEXT (nest, "2", "33", "69069"), own,
+            ONE_TEXT (nest, "0xffff", "0x3ffffff", "0xff7f")));
 }
 
 /* Keeps a running total, minimum or the like, in a variable or in an array. */
@@ -188,6 +192,31 @@ run_along (struct nest *nest)
                   chance (nest, 50) ? x.text : next_state (nest, x, step));
   line (nest, "%s = %s;", target.text, first);
   assign (nest, random_target (nest), chance (nest, 50) ? x : target);
+}
+
+/* Adds to a bin or two that take some work to find.  */
+static void
+tally (struct nest *nest)
+{
+  value weight
+      = declare (nest, convert (nest, random_value (nest, F32, 3), F32));
+  subscript bin = ranged (
+      declare (nest, variable (TEXT (nest, "(%s & 15)",
+                                     random_value (nest, I32, 3).text),
+                               I32))
+          .text,
+      0, 15);
+  struct array *bins = new_plain_array (nest, pick_type (nest));
+  bins->is_written = true;
+  if (chance (nest, 40))
+    line (nest, "if (%s)", random_condition (nest, 1));
+  open_block (nest);
+  for (int k = pick (nest, 2); k >= 0; k--)
+    {
+      subscript place = shifted (nest, bin, k);
+      accumulate (nest, element (nest, bins, &place), weight);
+    }
+  close_block (nest);
 }
 
 /* Halves a range of a table until nothing is left.  */
@@ -219,8 +248,9 @@ void
 single_loops (struct nest *nest)
 {
   static void (*const bodies[]) (struct nest *)
-      = { shift_along, delay,   filter,    search,    choose_index, mend,
-          narrow_sum,  look_up, run_along, run_along, run_along,    bisect };
+      = { shift_along, delay,      filter,  search,    choose_index,
+          mend,        narrow_sum, look_up, run_along, run_along,
+          run_along,   bisect,     tally,   tally };
   if (chance (nest, 25))
     open_loop (nest, shifted (nest, nest->radius, 1), 0);
   open_loop (nest, longest_size (nest), chance (nest, 20));
