@@ -20,14 +20,28 @@ replace (simplifier *self, const ir_node *old, ir_node *replacement)
 
 /* Dissolving.  What is put in a node's place is yet to be simplified.  */
 
+static decision
+decided_by_outer_branch (const ir_node *branch)
+{
+  const ir_node *outer = ir_parent (branch);
+  if (!outer || outer->op != IR_IF)
+    return NOT_KNOWN;
+  premises known;
+  premises_of_arm (&known, outer, branch->block != outer->blocks[0]);
+  return premises_decide (&known, ir_operand (branch, 0));
+}
+
 static bool
 dissolve_branch (simplifier *self, ir_node *branch)
 {
   ir_node *test = ir_operand (branch, 0);
   value_range truth = range_here (self, test);
-  if (truth.lower != truth.upper && test->op != IR_UNDEF)
+  decision taken = truth.lower == truth.upper || test->op == IR_UNDEF
+                       ? (decision)truth.lower
+                       : decided_by_outer_branch (branch);
+  if (taken == NOT_KNOWN)
     return false;
-  unsigned arm = !truth.lower;
+  unsigned arm = taken == KNOWN_FALSE;
   edit_move_contents (branch->blocks[arm], branch);
   VEC_FOR_EACH (result, branch->results)
     replace (self, *result, arm_value (*result, arm));

@@ -395,9 +395,13 @@ static double
 turn_cycles (const estimate *e, const ir_node *node, bool masked)
 {
   double each = scalar_cycles (node), once = 0;
+  for (unsigned i = node->op == IR_STORE; i < node->operands.count; i++)
+    if (varies (e->view, ir_operand (node, i))
+        && !is_in_turn (e->view, ir_operand (node, i)))
+      each += vector_op;
   if (node == e->view->turn.last)
     {
-      each += loop_overhead + 1 + masked;
+      each += loop_overhead + 0.5 + masked;
       once = masked ? misprediction : 2 * branch;
     }
   return each * e->shape.lanes + once;

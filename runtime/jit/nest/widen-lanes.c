@@ -118,6 +118,24 @@ call_by_lane (widener *w, const ir_node *call)
   define (w, call, write_lane (&l, ir_clone (&l.in, call, &l.map)));
 }
 
+/* An address that moves evenly is cheaper to work out than to fetch.  */
+static void
+step_address (lane_loop *l, const memory_access *a)
+{
+  const poly *stride = lane_stride (l->w->view, a);
+  if (!stride || is_in_turn (l->w->view, ir_operand (a->node, 0)))
+    return;
+  widener *w = l->w;
+  ir_builder ahead = ir_before (w->b.fn, l->loop);
+  ir_node *first
+      = ir_binary (&ahead, IR_PTRADD, ir_mapped (&w->scalars, a->base),
+                   poly_emit (&ahead, a->offset, &w->scalars));
+  ir_node *step = poly_emit (&ahead, stride, &w->scalars);
+  ir_map_put (&l->map, ir_operand (a->node, 0),
+              ir_binary (&l->in, IR_PTRADD, first,
+                         ir_binary (&l->in, IR_MUL, l->lane, step)));
+}
+
 void
 take_turns (widener *w)
 {
@@ -125,6 +143,8 @@ take_turns (widener *w)
   IR_FOR_EACH_NODE (node, w->view->turn.last->block)
     if (is_in_turn (w->view, node))
       {
+        if (ir_is_load_or_store (node))
+          step_address (&l, nest_access (w->view->nest, node));
         fetch_operands (&l, node, NULL);
         ir_clone (&l.in, node, &l.map);
       }
