@@ -1,11 +1,12 @@
 noinst_LTLIBRARIES += libjit.la
-libjit_la_LIBADD = $(ISL_LIBS)
+libjit_la_LIBADD = $(ISL_LIBS) -lm
 libjit_la_SOURCES = \
   runtime/jit/cleanup.c \
   runtime/jit/compile.c \
   runtime/jit/compile.h \
   runtime/jit/enabled.c \
   runtime/jit/nest/apply.c \
+  runtime/jit/nest/assertions.c \
   runtime/jit/nest/borders.c \
   runtime/jit/nest/bounds.c \
   runtime/jit/nest/bounds.h \
@@ -83,6 +84,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/vet.h \
   runtime/jit/nest/wavefront.c \
   runtime/jit/nest/wavefront.h \
+  runtime/jit/nest/whole.c \
   runtime/jit/nest/widen-lanes.c \
   runtime/jit/nest/widen-memory.c \
   runtime/jit/nest/widen-transpose.c \

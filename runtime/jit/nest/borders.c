@@ -230,9 +230,21 @@ examine_remainder (splitter *s, ir_node *node)
       }
 }
 
+/* A mirror at the edge, as in abs (x − 1).  */
+static void
+examine_magnitude (splitter *s, ir_node *node)
+{
+  ir_node *value = ir_operand (node, 0),
+          *zero = ir_const (s->nest->fn, node->type, 0);
+  if (order_inside (s, node, zero, 0, value))
+    record (s, node, value, 0);
+}
+
 static void
 examine (splitter *s, ir_node *node)
 {
+  if (node->op == IR_ABS)
+    examine_magnitude (s, node);
   if (node->operands.count != 2 || !ir_is_int (ir_operand (node, 0)->type))
     return;
   ir_node *left = ir_operand (node, 0), *right = ir_operand (node, 1);
@@ -283,12 +295,10 @@ add_borders (splitter *s, ir_node *borders[2])
   ir_builder b = ir_before (fn, loop), after = ir_after (fn, loop);
   borders[0] = clone_between (&b, loop, lower, lower);
   borders[1] = clone_between (&after, loop, upper, upper);
-  for (unsigned i = 0; i < loop->results.count; i++)
-    {
-      ir_replace (loop->results.items[i], borders[1]->results.items[i]);
-      *ir_initial (borders[1], i) = loop->results.items[i];
-      *ir_initial (loop, i) = borders[0]->results.items[i];
-    }
+  borders[0]->flags |= IR_RARE;
+  borders[1]->flags |= IR_RARE;
+  chain_loops (loop, borders[1]);
+  chain_loops (borders[0], loop);
 }
 
 static bool

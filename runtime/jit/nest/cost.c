@@ -69,7 +69,7 @@ expected_trips (nest *n, const ir_node *loop)
   if (loop->op != IR_FOR)
     return UNKNOWN_WHILE_TRIPS;
   const poly *trips = trip_count (&n->algebra, loop);
-  ir_int most = poly_range (&n->algebra, trips).upper;
+  ir_int most = most_trips (n, loop);
   double limit
       = ir_is_const (ir_go_on (loop), 1) ? UNKNOWN_TRIPS : UNKNOWN_WHILE_TRIPS;
   if (poly_is_constant (trips, NULL) && limit == UNKNOWN_TRIPS)

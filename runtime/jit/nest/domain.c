@@ -34,22 +34,45 @@ splittable_term (algebra *al, const poly *p)
   return NULL;
 }
 
+/* P with operand number INDEX in the place of that minimum or maximum.  */
+static const poly *
+with_operand (algebra *al, const poly *p, const poly_term *term,
+              unsigned index)
+{
+  const poly *part = poly_of (al, ir_operand (term->atoms[0], index));
+  return poly_add (al, poly_subtract (al, p, poly_from_term (al, term)),
+                   poly_scale (al, part, term->coefficient));
+}
+
 /* Adds P ≥ 0.  `i < min (a, b)' also gives i < a and i < b.  */
 static const domain *
 with_parts (algebra *al, const domain *known, const poly *p, unsigned depth)
 {
   known = with (al, known, p);
   const poly_term *term = p && depth < 3 ? splittable_term (al, p) : NULL;
-  if (!term)
-    return known;
-  const poly *rest = poly_subtract (al, p, poly_from_term (al, term));
-  VEC_FOR_EACH (operand, term->atoms[0]->operands)
-    {
-      const poly *part
-          = poly_scale (al, poly_of (al, *operand), term->coefficient);
-      known = with_parts (al, known, poly_add (al, rest, part), depth + 1);
-    }
+  for (unsigned i = 0; term && i < 2; i++)
+    known = with_parts (al, known, with_operand (al, p, term, i), depth + 1);
   return known;
+}
+
+static ir_int
+greatest_within (algebra *al, const poly *p, unsigned depth)
+{
+  ir_int most = poly_range (al, p).upper;
+  const poly_term *term = p && depth < 3 ? splittable_term (al, p) : NULL;
+  for (unsigned i = 0; term && i < 2; i++)
+    {
+      ir_int bound
+          = greatest_within (al, with_operand (al, p, term, i), depth + 1);
+      most = bound < most ? bound : most;
+    }
+  return most;
+}
+
+ir_int
+greatest_value (algebra *al, const poly *p)
+{
+  return greatest_within (al, p, 0);
 }
 
 /* Adds LOW + GAP ≤ HIGH.  */

@@ -29,7 +29,11 @@ const domain *domain_within (algebra *, const domain *known,
    negative.  */
 const poly *trip_count (algebra *, const ir_node *loop);
 
-/* Computes that number, or zero.  */
+/* No less than any value of P.  It sees that min (x + 2, w) − max (x − 1, 0)
+   is at most 3.  */
+ir_int greatest_value (algebra *, const poly *p);
+
+/* Computes the trip count, or zero.  */
 ir_node *emit_trip_count (ir_builder *, const ir_node *loop);
 
 /* For a DIVIDEND that is not negative, and a positive DIVISOR.  */

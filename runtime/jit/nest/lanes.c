@@ -51,10 +51,7 @@ is_ragged (const lane_view *view, const ir_node *inner)
   return varies (view, inner) && is_counted (inner)
          && changes_slowly (view, ir_lower (inner))
          && changes_slowly (view, ir_upper (inner))
-         && poly_range (&view->nest->algebra,
-                        trip_count (&view->nest->algebra, inner))
-                    .upper
-                > SHORTEST_RAGGED
+         && most_trips (view->nest, inner) > SHORTEST_RAGGED
          && jit_enabled (view->nest->job, "ragged");
 }
 
@@ -326,11 +323,11 @@ starts_together (const lane_view *view, const ir_node *inner)
   if (inner->op != IR_FOR || !varies (view, ir_lower (inner)))
     return true;
   int64_t step;
+  const poly *lower = poly_of (&view->nest->algebra, ir_lower (inner));
   return inner->imm == 1
-         && poly_is_constant (lane_step (view, poly_of (&view->nest->algebra,
-                                                        ir_lower (inner))),
-                              &step)
-         && step >= -1 && step <= 1;
+         && (poly_is_constant (lane_step (view, lower), &step)
+                 ? step >= -1 && step <= 1
+                 : is_ragged (view, inner));
 }
 
 static bool

@@ -9,6 +9,7 @@
    masks, and a contraction's loads become plain enough to pack.  */
 
 #include "jit/nest/restructure.h"
+#include "jit/nest/slice.h"
 #include "opt/opt.h"
 
 enum
@@ -84,18 +85,6 @@ does_nothing (const ir_node *loop)
   return !(ir_nested_traits (loop) & (IR_WRITES | IR_EFFECT));
 }
 
-/* Makes REST start where LOOP ends, with what that leaves.  */
-static void
-chain (ir_node *loop, ir_node *rest)
-{
-  rest->operands.items[0] = ir_upper (loop);
-  for (unsigned i = 0; i < loop->results.count; i++)
-    {
-      ir_replace (loop->results.items[i], rest->results.items[i]);
-      *ir_initial (rest, i) = loop->results.items[i];
-    }
-}
-
 /* A loop that holds others is only cut short, never doubled.  */
 static bool
 split_at (nest *n, ir_node *loop, const mask *m)
@@ -114,7 +103,10 @@ split_at (nest *n, ir_node *loop, const mask *m)
     edge = ir_binary (&b, IR_SMAX, edge, ir_lower (loop));
   loop->operands.items[1] = ir_binary (&b, IR_SMIN, edge, ir_upper (loop));
   if (!is_idle)
-    chain (loop, rest);
+    {
+      rest->operands.items[0] = ir_upper (loop);
+      chain_loops (loop, rest);
+    }
   ir_replace (m->test, ir_bool (&b, m->before));
   opt_simplify (n->fn, ir_body (loop));
   return true;

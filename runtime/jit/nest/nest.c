@@ -275,7 +275,7 @@ node_count (const ir_node *loop)
 ir_int
 most_trips (nest *n, const ir_node *loop)
 {
-  return poly_range (&n->algebra, trip_count (&n->algebra, loop)).upper;
+  return greatest_value (&n->algebra, trip_count (&n->algebra, loop));
 }
 
 bool

@@ -63,6 +63,8 @@ restructure (nest *n)
     const char *name;
     void (*run) (nest *);
   } steps[] = { { "narrow", guard_narrow_indices },
+                { "assertions", check_assertions_ahead },
+                { "whole", sum_whole_numbers },
                 { "masks", bound_by_masks },
                 { "repeats", drop_repeated_accesses },
                 { "memories", recompute_memories },

@@ -11,6 +11,7 @@
  */
 
 #include "jit/nest/dependence.h"
+#include "jit/nest/private.h"
 #include "jit/nest/restructure.h"
 #include "jit/nest/slice.h"
 #include "opt/opt.h"
@@ -83,7 +84,8 @@ element_of (nest *n, const ir_node *loop, const memory_access *first)
                && ir_parent (loop) == n->stage
                && first->array->kind == ARRAY_PLAIN
                && !poly_varies (first->offset, n->stage)
-               && e.accesses.count == first->array->accesses.count;
+               && accesses_in (n, loop, first->base).count
+                      == first->array->accesses.count;
   return e;
 }
 
@@ -97,6 +99,8 @@ is_left_alone (nest *n, const ir_node *loop, const element *e)
     if (ir_is_inside ((*other)->node, loop) && !is_same_element (held, *other)
         && ((*other)->writes || e->written)
         && may_share_memory (n, held, *other)
+        && !(held->base == (*other)->base && (*other)->offset
+             && in_different_fields (held, *other))
         && (!e->witness || n->verdicts_final
             || may_coincide (n, e->witness, *other,
                              (meeting){ .within = loop })))

@@ -8,6 +8,12 @@
 
 #include "jit/nest/nest.h"
 
+/* Makes guards of the assertions that bounds can decide.  */
+void check_assertions_ahead (nest *);
+
+/* Makes integer sums of those of doubles that never round.  */
+void sum_whole_numbers (nest *);
+
 /* Drops the loads and stores that only a possible overlap had kept.  */
 void drop_repeated_accesses (nest *);
 

@@ -242,6 +242,15 @@ peel_iterations (ir_function *fn, ir_node *loop, unsigned count)
       = clone_between (&b, loop, ir_lower (loop),
                        ir_binary (&b, IR_SMIN, start, ir_upper (loop)));
   loop->operands.items[0] = start;
-  for (unsigned i = 0; i < loop->results.count; i++)
-    *ir_initial (loop, i) = first->results.items[i];
+  chain_loops (first, loop);
+}
+
+void
+chain_loops (ir_node *first, ir_node *second)
+{
+  for (unsigned i = 0; i < first->results.count; i++)
+    {
+      ir_replace (first->results.items[i], second->results.items[i]);
+      *ir_initial (second, i) = first->results.items[i];
+    }
 }

@@ -48,6 +48,10 @@ ir_nodes find_sources (ir_node *value, const ir_node *scope, node_set *copies);
 ir_node *clone_between (ir_builder *, const ir_node *loop, ir_node *lower,
                         ir_node *upper);
 
+/* Makes SECOND, a later copy of the loop FIRST, go on with what that leaves,
+   and stand for it afterwards.  */
+void chain_loops (ir_node *first, ir_node *second);
+
 /* Gives the first COUNT iterations of LOOP, a `for' with step 1 whose lower
    bound has room for them, a loop of their own.  */
 void peel_iterations (ir_function *, ir_node *loop, unsigned count);

@@ -19,7 +19,9 @@ enum
 {
   MAX_FACTORS = 6,
   /* A row that is known to be this long is a good loop in itself.  */
-  LONG_ROW = 16
+  LONG_ROW = 16,
+  LARGEST_GROUP = 4,
+  MAX_GROUP_NODES = 400
 };
 
 /* Its value, if no factor is negative and it does not exceed MOST.  */
@@ -300,6 +302,48 @@ move_into_grid (nest *n, ir_node *loop, const grid *g, ir_map *replaced)
   edit_update_block (replaced, g->outer->block);
 }
 
+/* Whether LOOP, which is innermost and long, is better off in groups of ROW
+   iterations: a few, as for j / 2 or j % 2, which can then be unrolled.  */
+static bool
+wants_groups (nest *n, const ir_node *loop, const product *row,
+              const digit_list *digits)
+{
+  return !row->count && row->constant <= LARGEST_GROUP
+         && !loops_in (n->arena, ir_body (loop)).count
+         && most_trips (n, loop) > (ir_int)LONG_ROW * row->constant
+         && row->constant * node_count (loop) <= MAX_GROUP_NODES
+         && leads_to_address (n, loop, digits) && !jit_is_for_gpu (n->job);
+}
+
+/* Leaves LOOP with whole groups of SIZE, and gives its ends to copies.  */
+static grid
+make_groups (nest *n, ir_node *loop, int64_t size)
+{
+  ir_builder b = ir_before (n->fn, loop), after = ir_after (n->fn, loop);
+  ir_node *lower = ir_lower (loop),
+          *upper = ir_binary (&b, IR_SMAX, ir_upper (loop), lower);
+  grid g = { .width = ir_i64 (&b, size) };
+  ir_node *first = ceiling_quotient (&b, lower, g.width),
+          *end = ir_binary (&b, IR_UDIV, upper, g.width);
+  ir_node *start = exact (&b, IR_MUL, first, g.width);
+  ir_node *head
+      = clone_between (&b, loop, lower, ir_binary (&b, IR_SMIN, start, upper));
+  ir_node *tail = clone_between (
+      &after, loop,
+      ir_binary (&b, IR_SMAX, start, exact (&b, IR_MUL, end, g.width)), upper);
+  head->flags |= IR_RARE;
+  tail->flags |= IR_RARE;
+  chain_loops (head, loop);
+  chain_loops (loop, tail);
+
+  g.outer = ir_for (&b, first, end, 1);
+  b = ir_at_end (n->fn, ir_body (g.outer));
+  g.row_start = exact (&b, IR_MUL, ir_counter (g.outer), g.width);
+  g.inner = ir_for (&b, ir_i64 (&b, 0), g.width, 1);
+  g.inner->extent = (uint64_t)size;
+  return g;
+}
+
 static bool
 unflatten (nest *n, ir_node *loop)
 {
@@ -312,13 +356,15 @@ unflatten (nest *n, ir_node *loop)
   bool is_whole = ir_is_const (ir_lower (loop), 0)
                   && factorise (n, ir_upper (loop), &total)
                   && divide_product (total, row, &rows);
+  bool in_groups = !is_whole && wants_groups (n, loop, row, &digits);
   if (!(has_long_rows (n, row) && has_row_and_column (&digits))
-      && !(is_whole && leads_to_address (n, loop, &digits)))
+      && !(is_whole && leads_to_address (n, loop, &digits)) && !in_groups)
     return false;
 
   if (is_whole)
     require_exact (n, &total, loop);
-  grid g = make_grid (n, loop, row, is_whole ? &rows : NULL);
+  grid g = in_groups ? make_groups (n, loop, row->constant)
+                     : make_grid (n, loop, row, is_whole ? &rows : NULL);
   ir_map replaced = { .arena = n->arena };
   VEC_FOR_EACH (it, digits)
     if (divide_product (it->divisor, row, &rows))
@@ -334,7 +380,7 @@ static bool
 unflatten_one (nest *n)
 {
   IR_FOR_EACH_NESTED (node, nest_body (n))
-    if (is_counted (node) && unflatten (n, node))
+    if (is_counted (node) && !(node->flags & IR_RARE) && unflatten (n, node))
       return true;
   return false;
 }

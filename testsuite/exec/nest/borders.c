@@ -56,6 +56,38 @@ nearest_height (int n, float *x, const struct site *sites, int count)
     }
 }
 
+/* The borders must not make vectors down the columns look cheaper.  */
+/* { dg-report mirrored threads vectors {plan~threads; } } */
+KERNEL void
+mirrored (int w, int h, float *out, const float *in)
+{
+  for (int y = 0; y < h; y++)
+    for (int x = 0; x < w; x++)
+      out[y * w + x] = in[abs (y - 1) * w + x] + in[y * w + abs (x - 2)];
+}
+
+/* { dg-report trailing_sum threads vectors } */
+KERNEL void
+trailing_sum (int n, int width, float *out, const float *in)
+{
+  for (int i = 0; i < n; i++)
+    {
+      float sum = 0;
+      for (int j = i < width ? 0 : i - width; j <= i; j++)
+        sum += in[j];
+      out[i] = sum;
+    }
+}
+
+/* It goes in pairs, between ends that may each be half of one.  */
+/* { dg-report interpolate threads vectors } */
+KERNEL void
+interpolate (unsigned short from, int to, float *out, const float *in)
+{
+  for (int i = from; i < to; i++)
+    out[i] += i % 2 ? (in[i / 2] + in[i / 2 + 1]) / 2 : in[i / 2];
+}
+
 int
 main (void)
 {
@@ -75,6 +107,12 @@ main (void)
   TEST_PRINT (out, CELLS);
   tested (W, H, edges, TEST_ARRAY (unsigned char, CELLS, 0, 256));
   TEST_PRINT (edges, CELLS);
+  mirrored (W, H, out, in);
+  TEST_PRINT (out, CELLS);
+  trailing_sum (CELLS, 70, out, in);
+  for (unsigned short from = 101; from < 103; from++)
+    interpolate (from, CELLS - 2 * from, out, in);
+  TEST_PRINT (out, CELLS);
   wrapped (CELLS, out, in);
   nearest_height (CELLS, out, (void *)in, 50);
   TEST_PRINT (out, CELLS);

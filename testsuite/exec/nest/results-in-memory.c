@@ -21,6 +21,20 @@ summarise (int n, const float *x, float *least, float *most, long *clipped)
     }
 }
 
+/* { dg-report enclose threads vectors } */
+KERNEL void
+enclose (int n, const float *x, int *span)
+{
+  for (int i = 0; i < n; i++)
+    if (x[i] > 0.99f)
+      {
+        if (i < span[0])
+          span[0] = i;
+        if (i > span[1])
+          span[1] = i;
+      }
+}
+
 int
 main (void)
 {
@@ -36,6 +50,9 @@ main (void)
   mprotect (most, PAGE, PROT_READ);
   float least = 0;
   long clipped;
+  int span[] = { N, -1 };
+  enclose (N, TEST_ARRAY (float, N, -1, 1), span);
+  TEST_PRINT (span, 2);
   summarise (N, TEST_ARRAY (float, N, -1, 1), &least, most, &clipped);
   printf ("%a %a %ld\n", least, *most, clipped);
 }

@@ -219,6 +219,40 @@ tally (struct nest *nest)
   close_block (nest);
 }
 
+/* Totals integers in a double.  */
+static void
+whole_sum (struct nest *nest)
+{
+  const char *a
+      = random_value (nest, ONE_OF (nest, type, U8, I16, I32, U32), 0).text;
+  const char *b
+      = random_value (nest, ONE_OF (nest, type, U8, I8, I16), 0).text;
+  const char *real = ONE_TEXT (nest, "double", "double", "float");
+  if (chance (nest, 25))
+    line (nest, "if (%s)", random_condition (nest, 0));
+  line (nest, "%s %s (%s) %s %s;", new_result (nest, F64, pick (nest, 3)).text,
+        ONE_TEXT (nest, "+=", "-="), real, a,
+        ONE_TEXT (nest, "", "/ 64", "* 0.75", "/ 3", TEXT (nest, "* %s", b),
+                  TEXT (nest, "- %s", b)));
+}
+
+/* Reads an array at a fraction of the loop's pace.  */
+static void
+stretch (struct nest *nest)
+{
+  subscript slow = nest->loops[nest->depth].counter;
+  const char *i = slow.text;
+  int pace = ONE_OF (nest, int, 2, 2, 3, 4);
+  slow.text = TEXT (nest, "(%s / %d)", i, pace);
+  for (int call = 0; call < CALLS; call++)
+    slow.low[call] /= pace, slow.high[call] /= pace;
+  value source
+      = element (nest, new_plain_array (nest, pick_type (nest)), &slow);
+  if (chance (nest, 40))
+    line (nest, "if (%s %% %d)", i, pace);
+  accumulate (nest, random_target (nest), source);
+}
+
 /* Halves a range of a table until nothing is left.  */
 static void
 bisect (struct nest *nest)
@@ -248,9 +282,9 @@ void
 single_loops (struct nest *nest)
 {
   static void (*const bodies[]) (struct nest *)
-      = { shift_along, delay,      filter,  search,    choose_index,
-          mend,        narrow_sum, look_up, run_along, run_along,
-          run_along,   bisect,     tally,   tally };
+      = { shift_along, delay,   filter,    search,    choose_index, mend,
+          narrow_sum,  look_up, run_along, run_along, run_along,    bisect,
+          tally,       tally,   whole_sum, stretch };
   if (chance (nest, 25))
     open_loop (nest, shifted (nest, nest->radius, 1), 0);
   open_loop (nest, longest_size (nest), chance (nest, 20));
