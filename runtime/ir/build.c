@@ -3,6 +3,8 @@
 
 #include "ir/build.h"
 
+#include <string.h>
+
 ir_builder
 ir_before (ir_function *fn, ir_node *node)
 {
@@ -97,6 +99,39 @@ ir_resize (ir_builder *b, ir_op extension, ir_type type, ir_node *value)
     return value;
   bool narrows = ir_bits (type) < ir_bits (value->type);
   return ir_convert (b, narrows ? IR_TRUNC : extension, type, value);
+}
+
+ir_node *
+ir_splat (ir_builder *b, ir_node *scalar, unsigned lanes)
+{
+  ir_type type = ir_vector (scalar->type, lanes);
+  if (scalar->op == IR_CONST)
+    return ir_const (b->fn, type, scalar->imm);
+  if (scalar->op == IR_UNDEF)
+    return ir_undef (b->fn, type);
+  return lanes == 1 ? scalar : IR_EMIT (b, IR_SPLAT, type, scalar);
+}
+
+ir_node *
+ir_extract (ir_builder *b, ir_node *vector, unsigned first, unsigned lanes)
+{
+  if (lanes == ir_lanes (vector->type))
+    return vector;
+  ir_node *part
+      = IR_EMIT (b, IR_EXTRACT, ir_vector (vector->type, lanes), vector);
+  part->imm = first;
+  return part;
+}
+
+ir_node *
+ir_shuffle (ir_builder *b, unsigned lanes, const int *picks, unsigned count,
+            ir_node *const *sources)
+{
+  ir_node *shuffle = ir_emit (
+      b, IR_SHUFFLE, ir_vector (sources[0]->type, lanes), count, sources);
+  shuffle->picks = memcpy (ARENA_ARRAY (b->fn->arena, int, lanes), picks,
+                           lanes * sizeof *picks);
+  return shuffle;
 }
 
 ir_node *

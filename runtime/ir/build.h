@@ -53,6 +53,17 @@ ir_node *ir_convert (ir_builder *, ir_op, ir_type type, ir_node *value);
 ir_node *ir_resize (ir_builder *, ir_op extension, ir_type type,
                     ir_node *value);
 
+/* SCALAR in each of LANES lanes; a constant or undef gives another.  */
+ir_node *ir_splat (ir_builder *, ir_node *scalar, unsigned lanes);
+
+/* LANES lanes of VECTOR from number FIRST on; itself if that is all.  */
+ir_node *ir_extract (ir_builder *, ir_node *vector, unsigned first,
+                     unsigned lanes);
+
+/* LANES lanes of the COUNT SOURCES, as ops.def says.  PICKS is copied.  */
+ir_node *ir_shuffle (ir_builder *, unsigned lanes, const int *picks,
+                     unsigned count, ir_node *const *sources);
+
 ir_node *ir_load (ir_builder *, ir_type, ir_node *pointer);
 ir_node *ir_store (ir_builder *, ir_node *pointer, ir_node *value);
 

@@ -229,7 +229,7 @@ reverse_bytes (ir_builder *b, ir_node *value)
     picks[i] = (int)(i ^ last);
   ir_node *source = make_bitcast (b, ir_vector (IR_I8, bytes), value);
   return make_bitcast (b, value->type,
-                       make_shuffle (b, bytes, 1, &source, picks));
+                       ir_shuffle (b, bytes, picks, 1, &source));
 }
 
 static ir_node *

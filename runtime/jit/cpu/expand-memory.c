@@ -55,9 +55,9 @@ divert (ir_builder *b, addresses at, ir_node *mask)
   ir_node *bytes = ir_binary_imm (
       b, IR_MUL, ir_resize (b, IR_SEXT, IR_I64, at.offsets), at.scale);
   ir_node *wanted
-      = ir_binary (b, IR_PTRADD, make_splat (b, lanes, at.base), bytes);
+      = ir_binary (b, IR_PTRADD, ir_splat (b, at.base, lanes), bytes);
   return (addresses){ .offsets = ir_select (b, mask, wanted,
-                                            make_splat (b, lanes, cell)) };
+                                            ir_splat (b, cell, lanes)) };
 }
 
 static bool
@@ -169,8 +169,8 @@ gather_words (rewriter *r, const ir_node *gather, addresses at)
   ir_builder *b = r->b;
   ir_node *odd
       = ir_binary_imm (b, IR_AND, make_bitcast (b, IR_I64, at.base), 3);
-  ir_node *odds = make_splat (b, ir_lanes (gather->type),
-                              ir_convert (b, IR_TRUNC, IR_I32, odd));
+  ir_node *odds = ir_splat (b, ir_convert (b, IR_TRUNC, IR_I32, odd),
+                            ir_lanes (gather->type));
   if (at.scale == 1 && ir_bits (gather->type) == 8
       && ir_bits (at.offsets->type) == 32)
     {

@@ -69,7 +69,7 @@ expand_select (rewriter *r, const ir_node *node)
   if (ir_element (node->type) != IR_BOOL)
     return merge_selects (r, node);
   if (condition->type != node->type)
-    condition = make_splat (b, ir_lanes (node->type), condition);
+    condition = ir_splat (b, condition, ir_lanes (node->type));
   ir_node *taken = ir_binary (b, IR_AND, condition, if_true);
   return ir_binary (b, IR_OR, taken,
                     ir_binary (b, IR_AND, ir_not (b, condition), if_false));

@@ -155,8 +155,8 @@ weave (weaver *w, bundle *all)
     return all->woven;
   const ir_node *first = all->fields[0];
   if (!all->operands[0])
-    return all->woven = make_shuffle (&w->b, ir_lanes (first->type), w->count,
-                                      all->fields, w->root->picks);
+    return all->woven = ir_shuffle (&w->b, ir_lanes (first->type),
+                                    w->root->picks, w->count, all->fields);
   ir_node *operands[3];
   for (unsigned k = 0; k < first->operands.count; k++)
     operands[k] = weave (w, all->operands[k]);

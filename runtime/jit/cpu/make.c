@@ -3,8 +3,6 @@
 
 #include "jit/cpu/make.h"
 
-#include <string.h>
-
 ir_node *
 make_bitcast (ir_builder *b, ir_type type, ir_node *value)
 {
@@ -22,26 +20,6 @@ make_recast (ir_builder *b, ir_type type, ir_node *value)
 }
 
 ir_node *
-make_splat (ir_builder *b, unsigned lanes, ir_node *scalar)
-{
-  ir_type type = ir_vector (scalar->type, lanes);
-  if (scalar->op == IR_CONST)
-    return ir_const (b->fn, type, scalar->imm);
-  return lanes == 1 ? scalar : IR_EMIT (b, IR_SPLAT, type, scalar);
-}
-
-ir_node *
-make_extract (ir_builder *b, ir_node *vector, unsigned first, unsigned lanes)
-{
-  if (lanes == ir_lanes (vector->type))
-    return vector;
-  ir_node *part
-      = IR_EMIT (b, IR_EXTRACT, ir_vector (vector->type, lanes), vector);
-  part->imm = first;
-  return part;
-}
-
-ir_node *
 make_lane (ir_builder *b, ir_node *value, unsigned lane)
 {
   ir_type element = ir_element (value->type);
@@ -56,19 +34,8 @@ make_lane (ir_builder *b, ir_node *value, unsigned lane)
     case IR_BUILD:
       return ir_operand (value, lane);
     default:
-      return make_extract (b, value, lane, 1);
+      return ir_extract (b, value, lane, 1);
     }
-}
-
-ir_node *
-make_shuffle (ir_builder *b, unsigned lanes, unsigned count,
-              ir_node *const *sources, const int *picks)
-{
-  ir_node *shuffle = ir_emit (
-      b, IR_SHUFFLE, ir_vector (sources[0]->type, lanes), count, sources);
-  shuffle->picks = memcpy (ARENA_ARRAY (b->fn->arena, int, lanes), picks,
-                           lanes * sizeof *picks);
-  return shuffle;
 }
 
 ir_node *

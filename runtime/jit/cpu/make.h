@@ -10,22 +10,12 @@
 ir_node *make_bitcast (ir_builder *, ir_type type, ir_node *value);
 ir_node *make_recast (ir_builder *, ir_type type, ir_node *value);
 
-ir_node *make_splat (ir_builder *, unsigned lanes, ir_node *scalar);
-
-/* LANES lanes of VECTOR, from number FIRST on.  */
-ir_node *make_extract (ir_builder *, ir_node *vector, unsigned first,
-                       unsigned lanes);
-
 /* Lane number LANE of VALUE, with no `extract' if VALUE was made of scalars.
    A scalar is every lane of itself.  */
 ir_node *make_lane (ir_builder *, ir_node *value, unsigned lane);
 
 /* PART, and then zeros up to the lanes of TYPE.  */
 ir_node *make_padded (ir_builder *, ir_type type, ir_node *part);
-
-/* PICKS is copied.  */
-ir_node *make_shuffle (ir_builder *, unsigned lanes, unsigned count,
-                       ir_node *const *sources, const int *picks);
 
 /* A vector of TYPE with the constants VALUES.  */
 ir_node *make_constants (ir_builder *, ir_type type, const int *values);

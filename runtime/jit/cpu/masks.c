@@ -122,9 +122,9 @@ as_integers (widener *self, ir_builder *b, ir_node *mask, unsigned bits)
   if (mask->op == IR_SPLAT)
     {
       ir_builder there = ir_before (b->fn, mask);
-      return make_splat (
-          &there, ir_lanes (type),
-          ir_convert (&there, IR_SEXT, type, ir_operand (mask, 0)));
+      return ir_splat (
+          &there, ir_convert (&there, IR_SEXT, type, ir_operand (mask, 0)),
+          ir_lanes (type));
     }
 
   unsigned own = mask_width (&self->widths, mask);

@@ -202,8 +202,8 @@ strided_shuffle (ir_builder *b, const ir_node *node, unsigned first,
     sources[i] = make_bitcast (b, type, ir_operand (node, i));
   for (unsigned i = 0; i < ir_lanes (node->type); i++)
     picks[i] = (int)(first + i * stride);
-  return make_shuffle (b, ir_lanes (node->type), node->operands.count, sources,
-                       picks);
+  return ir_shuffle (b, ir_lanes (node->type), picks, node->operands.count,
+                     sources);
 }
 
 static ir_node *

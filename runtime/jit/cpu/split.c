@@ -169,7 +169,7 @@ cut_on_demand (splitter *self, ir_builder *b, ir_node *node, unsigned first,
   switch (node->op)
     {
     case IR_SPLAT:
-      return make_splat (b, lanes, source);
+      return ir_splat (b, source, lanes);
     case IR_BUILD:
       return lanes == 1 ? ir_operand (node, first)
                         : ir_emit (b, IR_BUILD, ir_vector (node->type, lanes),
@@ -209,8 +209,8 @@ slice_of (splitter *self, ir_node *value, unsigned first, unsigned lanes)
   else if (lanes > part)
     made = join_halves (self, &all->at, value, first, lanes);
   else
-    made = make_extract (&all->at, all->slices.items[first / part].value,
-                         first % part, lanes);
+    made = ir_extract (&all->at, all->slices.items[first / part].value,
+                       first % part, lanes);
   return add_slice (self, all, first, made);
 }
 
@@ -276,7 +276,7 @@ cut_shuffle (splitter *self, ir_builder *b, const ir_node *node,
                        + lane % step);
     }
   return sources.count
-             ? make_shuffle (b, lanes, sources.count, sources.items, picks)
+             ? ir_shuffle (b, lanes, picks, sources.count, sources.items)
              : ir_undef (self->fn, ir_vector (node->type, lanes));
 }
 

@@ -29,8 +29,8 @@ extract (rewriter *r, const ir_node *node)
                                         part_name (r, part), number),
                               whole)
                : make_recast (r->b, part, whole);
-  return make_extract (r->b, value, (unsigned)node->imm % ir_lanes (part),
-                       ir_lanes (node->type));
+  return ir_extract (r->b, value, (unsigned)node->imm % ir_lanes (part),
+                     ir_lanes (node->type));
 }
 
 /* A TYPE that starts as WHOLE, with PART as its part NUMBER.  */
@@ -191,7 +191,7 @@ pack (rewriter *r, const ir_node *node)
   for (unsigned i = 0; i < ir_lanes (node->type); i++)
     picks[i] = (int)(i % width / per_block * (8 * BLOCK_BYTES / to)
                      + i / width * per_block + i % width % per_block);
-  return make_shuffle (r->b, ir_lanes (node->type), 1, &packed, picks);
+  return ir_shuffle (r->b, ir_lanes (node->type), picks, 1, &packed);
 }
 
 ir_node *

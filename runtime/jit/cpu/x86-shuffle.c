@@ -602,10 +602,9 @@ permutation_of (ir_builder *b, const ir_node *shuffle, unsigned size)
           if (lane >= lanes || lane >= ir_lanes (from))
             continue;
           if (!part)
-            part
-                = lanes < ir_lanes (from)
-                      ? make_extract (b, whole, first % ir_lanes (from), lanes)
-                      : make_recast (b, p.type, whole);
+            part = lanes < ir_lanes (from)
+                       ? ir_extract (b, whole, first % ir_lanes (from), lanes)
+                       : make_recast (b, p.type, whole);
           p.picks[i]
               = STRIDE * enrol (&p, part) + (int)(lane * unit + i % unit);
         }

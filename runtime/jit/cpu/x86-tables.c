@@ -98,14 +98,14 @@ look_up (rewriter *r, const table *t, ir_node *indices)
   while (count < t->entries)
     count *= 2;
   if (lanes < each)
-    return make_extract (
+    return ir_extract (
         r->b, look_up (r, t, make_padded (r->b, t->type, indices)), 0, lanes);
   if (lanes == each)
     return choose (r, t, 0, count, indices);
   ir_node **parts = ARENA_ARRAY (r->b->fn->arena, ir_node *, lanes / each);
   for (unsigned i = 0; i < lanes / each; i++)
-    parts[i] = choose (r, t, 0, count,
-                       make_extract (r->b, indices, i * each, each));
+    parts[i]
+        = choose (r, t, 0, count, ir_extract (r->b, indices, i * each, each));
   return ir_emit (r->b, IR_CONCAT, indices->type, lanes / each, parts);
 }
 

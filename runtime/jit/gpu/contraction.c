@@ -593,8 +593,7 @@ read_lines (const tiling *t, ir_builder *b, const operand *o, ir_node *which,
               in_slab (t, b, o, which, down, line_in_tile (t, b, o->side, i)));
           vector->flags = IR_PRIVATE;
         }
-      lines[i] = IR_EMIT (b, IR_EXTRACT, o->load->type, vector);
-      lines[i]->imm = i % length;
+      lines[i] = ir_extract (b, vector, i % length, 1);
     }
 }
 

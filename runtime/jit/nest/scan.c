@@ -447,7 +447,8 @@ shift_up (widener *w, ir_node *values, unsigned span, ir_node *filling)
   int *picks = ARENA_ARRAY (w->b.fn->arena, int, w->lanes);
   for (unsigned lane = 0; lane < w->lanes; lane++)
     picks[lane] = (int)(w->lanes + lane - span);
-  return shuffle (&w->b, w->lanes, picks, 2, (ir_node *[]){ filling, values });
+  return ir_shuffle (&w->b, w->lanes, picks, 2,
+                     (ir_node *[]){ filling, values });
 }
 
 static ir_node *
@@ -456,7 +457,7 @@ spread_last (widener *w, ir_node *values)
   int *picks = ARENA_ARRAY (w->b.fn->arena, int, w->lanes);
   for (unsigned lane = 0; lane < w->lanes; lane++)
     picks[lane] = (int)w->lanes - 1;
-  return shuffle (&w->b, w->lanes, picks, 1, &values);
+  return ir_shuffle (&w->b, w->lanes, picks, 1, &values);
 }
 
 /* Applies the functions T to EARLIER.  Here KEEPS has all bits or none.  */
@@ -480,7 +481,7 @@ compose_lanes (widener *w, const scan *s, ir_node *x)
   ir_type type = x->type;
   transfer t = { ir_convert (b, IR_SEXT, type, widened (w, s->keeps)),
                  widened (w, s->own) };
-  ir_node *step = s->step ? splat (b, emit_step (b, s), w->lanes) : NULL;
+  ir_node *step = s->step ? ir_splat (b, emit_step (b, s), w->lanes) : NULL;
   for (unsigned span = 1; span < w->lanes; span *= 2)
     {
       ir_node *earlier = step ? advance (b, s->op, t.own,

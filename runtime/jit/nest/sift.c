@@ -284,8 +284,8 @@ emit_busy_bits (nest *n, ir_builder *b, ir_node *tester, ir_node *first)
       = ir_binary (&in, IR_SHL, ir_convert (&in, IR_ZEXT, IR_I32, busy),
                    ramp (&in, IR_I32, SIFT_LANES, 1));
   for (unsigned half = SIFT_LANES / 2; half; half /= 2)
-    bits = ir_binary (&in, IR_OR, extract (&in, bits, 0, half),
-                      extract (&in, bits, half, half));
+    bits = ir_binary (&in, IR_OR, ir_extract (&in, bits, 0, half),
+                      ir_extract (&in, bits, half, half));
   return ir_merge (n->fn, if_any, bits, ir_const (n->fn, IR_I32, 0));
 }
 

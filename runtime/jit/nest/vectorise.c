@@ -26,7 +26,7 @@ lanes_before (ir_builder *b, ir_node *first, ir_node *end, unsigned lanes)
   left = ir_convert (b, IR_TRUNC, IR_I32,
                      ir_binary_imm (b, IR_UMIN, left, lanes));
   return ir_binary (b, IR_SLT, ramp (b, IR_I32, lanes, 1),
-                    splat (b, left, lanes));
+                    ir_splat (b, left, lanes));
 }
 
 /* Combines the lanes of VECTORS into STATE.  */
@@ -40,8 +40,8 @@ combine_lanes (ir_builder *b, const carry_list *carried, ir_node **state,
     {
       for (unsigned i = 0; i < carried->count; i++)
         {
-          high[i] = extract (b, vectors[i], half, half);
-          low[i] = extract (b, vectors[i], 0, half);
+          high[i] = ir_extract (b, vectors[i], half, half);
+          low[i] = ir_extract (b, vectors[i], 0, half);
         }
       combine_partials (b, carried, low, high);
     }
@@ -137,8 +137,8 @@ emit_stretch (const lane_view *view, const vector_plan *plan,
   b = ir_at_end (fn, if_any->blocks[0]);
   ir_node **partials = ARENA_ARRAY (fn->arena, ir_node *, carried->count);
   for (unsigned i = 0; i < carried->count; i++)
-    partials[i] = splat (&b, partial_start (fn, &carried->items[i], state[i]),
-                         s.lanes);
+    partials[i] = ir_splat (
+        &b, partial_start (fn, &carried->items[i], state[i]), s.lanes);
   ir_node *start = s.lower;
   if (s.lead_in)
     start = ir_binary (

@@ -59,16 +59,6 @@ move_contiguous (widener *w, const memory_access *a, ir_node *address,
                       (ir_node *[4]){ address, value, mask });
 }
 
-ir_node *
-shuffle (ir_builder *b, unsigned lanes, const int *picks, unsigned count,
-         ir_node *const *sources)
-{
-  ir_node *node = ir_emit (b, IR_SHUFFLE, ir_vector (sources[0]->type, lanes),
-                           count, sources);
-  node->picks = picks;
-  return node;
-}
-
 static int *
 new_picks (const widener *w)
 {
@@ -86,8 +76,8 @@ shuffle_mask (widener *w, ir_node *mask, const int *picks, ir_type element)
   ir_node *bits
       = ir_convert (b, IR_SEXT, ir_int_type (ir_bits (element)), mask);
   ir_node *sources[] = { bits, ir_const (b->fn, bits->type, 0) };
-  return ir_binary_imm (b, IR_SLT, shuffle (b, w->lanes, filled, 2, sources),
-                        0);
+  return ir_binary_imm (b, IR_SLT,
+                        ir_shuffle (b, w->lanes, filled, 2, sources), 0);
 }
 
 static ir_node *
@@ -100,9 +90,9 @@ move_reversed (widener *w, const memory_access *a, ir_node *value)
   ir_node *address
       = address_at (w, a, a->offset, -(int64_t)(w->lanes - 1) * a->bytes);
   ir_node *moved = move_contiguous (
-      w, a, address, value ? shuffle (b, w->lanes, picks, 1, &value) : NULL,
+      w, a, address, value ? ir_shuffle (b, w->lanes, picks, 1, &value) : NULL,
       w->mask ? shuffle_mask (w, w->mask, picks, wide_type (w, a)) : NULL);
-  return value ? moved : shuffle (b, w->lanes, picks, 1, &moved);
+  return value ? moved : ir_shuffle (b, w->lanes, picks, 1, &moved);
 }
 
 /* Gathers and scatters.  */
@@ -188,7 +178,7 @@ scattered_address (widener *w, const memory_access *a)
   if (poly_is_constant (stride, &bytes) && bytes > -(1 << 22)
       && bytes < 1 << 22)
     return (scattered){ first, ramp (b, IR_I32, w->lanes, bytes), 1 };
-  ir_node *step = splat (b, poly_emit (b, stride, &w->scalars), w->lanes);
+  ir_node *step = ir_splat (b, poly_emit (b, stride, &w->scalars), w->lanes);
   return (scattered){
     first, ir_binary (b, IR_MUL, step, ramp (b, IR_I64, w->lanes, 1)), 1
   };
@@ -226,7 +216,7 @@ load_record (widener *w, const memory_access *a,
   for (unsigned lane = 0; lane < w->lanes; lane++)
     starts[lane] = ir_index (
         b, first,
-        ir_resize (b, IR_SEXT, IR_I64, extract (b, at.offsets, lane, 1)),
+        ir_resize (b, IR_SEXT, IR_I64, ir_extract (b, at.offsets, lane, 1)),
         at.scale);
   load_columns (w, a->node->type, size, starts, columns);
   for (unsigned i = 0; i < size; i++)
@@ -249,7 +239,7 @@ move_local (widener *w, const memory_access *a, ir_node *value)
   ir_node *addresses = ir_convert (b, IR_BITCAST, IR_I64,
                                    widened (w, ir_operand (a->node, 0)));
   ir_node *start
-      = splat (b, ir_convert (b, IR_BITCAST, IR_I64, local), w->lanes);
+      = ir_splat (b, ir_convert (b, IR_BITCAST, IR_I64, local), w->lanes);
   ir_node *offsets = ir_convert (b, IR_TRUNC, IR_I32,
                                  ir_binary (b, IR_SUB, addresses, start));
   offsets = ir_binary (b, IR_ADD, ir_binary_imm (b, IR_MUL, offsets, w->lanes),
@@ -313,7 +303,7 @@ load_interleaved (widener *w, const memory_access *a)
       int64_t element = lane * step - first, part = element / lanes;
       picks[lane] = (int)(part * lanes + element - starts[part]);
     }
-  return shuffle (&w->b, w->lanes, picks, (unsigned)step, parts);
+  return ir_shuffle (&w->b, w->lanes, picks, (unsigned)step, parts);
 }
 
 /* Whether STORE can wait for a later store to another field of its element. */
@@ -414,7 +404,7 @@ store_interleaved (widener *w, const memory_access *a)
       int64_t start = (first + (int64_t)part * w->lanes) * a->bytes;
       ir_node *store = move_contiguous (
           w, a, address_at (w, a, a->offset, start),
-          shuffle (b, w->lanes, picks, count, sources), mask);
+          ir_shuffle (b, w->lanes, picks, count, sources), mask);
       store->flags |= mask && owns_gaps ? IR_OWNED : 0;
     }
 }
@@ -434,7 +424,7 @@ widen_access (widener *w, const memory_access *a)
   else if (layout == LAYOUT_LOCAL)
     moved = move_local (w, a, value);
   else if (layout == LAYOUT_UNIFORM && !value)
-    moved = splat (
+    moved = ir_splat (
         &w->b, ir_load (&w->b, a->node->type, address_at (w, a, a->offset, 0)),
         w->lanes);
   else if (!w->mask && a->bytes * w->lanes >= TRANSPOSE_BYTES

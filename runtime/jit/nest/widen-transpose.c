@@ -50,11 +50,11 @@ address_in_lane (widener *w, const memory_access *a, unsigned lane,
       if (atom == counter)
         value = ir_binary_imm (b, IR_ADD, value, lane);
       else if (varies (w->view, atom))
-        value = extract (b, widened (w, atom), lane, 1);
+        value = ir_extract (b, widened (w, atom), lane, 1);
       ir_map_put (&atoms, atom, value);
     }
   ir_node *base = varies (w->view, a->base)
-                      ? extract (b, widened (w, a->base), lane, 1)
+                      ? ir_extract (b, widened (w, a->base), lane, 1)
                       : ir_mapped (&w->scalars, a->base);
   return ir_binary (b, IR_PTRADD,
                     ir_binary (b, IR_PTRADD, base, poly_emit (b, row, &atoms)),
@@ -74,7 +74,8 @@ zip (widener *w, ir_node *first, ir_node *second, unsigned size, unsigned run,
       picks[lane] = (int)(turn % 2 * w->lanes + lane - within
                           + upper * size / 2 + turn / 2 * run + within % run);
     }
-  return shuffle (&w->b, w->lanes, picks, 2, (ir_node *[]){ first, second });
+  return ir_shuffle (&w->b, w->lanes, picks, 2,
+                     (ir_node *[]){ first, second });
 }
 
 /* Transposes each square of SIZE lanes of the SIZE VECTORS.  */
@@ -157,7 +158,7 @@ store_strip (widener *w, strip *s, ir_node *at)
     {
       ir_node *row = s->columns[lane % s->size];
       if (w->lanes > s->size)
-        row = extract (&w->b, row, lane - lane % s->size, s->size);
+        row = ir_extract (&w->b, row, lane - lane % s->size, s->size);
       ir_store (&w->b, strip_address (w, s, lane, at), row)->name
           = s->access->node->name;
     }

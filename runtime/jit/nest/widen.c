@@ -21,17 +21,6 @@ enum
 };
 
 ir_node *
-splat (ir_builder *b, ir_node *scalar, unsigned lanes)
-{
-  ir_type type = ir_vector (scalar->type, lanes);
-  if (scalar->op == IR_CONST)
-    return ir_const (b->fn, type, scalar->imm);
-  if (scalar->op == IR_UNDEF)
-    return ir_undef (b->fn, type);
-  return IR_EMIT (b, IR_SPLAT, type, scalar);
-}
-
-ir_node *
 ramp (ir_builder *b, ir_type element, unsigned lanes, int64_t step)
 {
   ir_node *vector = ir_emit (b, IR_BUILD, ir_vector (element, lanes), 0, NULL);
@@ -41,24 +30,15 @@ ramp (ir_builder *b, ir_type element, unsigned lanes, int64_t step)
   return vector;
 }
 
-ir_node *
-extract (ir_builder *b, ir_node *vector, unsigned first, unsigned lanes)
-{
-  ir_node *part
-      = IR_EMIT (b, IR_EXTRACT, ir_vector (vector->type, lanes), vector);
-  part->imm = first;
-  return part;
-}
-
 /* The lanes' counters, as integers of TYPE.  */
 static ir_node *
 counters (widener *w, ir_type type)
 {
   ir_builder *b = &w->b;
   ir_node *first = ir_mapped (&w->scalars, ir_counter (w->view->loop));
-  return ir_binary (b, IR_ADD,
-                    splat (b, ir_resize (b, IR_SEXT, type, first), w->lanes),
-                    ramp (b, type, w->lanes, 1));
+  return ir_binary (
+      b, IR_ADD, ir_splat (b, ir_resize (b, IR_SEXT, type, first), w->lanes),
+      ramp (b, type, w->lanes, 1));
 }
 
 widener
@@ -92,7 +72,7 @@ widened (widener *w, ir_node *value)
 {
   if (varies (w->view, value))
     return ir_map_get (&w->vectors, value);
-  return splat (&w->b, ir_mapped (&w->scalars, value), w->lanes);
+  return ir_splat (&w->b, ir_mapped (&w->scalars, value), w->lanes);
 }
 
 /* The new form of VALUE: a vector if MODEL varies.  */
@@ -157,7 +137,7 @@ widen_exchange (widener *w, const ir_node *node)
   for (unsigned lane = 0; lane < w->lanes; lane++)
     picks[lane] = (int)((lane - 1) % w->lanes);
   ir_node *value = widened (w, ir_operand (node, 0));
-  define (w, node, shuffle (&w->b, w->lanes, picks, 1, &value));
+  define (w, node, ir_shuffle (&w->b, w->lanes, picks, 1, &value));
 }
 
 /* Branches.  */
@@ -388,8 +368,8 @@ outermost_bound (widener *w, ir_op op, ir_node *bound)
         b, w->mask, all,
         ir_const (b->fn, all->type, op == IR_SMIN ? INT64_MAX : INT64_MIN));
   for (unsigned half = w->lanes / 2; half; half /= 2)
-    all = ir_binary (b, op, extract (b, all, 0, half),
-                     extract (b, all, half, half));
+    all = ir_binary (b, op, ir_extract (b, all, 0, half),
+                     ir_extract (b, all, half, half));
   return all;
 }
 
@@ -524,7 +504,7 @@ widen_node (widener *w, const ir_node *node)
           w->lanes);
       ir_node *local = IR_EMIT (&w->b, IR_LOCAL, IR_PTR, bytes);
       ir_map_put (&w->scalars, node, local);
-      define (w, node, splat (&w->b, local, w->lanes));
+      define (w, node, ir_splat (&w->b, local, w->lanes));
     }
   else if (node->op == IR_EXCHANGE)
     widen_exchange (w, node);

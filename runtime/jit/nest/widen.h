@@ -47,18 +47,8 @@ void define (widener *, const ir_node *old, ir_node *value);
 /* The new forms of what LOOP, whose body has been written, carries on.  */
 ir_node **next_values (widener *, const ir_node *loop);
 
-/* LANES lanes of the COUNT SOURCES, as ops.def says.  */
-ir_node *shuffle (ir_builder *, unsigned lanes, const int *picks,
-                  unsigned count, ir_node *const *sources);
-
-ir_node *splat (ir_builder *, ir_node *scalar, unsigned lanes);
-
 /* The vector 0, STEP, 2·STEP ... of the integer ELEMENT.  */
 ir_node *ramp (ir_builder *, ir_type element, unsigned lanes, int64_t step);
-
-/* LANES lanes of VECTOR, from number FIRST on.  */
-ir_node *extract (ir_builder *, ir_node *vector, unsigned first,
-                  unsigned lanes);
 
 /* Scalar code for each lane that runs; see widen-lanes.c.  */
 

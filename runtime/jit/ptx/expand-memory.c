@@ -49,7 +49,7 @@ access_in_halves (ir_builder *b, const ir_node *access)
       ir_node *pointer = make_offset (b, ir_operand (access, 0),
                                       (int64_t)i * ir_bytes (type));
       halves[i] = access_like (b, access, type, pointer,
-                               access->op == IR_STORE ? make_extract (
+                               access->op == IR_STORE ? ir_extract (
                                    b, ir_operand (access, 1), i * lanes, lanes)
                                                       : NULL);
     }
