@@ -295,6 +295,27 @@ select_offset_extremum (simplifier *self, comparison order, ir_node *sum,
   return make_binary (self, op, sum, other);
 }
 
+/* x < y ? 0 : x − y, where BELOW is the comparison that picks ZERO.  */
+static ir_node *
+select_excess (simplifier *self, comparison below, const ir_node *zero,
+               ir_node *difference)
+{
+  ir_int added;
+  ir_node *taken = match_with_const (difference, IR_ADD, &added)
+                       ? make_const (self, difference, -added)
+                   : difference->op == IR_SUB ? ir_operand (difference, 1)
+                                              : NULL;
+  if (!ir_is_const (zero, 0) || !taken
+      || ir_operand (difference, 0) != below.left
+      || !stands_for (taken, below, 1))
+    return NULL;
+  bool is_signed = is_signed_order (below.op);
+  return make_flagged (
+      self, IR_SUB, is_signed ? difference->flags & IR_NSW : IR_NUW,
+      make_binary (self, is_signed ? IR_SMAX : IR_UMAX, below.left, taken),
+      taken);
+}
+
 /* x < 0 ? -x : x, where NEGATIVE is the comparison that picks NEGATION.  */
 static ir_node *
 select_magnitude (simplifier *self, comparison negative, ir_node *negation,
@@ -339,6 +360,8 @@ select_by_order (simplifier *self, comparison order, ir_node *chosen,
   ir_node *found = select_extremum (self, order, chosen, other);
   if (!found)
     found = select_offset_extremum (self, order, chosen, other);
+  if (!found)
+    found = select_excess (self, order, chosen, other);
   if (!found)
     found = select_magnitude (self, order, chosen, other);
   return found ? found : select_clamp (self, order, chosen, other);
