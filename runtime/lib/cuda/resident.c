@@ -13,6 +13,7 @@
 #include "abi/device.h"
 #include "lib/cuda/bytes.h"
 #include "lib/gate.h"
+#include "lib/process.h"
 #include "lib/settings.h"
 #include "lib/system.h"
 
@@ -46,6 +47,10 @@ struct resident
   /* Null, or for a hull: what the host last had in common with the device, and
      then as much again, to download into.  */
   char *common;
+  /* Null, or what the device had in RESCUED_SPAN when the process began to
+     exit.  */
+  char *rescued;
+  struct span rescued_span;
 };
 
 struct row
@@ -156,6 +161,13 @@ common_part (const struct resident *array, struct span part)
                        : NULL;
 }
 
+static void
+drop_rescued (struct resident *array)
+{
+  free (array->rescued);
+  array->rescued = NULL;
+}
+
 static bool
 upload (struct resident *array, struct lane *lane, struct span part)
 {
@@ -174,8 +186,11 @@ download (struct resident *array, struct lane *lane, struct span part)
   char *host = (char *)part.start, *common = common_part (array, part);
   char *into = common ? common + span_bytes (array->span) : host;
   uintptr_t from = part.start + array->shift;
-  if (lane ? !lane_fetch (lane, into, from, bytes)
-           : !lane_fetch_unstaged (array->gpu, into, from, bytes))
+  if (array->rescued)
+    memcpy (into, array->rescued + (part.start - array->rescued_span.start),
+            bytes);
+  else if (lane ? !lane_fetch (lane, into, from, bytes)
+                : !lane_fetch_unstaged (array->gpu, into, from, bytes))
     return false;
   if (common)
     {
@@ -224,7 +239,8 @@ static void
 host_changed (struct resident *array, struct span part, void *context)
 {
   array->dirty = span_without (array->dirty, part);
-  if (span_bytes (array->dirty) && transfer (array, part, upload))
+  if (span_bytes (array->dirty) && !array->rescued
+      && transfer (array, part, upload))
     return;
   to_host (array, (struct span){ 0, part.start }, context);
   to_host (array, (struct span){ part.end, UINTPTR_MAX }, context);
@@ -287,6 +303,43 @@ resident_discard (const void *address, size_t bytes)
   for_each_part (span_at (address, bytes), discard, NULL);
 }
 
+/* The driver shuts down in an exit handler of its own, and those that the
+   program registered earlier may still want an array.  Its memory may be gone
+   by now, as main's stack is, so the news is kept aside.  */
+
+static void
+rescue (struct resident *array, struct span part, void *context)
+{
+  (void)part, (void)context;
+  size_t bytes = span_bytes (array->dirty);
+  char *copy = bytes && !array->pins ? malloc (bytes) : NULL;
+  if (copy
+      && lane_fetch_unstaged (array->gpu, copy,
+                              array->dirty.start + array->shift, bytes))
+    array->rescued = copy, array->rescued_span = array->dirty;
+  else
+    free (copy);
+}
+
+/* A signal handler may call exit while its thread holds a lock.  */
+static void
+rescue_all (void)
+{
+  if (process_in_library || is_inherited ())
+    return;
+  struct caller caller = process_come_in ();
+  for_each_part (SPAN_ALL, rescue, NULL);
+  process_go_out (caller);
+}
+
+static void
+rescue_at_exit (void)
+{
+  static atomic_bool is_registered;
+  if (!atomic_exchange (&is_registered, true))
+    is_registered = atexit (rescue_all) == 0;
+}
+
 /* Entering and leaving.  */
 
 /* A home for HULL, with its shift in *SHIFT; or null.  */
@@ -327,6 +380,7 @@ free_array (struct resident *array)
   leave_home (array->home, lane);
   if (lane)
     lane_release (lane);
+  drop_rescued (array);
   free (array->common);
   free (array);
 }
@@ -343,6 +397,7 @@ new_array (struct span span)
   struct lane *lane = array.gpu ? lane_acquire (array.gpu) : NULL;
   if (!lane)
     return NULL;
+  rescue_at_exit ();
   struct resident *made = malloc (sizeof *made);
   if (made && (array.home = new_home (array.gpu, span, &array.shift)))
     *made = array;
@@ -579,7 +634,10 @@ resident_unpin (struct resident *array, struct span written,
   array->dirty = span_hull (array->dirty, written);
   array->stale = span_hull (array->stale, spoilt);
   if (span_bytes (written))
-    array->touches = 0;
+    {
+      array->touches = 0;
+      drop_rescued (array);
+    }
   pthread_mutex_unlock (&array->lock);
 }
 

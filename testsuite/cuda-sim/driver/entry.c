@@ -27,6 +27,7 @@ static const struct error
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic pid_t owner; /* The process that called cuInit.  */
 static bool is_ready;
+static atomic_bool has_shut_down;
 static const char *current_function;
 
 static const struct error *
@@ -74,6 +75,8 @@ admit (const char *function, enum need need)
   current_function = function;
   counts.calls++;
   trace ("%s", function);
+  if (has_shut_down)
+    return ERROR_DEINITIALIZED;
   if (need != NEED_NOTHING && !is_ready)
     return ERROR_NOT_INITIALIZED;
   if (need == NEED_CONTEXT && !current_context ())
@@ -104,12 +107,22 @@ driver_leave (const struct entry *entry)
     pthread_mutex_unlock (&lock);
 }
 
+/* NVIDIA's driver does so too, ahead of the exit handlers that came first.  */
+static void
+shut_down (void)
+{
+  has_shut_down = true;
+}
+
 API
 cuInit (unsigned flags)
 {
   pid_t nobody = 0;
   if (atomic_compare_exchange_strong (&owner, &nobody, getpid ()))
-    write_counts_at_exit ();
+    {
+      write_counts_at_exit ();
+      atexit (shut_down);
+    }
   ENTER (NEED_NOTHING);
   if (flags)
     misuse ("the flags must be zero");

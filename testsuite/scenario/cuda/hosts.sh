@@ -14,8 +14,9 @@ check "a child uses the CPU" runs 'bump cpu cuda_reason==gpu-forked' ./hosts chi
 check "... and is loud if the data is not there" \
   aborts 'cannot be brought back.*gpu-forked' ./hosts child_without_data
 check "an exit handler uses the GPU" runs 'bump cuda calls.cuda==2' ./hosts at_exit
-check "... or the CPU, once the driver has shut down" runs 'bump calls.cuda==1 calls.cpu==1' \
-  CUDA_SIM_FAIL_IN=cuCtxPush CUDA_SIM_FAIL_AT=2 CUDA_SIM_FAIL_WITH=4 ./hosts at_exit
+check "... or the CPU, with its resident array, once the driver has shut down" \
+  runs 'bump calls.cuda==1 calls.cpu==1' ./hosts after_the_driver
+check "an array that is left resident is not written at exit" runs 'bump cuda' ./hosts abandoned
 check "a library of kernels can be unloaded" runs 'bump cuda' ./hosts unloaded
 
 if can_use_asan; then

@@ -46,7 +46,9 @@ check "... and can be verified" runs 'add cuda verified==20 differences==0' DAVI
 check "the code around the loops sees them too" runs 'step_with_edges cuda' ./placed edges
 check "... an element at a time" counted '.bytes_up == 4000040 and .bytes_down < 4000000'
 check "small calls see the GPU's data" env -u DAVIT_REPORT -u DAVIT_FORCE ./placed small_calls
-check "... and fetch only what they reach" counted '.launches == 4 and .bytes_down == 12000'
+check "... and fetch only what they reach" \
+  counted '.launches == 4 and .bytes_down - .bytes_pageable == 12000'
+check "... until the exit" counted '.bytes_pageable == 4000'
 check "a declined call is taken back" \
   runs 'two_nests calls.cuda==0 cuda_reason==overlap' ./placed declined_resident
 check "overlapping, empty and unmapped arrays are refused" runs 'add cuda' ./placed refused

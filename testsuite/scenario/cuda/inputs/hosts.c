@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include "cases.h"
@@ -132,8 +133,28 @@ child_without_data (void)
 static void
 at_exit (void)
 {
-  atexit (once);
   once ();
+  atexit (once);
+}
+
+/* The driver's own handler comes later, and so runs first.  */
+static void
+after_the_driver (void)
+{
+  resident = counting (N);
+  atexit (bump_resident);
+  davit_enter_data (resident, BYTES);
+  bump (N, resident);
+}
+
+static void
+abandoned (void)
+{
+  int *gone = mmap (NULL, BYTES, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  davit_enter_data (gone, BYTES);
+  bump (N, gone);
+  munmap (gone, BYTES);
 }
 
 /* The entry opens the gates of all regions, and that one's is gone.  */
@@ -152,4 +173,5 @@ unloaded (void)
 
 MAIN (CASE (once), CASE (contexts), CASE (chosen_gpu),
       CASE (child_starts_cuda), CASE (child), CASE (child_without_data),
-      CASE (at_exit), CASE (unloaded))
+      CASE (at_exit), CASE (after_the_driver), CASE (abandoned),
+      CASE (unloaded))
