@@ -1,10 +1,13 @@
 /* Times one benchmark for the GPU kit.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-   Usage: PROGRAM SECONDS SCALE [resident [LIMIT]].  It runs the kernel once
-   and prints a line about the results.  When a line comes on its input, it
-   repeats the kernel for SECONDS and prints the best time.  It ends when its
-   input does.  So many can start up together, and still be timed alone.
+   Usage: PROGRAM SECONDS SCALE [resident|settled [LIMIT]].  It runs the kernel
+   once and prints a line about the results.  When a line comes on its input,
+   it repeats the kernel for SECONDS and prints the best time.  It ends when
+   its input does.  So many can start up together, and still be timed alone.
+
+   With `settled', the arrays stay on the host, but the GPU is already in use,
+   and no call counts until Davit has had time to choose a device.
 
    With a LIMIT, it prints a line and waits for one before the first run too,
    and dies of SIGALRM if a run takes that many seconds.  */
@@ -22,7 +25,9 @@ enum
 {
   /* A smaller array holds a kernel's return value, and stays on the host.  */
   LEAST_RESIDENT_BYTES = 8,
-  SAMPLES = 200
+  SAMPLES = 200,
+  SETTLING_RUNS = 5,
+  SETTLING_BUDGETS = 12
 };
 
 struct array
@@ -35,7 +40,7 @@ struct array
 };
 
 static struct array *arrays;
-static bool is_resident;
+static bool is_resident, must_settle;
 static double budget;
 static unsigned limit;
 
@@ -92,7 +97,10 @@ ensure_results (void)
 static void
 prepare_arrays (void)
 {
+  static char token[LEAST_RESIDENT_BYTES];
   place_start ();
+  if (must_settle)
+    place_enter (token, sizeof token);
   ensure_results ();
   for (struct array *a = arrays; a; a = a->next)
     {
@@ -157,6 +165,12 @@ static bool
 end_run (long run, double seconds)
 {
   static double began, best = INFINITY;
+  if (must_settle && run > 1)
+    {
+      if (run >= SETTLING_RUNS && now () - began > SETTLING_BUDGETS * budget)
+        must_settle = false, began = now ();
+      return true;
+    }
   if (run > 1 || limit)
     best = fmin (best, seconds);
   if (run == 1)
@@ -211,13 +225,14 @@ main (int argc, char **argv)
 {
   if (argc < 3)
     {
-      fprintf (stderr, "Usage: %s SECONDS SCALE [resident [LIMIT]]\n",
+      fprintf (stderr, "Usage: %s SECONDS SCALE [resident|settled [LIMIT]]\n",
                argv[0]);
       return EXIT_FAILURE;
     }
   budget = strtod (argv[1], NULL);
   scale = strtod (argv[2], NULL);
-  is_resident = argc > 3;
+  is_resident = argc > 3 && strcmp (argv[3], "resident") == 0;
+  must_settle = argc > 3 && !is_resident;
   limit = argc > 4 ? strtoul (argv[4], NULL, 10) : 0;
   benchmark ();
 }

@@ -28,16 +28,16 @@ class Column:
 
     part: str
     suffix: str = ""
-    is_resident: bool = True
+    mode: str = "resident"  # As the driver has it.
     device: str = ""  # DAVIT_DEVICE, if it is Davit.
     limit: int = 0  # Seconds after which a run is given up as slow.
 
 
 COLUMNS = {
-    "cpu": Column("bench", is_resident=False, device="cpu"),
+    "cpu": Column("bench", mode="", device="cpu"),
     "resident": Column("bench", device="cuda"),
-    "host": Column("bench", is_resident=False, device="cuda"),
-    "auto": Column("bench", is_resident=False, device="auto"),
+    "host": Column("bench", mode="", device="cuda"),
+    "auto": Column("bench", mode="settled", device="auto"),
     "openmp": Column("openmp", limit=2),
     "cuda": Column("peers", ".cuda"),
     "library": Column("peers", ".library"),
@@ -178,7 +178,7 @@ class Benchmark:
             settings["DAVIT_DUMP"] = str(log.with_suffix(".dump"))
         path = self.path(name, title)
         command = [str(path), str(self.seconds), self.scales[name]]
-        command += ["resident"] * column.is_resident + [str(column.limit)] * bool(column.limit)
+        command += [column.mode] * bool(column.mode) + [str(column.limit)] * bool(column.limit)
         return Program(command, path.parent, self.kit.environment(column.part, **settings), log)
 
     def measure(self, program: Program, cell: Cell, results: list[str], limit: int) -> None:

@@ -38,7 +38,12 @@ enum
   SERIAL_NANOSECONDS = 8,
   PACE_BITS = 16,
   /* The first call on a GPU allocates memory and loads code.  */
-  TRUSTED_SAMPLES = 2
+  TRUSTED_SAMPLES = 2,
+
+  /* A good GPU and its bus are so many times faster than is assumed.  */
+  HOPE = 4,
+  /* Finding out may cost one part in so many of a region's time.  */
+  PATIENCE = 10
 };
 
 /* What all regions but the repeatable would have gained from a started GPU. */
@@ -156,8 +161,8 @@ weigh_call (struct gpu_record *record, bool repeatable, uint64_t work,
                                                      : time_on_cpu (work);
   if (moving)
     time += CALL_TIME + time_on_bus (moving, 1);
-  return (
-      struct scales){ record, repeatable, has_residents, work, time, false };
+  return (struct scales){ record, repeatable, has_residents, work,
+                          .cpu_time = time };
 }
 
 /* The GPU has to win clearly.  */
@@ -194,6 +199,16 @@ pays_for_start (const struct scales *scales, int64_t gain)
   return gpu_is_open () || add_up (&foregone, gain) >= START_TIME;
 }
 
+/* Whether a call that seems to take TIME on the GPU should be timed there,
+   although it does not seem to win.  */
+static bool
+earns_trial (const struct scales *scales, int64_t time)
+{
+  int64_t stake = TRUSTED_SAMPLES * time + (gpu_is_open () ? 0 : START_TIME);
+  return !scales->repeatable && wins (time / HOPE, scales->cpu_time)
+         && PEEK (scales->record->cpu_time) / PATIENCE > stake;
+}
+
 /* The first workload decides for the whole call, with the hope that the rest
    needs no more data.  What has been spent by a later one is gone either way,
    so that one only has to beat starting again on the CPU.  */
@@ -205,14 +220,16 @@ weigh_workload (struct scales *scales, const struct davit_workload *workload,
     return scales->has_begun = true;
   int64_t time = time_on_gpu (workload) + time_on_bus (bytes, copies);
   if (scales->has_begun)
-    return time < scales->cpu_time;
+    return time / (scales->is_trial ? HOPE : 1) < scales->cpu_time;
   time += CALL_TIME;
   if (!workload->is_last && scales->work > (uint64_t)workload->work)
     time += bounded ((scales->work - (uint64_t)workload->work)
                      / OPERATIONS_OF_A_GPU);
+  scales->is_trial = earns_trial (scales, time);
   return scales->has_begun
-         = wins (time, scales->cpu_time)
-           && pays_for_start (scales, scales->cpu_time - time);
+         = scales->is_trial
+           || (wins (time, scales->cpu_time)
+               && pays_for_start (scales, scales->cpu_time - time));
 }
 
 bool

@@ -39,6 +39,7 @@ struct scales
   uint64_t work;
   int64_t cpu_time;
   bool has_begun; /* The first workload was accepted.  */
+  bool is_trial;  /* ... in the hope that the GPU is better than assumed.  */
 };
 
 /* Returns the scales for a call with WORK.  On the CPU it would also cause

@@ -6,7 +6,7 @@
 build choice
 
 # No outcome is to depend on when a compile ends.
-for case in heavy huge deep relaxed bound_by_copies resident; do
+for case in heavy huge deep relaxed bound_by_copies lasting resident; do
   DAVIT_FORCE=1 DAVIT_DEVICE=cpu ./choice $case
   DAVIT_FORCE=1 DAVIT_DEVICE=cuda CUDA_SIM_DEVICES=0 ./choice $case
 done
@@ -31,6 +31,9 @@ check "a few long chains stay" runs 'churn cpu cuda_reason==gpu-slower' ./choice
 check "so does a sum that would mostly be copying" \
   runs 'sum_sparsely cpu cuda_reason==gpu-slower' CLOCK_TICK=15000000 ./choice bound_by_copies
 check "... and starts no driver" never_started
+check "a near miss is tried after all, once that costs little" \
+  runs 'sum_sparsely calls.cuda==2 cuda_reason==gpu-slower' CLOCK_TICK=6000000 ./choice lasting
+check "... but not a hopeless case" runs 'churn cpu cuda_reason==gpu-slower' CLOCK_TICK=4000000000 ./choice deep
 check "a small call follows a large resident array" runs 'churn cuda' ./choice resident
 
 check "a relaxed kernel moves once that has paid for the start" \

@@ -66,12 +66,23 @@ relaxed (void)
 }
 
 static void
+sum_often (long n, int calls)
+{
+  const int *a = TEST_ZEROS (int, n * 64);
+  for (int call = 0; call < calls; call++)
+    EXPECT (sum_sparsely (n, a) == 0);
+}
+
+static void
 bound_by_copies (void)
 {
-  const long n = 1 << 20;
-  const int *a = TEST_ZEROS (int, n * 64);
-  for (int call = 0; call < CALLS; call++)
-    EXPECT (sum_sparsely (n, a) == 0);
+  sum_often (1 << 20, CALLS);
+}
+
+static void
+lasting (void)
+{
+  sum_often (1 << 18, 100 * CALLS);
 }
 
 static void
@@ -90,4 +101,4 @@ resident (void)
 }
 
 MAIN (CASE (heavy), CASE (huge), CASE (deep), CASE (relaxed),
-      CASE (bound_by_copies), CASE (small), CASE (resident))
+      CASE (bound_by_copies), CASE (lasting), CASE (small), CASE (resident))
