@@ -37,7 +37,8 @@ patterns (int height, int width, int *counts, const float *image)
       }
 }
 
-/* The sums of floats show any change of order.  */
+/* The sums of floats show any change of order.  With many rows, each lane
+   might take one.  */
 /* { dg-report deposit threads plan~turn } */
 KERNEL void
 deposit (int rows, int n, float (*grids)[17], const float *x)
@@ -66,6 +67,6 @@ main (void)
   patterns (ROWS, N, counts, x);
   TEST_PRINT (counts, 256);
   float *grids = TEST_ZEROS (float, ROWS * 17);
-  deposit (ROWS, N, (void *)grids, x);
+  deposit (3, ROWS / 3 * N, (void *)grids, x);
   TEST_PRINT (grids, ROWS * 17);
 }
