@@ -30,7 +30,7 @@ enum
   MAX_SIDE = 8, /* Of one thread's tile.  */
   MAX_DEPTH = 16,
   MIN_DEPTH = 4,
-  /* For one thread's sums.  */
+  /* For one thread's sums, if two blocks are to share a processor.  */
   REGISTER_BYTES = 256,
   MAX_OPERANDS = 4,
   MAX_NODES = 48,
@@ -212,17 +212,33 @@ shared_bytes (const tiling *t)
   return bytes;
 }
 
+/* Of the registers for one element's sums.  */
+static unsigned
+sum_bytes (const tiling *t)
+{
+  unsigned bytes = 0;
+  VEC_FOR_EACH (result, t->sum->results)
+    bytes += ir_bytes ((*result)->type) < 4 ? 4 : ir_bytes ((*result)->type);
+  return bytes;
+}
+
+/* Whether a block needs all the registers of its processor.  */
+static bool
+runs_alone (const tiling *t)
+{
+  return t->side[ROWS] * t->side[COLUMNS] * sum_bytes (t) > REGISTER_BYTES;
+}
+
 unsigned
 share_in_tiles (band *it, bool large)
 {
   tiling t;
   recognise (it, &t);
-  unsigned bytes = 0, side[SIDES] = { MAX_SIDE, MAX_SIDE };
-  VEC_FOR_EACH (result, t.sum->results)
-    bytes += ir_bytes ((*result)->type) < 4 ? 4 : ir_bytes ((*result)->type);
+  unsigned bytes = sum_bytes (&t), side[SIDES] = { MAX_SIDE, MAX_SIDE };
   /* Products that are not fused need registers too, and their time hides the
      loads of a smaller tile.  */
-  unsigned room = it->nest->fn->relaxed ? REGISTER_BYTES : REGISTER_BYTES / 2;
+  unsigned room
+      = it->nest->fn->relaxed ? 2 * REGISTER_BYTES : REGISTER_BYTES / 2;
   for (unsigned i = 0; i < SIDES; i++)
     if (!large || side[ROWS] * side[COLUMNS] * bytes > room
         || t.operand_count > SIDES)
@@ -706,8 +722,9 @@ allot_memory (tiling *t, kernel *k, const band *it)
       t->run[side] = t->widest > 4 ? 2 : 4;
     }
   /* The next slab waits in registers, of which doubles leave few.  */
-  t->depth
-      = t->side[ROWS] == MAX_SIDE && t->widest > 4 ? MIN_DEPTH : MAX_DEPTH;
+  t->depth = t->side[ROWS] < MAX_SIDE || t->widest <= 4 ? MAX_DEPTH
+             : runs_alone (t)                           ? MAX_DEPTH / 2
+                                                        : MIN_DEPTH;
   while (t->depth > MIN_DEPTH && shared_bytes (t) > PTX_SHARED_BYTES)
     t->depth /= 2;
   for (operand *o = t->operands; o < t->operands + t->operand_count; o++)
@@ -775,7 +792,7 @@ tile_contraction (kernel *k, const band *it)
   recognise (it, &t);
   allot_memory (&t, k, it);
   /* One block computes while the other waits at a barrier.  */
-  k->launch->extent = 2;
+  k->launch->extent = runs_alone (&t) ? 1 : 2;
   ir_builder b = place_tile (&t, &it->dimensions[it->count - 2].share,
                              &it->dimensions[it->count - 1].share);
   place_thread (&t, &b, k->thread);

@@ -35,6 +35,7 @@ typedef enum style
 {
   BY_THREADS,
   BY_TEAMS,
+  BY_SMALL_TEAMS,
   BY_LARGE_TILES,
   BY_SMALL_TILES
 } style;
@@ -62,8 +63,8 @@ plan_threads (band *it, style how, bool vectors)
 {
   nest *n = it->nest;
   const ir_block *body = ir_body (innermost (it));
-  if (how == BY_TEAMS)
-    return team_size (n, body);
+  if (how == BY_TEAMS || how == BY_SMALL_TEAMS)
+    return team_size (n, body, how == BY_SMALL_TEAMS);
   if (how != BY_THREADS)
     return share_in_tiles (it, how == BY_LARGE_TILES);
   unsigned threads = it->count == 1 && loops_in (n->arena, body).count
@@ -89,7 +90,7 @@ emit_launch (nest *n, ir_node *loop, style how, bool vectors, ir_node *records)
   bool is_tiled = how == BY_LARGE_TILES || how == BY_SMALL_TILES;
   if (is_tiled)
     tile_contraction (&k, &it);
-  else if (how == BY_TEAMS)
+  else if (how != BY_THREADS)
     run_as_team (&k, body, vectors);
   else
     widen_serial_loops (n, body,
@@ -181,10 +182,12 @@ choose_style (band *it, style *usual, style *if_small)
   double alone = traffic_along (n, body, it->dimensions[it->fastest].loop),
          together = traffic_in_team (n, body, NULL);
   if (together < alone)
-    *usual = BY_TEAMS;
-  return together >= alone && together < WARP / 2.0 * alone
-             ? has_few_blocks (it, FEW_THREADS)
-             : NULL;
+    {
+      *usual = BY_TEAMS, *if_small = BY_SMALL_TEAMS;
+      return has_short_loops (it);
+    }
+  return together < WARP / 2.0 * alone ? has_few_blocks (it, FEW_THREADS)
+                                       : NULL;
 }
 
 void

@@ -22,10 +22,11 @@ enum
   /* Spread the cost of combining over several turns.  */
   REDUCTION_TURNS = 8,
   /* Across a warp, where it has to cover whole sectors in two directions.  */
-  TRANSPOSING_THREADS = 8,
+  TRANSPOSING_THREADS = 16,
   /* What a thread with few beside it loads at once.  */
-  BYTES_IN_FLIGHT = 256,
-  DEEPEST_TURN = 32
+  BYTES_IN_FLIGHT = 512,
+  DEEPEST_TURN = 64,
+  LARGEST_DEEP_TURN = 1280
 };
 
 static unsigned
@@ -221,7 +222,7 @@ deepen_turns (nest *n, const ir_node *loop, share *how)
       bytes += ir_bytes (node->type) < 4 ? 4 : ir_bytes (node->type);
   while (bytes && 2 * how->width * bytes <= BYTES_IN_FLIGHT
          && 2 * how->width <= DEEPEST_TURN
-         && 2 * how->width * node_count (loop) <= LARGEST_TURN)
+         && 2 * how->width * node_count (loop) <= LARGEST_DEEP_TURN)
     how->width *= 2;
 }
 
@@ -238,7 +239,7 @@ widen_serial_loop (nest *n, ir_node *loop, widening aims)
     {
       if (aims.vectors)
         align_turns (n, loop, LARGEST_SERIAL_TURN, &alone);
-      if (aims.depth && most_trips (n, loop) > DEEPEST_TURN)
+      if (aims.depth && most_trips (n, loop) > WARP)
         deepen_turns (n, loop, &alone);
     }
   if (alone.width > 1)

@@ -18,14 +18,17 @@
 #include "jit/gpu/shares.h"
 #include "jit/gpu/traffic.h"
 #include "jit/nest/restructure.h"
+#include "jit/nest/threads.h"
 #include "opt/edit.h"
 
 enum
 {
-  USUAL_TEAM = 128,
+  SMALL_TEAM = 64,
   LARGEST_TEAM = 256,
   /* Iterations for each thread of a loop whose length is known.  */
-  TURN_ITERATIONS = 4
+  TURN_ITERATIONS = 4,
+  /* The most that a small team takes of one whose length is not.  */
+  SHORT_LOOP = 1024
 };
 
 bool
@@ -58,17 +61,45 @@ longest_band (nest *n, const ir_block *block, bool *is_known)
 }
 
 unsigned
-team_size (nest *n, const ir_block *block)
+team_size (nest *n, const ir_block *block, bool is_short)
 {
   double repeated, cost = traffic_in_team (n, block, &repeated);
   if (repeated > cost / 2)
     return WARP;
   bool is_known = true;
   ir_int longest = longest_band (n, block, &is_known);
-  unsigned threads = is_known ? WARP : USUAL_TEAM;
+  unsigned threads = is_known ? WARP : is_short ? SMALL_TEAM : LARGEST_TEAM;
   while (threads < LARGEST_TEAM && (ir_int)threads * TURN_ITERATIONS < longest)
     threads *= 2;
   return threads;
+}
+
+/* As longest_band, but at run time.  */
+static ir_node *
+emit_longest_band (bounder *bd, nest *n, const ir_block *block)
+{
+  ir_node *longest = ir_i64 (&bd->b, 1);
+  ir_nodes loops = loops_in (n->arena, block);
+  VEC_FOR_EACH (loop, loops)
+    {
+      ir_node *trips = emit_longest_band (bd, n, ir_body (*loop));
+      if (is_shared_in_team (n, *loop) && !((*loop)->flags & IR_RARE))
+        trips = ir_binary (&bd->b, IR_MUL, trips, emit_trips (bd, *loop));
+      longest = ir_binary (&bd->b, IR_UMAX, longest, trips);
+    }
+  return longest;
+}
+
+ir_node *
+has_short_loops (const band *it)
+{
+  nest *n = it->nest;
+  const ir_block *body = ir_body (innermost (it));
+  if (team_size (n, body, true) == team_size (n, body, false))
+    return NULL;
+  bounder bd = bounder_for (&n->algebra, it->dimensions[0].loop);
+  ir_node *longest = emit_longest_band (&bd, n, body);
+  return ir_binary_imm (&bd.b, IR_ULE, longest, SHORT_LOOP);
 }
 
 static void

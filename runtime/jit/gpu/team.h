@@ -4,13 +4,18 @@
 #ifndef DAVIT_JIT_GPU_TEAM_H
 #define DAVIT_JIT_GPU_TEAM_H
 
+#include "jit/gpu/band.h"
 #include "jit/gpu/kernel.h"
 
 /* Whether a team would share out some loop of BLOCK.  */
 bool has_work_for_team (nest *, const ir_block *block);
 
-/* How many threads suit BLOCK.  */
-unsigned team_size (nest *, const ir_block *block);
+/* How many threads suit BLOCK.  IS_SHORT is the value of has_short_loops.  */
+unsigned team_size (nest *, const ir_block *block, bool is_short);
+
+/* A bool, ahead of the band, for whether a small team is enough for its body;
+   or null if that makes no difference.  */
+ir_node *has_short_loops (const band *);
 
 /* Rewrites BLOCK, which all threads of the kernel's block reach together, so
    that they have its effect once, and each has all of its values.  */

@@ -12,6 +12,8 @@
 enum
 {
   SECTOR = 32,
+  /* The cache gives a warp so much at once.  */
+  LINE = 128,
   /* Instructions of a warp that combine one carried value.  */
   COMBINING = 12
 };
@@ -21,8 +23,21 @@ static const double instruction = 0.25;
 /* A scattered store finds no cache on its way, as a load does.  */
 static const double store = 1.5;
 
+/* Whether a thread that runs OWN by itself mostly finds A in the cache, having
+   just loaded its neighbour.  */
+static bool
+is_cached (nest *n, const memory_access *a, const ir_block *own)
+{
+  int64_t step;
+  for (const ir_node *in = a->node; !a->writes && in->block != own;)
+    if (is_counted (in = ir_parent (in)) && has_step (n, a, in, &step)
+        && step > -SECTOR / 4 && step < SECTOR / 4)
+      return true;
+  return false;
+}
+
 static double
-sectors (nest *n, ir_node *access, const ir_node *loop)
+sectors (nest *n, ir_node *access, const ir_node *loop, const ir_block *own)
 {
   memory_access a = locate (n, access);
   const poly *stride = stride_in (n, &a, loop);
@@ -39,7 +54,8 @@ sectors (nest *n, ir_node *access, const ir_node *loop)
   if (!poly_is_constant (stride, &step))
     return 1;
   step = step < 0 ? -step : step;
-  return !step ? 1.0 / WARP : step < SECTOR ? (double)step / SECTOR : 1;
+  double part = (double)step / (is_cached (n, &a, own) ? LINE : SECTOR);
+  return part < 1.0 / WARP ? 1.0 / WARP : part < 1 ? part : 1;
 }
 
 static double
@@ -48,19 +64,28 @@ times_run (nest *n, const ir_node *control)
   return ir_is_loop (control) ? expected_trips (n, control) : 1;
 }
 
-double
-traffic_along (nest *n, const ir_block *block, const ir_node *loop)
+static double
+traffic_in_part (nest *n, const ir_block *block, const ir_node *loop,
+                 const ir_block *own)
 {
   double cost = 0;
   IR_FOR_EACH_NODE (node, block)
     {
       cost += instruction / WARP;
       if (ir_is_load_or_store (node))
-        cost += sectors (n, node, loop) * (node->op == IR_STORE ? store : 1);
+        cost += sectors (n, node, loop, own)
+                * (node->op == IR_STORE ? store : 1);
       for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
-        cost += times_run (n, node) * traffic_along (n, node->blocks[i], loop);
+        cost += times_run (n, node)
+                * traffic_in_part (n, node->blocks[i], loop, own);
     }
   return cost;
+}
+
+double
+traffic_along (nest *n, const ir_block *block, const ir_node *loop)
+{
+  return traffic_in_part (n, block, loop, block);
 }
 
 static double

@@ -76,8 +76,10 @@ main (void)
   {
     ROWS = 41
   };
-  for (int n = 1020; n <= 1021; n++)
+  /* Aligned and not, for small teams and for large ones.  */
+  for (int size = 0; size < 4; size++)
     {
+      int n = 1020 + size % 2 + size / 2 * 32;
       long count = (long)ROWS * n;
       int *x = TEST_ARRAY (int, count, -99, 99),
                            *tops = TEST_ARRAY (int, ROWS, 0, 9),
