@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include <assert.h>
+#include <setjmp.h>
 #include <signal.h>
 
 #include "test.h"
@@ -63,14 +64,13 @@ enum
 
 static struct matrix result = { N, N, NULL };
 
+static sigjmp_buf after_abort;
+
 static void
 on_abort (int number)
 {
-  (void)number;
-  /* NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c)  */
-  TEST_PRINT (result.cells, CELLS);
-  exit (EXIT_SUCCESS);
-  /* NOLINTEND(bugprone-signal-handler,cert-sig30-c)  */
+  /* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c)  */
+  siglongjmp (after_abort, number);
 }
 
 int
@@ -85,6 +85,10 @@ main (void)
   signal (SIGABRT, on_abort);
   fclose (stderr);
   overrun (&result, N);
-  overrun (&result, N + 2);
-  return EXIT_FAILURE;
+  if (!sigsetjmp (after_abort, 1))
+    {
+      overrun (&result, N + 2);
+      return EXIT_FAILURE;
+    }
+  TEST_PRINT (result.cells, CELLS);
 }
