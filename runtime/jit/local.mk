@@ -22,10 +22,14 @@ libjit_la_SOURCES = \
   runtime/jit/nest/domain.c \
   runtime/jit/nest/domain.h \
   runtime/jit/nest/extremes.c \
+  runtime/jit/nest/fills.c \
+  runtime/jit/nest/fills.h \
   runtime/jit/nest/forward.c \
   runtime/jit/nest/fuse.c \
   runtime/jit/nest/fuse.h \
   runtime/jit/nest/guards.h \
+  runtime/jit/nest/histograms.c \
+  runtime/jit/nest/histograms.h \
   runtime/jit/nest/inspect.c \
   runtime/jit/nest/interchange.c \
   runtime/jit/nest/jam.c \
@@ -48,8 +52,6 @@ libjit_la_SOURCES = \
   runtime/jit/nest/plan.h \
   runtime/jit/nest/poly.c \
   runtime/jit/nest/poly.h \
-  runtime/jit/nest/private.c \
-  runtime/jit/nest/private.h \
   runtime/jit/nest/reduction.c \
   runtime/jit/nest/reduction.h \
   runtime/jit/nest/registers.c \
@@ -57,6 +59,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/rotation.c \
   runtime/jit/nest/scan.c \
   runtime/jit/nest/scan.h \
+  runtime/jit/nest/scratch.c \
   runtime/jit/nest/sift.c \
   runtime/jit/nest/sift.h \
   runtime/jit/nest/slice.c \

@@ -15,8 +15,8 @@
 #include "abi/device.h"
 #include "jit/gpu/access.h"
 #include "jit/gpu/workload.h"
+#include "jit/nest/fills.h"
 #include "jit/nest/guards.h"
-#include "jit/nest/private.h"
 #include "jit/nest/slice.h"
 #include "jit/ptx/ptx.h"
 
@@ -159,7 +159,7 @@ add_direct (buffer_set *set, const memory_access *a)
   if (a->row && (n->unguarded || a->row->array->written))
     return false;
   if (a->node->op == IR_STORE && !a->row && !is_bare (n)
-      && find_filled (n, n->stage, a, &wanted.bytes))
+      && find_filled (n, a, &wanted.bytes))
     wanted.flags = DAVIT_BUFFER_FILLED | DAVIT_BUFFER_UNREAD;
   else if (!find_reach (n, a, &wanted.bytes))
     leave_unbounded (n, &wanted);

@@ -7,6 +7,7 @@
    the region ends.  doc/gpu.md has the whole picture.  */
 
 #include "jit/gpu/access.h"
+#include "jit/gpu/buffers.h"
 #include "jit/gpu/host.h"
 #include "jit/gpu/parallel.h"
 #include "jit/gpu/sequence.h"
@@ -41,7 +42,7 @@ move_to_device (nest *n, const debt_list *debts)
   /* What is added ahead of the first node comes after this mark.  */
   ir_node *mark = ir_not (&b, ir_bool (&b, false));
   map_buffers (&buffers);
-  pay_debts (&buffers, debts);
+  pay_debts (n, debts);
   skew_wavefronts (n, false);
   algebra_reset (&n->algebra, n->fn);
   launch_nest (n, mark);

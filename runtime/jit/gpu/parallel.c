@@ -1,15 +1,10 @@
 /* Marking the loops that a GPU may spread over its threads.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-     for i: h[x[i]]++             for i: atomic add (h[x[i]], 1)
-
-     for i                        for i
-       for k: t[k] = ...            local u; for k: u[k] = ...
-       ... t[k] ...                 ... u[k] ...; if (last) t = u  */
+     for i: h[x[i]]++             for i: atomic add (h[x[i]], 1)  */
 
 #include "jit/gpu/parallel.h"
 
-#include "jit/gpu/access.h"
 #include "jit/nest/verdict.h"
 
 bool
@@ -33,11 +28,10 @@ holds_parallel_loop (nest *n, const ir_node *node)
 
 static bool
 is_made_atomic (const debt_list *debts, const ir_node *loop,
-                const private_array *copy)
+                const histogram *copy)
 {
   VEC_FOR_EACH (each, *debts)
-    if (each->array.sum && each->array.base == copy->base
-        && ir_is_inside (loop, each->loop))
+    if (each->base == copy->base && ir_is_inside (loop, each->loop))
       return true;
   return false;
 }
@@ -46,9 +40,9 @@ is_made_atomic (const debt_list *debts, const ir_node *loop,
    parallel loop there is no need to pay for more.  */
 static bool
 can_pay_for (const debt_list *debts, const ir_node *loop,
-             const private_list *privates, bool is_nested)
+             const histogram_list *histograms, bool is_nested)
 {
-  VEC_FOR_EACH (copy, *privates)
+  VEC_FOR_EACH (copy, *histograms)
     if (is_nested ? !is_made_atomic (debts, loop, copy)
                   : ir_is_float (copy->sum) || copy->sum == IR_I128)
       return false;
@@ -65,7 +59,7 @@ mark_in (nest *n, const ir_block *block, bool is_nested, debt_list *debts)
       const verdict *v = judge (n, loop);
       obstacle problem = thread_obstacle (n, loop);
       if (!problem.reason
-          && !can_pay_for (debts, loop, &v->privates, is_nested))
+          && !can_pay_for (debts, loop, &v->histograms, is_nested))
         problem = (obstacle){ DAVIT_REASON_DEPENDENCE, loop->location };
       if (!n->gains.serial.reason)
         n->gains.serial = problem;
@@ -73,12 +67,8 @@ mark_in (nest *n, const ir_block *block, bool is_nested, debt_list *debts)
       if (!problem.reason)
         loop->flags |= IR_INDEPENDENT;
       if (!is_nested && loop->flags & IR_INDEPENDENT)
-        VEC_FOR_EACH (copy, v->privates)
-          {
-            if (!copy->sum)
-              find_private_bytes (n, loop, copy);
-            VEC_PUSH (n->arena, *debts, (debt){ loop, *copy });
-          }
+        VEC_FOR_EACH (copy, v->histograms)
+          VEC_PUSH (n->arena, *debts, (debt){ loop, copy->base });
       mark_in (n, ir_body (loop), is_nested || loop->flags & IR_INDEPENDENT,
                debts);
     }
@@ -112,64 +102,13 @@ add_atomically (nest *n, ir_node *load, ir_node *store)
   ir_remove (store);
 }
 
-/* Leaves in the real array what the last iteration has in OWN.  */
-static void
-copy_out (const buffer_set *set, const debt *it, const memory_access *model,
-          ir_node *own)
-{
-  ir_function *fn = set->nest->fn;
-  ir_builder b = ir_at_end (fn, ir_body (it->loop));
-  ir_node *is_last
-      = ir_binary (&b, IR_EQ, ir_counter (it->loop),
-                   ir_binary_imm (&b, IR_SUB, ir_upper (it->loop), 1));
-  b = ir_at_end (fn, ir_if (&b, is_last)->blocks[0]);
-  ir_node *real = on_device (
-      set, &b, model, ir_binary (&b, IR_PTRADD, model->base, it->array.start));
-  ir_node *each = ir_for (&b, ir_i64 (&b, 0), it->array.bytes, 1);
-  each->flags = IR_INDEPENDENT | IR_RARE;
-  b = ir_at_end (fn, ir_body (each));
-  ir_node *byte
-      = ir_load (&b, IR_I8, ir_binary (&b, IR_PTRADD, own, ir_counter (each)));
-  ir_node *store = ir_store (
-      &b, ir_binary (&b, IR_PTRADD, real, ir_counter (each)), byte);
-  byte->extent = store->extent = model->node->extent;
-}
-
-static void
-use_own_scratch (const buffer_set *set, const debt *it,
-                 const access_list *accesses)
-{
-  nest *n = set->nest;
-  ir_builder b = ir_before (n->fn, ir_body (it->loop)->first);
-  ir_node *own = IR_EMIT (&b, IR_LOCAL, IR_PTR, it->array.bytes);
-  VEC_FOR_EACH (a, *accesses)
-    {
-      const poly *offset
-          = poly_subtract (&n->algebra, (*a)->offset, it->array.filled.lower);
-      b = ir_before (n->fn, (*a)->node);
-      ir_node *bytes
-          = offset ? poly_emit (&b, offset, NULL) : ir_undef (n->fn, IR_I64);
-      (*a)->node->operands.items[0] = ir_binary (&b, IR_PTRADD, own, bytes);
-      if (!offset)
-        nest_require (n, ir_bool (&b, false), DAVIT_REASON_DEPENDENCE,
-                      b.location);
-      else if (!may_be_aligned (n, offset, (*a)->bytes, n->stage)
-               || (*a)->bytes != accesses->items[0]->bytes)
-        (*a)->node->flags |= IR_UNALIGNED;
-    }
-  copy_out (set, it, accesses->items[0], own);
-}
-
 void
-pay_debts (const buffer_set *set, const debt_list *debts)
+pay_debts (nest *n, const debt_list *debts)
 {
-  nest *n = set->nest;
   VEC_FOR_EACH (it, *debts)
     {
-      access_list accesses = accesses_in (n, it->loop, it->array.base);
-      if (!it->array.sum)
-        use_own_scratch (set, it, &accesses);
-      for (unsigned i = 0; it->array.sum && i < accesses.count; i += 2)
+      access_list accesses = accesses_in (n, it->loop, it->base);
+      for (unsigned i = 0; i < accesses.count; i += 2)
         add_atomically (n, accesses.items[i]->node,
                         accesses.items[i + 1]->node);
     }

@@ -4,14 +4,12 @@
 #ifndef DAVIT_JIT_GPU_PARALLEL_H
 #define DAVIT_JIT_GPU_PARALLEL_H
 
-#include "jit/gpu/buffers.h"
-#include "jit/nest/private.h"
+#include "jit/nest/nest.h"
 
-/* An array that must be dealt with before LOOP is what its mark says.  */
+/* A histogram that must be dealt with before LOOP is what its mark says.  */
 typedef struct debt
 {
-  ir_node *loop;
-  private_array array;
+  ir_node *loop, *base;
 } debt;
 
 typedef VEC (debt) debt_list;
@@ -20,9 +18,8 @@ typedef VEC (debt) debt_list;
    that copies of them need no verdict.  The verdicts must be final.  */
 debt_list mark_parallel_loops (nest *);
 
-/* Once the buffers are mapped, updates histograms atomically, and gives each
-   iteration a scratch array of its own.  */
-void pay_debts (const buffer_set *, const debt_list *);
+/* Once the buffers are mapped, updates histograms atomically.  */
+void pay_debts (nest *, const debt_list *);
 
 /* Whether NODE is a marked loop that is worth spreading, and that carries
    nothing in the way.  */

@@ -12,7 +12,7 @@ enum
   /* Iterations of a striped loop that one thread takes down all the rows: few
      enough to stay in cache, and enough to stream.  */
   WIDEST_STRIPE = 2048,
-  NARROWEST_STRIPE = 64
+  STRIPE_GRANULE = 64
 };
 
 static void
@@ -58,10 +58,11 @@ apply_tile (nest *n, const loop_plan *plan)
     run_on_threads (n, pieces, &sharing);
 }
 
-/* Puts OUTER inside a loop over stripes of INNER, on threads.  */
+/* Puts the loop inside one over stripes, on threads.  */
 static void
-apply_stripes (nest *n, ir_node *outer, ir_node *inner)
+apply_stripes (nest *n, const loop_plan *plan)
 {
+  ir_node *outer = plan->loop, *inner = plan->striped;
   thread_plan sharing = { emit_work (n, outer), .granule = 1 };
   ir_builder b = ir_before (n->fn, outer);
   ir_node *trips = emit_trip_count (&b, inner),
@@ -72,8 +73,13 @@ apply_stripes (nest *n, ir_node *outer, ir_node *inner)
                               ir_binary_imm (&b, IR_SMAX, rounds, 1), threads);
   ir_node *is_forced
       = ir_binary_imm (&b, IR_EQ, ir_emit (&b, IR_GRAIN, IR_I64, 0, NULL), 0);
-  ir_node *granule = ir_select (&b, is_forced, ir_i64 (&b, 1),
-                                ir_i64 (&b, NARROWEST_STRIPE));
+  ir_node *most = ir_binary_imm (
+      &b, IR_SMAX, ir_binary_imm (&b, IR_UDIV, trips, plan->narrowest_stripe),
+      1);
+  count
+      = ir_select (&b, is_forced, count, ir_binary (&b, IR_SMIN, count, most));
+  ir_node *granule
+      = ir_select (&b, is_forced, ir_i64 (&b, 1), ir_i64 (&b, STRIPE_GRANULE));
   ir_node *width = ir_binary (
       &b, IR_MUL,
       ceiling_quotient (&b, ceiling_quotient (&b, trips, count), granule),
@@ -91,10 +97,10 @@ apply_stripes (nest *n, ir_node *outer, ir_node *inner)
 static void
 apply_threads (nest *n, const loop_plan *plan, const carry_list *carried)
 {
-  private_list privates = judge (n, plan->loop)->privates;
-  reserve_copies (n, plan->loop, &privates);
+  histogram_list histograms = judge (n, plan->loop)->histograms;
+  reserve_copies (n, plan->loop, &histograms);
   thread_plan sharing = { emit_work (n, plan->loop), plan->vector.lanes,
-                          is_uneven (n, plan->loop), privates, *carried };
+                          is_uneven (n, plan->loop), histograms, *carried };
   run_on_threads (n, plan->loop, &sharing);
 }
 
@@ -157,7 +163,7 @@ apply_plan (nest *n, loop_plan *plan)
   carry_list carried
       = splits ? prepare_carried (n, plan->loop) : (carry_list){ 0 };
   if (plan->striped)
-    apply_stripes (n, plan->loop, plan->striped);
+    apply_stripes (n, plan);
   if (plan->time_tiles)
     tile_time (n, plan->loop, &judge (n, plan->loop)->steps, plan->threads);
   if (plan->in_pieces)

@@ -23,8 +23,7 @@ static const double gathered_lane = 1.3, scattered_lane = 2, stalled_load = 30;
 
 static const double load_latency = 5, gather_latency = 35, misprediction = 12;
 
-/* AVX2's is microcoded on AMD's processors.  */
-static const double slow_masked_store = 4;
+static const double slow_masked_store = 8;
 /* One that owns its lanes loads, blends and stores instead.  */
 static const double rewritten_store = 3;
 
@@ -165,6 +164,12 @@ mark_computed (nest *n, const lane_view *view, const ir_block *block,
     }
 }
 
+static bool
+is_mostly_skipped (const ir_node *branch)
+{
+  return branch->flags & IR_RARE || is_seldom_branch (branch);
+}
+
 /* Scalar code.  */
 
 static double
@@ -182,7 +187,7 @@ scalar_block_cycles (nest *n, const ir_block *block, const node_set *computed,
         if (a && jumps_in (n, a, ir_loop_around (node)))
           cycles += new_line;
         for (unsigned arm = 0;
-             node->op == IR_IF && !is_seldom_branch (node) && arm < 2; arm++)
+             node->op == IR_IF && !is_mostly_skipped (node) && arm < 2; arm++)
           cycles
               += 0.75
                  * scalar_block_cycles (n, node->blocks[arm], computed, inner);
@@ -284,6 +289,9 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
          whole = parts (e, a->bytes) * (a->writes ? 1 : vector_op);
   if (is_packed (e, a))
     return whole / e->shape.rows;
+  word shared;
+  if (find_word (e->view, a, &shared))
+    return parts (e, 4) + (shared.leader == a) * lanes * gathered_lane;
   if (lookup_steps (e->view, a))
     return 1
            + parts (e, a->bytes < 2 ? 2 : a->bytes)
@@ -313,8 +321,15 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
       break;
     case LAYOUT_LOCAL:
       if (poly_has_atom_in (a->offset, &e->view->varying))
-        return by_lane;
-      break;
+        return swept_elements (e->view, a)
+                   ? swept_elements (e->view, a)
+                         * (whole + vector_op * parts (e, a->bytes))
+                   : by_lane;
+      /* Side by side, long ones do not stay in the nearest cache.  */
+      return whole * (masked && a->writes ? 2 : 1)
+             + (is_small_local (a->base)
+                    ? 0
+                    : further_line * lanes * a->bytes / CACHE_LINE);
     case LAYOUT_STRIDED:
     case LAYOUT_SCATTERED:
       if (!masked && is_transposable (e->view, a))
@@ -329,12 +344,11 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
       whole *= layout == LAYOUT_REVERSED ? 2 : 1;
     }
   if (masked && a->writes && layout == LAYOUT_CONTIGUOUS
-      && e->target->vector_bytes < 64 && !e->shape.masked
-      && is_reached_with (e->view, a, 0, NULL))
+      && has_slow_masked_stores (n) && !e->shape.masked
+      && reached_with (e->view, a, 0, NULL))
     whole *= rewritten_store;
   else if (masked && can_mask)
-    whole
-        *= a->writes && e->target->vector_bytes < 64 ? slow_masked_store : 1.3;
+    whole *= a->writes && has_slow_masked_stores (n) ? slow_masked_store : 1.3;
   else if (masked)
     /* The back end loads whole vectors, but stores lane by lane.  */
     whole += a->writes ? lanes * scattered_lane : 6 * whole;
@@ -361,7 +375,7 @@ forwarding_stall (const estimate *e)
             && poly_is_constant (
                 poly_subtract (&n->algebra, (*store)->offset, (*load)->offset),
                 &gap)
-            && gap > 0 && stride > 0 && gap < stride * e->shape.lanes
+            && gap >= stride && stride > 0 && gap < stride * e->shape.lanes
             && stride <= (int64_t)2 * (*store)->bytes)
           return stalled_load;
   return 0;
@@ -476,8 +490,11 @@ inner_loop_cycles (const estimate *e, const ir_node *loop, bool masked)
     return larger (0, trips - e->shape.lanes / 2.0)
                * larger (iteration_work (e, loop, false), wait)
            + e->shape.lanes * larger (work, wait + 1);
-  return (trips * unevenness (e, loop) + e->shape.lanes / 3.0)
-         * larger (work, wait + 1);
+  trips = trips * unevenness (e, loop) + e->shape.lanes / 3.0;
+  if (loop->op == IR_FOR && !varies (e->view, ir_lower (loop))
+      && trips > (double)most_trips (n, loop))
+    trips = larger (1, (double)most_trips (n, loop));
+  return trips * larger (work, wait + 1);
 }
 
 static double
@@ -490,7 +507,7 @@ block_cycles (const estimate *e, const ir_block *block, bool masked)
       bool is_varying = varies (e->view, node);
       if (ir_is_loop (node))
         cycles += inner_loop_cycles (e, node, masked);
-      else if (node->op == IR_IF && is_seldom_branch (node))
+      else if (node->op == IR_IF && is_mostly_skipped (node))
         cycles += 1;
       else if (node->op == IR_IF)
         cycles

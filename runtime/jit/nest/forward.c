@@ -1,4 +1,4 @@
-/* Passing an integer from one iteration to the next in a value.
+/* Passing an element from one iteration to the next in a value.
    SPDX-License-Identifier: GPL-3.0-or-later
 
      for j in [1, n)                 the body, for j = 1
@@ -6,8 +6,8 @@
                                      for j in [2, n)
                                        a[j] = x = a[j] + x
 
-   The loop may then be a scan.  Its first iteration goes ahead, so that what
-   is loaded at the start is known to be there.  */
+   It need not wait for memory, and may be a scan.  Its first iteration goes
+   ahead, so that what is loaded at the start is known to be there.  */
 
 #include "jit/nest/lanes.h"
 #include "jit/nest/restructure.h"
@@ -19,8 +19,7 @@
 static bool
 is_sole_store (const nest *n, const ir_node *loop, const memory_access *store)
 {
-  if (store->node->op != IR_STORE || ir_parent (store->node) != loop
-      || !ir_is_int (ir_access_type (store->node)))
+  if (store->node->op != IR_STORE || ir_parent (store->node) != loop)
     return false;
   VEC_FOR_EACH (other, n->accesses)
     if (*other != store && (*other)->writes
@@ -99,6 +98,10 @@ forward_in (nest *n, ir_node *loop)
   VEC_FOR_EACH (store, n->accesses)
     {
       if (!is_sole_store (n, loop, *store))
+        continue;
+      /* Floats are never scanned, and a nest of one such loop is dropped.  */
+      if (ir_is_float (ir_access_type ((*store)->node))
+          && ir_parent (loop) == n->stage)
         continue;
       access_list loads = find_followers (n, loop, *store);
       if (!loads.count || suits_wavefront (n, loop))

@@ -194,11 +194,11 @@ last_of_band (nest *n, const ir_node *loop)
 static bool
 sums_in_place (nest *n, const ir_node *loop)
 {
-  VEC_FOR_EACH (copy, judge (n, loop)->privates)
+  VEC_FOR_EACH (copy, judge (n, loop)->histograms)
     {
       access_list accesses = accesses_in (n, loop, copy->base);
       VEC_FOR_EACH (a, accesses)
-        if (!copy->sum || !stands_still (n, *a, loop))
+        if (!stands_still (n, *a, loop))
           return false;
     }
   return true;

@@ -7,7 +7,8 @@
 
 enum
 {
-  LARGEST_LOCAL = 2048,
+  SMALL_LOCAL = 2048,
+  MAX_SWEPT = 64,
   /* A shorter loop is mostly ends.  */
   SHORTEST_RAGGED = 32
 };
@@ -74,9 +75,9 @@ lane_stride (const lane_view *view, const memory_access *a)
   return varies (view, a->base) ? NULL : lane_step (view, a->offset);
 }
 
-bool
-is_reached_with (const lane_view *view, const memory_access *store,
-                 int64_t bytes, const node_set *among)
+const memory_access *
+reached_with (const lane_view *view, const memory_access *store, int64_t bytes,
+              const node_set *among)
 {
   const poly *offset = poly_shift (&view->nest->algebra, store->offset, bytes);
   VEC_FOR_EACH (a, store->array->accesses)
@@ -86,8 +87,8 @@ is_reached_with (const lane_view *view, const memory_access *store,
       for (const ir_node *up = store->node; up != view->loop;
            up = ir_parent (up))
         if (up->block == (*a)->node->block)
-          return true;
-  return false;
+          return *a;
+  return NULL;
 }
 
 /* Whether STORE and its neighbours leave alone some of each STRIDE bytes, and
@@ -101,7 +102,7 @@ leaves_gaps (const lane_view *view, const memory_access *store, int64_t stride)
       left -= (*a)->bytes;
   return left > 0
          && !(stride == (int64_t)2 * store->bytes
-              && is_reached_with (view, store, store->bytes, NULL));
+              && reached_with (view, store, store->bytes, NULL));
 }
 
 lane_layout
@@ -118,7 +119,7 @@ layout_of (const lane_view *view, const memory_access *a)
   if (bytes == size || bytes == -size)
     return bytes > 0 ? LAYOUT_CONTIGUOUS : LAYOUT_REVERSED;
   /* Gaps need masked stores, and AVX2's are slower than scalar ones.  */
-  if (a->writes && size >= 4 && view->nest->job->target.vector_bytes < 64
+  if (a->writes && size >= 4 && has_slow_masked_stores (view->nest)
       && leaves_gaps (view, a, bytes))
     return LAYOUT_STRIDED;
   return bytes > 0 && bytes % size == 0 && bytes <= MAX_INTERLEAVE * size
@@ -271,6 +272,52 @@ find_record (const lane_view *view, const memory_access *load,
   return true;
 }
 
+/* Whether OTHER is a load like LOAD, in its block, and *DISTANCE bytes on.  */
+static bool
+lies_beside (nest *n, const memory_access *load, const memory_access *other,
+             int64_t *distance)
+{
+  return other->base == load->base && other->node->block == load->node->block
+         && other->node->type == load->node->type
+         && poly_is_constant (
+             poly_subtract (&n->algebra, other->offset, load->offset),
+             distance);
+}
+
+/* The loads must lie close together, so that what is between cannot fault.  */
+bool
+find_word (const lane_view *view, const memory_access *load, word *found)
+{
+  nest *n = view->nest;
+  lane_layout layout = layout_of (view, load);
+  if (load->writes || load->bytes >= 4 || !ir_is_int (load->node->type)
+      || (layout != LAYOUT_STRIDED && layout != LAYOUT_SCATTERED)
+      || is_written_within (n, load, view->loop)
+      || !jit_enabled (n->job, "transpose"))
+    return false;
+  int64_t low = 0, high = load->bytes, at;
+  VEC_FOR_EACH (other, load->array->accesses)
+    if (lies_beside (n, load, *other, &at))
+      {
+        low = at < low ? at : low;
+        high = at + load->bytes > high ? at + load->bytes : high;
+        if (at % load->bytes)
+          return false;
+      }
+  int64_t size = high - low >= 4 ? 4 : 2, start = low + -low / size * size;
+  if (high - low > TRANSPOSE_BYTES || high - low < 2 * load->bytes)
+    return false;
+
+  /* The last word is moved back, to end with the last load.  */
+  *found = (word){ NULL, (unsigned)size,
+                   start + size > high ? size - high : -start };
+  VEC_FOR_EACH (other, load->array->accesses)
+    if (!found->leader && lies_beside (n, load, *other, &at) && at >= start
+        && at < start + size)
+      found->leader = *other;
+  return true;
+}
+
 bool
 has_vector_form (ir_type type)
 {
@@ -278,22 +325,45 @@ has_vector_form (ir_type type)
          && !ir_is_vector (type);
 }
 
+bool
+is_small_local (const ir_node *local)
+{
+  const ir_node *size = ir_operand (local, 0);
+  return size->op == IR_CONST && size->imm <= SMALL_LOCAL;
+}
+
+unsigned
+swept_elements (const lane_view *view, const memory_access *a)
+{
+  /* One step of the sweep does for a whole register what a gather does for
+     one lane.  */
+  ir_int count = ir_operand (a->base, 0)->imm / a->bytes,
+         in_register = view->nest->job->target.vector_bytes / a->bytes;
+  return is_small_local (a->base) && count <= MAX_SWEPT
+                 && count <= 4 * in_register
+             ? (unsigned)count
+             : 0;
+}
+
 /* Whether each lane's copy of LOCAL can be laid out element by element.  */
 static bool
 can_interleave_local (const lane_view *view, const ir_node *local)
 {
-  const ir_node *size = ir_operand (local, 0);
-  if (size->op != IR_CONST || size->imm > LARGEST_LOCAL)
+  /* A large one needs memory that only the calling thread can get, and has no
+     room in its indices for the lanes.  */
+  bool is_large = !is_small_local (local);
+  if (varies (view, ir_operand (local, 0))
+      || (is_large && view->nest->in_parallel))
     return false;
   unsigned element = 0;
   VEC_FOR_EACH (a, view->nest->accesses)
     if ((*a)->base == local)
       {
-        if (element && element != (*a)->bytes)
+        if ((element && element != (*a)->bytes)
+            || (is_large && poly_has_atom_in ((*a)->offset, &view->varying)))
           return false;
         element = (*a)->bytes;
-        POLY_FOR_EACH (term, (*a)->offset)
-        if (term->coefficient % element)
+        if (!poly_divide (&view->nest->algebra, (*a)->offset, element))
           return false;
       }
 

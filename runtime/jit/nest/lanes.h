@@ -66,8 +66,9 @@ lane_layout layout_of (const lane_view *, const memory_access *);
 /* Whether some access that runs whenever STORE does, and comes before it,
    reaches the element BYTES further on.  Unless AMONG is null, it is one of
    those.  */
-bool is_reached_with (const lane_view *, const memory_access *store,
-                      int64_t bytes, const node_set *among);
+const memory_access *reached_with (const lane_view *,
+                                   const memory_access *store, int64_t bytes,
+                                   const node_set *among);
 
 /* The bytes from one lane to the next, or null if they are not even.  */
 const poly *lane_stride (const lane_view *, const memory_access *);
@@ -97,6 +98,32 @@ bool is_transposable (const lane_view *, const memory_access *a);
    structure.  If so, FIELDS gets them all, by rising address.  */
 bool find_record (const lane_view *, const memory_access *load,
                   const memory_access *fields[TRANSPOSE_BYTES / 4]);
+
+/* A few bytes of each lane that one gather can fetch for several loads.  */
+typedef struct word
+{
+  const memory_access *leader; /* The first of those.  */
+  unsigned bytes;
+  int64_t place; /* Of the load in question, in bytes.  */
+} word;
+
+/* Whether LOAD, which is narrow and whose lanes lie far apart, shares a word
+   with others in its block, as the channels of a pixel do.  */
+bool find_word (const lane_view *, const memory_access *load, word *);
+
+/* AVX2's are microcoded on AMD's processors, and the older sets have none.  */
+static inline bool
+has_slow_masked_stores (const nest *n)
+{
+  return n->job->target.vector_bytes < 64;
+}
+
+/* Whether many copies of LOCAL fit in the nearest cache.  */
+bool is_small_local (const ir_node *local);
+
+/* For A, whose lanes each pick an element of their own local: how many that
+   has, if it is best to go through them all; else 0.  */
+unsigned swept_elements (const lane_view *, const memory_access *a);
 
 /* Whether a store inside SCOPE might change what LOAD reads.  */
 bool is_written_within (const nest *, const memory_access *load,

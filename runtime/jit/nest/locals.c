@@ -8,11 +8,6 @@
 
 #include "abi/variant.h"
 
-enum
-{
-  LARGEST_ON_STACK = 32 << 10
-};
-
 static ir_node *
 worker_around (const ir_node *node)
 {

@@ -6,6 +6,11 @@
 
 #include "jit/nest/nest.h"
 
+enum
+{
+  LARGEST_ON_STACK = 32 << 10
+};
+
 /* Moves the nest's locals that do not suit the stack to scratch buffers, with
    room for each worker.  */
 void place_locals (nest *);

@@ -140,6 +140,16 @@ nest_prepare (nest *n)
   nest_refresh (n);
 }
 
+access_list
+accesses_in (nest *n, const ir_node *loop, const ir_node *base)
+{
+  access_list found = { 0 };
+  VEC_FOR_EACH (a, n->accesses)
+    if ((*a)->base == base && ir_is_inside ((*a)->node, loop))
+      VEC_PUSH (n->arena, found, *a);
+  return found;
+}
+
 bool
 may_share_memory (const nest *n, const memory_access *a,
                   const memory_access *b)

@@ -170,6 +170,9 @@ access_part (const memory_access *a)
   return &a->node->extent;
 }
 
+/* The accesses in LOOP from BASE.  */
+access_list accesses_in (nest *, const ir_node *loop, const ir_node *base);
+
 /* False if the guards keep A and B apart, whatever their subscripts.  */
 bool may_share_memory (const nest *, const memory_access *a,
                        const memory_access *b);

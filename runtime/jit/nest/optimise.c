@@ -69,6 +69,7 @@ restructure (nest *n)
                 { "repeats", drop_repeated_accesses },
                 { "memories", recompute_memories },
                 { "choices", carry_chosen_keys },
+                { "privatise", privatise_scratch },
                 { "time", unroll_phases },
                 { "triangles", block_triangles },
                 { "split", split_at_pivots },

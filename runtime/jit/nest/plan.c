@@ -19,14 +19,19 @@ enum
   /* Bounds the time to compile: nodes times the registers of each.  */
   MAX_VECTOR_SIZE = 2500,
   MAX_TILE_ROWS = 8,
+  /* Nodes that take less time than a masked store does.  */
+  SHORT_BODY = 48,
   /* A parallel loop of so few iterations leaves threads to a longer one.  */
   FEW_ITERATIONS = 32,
   /* A vector that loads what was stored fewer iterations ago has to wait.  */
-  NEAREST_DISTANCE = 32
+  NEAREST_DISTANCE = 32,
+  PAGE = 4096
 };
 
 /* A choice must beat a simpler one by this factor.  */
 static const double margin = 1.08, sifting_margin = 1.5;
+
+static const double light_cycles_a_byte = 0.2;
 
 /* Adds to the verdict on a serial LOOP what can be done with the one in it. */
 static void
@@ -117,6 +122,22 @@ plan_tail (const candidate *c, double left, vector_plan *plan)
       && poly_range (al, trip_count (al, c->view.loop)).lower
              < c->one_register)
     return best;
+  plan->may_lead_in = true;
+  double middle = 0;
+  if (plan->lanes > c->one_register && has_slow_masked_stores (c->view.nest)
+      && ir_nested_traits (c->view.loop) & IR_WRITES
+      && node_count (c->view.loop) <= SHORT_BODY)
+    {
+      double rest = c->is_exact ? (unsigned)left % c->one_register
+                                : left * c->one_register / plan->lanes;
+      plan->middle_lanes = c->one_register;
+      middle = (left - rest) / c->one_register
+               * vector_iteration_cycles (
+                   &c->view,
+                   (vector_shape){ c->one_register, false, 1, &c->repeated });
+      left = rest;
+      best = left * c->scalar_iteration;
+    }
   for (unsigned lanes
        = plan->lanes < c->one_register ? plan->lanes : c->one_register;
        lanes <= plan->lanes; lanes *= 2)
@@ -134,7 +155,7 @@ plan_tail (const candidate *c, double left, vector_plan *plan)
           plan->tail_lanes = lanes;
         }
     }
-  return best;
+  return middle + best;
 }
 
 /* Whether the loop may be run again and again on a few elements in place.  A
@@ -428,6 +449,19 @@ leaves_threads_to_inner (nest *n, const loop_plan *plan)
   return plan->inner.count && trips <= FEW_ITERATIONS / 4;
 }
 
+/* Cores that share the rows of light work fetch each other's cache lines, so
+   they need a page each.  */
+static unsigned
+narrowest_stripe (nest *n, const loop_plan *inner)
+{
+  unsigned bytes = 1;
+  VEC_FOR_EACH (a, n->accesses)
+    if ((*a)->writes && ir_is_inside ((*a)->node, inner->loop))
+      bytes = (*a)->bytes;
+  double each = inner->cycles / expected_trips (n, inner->loop);
+  return each < light_cycles_a_byte * bytes ? PAGE / bytes : 1;
+}
+
 static void
 plan_threads (nest *n, loop_plan *plan)
 {
@@ -451,6 +485,7 @@ plan_threads (nest *n, loop_plan *plan)
       && plan->inner.count == 1 && !plan->inner.items[0]->columns)
     {
       plan->striped = inner;
+      plan->narrowest_stripe = narrowest_stripe (n, plan->inner.items[0]);
       allow_any_length (plan->inner.items[0]);
     }
   else

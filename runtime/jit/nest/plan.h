@@ -24,6 +24,7 @@ typedef struct loop_plan
   bool in_pieces; /* They share out the grid's inner axes too.  */
   /* The threads take strips of this inner loop, each through all of LOOP.  */
   ir_node *striped;
+  unsigned narrowest_stripe;
   /* LOOP and this inner loop run as a wavefront.  */
   ir_node *diagonal;
   diagonal wave;

@@ -142,6 +142,20 @@ poly_scale (algebra *al, const poly *p, int64_t factor)
 }
 
 const poly *
+poly_divide (algebra *al, const poly *p, int64_t divisor)
+{
+  if (!p)
+    return NULL;
+  poly *quotient = poly_new (al, p->count);
+  POLY_FOR_EACH (term, p)
+  if (term->coefficient % divisor)
+    return NULL;
+  else
+    append (quotient, term, term->coefficient / divisor);
+  return quotient;
+}
+
+const poly *
 poly_subtract (algebra *al, const poly *a, const poly *b)
 {
   return poly_add (al, a, poly_scale (al, b, -1));

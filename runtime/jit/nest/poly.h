@@ -66,6 +66,9 @@ const poly *poly_multiply (algebra *, const poly *, const poly *);
 const poly *poly_scale (algebra *, const poly *, int64_t factor);
 const poly *poly_shift (algebra *, const poly *, int64_t addend);
 
+/* Null unless the positive DIVISOR divides every coefficient.  */
+const poly *poly_divide (algebra *, const poly *, int64_t divisor);
+
 /* C, where P is C·ATOM + *REST and no term of *REST has ATOM.  REST may be
    null.  */
 const poly *poly_factor (algebra *, const poly *p, const ir_node *atom,

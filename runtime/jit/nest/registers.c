@@ -11,7 +11,7 @@
  */
 
 #include "jit/nest/dependence.h"
-#include "jit/nest/private.h"
+#include "jit/nest/histograms.h"
 #include "jit/nest/restructure.h"
 #include "jit/nest/slice.h"
 #include "opt/opt.h"

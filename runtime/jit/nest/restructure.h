@@ -20,11 +20,15 @@ void drop_repeated_accesses (nest *);
 /* Computes afresh what a loop only remembers of its last few iterations.  */
 void recompute_memories (nest *);
 
-/* Makes a loop carry the integer that it would load just after storing it. */
+/* Makes a loop carry the element that it would load just after storing it. */
 void forward_stores (nest *);
 
 /* Makes `if (a[i] > a[best]) best = i' carry the element with its index.  */
 void carry_chosen_keys (nest *);
+
+/* Makes a `local' of each array that orders a loop only because every
+   iteration fills it anew.  */
+void privatise_scratch (nest *);
 
 /* Blocks the serial loops in which each iteration sums over the earlier ones,
    for distribute_loops to split.  */

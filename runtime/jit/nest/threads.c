@@ -120,7 +120,7 @@ emit_split (ir_builder *b, ir_node *trips, const thread_plan *plan,
                       ir_binary_imm (&in, IR_SMAX, wanted, 2));
   if (plan->carried.count)
     wanted = ir_binary_imm (&in, IR_SMIN, wanted, MAX_PARTIALS);
-  wanted = limit_chunks (&in, &plan->privates, wanted, plan->work);
+  wanted = limit_chunks (&in, &plan->histograms, wanted, plan->work);
 
   ir_node *granule = ir_i64 (b, plan->granule);
   ir_node *granules
@@ -224,7 +224,7 @@ run_on_threads (nest *n, ir_node *loop, const thread_plan *plan)
 
   b = ir_before (fn, loop);
   restrict_to_share (n, &b, loop, chunk, trips, length);
-  use_copies (n, &plan->privates, parallel, loop);
+  use_copies (n, &plan->histograms, parallel, loop);
   if (plan->carried.count)
     pass_on_results (n, parallel, loop, &plan->carried);
 }

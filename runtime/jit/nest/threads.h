@@ -4,7 +4,7 @@
 #ifndef DAVIT_JIT_NEST_THREADS_H
 #define DAVIT_JIT_NEST_THREADS_H
 
-#include "jit/nest/private.h"
+#include "jit/nest/histograms.h"
 #include "jit/nest/reduction.h"
 
 /* What NODE alone counts for in an estimate of work.  */
@@ -25,7 +25,7 @@ typedef struct thread_plan
   /* Every chunk but the last has a multiple of this many iterations.  */
   unsigned granule;
   bool uneven; /* Some iterations may take much longer than others.  */
-  private_list privates;
+  histogram_list histograms;
   carry_list carried; /* With their whens.  */
 } thread_plan;
 

@@ -14,7 +14,9 @@
 enum
 {
   /* Vectors in the shortest loop that is worth aligning.  */
-  SHORTEST_ALIGNED = 6
+  SHORTEST_ALIGNED = 6,
+  /* Registers' worth, if that takes a tail and masked stores are slow.  */
+  SHORTEST_ALIGNED_BY_TAIL = 48
 };
 
 /* The lanes from FIRST on that come before END.  */
@@ -52,9 +54,10 @@ combine_lanes (ir_builder *b, const carry_list *carried, ir_node **state,
    store starts a register's worth of aligned bytes; zero if the loop is too
    short for that to pay.  Null if there is no such store.  */
 static ir_node *
-emit_lead_in (ir_builder *b, const lane_view *view, unsigned lanes)
+emit_lead_in (ir_builder *b, const lane_view *view, const vector_plan *plan)
 {
   nest *n = view->nest;
+  unsigned lanes = plan->lanes;
   const memory_access *store = NULL;
   VEC_FOR_EACH (a, n->accesses)
     if (!store && (*a)->writes && ir_parent ((*a)->node) == view->loop
@@ -80,9 +83,11 @@ emit_lead_in (ir_builder *b, const lane_view *view, unsigned lanes)
       = lanes * store->bytes < alignment ? lanes * store->bytes : alignment;
   ir_node *bytes = ir_binary_imm (
       b, IR_AND, ir_binary (b, IR_SUB, ir_i64 (b, 0), address), alignment - 1);
+  ir_int shortest = (ir_int)SHORTEST_ALIGNED * lanes;
+  if (!plan->repeatable && has_slow_masked_stores (n))
+    shortest = (ir_int)SHORTEST_ALIGNED_BY_TAIL * alignment / store->bytes;
   ir_node *is_short
-      = ir_binary_imm (b, IR_ULT, emit_trip_count (b, view->loop),
-                       (ir_int)SHORTEST_ALIGNED * lanes);
+      = ir_binary_imm (b, IR_ULT, emit_trip_count (b, view->loop), shortest);
   return ir_select (b, is_short, ir_i64 (b, 0),
                     ir_binary_imm (b, IR_UDIV, bytes, store->bytes));
 }
@@ -212,12 +217,10 @@ vectorise (nest *n, ir_node *loop, const vector_plan *plan,
     state[i] = *ir_initial (loop, i);
 
   ir_builder b = ir_before (n->fn, loop);
-  bool can_align
-      = plan->repeatable || (plan->tail_lanes > 1 && !carried->count);
-  ir_node *lead_in = can_align ? emit_lead_in (&b, &view, plan->lanes) : NULL;
+  bool can_align = plan->repeatable || (plan->may_lead_in && !carried->count);
+  ir_node *lead_in = can_align ? emit_lead_in (&b, &view, plan) : NULL;
   if (lead_in && !plan->repeatable)
     {
-
       split_off_lead_in (n->fn, loop, lead_in);
       b = ir_before (n->fn, loop);
     }
@@ -231,6 +234,15 @@ vectorise (nest *n, ir_node *loop, const vector_plan *plan,
                            plan->repeatable,
                            plan->repeatable ? lead_in : NULL },
                 state);
+  if (plan->middle_lanes)
+    {
+      ir_node *start = end;
+      end = emit_main_end (&b, start, ir_upper (loop),
+                           &(vector_plan){ .lanes = plan->middle_lanes });
+      emit_stretch (&view, plan, carried,
+                    (stretch){ start, end, .lanes = plan->middle_lanes },
+                    state);
+    }
   if (plan->tail_lanes == 1)
     {
       loop->operands.items[0] = end;

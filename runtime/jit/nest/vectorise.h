@@ -14,9 +14,12 @@ typedef struct vector_plan
   /* The iterations left over run under a mask with this many lanes, or one by
      one if it is 1.  0 if there are none.  */
   unsigned tail_lanes;
+  /* Unless this is 0, whole vectors of so many lanes take some first.  */
+  unsigned middle_lanes;
   /* Running an iteration twice does no harm, so the last vector can step back
      instead of leaving a tail.  */
   bool repeatable;
+  bool may_lead_in; /* The tail can also bring a store to an aligned start.  */
   bool independent; /* See the widener.  */
   /* A run that fills no whole vector goes one by one, tail or no tail.  */
   bool spares_short_runs;

@@ -101,9 +101,9 @@ examine (nest *n, const ir_node *loop)
       const memory_access *culprit
           = (*arr)->written ? find_dependence (n, *arr, carried_by (loop))
                             : NULL;
-      private_array copy;
-      if (culprit && can_privatise (n, loop, *arr, &copy))
-        VEC_PUSH (n->arena, v.privates, copy);
+      histogram copy;
+      if (culprit && is_histogram (n, loop, *arr, &copy))
+        VEC_PUSH (n->arena, v.histograms, copy);
       else if (culprit)
         {
           v.obstacle

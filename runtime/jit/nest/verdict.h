@@ -4,7 +4,7 @@
 #ifndef DAVIT_JIT_NEST_VERDICT_H
 #define DAVIT_JIT_NEST_VERDICT_H
 
-#include "jit/nest/private.h"
+#include "jit/nest/histograms.h"
 #include "jit/nest/trapezoid.h"
 
 enum
@@ -15,9 +15,9 @@ enum
 /* What memory has to say about a loop.  */
 typedef struct verdict
 {
-  /* In the way of threads, even with private copies of PRIVATES.  */
+  /* In the way of threads, even with private copies of HISTOGRAMS.  */
   obstacle obstacle;
-  private_list privates;
+  histogram_list histograms;
   /* How many iterations may run in step, each op for all before the next.  */
   unsigned lanes;
   /* If that is 1 in an innermost loop, the arrays that are to blame.  */
@@ -37,7 +37,7 @@ const verdict *judge (nest *, const ir_node *loop);
 static inline bool
 is_independent (const verdict *v)
 {
-  return !v->obstacle.reason && !v->privates.count;
+  return !v->obstacle.reason && !v->histograms.count;
 }
 
 /* For an innermost LOOP whose dependences span distances that are fixed, but

@@ -3,12 +3,14 @@
 
    Addresses are written anew from their polynomials, in 64 bits, because the
    first lane's may be needed when that lane does not run.  The only bytes read
-   that the source does not read are those between the fields of neighbouring
-   lanes, which cannot fault.  An element that an iteration reads is
+   that the source does not read are those between neighbouring fields, which
+   cannot fault.  An element that an iteration reads is
    written by no other thread, so a masked store owns it.  An access with
    IR_PRIVATE is to a buffer with room for every lane, and so needs no mask. */
 
 #include "jit/nest/widen.h"
+
+#include <string.h>
 
 static algebra *
 algebra_of (const widener *w)
@@ -224,17 +226,89 @@ load_record (widener *w, const memory_access *a,
   return columns[own];
 }
 
-/* Element E of lane L is element E * LANES + L.  */
+/* Gathers one word for A and the narrow loads around it, unless an earlier one
+   has.  */
+static ir_node *
+load_from_word (widener *w, const memory_access *a, const word *whole)
+{
+  ir_builder *b = &w->b;
+  ir_node *words = ir_map_get (&w->words, whole->leader->node);
+  if (whole->leader == a)
+    {
+      scattered at = scattered_address (w, a);
+      at.pointer = ir_binary_imm (b, IR_PTRADD, at.pointer, -whole->place);
+      words = move_scattered (w, a, at, NULL);
+      words->type = ir_vector (ir_int_type (8 * whole->bytes), w->lanes);
+      ir_map_put (&w->words, a->node, words);
+    }
+  return ir_convert (b, IR_TRUNC, a->node->type,
+                     ir_binary_imm (b, IR_LSHR, words, 8 * whole->place));
+}
+
+/* Locals.  Element E of lane L is element E * LANES + L.  */
+
+/* P in each lane, modulo the size of the integer TYPE.  */
+static ir_node *
+widen_poly (widener *w, const poly *p, ir_type type)
+{
+  ir_builder *b = &w->b;
+  ir_type wide = ir_vector (type, w->lanes);
+  ir_node *sum = ir_const (b->fn, wide, 0);
+  POLY_FOR_EACH (term, p)
+  {
+    ir_node *product = ir_const (b->fn, wide, term->coefficient);
+    for (unsigned i = 0; i < term->degree; i++)
+      product = ir_binary (
+          b, IR_MUL, ir_resize (b, IR_SEXT, type, widened (w, term->atoms[i])),
+          product);
+    sum = ir_binary (b, IR_ADD, sum, product);
+  }
+  return sum;
+}
+
+/* Goes through all COUNT elements, for the lanes that want each.  */
+static ir_node *
+sweep_local (widener *w, const memory_access *a, unsigned count,
+             ir_node *value)
+{
+  ir_builder *b = &w->b;
+  ir_node *index
+      = widen_poly (w, poly_divide (algebra_of (w), a->offset, a->bytes),
+                    ir_int_type (a->bytes < 4 ? 8 * a->bytes : 32));
+  if (value && w->mask)
+    index = ir_select (b, w->mask, index, ir_const (b->fn, index->type, -1));
+  ir_node *found = ir_const (b->fn, wide_type (w, a), 0);
+  for (unsigned i = 0; i < count; i++)
+    {
+      ir_node *address
+          = ir_binary_imm (b, IR_PTRADD, ir_mapped (&w->scalars, a->base),
+                           (ir_int)i * w->lanes * a->bytes);
+      ir_node *is_wanted = ir_binary_imm (b, IR_EQ, index, i),
+              *held = ir_load (b, wide_type (w, a), address);
+      if (value)
+        ir_store (b, address, ir_select (b, is_wanted, value, held));
+      else
+        found = ir_select (b, is_wanted, held, found);
+    }
+  return found;
+}
+
 static ir_node *
 move_local (widener *w, const memory_access *a, ir_node *value)
 {
   ir_builder *b = &w->b;
   ir_node *local = ir_mapped (&w->scalars, a->base);
   if (!poly_has_atom_in (a->offset, &w->view->varying))
-    return move_contiguous (
-        w, a,
-        address_at (w, a, poly_scale (algebra_of (w), a->offset, w->lanes), 0),
-        value, value ? w->mask : NULL);
+    {
+      ir_node *address = address_at (
+          w, a, poly_scale (algebra_of (w), a->offset, w->lanes), 0);
+      if (value && w->mask)
+        value
+            = ir_select (b, w->mask, value, ir_load (b, value->type, address));
+      return move_contiguous (w, a, address, value, NULL);
+    }
+  if (swept_elements (w->view, a))
+    return sweep_local (w, a, swept_elements (w->view, a), value);
 
   ir_node *addresses = ir_convert (b, IR_BITCAST, IR_I64,
                                    widened (w, ir_operand (a->node, 0)));
@@ -366,6 +440,34 @@ take_fields (widener *w, const memory_access *last, ir_node **fields)
   return first;
 }
 
+/* Sets each of FIELDS that STORE's element lacks to what the iteration has
+   loaded from there, if that can be done for all.  */
+static bool
+fill_gaps (widener *w, const memory_access *store, int64_t first,
+           ir_node **fields)
+{
+  nest *n = w->view->nest;
+  unsigned step = interleave_of (w, store), written = 0;
+  ir_node *filled[MAX_INTERLEAVE];
+  for (unsigned field = 0; field < step; field++)
+    {
+      const memory_access *load = reached_with (
+          w->view, store, (first + field) * store->bytes, &w->unmasked);
+      if (!fields[field]
+          && (!load || load->node->type != ir_access_type (store->node)))
+        return false;
+      written += fields[field] != NULL;
+      filled[field] = fields[field] ? fields[field] : widened (w, load->node);
+    }
+  /* Any other store might have made those values stale.  */
+  VEC_FOR_EACH (other, n->accesses)
+    if ((*other)->writes && ir_is_inside ((*other)->node, w->view->loop)
+        && may_share_memory (n, store, *other) && !written--)
+      return false;
+  memcpy (fields, filled, step * sizeof *fields);
+  return true;
+}
+
 static void
 store_interleaved (widener *w, const memory_access *a)
 {
@@ -373,6 +475,13 @@ store_interleaved (widener *w, const memory_access *a)
   ir_node *fields[MAX_INTERLEAVE] = { NULL }, *sources[MAX_INTERLEAVE];
   int64_t first = take_fields (w, a, fields);
   unsigned step = interleave_of (w, a), count = 0, source_of[MAX_INTERLEAVE];
+  /* The last part is moved back by the gaps at its end.  They may be on a page
+     that cannot be written, and the next vector's loads would wait.  */
+  unsigned overhang = 0;
+  while (!fields[step - 1 - overhang])
+    overhang++;
+  if (w->mask || w->lanes < step || !fill_gaps (w, a, first, fields))
+    overhang = 0;
   for (unsigned field = 0; field < step; field++)
     if (fields[field])
       {
@@ -385,14 +494,15 @@ store_interleaved (widener *w, const memory_access *a)
   bool owns_gaps = !w->mask;
   for (unsigned field = 0; field < step; field++)
     owns_gaps &= fields[field]
-                 || is_reached_with (w->view, a, (first + field) * a->bytes,
-                                     &w->unmasked);
+                 || reached_with (w->view, a, (first + field) * a->bytes,
+                                  &w->unmasked);
   for (unsigned part = 0; part < step; part++)
     {
       int *picks = new_picks (w), *owners = new_picks (w);
+      unsigned from = part * w->lanes - (part + 1 == step ? overhang : 0);
       for (unsigned lane = 0; lane < w->lanes; lane++)
         {
-          unsigned element = part * w->lanes + lane, field = element % step;
+          unsigned element = from + lane, field = element % step;
           owners[lane] = fields[field] ? (int)(element / step) : -1;
           picks[lane] = fields[field]
                             ? (int)(source_of[field] * w->lanes) + owners[lane]
@@ -401,7 +511,7 @@ store_interleaved (widener *w, const memory_access *a)
       ir_node *mask = w->mask || count < step
                           ? shuffle_mask (w, runs, owners, sources[0]->type)
                           : NULL;
-      int64_t start = (first + (int64_t)part * w->lanes) * a->bytes;
+      int64_t start = (first + from) * a->bytes;
       ir_node *store = move_contiguous (
           w, a, address_at (w, a, a->offset, start),
           ir_shuffle (b, w->lanes, picks, count, sources), mask);
@@ -416,6 +526,7 @@ widen_access (widener *w, const memory_access *a)
   ir_node *moved = NULL;
   lane_layout layout = layout_of (w->view, a);
   const memory_access *fields[TRANSPOSE_BYTES / 4];
+  word whole;
   if (layout == LAYOUT_CONTIGUOUS)
     moved = move_contiguous (w, a, address_at (w, a, a->offset, 0), value,
                              a->node->flags & IR_PRIVATE ? NULL : w->mask);
@@ -430,6 +541,8 @@ widen_access (widener *w, const memory_access *a)
   else if (!w->mask && a->bytes * w->lanes >= TRANSPOSE_BYTES
            && find_record (w->view, a, fields))
     moved = load_record (w, a, fields);
+  else if (find_word (w->view, a, &whole))
+    moved = load_from_word (w, a, &whole);
   else if (layout != LAYOUT_INTERLEAVED || (w->mask && !value))
     moved = move_scattered (w, a, scattered_address (w, a), value);
   else if (!value)
@@ -441,7 +554,7 @@ widen_access (widener *w, const memory_access *a)
   if (!value)
     ir_map_put (&w->vectors, a->node, moved);
   else if (layout == LAYOUT_CONTIGUOUS && ir_access_mask (moved)
-           && is_reached_with (w->view, a, 0, &w->unmasked))
+           && reached_with (w->view, a, 0, &w->unmasked))
     moved->flags |= IR_OWNED;
   ir_map_put (&w->unmasked, a->node, w->mask ? NULL : a->node);
 }

@@ -51,6 +51,7 @@ widener_for (const lane_view *view, ir_builder b, unsigned lanes,
                 lanes,
                 .scalars.arena = memory,
                 .vectors.arena = memory,
+                .words.arena = memory,
                 .blocked.arena = memory,
                 .unmasked.arena = memory };
   ir_node *counter = ir_counter (view->loop);

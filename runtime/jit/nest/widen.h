@@ -17,6 +17,7 @@ typedef struct widener
   /* The new form of each uniform value, with the first lane's counter; and of
      each varying one.  */
   ir_map scalars, vectors;
+  ir_map words;   /* By their leaders; see find_word.  */
   ir_map blocked; /* Accesses made in a block; for a load, its vector.  */
 
   /* The lanes that run, or null for all.  Whatever is uniform runs as if one
