@@ -27,6 +27,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/forward.c \
   runtime/jit/nest/fuse.c \
   runtime/jit/nest/fuse.h \
+  runtime/jit/nest/gather.c \
   runtime/jit/nest/guards.h \
   runtime/jit/nest/histograms.c \
   runtime/jit/nest/histograms.h \
@@ -60,6 +61,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/scan.c \
   runtime/jit/nest/scan.h \
   runtime/jit/nest/scratch.c \
+  runtime/jit/nest/separate.c \
   runtime/jit/nest/sift.c \
   runtime/jit/nest/sift.h \
   runtime/jit/nest/slice.c \
@@ -67,6 +69,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/split.c \
   runtime/jit/nest/stage.c \
   runtime/jit/nest/stage.h \
+  runtime/jit/nest/strides.c \
   runtime/jit/nest/subscripts.c \
   runtime/jit/nest/subscripts.h \
   runtime/jit/nest/threads.c \

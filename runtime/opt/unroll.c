@@ -21,7 +21,7 @@ enum
    */
   MAX_TRIPS_OVER_TABLE = 9,
   /* What a loop may grow to: any loop; one that stores, say to the channels of
-       a pixel; and one that walks a local.  */
+       a pixel; and one that walks a local or a table.  */
   MAX_NODES = 120,
   MAX_NODES_STORING = 400,
   MAX_NODES_OVER_LOCAL = 1024,
@@ -168,7 +168,7 @@ is_small (const ir_node *loop)
   if (!is_in_loop (loop))
     return false;
   if (body.follows_table && trips <= MAX_TRIPS_OVER_TABLE)
-    return trips * body.size <= MAX_NODES_STORING;
+    return trips * body.size <= MAX_NODES_OVER_LOCAL;
   return trips <= MAX_TRIPS
          && trips * body.size <= (body.stores ? MAX_NODES_STORING : MAX_NODES);
 }

@@ -3,6 +3,7 @@ CLEAN_FOLDERS += testsuite/gcc-12
 check_PROGRAMS += make-nests
 make_nests_SOURCES = \
   testsuite/long/nests/access.c \
+  testsuite/long/nests/buffers.c \
   testsuite/long/nests/expression.c \
   testsuite/long/nests/loop.c \
   testsuite/long/nests/main.c \

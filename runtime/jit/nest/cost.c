@@ -345,7 +345,7 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
     }
   if (masked && a->writes && layout == LAYOUT_CONTIGUOUS
       && has_slow_masked_stores (n) && !e->shape.masked
-      && reached_with (e->view, a, 0, NULL))
+      && is_reached_with (e->view, a, 0, NULL))
     whole *= rewritten_store;
   else if (masked && can_mask)
     whole *= a->writes && has_slow_masked_stores (n) ? slow_masked_store : 1.3;

@@ -14,11 +14,13 @@
 #include "jit/nest/reduction.h"
 #include "jit/nest/restructure.h"
 #include "jit/nest/verdict.h"
+#include "jit/nest/wavefront.h"
 
 enum
 {
   MAX_CUTS = 12,
   MAX_NODES = 400,
+  SHORTEST_SIDE = 32, /* Of a wavefront.  */
   /* Cycles of an iteration that pay for a pass through memory.  */
   WORTHWHILE_CYCLES = 12
 };
@@ -39,6 +41,7 @@ typedef struct body
   VEC (statement) statements;
   ir_map statement_of;
   unsigned *carried_at; /* A position in each carried value's stretch.  */
+  ir_node *rows; /* Unless null, buffers last through this loop around.  */
 } body;
 
 /* The statement that defines or holds VALUE, or null.  */
@@ -223,18 +226,35 @@ element_address (ir_builder *b, ir_node *buffer, const ir_node *loop,
   return ir_index (b, buffer, index, ir_bytes (type));
 }
 
-/* Stores VALUE in FIRST, and loads it in SECOND in the place of COPY.  */
-static void
-pass_through_memory (ir_function *fn, ir_node *value, ir_node *first,
-                     ir_node *copy, ir_node *second)
+/* Room for SIZE bytes in each iteration of BD's loop.  */
+static ir_node *
+make_buffer (const body *bd, unsigned size)
 {
+  ir_builder b = ir_before (bd->nest->fn, bd->rows ? bd->rows : bd->loop);
+  ir_node *bytes
+      = ir_binary_imm (&b, IR_MUL, emit_trip_count (&b, bd->loop), size);
+  if (!bd->rows)
+    return IR_EMIT (&b, IR_LOCAL, IR_PTR, bytes);
+  ir_node *all = IR_EMIT (&b, IR_LOCAL, IR_PTR,
+                          edit_flagged (&b, IR_MUL, IR_NSW, bytes,
+                                        emit_trip_count (&b, bd->rows)));
+  b = ir_before (b.fn, bd->loop);
+  ir_node *row = edit_flagged (&b, IR_SUB, IR_NSW, ir_counter (bd->rows),
+                               ir_lower (bd->rows));
+  return ir_binary (&b, IR_PTRADD, all,
+                    edit_flagged (&b, IR_MUL, IR_NSW, row, bytes));
+}
+
+/* Stores VALUE in BD's loop, and loads it in SECOND in the place of COPY.  */
+static void
+pass_through_memory (const body *bd, ir_node *value, ir_node *copy,
+                     ir_node *second)
+{
+  ir_function *fn = bd->nest->fn;
+  const ir_node *first = bd->loop;
   ir_type type = value->type == IR_BOOL ? IR_I8 : value->type;
-  ir_builder b = ir_before (fn, first);
-  ir_node *buffer
-      = IR_EMIT (&b, IR_LOCAL, IR_PTR,
-                 ir_binary_imm (&b, IR_MUL, emit_trip_count (&b, first),
-                                ir_bytes (type)));
-  b = ir_at_end (fn, ir_body (first));
+  ir_node *buffer = make_buffer (bd, ir_bytes (type));
+  ir_builder b = ir_at_end (fn, ir_body (first));
   ir_node *address = element_address (&b, buffer, first, type);
   ir_store (&b, address, ir_resize (&b, IR_ZEXT, type, value));
 
@@ -281,8 +301,7 @@ cut_before (const body *bd, const statement *cut)
       if (store)
         load_again (n->fn, ir_mapped (&map, (ir_node *)store));
       else
-        pass_through_memory (n->fn, *value, first, ir_mapped (&map, *value),
-                             second);
+        pass_through_memory (bd, *value, ir_mapped (&map, *value), second);
     }
   VEC_FOR_EACH (s, bd->statements)
     if (s >= cut)
@@ -437,6 +456,75 @@ cut_for_tiling (const body *bd)
   return NULL;
 }
 
+/* Moves to the end of LOOP all that follows from what it carries, and returns
+   the first of that; or null, if some of it touches memory.  */
+static const ir_node *
+sink_carried (nest *n, ir_node *loop)
+{
+  node_set tainted = { .arena = n->arena };
+  for (unsigned i = 0; i < loop->results.count; i++)
+    set_add (&tainted, ir_carried (loop, i));
+  spread_taint (&tainted, ir_body (loop));
+  ir_nodes sunk = { 0 };
+  IR_FOR_EACH_NODE (node, ir_body (loop))
+    {
+      bool follows = set_has (&tainted, node);
+      for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+        IR_FOR_EACH_NESTED (inner, node->blocks[i])
+          VEC_FOR_EACH (operand, inner->operands)
+            follows |= set_has (&tainted, *operand);
+      if (!follows || node->op == IR_YIELD)
+        continue;
+      if (ir_nested_traits (node) & (IR_READS | IR_WRITES | IR_EFFECT))
+        return NULL;
+      VEC_PUSH (n->arena, sunk, node);
+      VEC_FOR_EACH (result, node->results)
+        set_add (&tainted, *result);
+      spread_taint (&tainted, ir_body (loop));
+    }
+  VEC_FOR_EACH (node, sunk)
+    ir_move_before (*node, ir_body (loop)->last);
+  return sunk.count ? sunk.items[0] : NULL;
+}
+
+/* Whether LOOP and the one around it could be a wavefront, but that they
+   carry something, such as the residual of a sweep.  */
+static bool
+hides_wavefront (nest *n, const ir_node *loop)
+{
+  const ir_node *rows = ir_parent (loop);
+  if (!loop->results.count || !is_counted (loop) || !is_counted (rows)
+      || loops_in (n->arena, ir_body (loop)).count
+      || loops_in (n->arena, ir_body (rows)).count > 1
+      || ir_is_inside (ir_lower (loop), rows)
+      || ir_is_inside (ir_upper (loop), rows)
+      || !jit_enabled (n->job, "wavefront"))
+    return false;
+  for (const ir_node *each = rows; each; each = each == rows ? loop : NULL)
+    if (most_trips (n, each) <= SHORTEST_SIDE
+        || most_trips (n, each) > INT32_MAX
+        || !judge (n, each)->obstacle.reason)
+      return false;
+  return find_skew (n, rows, loop) >= 0;
+}
+
+/* Cuts off what LOOP carries, so that the loop around can be cut there too. */
+static bool
+free_wavefront (nest *n, ir_node *loop)
+{
+  const ir_node *first
+      = hides_wavefront (n, loop) ? sink_carried (n, loop) : NULL;
+  if (!first)
+    return false;
+  body bd = examine (n, loop);
+  bd.rows = ir_parent (loop);
+  const statement *cut = ir_map_get (&bd.statement_of, first);
+  if (!cut || !can_cut (&bd, cut, true))
+    return false;
+  cut_before (&bd, cut);
+  return true;
+}
+
 static bool
 cut_once (nest *n, const ir_block *block, bool under_threads, node_set *done)
 {
@@ -451,6 +539,8 @@ cut_once (nest *n, const ir_block *block, bool under_threads, node_set *done)
       if (!is_counted (*loop)
           || (is_parallel ? !is_freely_parallel (n, *loop) : under_threads))
         continue;
+      if (free_wavefront (n, *loop))
+        return true;
       body bd = examine (n, *loop);
       const statement *cut
           = is_parallel ? cut_for_tiling (&bd) : cut_for_parallelism (&bd);

@@ -75,9 +75,9 @@ lane_stride (const lane_view *view, const memory_access *a)
   return varies (view, a->base) ? NULL : lane_step (view, a->offset);
 }
 
-const memory_access *
-reached_with (const lane_view *view, const memory_access *store, int64_t bytes,
-              const node_set *among)
+bool
+is_reached_with (const lane_view *view, const memory_access *store,
+                 int64_t bytes, const node_set *among)
 {
   const poly *offset = poly_shift (&view->nest->algebra, store->offset, bytes);
   VEC_FOR_EACH (a, store->array->accesses)
@@ -87,8 +87,8 @@ reached_with (const lane_view *view, const memory_access *store, int64_t bytes,
       for (const ir_node *up = store->node; up != view->loop;
            up = ir_parent (up))
         if (up->block == (*a)->node->block)
-          return *a;
-  return NULL;
+          return true;
+  return false;
 }
 
 /* Whether STORE and its neighbours leave alone some of each STRIDE bytes, and
@@ -102,7 +102,9 @@ leaves_gaps (const lane_view *view, const memory_access *store, int64_t stride)
       left -= (*a)->bytes;
   return left > 0
          && !(stride == (int64_t)2 * store->bytes
-              && reached_with (view, store, store->bytes, NULL));
+              && (is_reached_with (view, store, store->bytes, NULL)
+                  || is_reached_with (view, store, -(int64_t)store->bytes,
+                                      NULL)));
 }
 
 lane_layout

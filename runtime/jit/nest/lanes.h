@@ -66,9 +66,8 @@ lane_layout layout_of (const lane_view *, const memory_access *);
 /* Whether some access that runs whenever STORE does, and comes before it,
    reaches the element BYTES further on.  Unless AMONG is null, it is one of
    those.  */
-const memory_access *reached_with (const lane_view *,
-                                   const memory_access *store, int64_t bytes,
-                                   const node_set *among);
+bool is_reached_with (const lane_view *, const memory_access *store,
+                      int64_t bytes, const node_set *among);
 
 /* The bytes from one lane to the next, or null if they are not even.  */
 const poly *lane_stride (const lane_view *, const memory_access *);

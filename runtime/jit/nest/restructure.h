@@ -42,6 +42,9 @@ void unflatten_loops (nest *);
    `base + k < n', stop holding.  */
 void bound_by_masks (nest *);
 
+/* Makes a loop whose body runs only every so often step by that much.  */
+void step_by_remainders (nest *);
+
 /* Sets apart the one iteration of a loop that all others depend on.  */
 void split_at_pivots (nest *);
 
@@ -52,8 +55,14 @@ void defer_nan_tests (nest *);
 /* Makes reductions of `m = m > x ? m : x' on floats.  */
 void free_float_extremes (nest *);
 
+/* Takes contractions out of the nests that they share with other work.  */
+void separate_contractions (nest *);
+
 /* Splits loops, so that what is parallel is not held back by what is not.  */
 void distribute_loops (nest *);
+
+/* Makes `y[i + j] += ...' go through y once.  */
+void gather_scattered_sums (nest *);
 
 /* Puts perfectly nested loops in a better order.  */
 void interchange_loops (nest *);

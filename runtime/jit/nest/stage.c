@@ -29,6 +29,29 @@ use_hints (nest *n)
     }
 }
 
+/* What is assumed of a peek, as of an element of a constant table, is checked
+   ahead instead.  The value is then an invariant.  */
+static void
+check_assumed_peeks (nest *n)
+{
+  ir_builder b = ir_before (n->fn, n->stage);
+  ir_nodes assumptions = { 0 };
+  IR_FOR_EACH_NESTED (node, nest_body (n))
+    if (node->op == IR_ASSUME && ir_operand (node, 0)->op == IR_PEEK
+        && !ir_is_inside (ir_operand (node, 0), n->stage))
+      VEC_PUSH (n->arena, assumptions, node);
+  VEC_FOR_EACH (each, assumptions)
+    {
+      ir_node *value = ir_operand (*each, 0), *least = ir_operand (*each, 1);
+      ir_node *is_above = ir_binary (&b, IR_SLE, least, value);
+      ir_node *holds = both (
+          &b, is_above, ir_binary (&b, IR_SLE, value, ir_operand (*each, 2)));
+      nest_require (n, holds, DAVIT_REASON_SUBSCRIPT, (*each)->location);
+      (*each)->operands.items[0] = ir_select (&b, holds, value, least);
+      ir_move_before (*each, n->stage);
+    }
+}
+
 static bool
 has_while_loop (const nest *n)
 {
@@ -64,6 +87,7 @@ open_stage (nest *n, ir_node *loop)
     else
       ir_move_before (node, n->stage);
   use_hints (n);
+  check_assumed_peeks (n);
 
   nest_prepare (n);
   if (jit_enabled (n->job, "time") && unroll_rotation (n))

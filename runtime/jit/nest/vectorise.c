@@ -162,6 +162,8 @@ emit_stretch (const lane_view *view, const vector_plan *plan,
                        ir_binary_imm (&in, IR_SUB, s.upper, s.lanes));
   widener w = widener_for (view, in, s.lanes, first);
   w.independent = plan->independent;
+  if (!s.masked && !carried->count && !plan->turn.last)
+    deal_iterations (&w);
   w.mask = s.masked ? lanes_before (&w.b, first, s.upper, s.lanes) : NULL;
   for (unsigned i = 0; i < carried->count; i++)
     ir_map_put (&w.vectors, ir_carried (loop, i),

@@ -10,8 +10,6 @@
 
 #include "jit/nest/widen.h"
 
-#include <string.h>
-
 static algebra *
 algebra_of (const widener *w)
 {
@@ -375,7 +373,8 @@ load_interleaved (widener *w, const memory_access *a)
   for (int64_t lane = 0; lane < lanes; lane++)
     {
       int64_t element = lane * step - first, part = element / lanes;
-      picks[lane] = (int)(part * lanes + element - starts[part]);
+      picks[lane_of (w, (unsigned)lane)]
+          = (int)(part * lanes + element - starts[part]);
     }
   return ir_shuffle (&w->b, w->lanes, picks, (unsigned)step, parts);
 }
@@ -440,82 +439,76 @@ take_fields (widener *w, const memory_access *last, ir_node **fields)
   return first;
 }
 
-/* Sets each of FIELDS that STORE's element lacks to what the iteration has
-   loaded from there, if that can be done for all.  */
+/* Whether each iteration reads the gaps between the FIELDS that it stores, or
+   those SHIFT elements earlier.  */
 static bool
-fill_gaps (widener *w, const memory_access *store, int64_t first,
-           ir_node **fields)
+owns_gaps (const widener *w, const memory_access *store, int64_t first,
+           ir_node *const *fields, int64_t shift)
 {
-  nest *n = w->view->nest;
-  unsigned step = interleave_of (w, store), written = 0;
-  ir_node *filled[MAX_INTERLEAVE];
-  for (unsigned field = 0; field < step; field++)
-    {
-      const memory_access *load = reached_with (
-          w->view, store, (first + field) * store->bytes, &w->unmasked);
-      if (!fields[field]
-          && (!load || load->node->type != ir_access_type (store->node)))
-        return false;
-      written += fields[field] != NULL;
-      filled[field] = fields[field] ? fields[field] : widened (w, load->node);
-    }
-  /* Any other store might have made those values stale.  */
-  VEC_FOR_EACH (other, n->accesses)
-    if ((*other)->writes && ir_is_inside ((*other)->node, w->view->loop)
-        && may_share_memory (n, store, *other) && !written--)
-      return false;
-  memcpy (fields, filled, step * sizeof *fields);
-  return true;
+  bool owns = !w->mask;
+  for (unsigned field = 0; field < interleave_of (w, store); field++)
+    owns &= fields[field]
+            || is_reached_with (w->view, store,
+                                (first + field - shift) * store->bytes,
+                                &w->unmasked);
+  return owns;
 }
 
 static void
 store_interleaved (widener *w, const memory_access *a)
 {
   ir_builder *b = &w->b;
-  ir_node *fields[MAX_INTERLEAVE] = { NULL }, *sources[MAX_INTERLEAVE];
+  ir_node *fields[MAX_INTERLEAVE] = { NULL }, *sources[MAX_INTERLEAVE + 1];
   int64_t first = take_fields (w, a, fields);
-  unsigned step = interleave_of (w, a), count = 0, source_of[MAX_INTERLEAVE];
-  /* The last part is moved back by the gaps at its end.  They may be on a page
-     that cannot be written, and the next vector's loads would wait.  */
-  unsigned overhang = 0;
-  while (!fields[step - 1 - overhang])
-    overhang++;
-  if (w->mask || w->lanes < step || !fill_gaps (w, a, first, fields))
-    overhang = 0;
+  unsigned step = interleave_of (w, a), count = 0, source_of[MAX_INTERLEAVE],
+           overhang = 0;
   for (unsigned field = 0; field < step; field++)
-    if (fields[field])
-      {
-        source_of[field] = count;
+    {
+      overhang = fields[field] ? 0 : overhang + 1;
+      source_of[field] = count;
+      if (fields[field])
         sources[count++] = fields[field];
-      }
+    }
+
+  /* Gaps get what they had.  The last part is then moved back by those at its
+     end, which may not be writable, and which the next vector would wait for.
+   */
+  bool rewrites = count < step && w->lanes >= step
+                  && (owns_gaps (w, a, first, fields, 0)
+                      || (step == 2 && owns_gaps (w, a, first, fields, step)));
+  ir_node *addresses[MAX_INTERLEAVE], *held[MAX_INTERLEAVE];
+  unsigned starts[MAX_INTERLEAVE];
+  for (unsigned part = 0; part < step; part++)
+    {
+      starts[part]
+          = part * w->lanes - (rewrites && part + 1 == step ? overhang : 0);
+      addresses[part]
+          = address_at (w, a, a->offset, (first + starts[part]) * a->bytes);
+      held[part]
+          = rewrites ? ir_load (b, wide_type (w, a), addresses[part]) : NULL;
+    }
 
   ir_node *runs
       = w->mask ? w->mask : ir_const (b->fn, ir_vector (IR_BOOL, w->lanes), 1);
-  bool owns_gaps = !w->mask;
-  for (unsigned field = 0; field < step; field++)
-    owns_gaps &= fields[field]
-                 || reached_with (w->view, a, (first + field) * a->bytes,
-                                  &w->unmasked);
   for (unsigned part = 0; part < step; part++)
     {
       int *picks = new_picks (w), *owners = new_picks (w);
-      unsigned from = part * w->lanes - (part + 1 == step ? overhang : 0);
       for (unsigned lane = 0; lane < w->lanes; lane++)
         {
-          unsigned element = from + lane, field = element % step;
-          owners[lane] = fields[field] ? (int)(element / step) : -1;
+          unsigned element = starts[part] + lane, field = element % step;
+          owners[lane] = fields[field] ? lane_of (w, element / step) : -1;
           picks[lane] = fields[field]
                             ? (int)(source_of[field] * w->lanes) + owners[lane]
-                            : -1;
+                        : rewrites ? (int)(count * w->lanes + lane)
+                                   : -1;
         }
-      ir_node *mask = w->mask || count < step
+      ir_node *mask = w->mask || (count < step && !rewrites)
                           ? shuffle_mask (w, runs, owners, sources[0]->type)
                           : NULL;
-      int64_t start = (first + from) * a->bytes;
-      ir_node *store = move_contiguous (
-          w, a, address_at (w, a, a->offset, start),
-          ir_shuffle (b, w->lanes, picks, count, sources), mask);
-      store->flags |= mask && owns_gaps ? IR_OWNED : 0;
+      sources[count] = held[part];
+      move_contiguous (
+          w, a, addresses[part],
+          ir_shuffle (b, w->lanes, picks, count + rewrites, sources), mask);
     }
 }
 
@@ -554,7 +547,7 @@ widen_access (widener *w, const memory_access *a)
   if (!value)
     ir_map_put (&w->vectors, a->node, moved);
   else if (layout == LAYOUT_CONTIGUOUS && ir_access_mask (moved)
-           && reached_with (w->view, a, 0, &w->unmasked))
+           && is_reached_with (w->view, a, 0, &w->unmasked))
     moved->flags |= IR_OWNED;
   ir_map_put (&w->unmasked, a->node, w->mask ? NULL : a->node);
 }

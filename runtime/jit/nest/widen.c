@@ -30,15 +30,69 @@ ramp (ir_builder *b, ir_type element, unsigned lanes, int64_t step)
   return vector;
 }
 
+/* The middle quarters of each register change places.  */
+int
+lane_of (const widener *w, unsigned iteration)
+{
+  unsigned size = w->dealt / 4, quarter = size ? iteration / size % 4 : 0;
+  return (int)(quarter == 1   ? iteration + size
+               : quarter == 2 ? iteration - size
+                              : iteration);
+}
+
 /* The lanes' counters, as integers of TYPE.  */
 static ir_node *
 counters (widener *w, ir_type type)
 {
   ir_builder *b = &w->b;
   ir_node *first = ir_mapped (&w->scalars, ir_counter (w->view->loop));
+  ir_node *steps = ramp (b, type, w->lanes, 1);
+  for (unsigned i = 0; i < w->lanes; i++)
+    steps->operands.items[lane_of (w, i)] = ir_const (b->fn, type, i);
   return ir_binary (
       b, IR_ADD, ir_splat (b, ir_resize (b, IR_SEXT, type, first), w->lanes),
-      ramp (b, type, w->lanes, 1));
+      steps);
+}
+
+static void
+define_counters (widener *w)
+{
+  ir_node *counter = ir_counter (w->view->loop);
+  /* Widening from 32 bits tells later passes that the counters fit.  */
+  value_range range = range_of (w->view->nest->algebra.ranges, counter);
+  bool fits = range.lower >= INT32_MIN && range.upper <= INT32_MAX;
+  ir_node *all = counters (w, fits ? IR_I32 : IR_I64);
+  all = IR_EMIT (&w->b, IR_ASSUME, all->type, all,
+                 ir_const (w->b.fn, all->type, range.lower),
+                 ir_const (w->b.fn, all->type, range.upper));
+  ir_map_put (&w->vectors, counter, ir_resize (&w->b, IR_SEXT, IR_I64, all));
+}
+
+/* AVX2 takes pairs apart within each half of a register.  If the loop touches
+   nothing else, the results need not be put in order.  */
+void
+deal_iterations (widener *w)
+{
+  nest *n = w->view->nest;
+  const ir_node *loop = w->view->loop;
+  unsigned bytes = 0;
+  IR_FOR_EACH_NODE (node, ir_body (loop))
+    {
+      const memory_access *a = nest_access (n, node);
+      if (node->blocks[0] || (a && !a->offset))
+        return;
+      if (!a || (!a->writes && layout_of (w->view, a) == LAYOUT_UNIFORM))
+        continue;
+      if (layout_of (w->view, a) != LAYOUT_INTERLEAVED
+          || (bytes && bytes != a->bytes)
+          || poly_constant_term (lane_stride (w->view, a)) != 2 * a->bytes)
+        return;
+      bytes = a->bytes;
+    }
+  if (n->job->target.vector_bytes != 32 || bytes * w->lanes < 32)
+    return;
+  w->dealt = 32 / bytes;
+  define_counters (w);
 }
 
 widener
@@ -54,17 +108,8 @@ widener_for (const lane_view *view, ir_builder b, unsigned lanes,
                 .words.arena = memory,
                 .blocked.arena = memory,
                 .unmasked.arena = memory };
-  ir_node *counter = ir_counter (view->loop);
-  ir_map_put (&w.scalars, counter, first);
-
-  /* Widening from 32 bits tells later passes that the counters fit.  */
-  value_range range = range_of (view->nest->algebra.ranges, counter);
-  bool fits = range.lower >= INT32_MIN && range.upper <= INT32_MAX;
-  ir_node *all = counters (&w, fits ? IR_I32 : IR_I64);
-  all = IR_EMIT (&w.b, IR_ASSUME, all->type, all,
-                 ir_const (b.fn, all->type, range.lower),
-                 ir_const (b.fn, all->type, range.upper));
-  ir_map_put (&w.vectors, counter, ir_resize (&w.b, IR_SEXT, IR_I64, all));
+  ir_map_put (&w.scalars, ir_counter (view->loop), first);
+  define_counters (&w);
   return w;
 }
 

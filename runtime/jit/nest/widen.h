@@ -11,6 +11,9 @@ typedef struct widener
   const lane_view *view;
   ir_builder b;
   unsigned lanes;
+  /* Unless it is 0, the iterations are dealt to the lanes as lane_of says, in
+     registers of so many.  */
+  unsigned dealt;
   /* No iteration touches what another writes, so stores may be delayed.  */
   bool independent;
 
@@ -32,6 +35,13 @@ typedef struct widener
 /* A widener for the iterations from FIRST on, which writes at B.  */
 widener widener_for (const lane_view *, ir_builder b, unsigned lanes,
                      ir_node *first);
+
+/* Lets W, which has written nothing, run the iterations in any of its lanes.
+ */
+void deal_iterations (widener *);
+
+/* The lane that runs ITERATION, counted from the first.  */
+int lane_of (const widener *, unsigned iteration);
 
 /* Writes the nodes from FIRST up to END.  */
 void widen_nodes (widener *, const ir_node *first, const ir_node *end);

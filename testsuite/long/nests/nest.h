@@ -218,6 +218,10 @@ void random_loop (struct nest *, int loops_left);
 
 void random_kernel_body (struct nest *);
 
+/* buffers.c */
+
+void reuse_buffers (struct nest *);
+
 /* single.c */
 
 void single_loops (struct nest *);

@@ -87,6 +87,14 @@ contraction (struct nest *nest)
   accumulate (nest, sum.text ? sum : element_at_home (nest, c), term);
   if (chance (nest, 15))
     random_statements (nest, 0);
+  if (chance (nest, 15))
+    {
+      /* Another, along another loop, which may look at the first.  */
+      value other = element_at_home (nest, new_matrix (nest, i, k));
+      accumulate (nest, other,
+                  chance (nest, nest->wildness) ? element_at_home (nest, c)
+                                                : product (nest, i, k, j));
+    }
   close_loop (nest);
 
   if (sum.text && chance (nest, 40))
@@ -96,12 +104,40 @@ contraction (struct nest *nest)
   close_loops (nest, base);
 }
 
+/* Spreads each element of one vector over several of another.  */
+static void
+convolution (struct nest *nest)
+{
+  int base = nest->depth;
+  open_loop (nest, nest->sizes[0], chance (nest, 20));
+  open_loop (nest, nest->sizes[1], chance (nest, 20));
+  subscript i = nest->loops[base + 1].counter,
+            j = nest->loops[base + 2].counter,
+            place = { .text = TEXT (nest, "(%s + %s)", i.text, j.text) };
+  if (chance (nest, 30))
+    place.text
+        = TEXT (nest, "(%s + %s - %s)", i.text, nest->sizes[1].text, j.text);
+  for (int call = 0; call < CALLS; call++)
+    place.high[call] = nest->sizes[0].high[call] + nest->sizes[1].high[call];
+  struct array *sums = new_plain_array (nest, pick_type (nest));
+  sums->is_written = true;
+  subscript beside = shifted (nest, place, 1);
+  value weight
+      = chance (nest, nest->wildness)
+            ? element (nest, sums, &beside)
+            : element (nest, new_plain_array (nest, pick_type (nest)), &j);
+  value term
+      = combine (nest, weight, '*', random_value (nest, weight.type, 0));
+  accumulate (nest, element (nest, sums, &place), term);
+  close_loops (nest, base);
+}
+
 static void
 contractions (struct nest *nest)
 {
   if (chance (nest, 15))
     open_fixed_loop (nest, 2);
-  contraction (nest);
+  (chance (nest, 15) ? convolution : contraction) (nest);
   if (chance (nest, 20))
     contraction (nest);
   close_loops (nest, 0);
@@ -141,8 +177,20 @@ relax (struct nest *nest, struct array *to, struct array *from, int reach,
     sum = combine (nest, sum, '*', variable ("0.3f", F32));
   if (chance (nest, 25))
     sum = combine (nest, sum, '+', random_value (nest, sum.type, 1));
+  if (chance (nest, 15))
+    {
+      sum = declare (nest, sum);
+      value change = combine (nest, sum, '-', neighbour (nest, to, 0));
+      accumulate (nest, new_result (nest, change.type, 0), change);
+    }
   if (chance (nest, 10))
     line (nest, "if (%s)", random_condition (nest, 0));
+  else if (chance (nest, 15))
+    line (nest, "if ((%s + %s) %% %s %s)",
+          nest->loops[nest->depth].counter.text,
+          nest->loops[1 + pick (nest, nest->depth)].counter.text,
+          ONE_TEXT (nest, "2", "2", "4"),
+          ONE_TEXT (nest, "", "== 0", "== 1", "!= 1", "== 3", "== radius"));
   assign (nest, neighbour (nest, to, chance (nest, nest->wildness)), sum);
 }
 
@@ -388,9 +436,9 @@ random_kernel_body (struct nest *nest)
 {
   static void (*const patterns[]) (struct nest *)
       = { free_nests, contractions, stencil, solver,
-          tables,     single_loops, passes };
+          tables,     single_loops, passes,  reuse_buffers };
   unsigned million = nest->seed / 1000000;
   patterns[million ? (int)(million - 1) % COUNT (patterns)
                    : ONE_OF (nest, int, 0, 0, 0, 0, 0, 0, 1, 1, 2, 2, 3, 4, 5,
-                             5, 6)](nest);
+                             5, 6, 7)](nest);
 }

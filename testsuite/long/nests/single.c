@@ -101,6 +101,13 @@ mend (struct nest *nest)
     }
   struct array *array = new_plain_array (nest, pick_type (nest));
   value seen = declare (nest, element (nest, array, &next));
+  if (chance (nest, 30))
+    {
+      subscript other = here;
+      here = next, next = other;
+      seen = declare (nest,
+                      combine (nest, seen, '+', element (nest, array, &next)));
+    }
   if (chance (nest, 60))
     line (nest, "if (%s > %s)", seen.text,
           random_value (nest, seen.type, 0).text);
