@@ -25,6 +25,7 @@ typedef struct mask
   ir_node *test;
   bool before;
   const poly *edge;
+  ir_node *fits; /* A bool, ahead of the nest: EDGE does not overflow.  */
 } mask;
 
 static bool
@@ -36,6 +37,20 @@ is_signed_order (algebra *al, const ir_node *test)
          && ir_is_int (ir_operand (test, 0)->type)
          && range_of (al->ranges, ir_operand (test, 0)).lower >= 0
          && range_of (al->ranges, ir_operand (test, 1)).lower >= 0;
+}
+
+static ir_node *
+emit_fits (nest *n, const ir_node *loop, const poly *edge)
+{
+  bounder bd = nest_bounder (n);
+  interval all;
+  if (range_within (poly_range (&n->algebra, edge), INT64_MIN, INT64_MAX))
+    return ir_bool (&bd.b, true);
+  if (!find_interval (&bd, edge, domain_of (&n->algebra, loop->block), &all))
+    return NULL;
+  bound_value (&bd, all.lower);
+  bound_value (&bd, all.upper);
+  return bd.valid;
 }
 
 static bool
@@ -58,10 +73,10 @@ match_mask (nest *n, const ir_node *loop, ir_node *test, mask *found)
       || (step != 1 && step != -1) || !rest || poly_varies (rest, loop))
     return false;
   *found = (mask){ test, step < 0,
-                   step < 0 ? poly_shift (al, rest, 1)
-                            : poly_scale (al, rest, -1) };
-  return found->edge && poly_range (al, found->edge).lower >= INT64_MIN
-         && poly_range (al, found->edge).upper <= INT64_MAX;
+                   .edge = step < 0 ? poly_shift (al, rest, 1)
+                                    : poly_scale (al, rest, -1) };
+  found->fits = found->edge ? emit_fits (n, loop, found->edge) : NULL;
+  return found->fits && !ir_is_const (found->fits, 0);
 }
 
 /* Adds a copy of LOOP after it, in which M is past its edge.  */
@@ -97,6 +112,7 @@ split_at (nest *n, ir_node *loop, const mask *m)
       if (!is_idle)
         return false;
     }
+  nest_require (n, m->fits, DAVIT_REASON_SUBSCRIPT, loop->location);
   ir_builder b = ir_before (n->fn, loop);
   ir_node *edge = poly_emit (&b, m->edge, NULL);
   if (!is_idle)

@@ -274,14 +274,19 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
 }
 
 static void
-consider_sifting (nest *n, loop_plan *plan, double trips)
+consider_sifting (nest *n, loop_plan *plan, double trips, double scalar)
 {
-  if (plan->vector.lanes > 1 || !thread_obstacle (n, plan->loop).reason
+  /* A scan that fills a list would store lane by lane.  */
+  bool is_poor = plan->vector.scans.count && has_slow_masked_stores (n);
+  if ((plan->vector.lanes > 1 && !is_poor)
+      || !thread_obstacle (n, plan->loop).reason
       || most_trips (n, plan->loop) <= (ir_int)2 * SIFT_LANES
       || !jit_enabled (n->job, "vectorise") || !jit_enabled (n->job, "sift"))
     return;
-  double cycles = trips * sifted_cycles (n, plan->loop, plan->cycles / trips);
-  plan->sifts = cycles >= 0 && cycles * sifting_margin < plan->cycles;
+  double cycles = trips * sifted_cycles (n, plan->loop, scalar / trips);
+  plan->sifts = cycles >= 0 && cycles * sifting_margin < scalar;
+  if (plan->sifts)
+    plan->vector = (vector_plan){ .lanes = 1 };
   /* A filter may skip nothing, so vectors further out need not beat this.  */
   if (plan->sifts && !is_counted (plan->loop))
     plan->cycles = cycles;
@@ -421,9 +426,10 @@ plan_vectors (nest *n, ir_node *loop, ir_map *plain)
   *scalar = trips * scalar_iteration_cycles (n, loop, plain);
   ir_map_put (plain, loop, scalar);
   plan->cycles = trips * scalar_iteration_cycles (n, loop, &best);
+  double unchanged = plan->cycles;
   consider_vectors (n, plan, *scalar / trips);
   if (loop->op == IR_FOR)
-    consider_sifting (n, plan, trips);
+    consider_sifting (n, plan, trips, unchanged);
   consider_tile (n, plan);
   consider_wavefront (n, plan);
   if (plan->vector.lanes > 1 || plan->columns || plan->diagonal)

@@ -179,7 +179,6 @@ relax (struct nest *nest, struct array *to, struct array *from, int reach,
     sum = combine (nest, sum, '+', random_value (nest, sum.type, 1));
   if (chance (nest, 15))
     {
-      sum = declare (nest, sum);
       value change = combine (nest, sum, '-', neighbour (nest, to, 0));
       accumulate (nest, new_result (nest, change.type, 0), change);
     }
