@@ -23,7 +23,7 @@ static const double gathered_lane = 1.3, scattered_lane = 2, stalled_load = 30;
 
 static const double load_latency = 5, gather_latency = 35, misprediction = 12;
 
-static const double slow_masked_store = 8;
+static const double slow_masked_store = 16;
 /* One that owns its lanes loads, blends and stores instead.  */
 static const double rewritten_store = 3;
 

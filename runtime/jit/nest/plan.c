@@ -158,17 +158,17 @@ plan_tail (const candidate *c, double left, vector_plan *plan)
   return middle + best;
 }
 
-/* Whether the loop may be run again and again on a few elements in place.  A
-   masked vector would then wait for the last one's store, which it overlaps.
- */
+/* Whether the loop may be run again and again on a few elements.  Setting up
+   for vectors would then take longer than they do, and a masked one would wait
+   for the last one's store.  */
 static bool
-would_stall (const candidate *c)
+may_stay_short (const candidate *c)
 {
   nest *n = c->view.nest;
   const ir_node *loop = c->view.loop;
   const poly *trips = trip_count (&n->algebra, loop);
   const ir_node *outer = ir_loop_around (loop);
-  return !c->is_exact && !c->repeatable && !loop->results.count && outer
+  return !c->is_exact && !loop->results.count && outer
          && ir_is_inside (outer, n->stage) && trips
          && !poly_varies (trips, outer)
          && poly_range (&n->algebra, trips).lower < c->one_register / 2
@@ -198,7 +198,7 @@ plan_width (const candidate *c, vector_plan *plan)
   if (left == 0 || (c->is_exact && plan->repeatable))
     return cycles + (left > 0 ? iteration : 0);
   double tail = plan_tail (c, left, plan);
-  plan->spares_short_runs = plan->tail_lanes > 1 && would_stall (c);
+  plan->shortest_run = may_stay_short (c) ? c->one_register : 0;
   return cycles + (plan->repeatable ? iteration : tail);
 }
 

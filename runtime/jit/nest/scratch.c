@@ -164,8 +164,8 @@ is_scratch (nest *n, ir_node *loop, const array *arr, scratch *s)
   if (arr->kind != ARRAY_PLAIN && arr->kind != ARRAY_LOCAL)
     return false;
   *s = (scratch){ arr->base, accesses_in (n, loop, arr->base), .loop = loop };
-  return s->accesses.count && s->accesses.items[0]->writes
-         && !ir_is_inside (arr->base, loop) && find_home (n, s, loop);
+  return s->accesses.count && !ir_is_inside (arr->base, loop)
+         && find_home (n, s, loop);
 }
 
 /* Rewriting.  */

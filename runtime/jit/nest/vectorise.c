@@ -208,6 +208,25 @@ split_off_lead_in (ir_function *fn, ir_node *loop, ir_node *lead_in)
   loop->operands.items[1] = ir_select (&b, leads_in, aligned, ir_upper (loop));
 }
 
+/* Leaves runs of fewer than SHORTEST iterations to a copy of LOOP, which
+   carries nothing; or of the loop around, if that can be chosen as a whole. */
+static void
+spare_short_runs (nest *n, ir_node *loop, unsigned shortest)
+{
+  const poly *trips = trip_count (&n->algebra, loop);
+  ir_node *outer = ir_parent (loop), *whole = loop;
+  if (outer->op == IR_FOR && !outer->results.count
+      && loops_in (n->arena, ir_body (outer)).count == 1
+      && !poly_varies (trips, outer))
+    whole = outer;
+  ir_builder b = ir_before (n->fn, whole);
+  ir_node *if_short = ir_if (
+      &b, ir_binary_imm (&b, IR_SLT, poly_emit (&b, trips, NULL), shortest));
+  ir_move_before (whole, if_short->blocks[1]->last);
+  b = ir_at_end (n->fn, if_short->blocks[0]);
+  ir_clone (&b, whole, &(ir_map){ .arena = n->arena });
+}
+
 void
 vectorise (nest *n, ir_node *loop, const vector_plan *plan,
            const carry_list *carried)
@@ -218,6 +237,8 @@ vectorise (nest *n, ir_node *loop, const vector_plan *plan,
   for (unsigned i = 0; i < carried->count; i++)
     state[i] = *ir_initial (loop, i);
 
+  if (plan->shortest_run && !carried->count && trip_count (&n->algebra, loop))
+    spare_short_runs (n, loop, plan->shortest_run);
   ir_builder b = ir_before (n->fn, loop);
   bool can_align = plan->repeatable || (plan->may_lead_in && !carried->count);
   ir_node *lead_in = can_align ? emit_lead_in (&b, &view, plan) : NULL;
@@ -253,15 +274,6 @@ vectorise (nest *n, ir_node *loop, const vector_plan *plan,
       return;
     }
 
-  if (plan->spares_short_runs)
-    {
-      ir_node *is_short = ir_binary_imm (
-          &b, IR_ULT, emit_trip_count (&b, loop), plan->tail_lanes);
-      end = ir_select (&b, is_short, ir_upper (loop), end);
-      clone_between (
-          &b, loop, ir_lower (loop),
-          ir_select (&b, is_short, ir_upper (loop), ir_lower (loop)));
-    }
   if (plan->tail_lanes)
     emit_stretch (
         &view, plan, carried,

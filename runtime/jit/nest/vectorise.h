@@ -21,8 +21,7 @@ typedef struct vector_plan
   bool repeatable;
   bool may_lead_in; /* The tail can also bring a store to an aligned start.  */
   bool independent; /* See the widener.  */
-  /* A run that fills no whole vector goes one by one, tail or no tail.  */
-  bool spares_short_runs;
+  unsigned shortest_run; /* One with fewer iterations stays as it is.  */
   /* Unless it is null, vectors run only if this bool is true.  TAIL_LANES is
      then 1.  */
   ir_node *allowed;

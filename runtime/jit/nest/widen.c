@@ -223,7 +223,9 @@ needs_a_lane (const widener *w, const ir_block *block)
           || is_in_turn (w->view, node)
           || (ir_traits (node) & IR_TRAPS && !varies (w->view, node))
           || (a && layout_of (w->view, a) != LAYOUT_CONTIGUOUS)
-          || (a && node->flags & IR_PRIVATE))
+          || (a && node->flags & IR_PRIVATE)
+          || (a && a->writes && has_slow_masked_stores (w->view->nest)
+              && !is_reached_with (w->view, a, 0, &w->unmasked)))
         return true;
       length += varies (w->view, node);
     }
