@@ -201,6 +201,13 @@ ir_is_extension (const ir_node *node)
   return node->op == IR_SEXT || node->op == IR_ZEXT;
 }
 
+/* Whether OP is the minimum or the maximum of integers.  */
+static inline bool
+ir_is_extreme (ir_op op)
+{
+  return op == IR_SMIN || op == IR_SMAX || op == IR_UMIN || op == IR_UMAX;
+}
+
 /* Whether NODE is an input that has any of FLAGS.  */
 static inline bool
 ir_is_input_with (const ir_node *node, unsigned flags)

@@ -91,8 +91,10 @@ libjit_la_SOURCES = \
   runtime/jit/nest/wavefront.c \
   runtime/jit/nest/wavefront.h \
   runtime/jit/nest/whole.c \
+  runtime/jit/nest/widen-fields.c \
   runtime/jit/nest/widen-lanes.c \
   runtime/jit/nest/widen-memory.c \
+  runtime/jit/nest/widen-memory.h \
   runtime/jit/nest/widen-transpose.c \
   runtime/jit/nest/widen.c \
   runtime/jit/nest/widen.h \

@@ -33,6 +33,13 @@ ir_node *edit_flagged (ir_builder *, ir_op, unsigned flags, ir_node *left,
 ir_node *edit_folded (ir_builder *, ir_op, unsigned flags, ir_node *left,
                       ir_node *right);
 
+/* The same, for arithmetic that is known not to overflow.  */
+static inline ir_node *
+edit_exact (ir_builder *b, ir_op op, ir_node *left, ir_node *right)
+{
+  return edit_folded (b, op, IR_NSW, left, right);
+}
+
 /* ir_resize, likewise.  It also turns a pointer into an integer.  */
 ir_node *edit_resized (ir_builder *, ir_op extension, ir_type, ir_node *value);
 

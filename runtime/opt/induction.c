@@ -246,7 +246,7 @@ static ir_node *
 iterations_done (ir_builder *b, const ir_node *loop)
 {
   ir_node *distance
-      = edit_folded (b, IR_SUB, IR_NSW, ir_counter (loop), ir_lower (loop));
+      = edit_exact (b, IR_SUB, ir_counter (loop), ir_lower (loop));
   return edit_folded (b, IR_UDIV, 0, distance, ir_i64 (b, (int64_t)loop->imm));
 }
 
@@ -261,11 +261,9 @@ trip_count (ir_builder *b, const ir_node *loop, arena *scratch)
                           range_in (ranges, upper, loop->block),
                           range_in (ranges, lower, loop->block))
       & IR_NSW)
-    span = ir_binary_imm (b, IR_SMAX,
-                          edit_folded (b, IR_SUB, IR_NSW, upper, lower), 0);
+    span = ir_binary_imm (b, IR_SMAX, edit_exact (b, IR_SUB, upper, lower), 0);
   else
-    span = edit_folded (b, IR_SUB, IR_NSW,
-                        ir_binary (b, IR_SMAX, upper, lower), lower);
+    span = edit_exact (b, IR_SUB, ir_binary (b, IR_SMAX, upper, lower), lower);
   span = edit_folded (b, IR_ADD, 0, span, ir_i64 (b, (int64_t)loop->imm - 1));
   return edit_folded (b, IR_UDIV, 0, span, step);
 }

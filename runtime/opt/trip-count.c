@@ -308,8 +308,7 @@ count_moderate_gap (const race *self)
 {
   ir_builder *b = self->b;
   ir_node *speed = self->speed, *high = widened (self, high_end (self));
-  ir_node *gap
-      = edit_folded (b, IR_SUB, IR_NSW, high, widened (self, low_end (self)));
+  ir_node *gap = edit_exact (b, IR_SUB, high, widened (self, low_end (self)));
   gap = add (self, IR_NSW, gap, self->inclusive);
   if (speed->op == IR_CONST && speed->imm < small_step)
     {

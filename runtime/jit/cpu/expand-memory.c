@@ -257,7 +257,7 @@ update_by_exchange (ir_builder *b, const ir_node *update)
 ir_node *
 expand_atomic (ir_builder *b, const ir_node *node)
 {
-  bool is_extreme = node->imm >= IR_SMIN && node->imm <= IR_UMAX;
-  return node->imm == IR_FADD || is_extreme ? update_by_exchange (b, node)
-                                            : NULL;
+  return node->imm == IR_FADD || ir_is_extreme ((ir_op)node->imm)
+             ? update_by_exchange (b, node)
+             : NULL;
 }

@@ -34,6 +34,8 @@ libjit_la_SOURCES += \
   runtime/jit/gpu/spread.h \
   runtime/jit/gpu/team.c \
   runtime/jit/gpu/team.h \
+  runtime/jit/gpu/tiling.c \
+  runtime/jit/gpu/tiling.h \
   runtime/jit/gpu/traffic.c \
   runtime/jit/gpu/traffic.h \
   runtime/jit/gpu/workload.c \

@@ -14,6 +14,7 @@
 #include "jit/gpu/launch.h"
 #include "jit/gpu/parallel.h"
 #include "jit/gpu/shares.h"
+#include "jit/nest/locals.h"
 #include "jit/nest/slice.h"
 #include "jit/ptx/ptx.h"
 
@@ -159,26 +160,12 @@ launch_from (nest *n, ir_node *first)
     }
 }
 
-/* A launch's memory is asked for before it starts.  */
-static void
-bound_local (nest *n, ir_node *local)
-{
-  algebra *al = &n->algebra;
-  bounder bd = nest_bounder (n);
-  const poly *most = upper_bound (&bd, poly_of (al, ir_operand (local, 0)),
-                                  domain_of (al, local->block));
-  ir_node *bytes = most ? bound_value (&bd, most) : ir_i64 (&bd.b, 0);
-  local->operands.items[0]
-      = edit_folded (&bd.b, IR_SMAX, 0, bytes, ir_i64 (&bd.b, 0));
-  nest_require (n, most ? bd.valid : ir_bool (&bd.b, false),
-                DAVIT_REASON_NO_SCRATCH, local->location);
-}
-
 void
 launch_nest (nest *n, ir_node *first)
 {
+  /* A launch's memory is asked for before it starts.  */
   IR_FOR_EACH_NESTED (node, nest_body (n))
     if (node->op == IR_LOCAL && ir_operand (node, 0)->op != IR_CONST)
-      bound_local (n, node);
+      node->operands.items[0] = emit_largest_size (n, node);
   launch_from (n, first);
 }

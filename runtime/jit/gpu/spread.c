@@ -29,13 +29,13 @@ typedef struct spreader
 static ir_node *
 add (ir_builder *b, ir_node *left, ir_node *right)
 {
-  return edit_folded (b, IR_ADD, IR_NSW, left, right);
+  return edit_exact (b, IR_ADD, left, right);
 }
 
 static ir_node *
 times (ir_builder *b, ir_node *value, int64_t factor)
 {
-  return edit_folded (b, IR_MUL, IR_NSW, value, ir_i64 (b, factor));
+  return edit_exact (b, IR_MUL, value, ir_i64 (b, factor));
 }
 
 static void
@@ -192,9 +192,9 @@ spread (nest *n, ir_node *loop, const share *how)
 
   int64_t granule = (int64_t)how->width
                     * (how->layout == SHARE_INTERLEAVED ? how->threads : 1);
-  ir_node *whole = edit_folded (&b, IR_LSHR, 0,
-                                edit_folded (&b, IR_SUB, IR_NSW, trips, head),
-                                ir_i64 (&b, __builtin_ctzll (granule)));
+  ir_node *whole
+      = edit_folded (&b, IR_LSHR, 0, edit_exact (&b, IR_SUB, trips, head),
+                     ir_i64 (&b, __builtin_ctzll (granule)));
   emit_turns (&s, &b, origin, whole);
   if (granule > 1)
     emit_edge (&s, &b, add (&b, head, times (&b, whole, granule)), trips);

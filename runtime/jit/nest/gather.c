@@ -52,12 +52,6 @@ has_short_bounds (nest *n, const ir_node *loop)
   return true;
 }
 
-static ir_node *
-exact (ir_builder *b, ir_op op, ir_node *left, ir_node *right)
-{
-  return edit_folded (b, op, IR_NSW, left, right);
-}
-
 /* The new inner counter is t = −SIGN · j, so that i = k + t.  */
 static void
 gather (nest *n, ir_node *outer, ir_node *inner, int sign)
@@ -66,30 +60,33 @@ gather (nest *n, ir_node *outer, ir_node *inner, int sign)
   ir_builder b = ir_before (n->fn, outer);
   ir_node *one = ir_i64 (&b, 1);
   ir_node *least = sign < 0 ? ir_lower (inner)
-                            : exact (&b, IR_SUB, one, ir_upper (inner));
+                            : edit_exact (&b, IR_SUB, one, ir_upper (inner));
   ir_node *end = sign < 0 ? ir_upper (inner)
-                          : exact (&b, IR_SUB, one, ir_lower (inner));
+                          : edit_exact (&b, IR_SUB, one, ir_lower (inner));
   ir_node *sums = ir_for (
-      &b, exact (&b, IR_ADD, exact (&b, IR_SUB, ir_lower (outer), end), one),
-      exact (&b, IR_SUB, ir_upper (outer), least), 1);
+      &b,
+      edit_exact (&b, IR_ADD, edit_exact (&b, IR_SUB, ir_lower (outer), end),
+                  one),
+      edit_exact (&b, IR_SUB, ir_upper (outer), least), 1);
   sums->location = outer->location;
 
   b = ir_at_end (n->fn, ir_body (sums));
   ir_node *k = ir_counter (sums);
   ir_node *from = ir_binary (&b, IR_SMAX, least,
-                             exact (&b, IR_SUB, ir_lower (outer), k));
-  ir_node *terms = ir_for (
-      &b, from,
-      ir_binary (&b, IR_SMIN, end, exact (&b, IR_SUB, ir_upper (outer), k)),
-      1);
+                             edit_exact (&b, IR_SUB, ir_lower (outer), k));
+  ir_node *terms
+      = ir_for (&b, from,
+                ir_binary (&b, IR_SMIN, end,
+                           edit_exact (&b, IR_SUB, ir_upper (outer), k)),
+                1);
   terms->location = inner->location;
 
   b = ir_at_end (n->fn, ir_body (terms));
   ir_node *t = ir_counter (terms);
   ir_map map = { .arena = n->arena };
-  ir_map_put (&map, ir_counter (outer), exact (&b, IR_ADD, k, t));
+  ir_map_put (&map, ir_counter (outer), edit_exact (&b, IR_ADD, k, t));
   ir_map_put (&map, ir_counter (inner),
-              sign < 0 ? t : exact (&b, IR_SUB, ir_i64 (&b, 0), t));
+              sign < 0 ? t : edit_exact (&b, IR_SUB, ir_i64 (&b, 0), t));
   ir_clone_contents (&b, ir_body (inner), &map);
   ir_remove (outer);
 }

@@ -127,12 +127,6 @@ walks_along (nest *n, const memory_access *a, const ir_node *loop)
   return steps_by (n, a, loop, 1, (int64_t)4 * a->bytes);
 }
 
-static bool
-stands_still (nest *n, const memory_access *a, const ir_node *loop)
-{
-  return steps_by (n, a, loop, 0, 0);
-}
-
 /* How much LOOP wants to be inside the others, of which LAST is innermost.  */
 static unsigned
 pull_inwards (nest *n, const ir_node *loop, const ir_node *last)

@@ -163,6 +163,13 @@ stride_in (nest *n, const memory_access *a, const ir_node *loop)
 }
 
 bool
+stands_still (nest *n, const memory_access *a, const ir_node *loop)
+{
+  const poly *stride = stride_in (n, a, loop);
+  return !ir_is_inside (a->node, loop) || (stride && !stride->count);
+}
+
+bool
 is_written_within (const nest *n, const memory_access *load,
                    const ir_node *scope)
 {

@@ -124,6 +124,9 @@ bool is_small_local (const ir_node *local);
    has, if it is best to go through them all; else 0.  */
 unsigned swept_elements (const lane_view *, const memory_access *a);
 
+/* Whether A is at the same place throughout each run of LOOP.  */
+bool stands_still (nest *, const memory_access *a, const ir_node *loop);
+
 /* Whether a store inside SCOPE might change what LOAD reads.  */
 bool is_written_within (const nest *, const memory_access *load,
                         const ir_node *scope);

@@ -7,6 +7,7 @@
 #include "jit/nest/locals.h"
 
 #include "abi/variant.h"
+#include "opt/edit.h"
 
 static ir_node *
 worker_around (const ir_node *node)
@@ -17,8 +18,8 @@ worker_around (const ir_node *node)
   return NULL;
 }
 
-static void
-move_to_scratch (nest *n, ir_node *local)
+ir_node *
+emit_largest_size (nest *n, const ir_node *local)
 {
   algebra *al = &n->algebra;
   bounder bd = nest_bounder (n);
@@ -27,8 +28,15 @@ move_to_scratch (nest *n, ir_node *local)
   ir_node *bytes = most ? bound_value (&bd, most) : ir_i64 (&bd.b, 0);
   nest_require (n, most ? bd.valid : ir_bool (&bd.b, false),
                 DAVIT_REASON_NO_SCRATCH, local->location);
+  return edit_folded (&bd.b, IR_SMAX, 0, bytes, ir_i64 (&bd.b, 0));
+}
 
-  ir_builder *b = &bd.b, here = ir_before (n->fn, local);
+static void
+move_to_scratch (nest *n, ir_node *local)
+{
+  ir_node *bytes = emit_largest_size (n, local);
+  ir_builder ahead = ir_before (n->fn, n->stage), *b = &ahead,
+             here = ir_before (n->fn, local);
   ir_node *worker = worker_around (local), *memory;
   if (worker)
     {

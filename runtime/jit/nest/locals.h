@@ -11,6 +11,9 @@ enum
   LARGEST_ON_STACK = 32 << 10
 };
 
+/* Computes ahead of the nest the most bytes that LOCAL ever has.  */
+ir_node *emit_largest_size (nest *, const ir_node *local);
+
 /* Moves the nest's locals that do not suit the stack to scratch buffers, with
    room for each worker.  */
 void place_locals (nest *);

@@ -134,12 +134,6 @@ match_contest (chain *c, ir_node *condition, bool truth, const ir_node *fresh,
          && agree_on (c, (contest){ op, inner == 0, !truth, false });
 }
 
-static bool
-is_integer_extreme (ir_op op)
-{
-  return op == IR_SMIN || op == IR_SMAX || op == IR_UMIN || op == IR_UMAX;
-}
-
 static ir_node *
 best_step (chain *c, ir_node *node)
 {
@@ -164,7 +158,7 @@ best_step (chain *c, ir_node *node)
       if (!agree_on (c, rule))
         return NULL;
     }
-  else if (!is_integer_extreme (node->op))
+  else if (!ir_is_extreme (node->op))
     return NULL;
   return ir_operand (node, (unsigned)state);
 }
@@ -226,7 +220,7 @@ payload_step (chain *best, ir_node *key, const chain *payload, choice pick)
                ? pick.values[truth]
                : NULL;
   bool agrees
-      = is_integer_extreme (key->op)
+      = ir_is_extreme (key->op)
         && ir_ops[pick.test->op].shape == IR_SHAPE_INT_COMPARE
         && match_contest (best, pick.test, truth, ir_operand (key, !state),
                           ir_operand (key, (unsigned)state))
@@ -332,7 +326,7 @@ static bool
 extremes_agree (const chain *c)
 {
   IR_FOR_EACH_NESTED (node, ir_body (c->loop))
-    if (in_chain (c, node) && is_integer_extreme (node->op)
+    if (in_chain (c, node) && ir_is_extreme (node->op)
         && !contest_is_like (c->carry.contest, node->op))
       return false;
   return c->has_rule;

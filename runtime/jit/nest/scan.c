@@ -21,12 +21,6 @@ enum
   LONGEST_CHAIN = 10
 };
 
-static bool
-is_extreme (ir_op op)
-{
-  return op == IR_SMIN || op == IR_SMAX || op == IR_UMIN || op == IR_UMAX;
-}
-
 static ir_int
 largest_signed (ir_type type)
 {
@@ -99,15 +93,15 @@ find_op (const chain *c, const ir_node *value, unsigned depth)
     {
       ir_op first = find_op (c, pick.values[0], depth - 1);
       ir_op second = find_op (c, pick.values[1], depth - 1);
-      return is_extreme (second) || first == IR_UNDEF ? second : first;
+      return ir_is_extreme (second) || first == IR_UNDEF ? second : first;
     }
   int state = chain_operand (c, value);
   ir_op earlier = state < 0 ? IR_UNDEF
                             : find_op (c, ir_operand (value, (unsigned)state),
                                        depth - 1);
-  return is_extreme (earlier)  ? earlier
-         : value->op == IR_SUB ? IR_ADD
-                               : value->op;
+  return ir_is_extreme (earlier) ? earlier
+         : value->op == IR_SUB   ? IR_ADD
+                                 : value->op;
 }
 
 /* Whether the addition NODE, of AMOUNT, can be the step of S.  */
@@ -144,7 +138,7 @@ has_form (const chain *c, scan *s, ir_node *value, unsigned taken,
 
   int state = chain_operand (c, value);
   bool adds = value->op == IR_ADD || (value->op == IR_SUB && state == 0);
-  bool steps = adds && is_extreme (s->op);
+  bool steps = adds && ir_is_extreme (s->op);
   return state >= 0
          && (steps ? take_step (c, s, value, ir_operand (value, !state))
                    : s->op == (adds ? IR_ADD : value->op))
@@ -215,7 +209,7 @@ match_scan (const chain *c, scan *s)
   s->op = s->op == IR_UNDEF ? IR_OR : s->op;
   bool has_simple_form
       = ir_is_int (next->type)
-        && (is_extreme (s->op) || s->op == IR_ADD || s->op == IR_AND
+        && (ir_is_extreme (s->op) || s->op == IR_ADD || s->op == IR_AND
             || s->op == IR_OR || s->op == IR_XOR)
         && has_form (c, s, next, 0, paths, LONGEST_CHAIN)
         && !(paths[0] && paths[1])
@@ -373,7 +367,7 @@ emit_transfer (ir_function *fn, const chain *c, const scan *s, ir_node *value)
   unsigned state = (unsigned)chain_operand (c, value);
   transfer t = emit_transfer (fn, c, s, ir_operand (value, state));
   ir_builder b = ir_before (fn, value);
-  if (!is_extreme (s->op) || value->op == s->op)
+  if (!ir_is_extreme (s->op) || value->op == s->op)
     t.own = ir_binary (&b, value->op, t.own, ir_operand (value, !state));
   else if (t.own != neutral (fn, s->op, value->type))
     t.own = advance (&b, s->op, t.own, emit_step (&b, s));

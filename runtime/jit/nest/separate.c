@@ -17,13 +17,6 @@ enum
   MAX_SEPARATIONS = 4
 };
 
-static bool
-stands_still (nest *n, const memory_access *a, const ir_node *loop)
-{
-  const poly *stride = stride_in (n, a, loop);
-  return !ir_is_inside (a->node, loop) || (stride && !stride->count);
-}
-
 /* A 1, and then a bit for each loop from STORE out to OUTER: whether it stands
    still there.  */
 static uint64_t

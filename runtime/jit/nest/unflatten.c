@@ -100,9 +100,9 @@ emit_product (ir_builder *b, const product *p)
 {
   ir_node *value = ir_i64 (b, 1);
   for (unsigned i = 0; i < p->count; i++)
-    value = edit_folded (b, IR_MUL, IR_NSW, value,
-                         edit_resized (b, IR_SEXT, IR_I64, p->factors[i]));
-  return edit_folded (b, IR_MUL, IR_NSW, value, ir_i64 (b, p->constant));
+    value = edit_exact (b, IR_MUL, value,
+                        edit_resized (b, IR_SEXT, IR_I64, p->factors[i]));
+  return edit_exact (b, IR_MUL, value, ir_i64 (b, p->constant));
 }
 
 /* Requires that P is as its type says, and so is any part of it.  */
@@ -224,12 +224,6 @@ typedef struct grid
   ir_node *row_start; /* The old counter at the inner one's zero.  */
 } grid;
 
-static ir_node *
-exact (ir_builder *b, ir_op op, ir_node *left, ir_node *right)
-{
-  return edit_folded (b, op, IR_NSW, left, right);
-}
-
 /* Loops to stand for LOOP.  ROWS is null if that may end inside one.  */
 static grid
 make_grid (nest *n, ir_node *loop, const product *row, const product *rows)
@@ -249,13 +243,13 @@ make_grid (nest *n, ir_node *loop, const product *row, const product *rows)
       g.outer = ir_for (&b, top, ceiling_quotient (&b, upper, divisor), 1);
     }
   b = ir_at_end (n->fn, ir_body (g.outer));
-  g.row_start = exact (&b, IR_MUL, ir_counter (g.outer), g.width);
+  g.row_start = edit_exact (&b, IR_MUL, ir_counter (g.outer), g.width);
   if (!rows)
     {
-      first = ir_binary (&b, IR_SMAX, exact (&b, IR_SUB, lower, g.row_start),
-                         first);
-      end = ir_binary (&b, IR_SMIN, exact (&b, IR_SUB, upper, g.row_start),
-                       end);
+      first = ir_binary (&b, IR_SMAX,
+                         edit_exact (&b, IR_SUB, lower, g.row_start), first);
+      end = ir_binary (&b, IR_SMIN,
+                       edit_exact (&b, IR_SUB, upper, g.row_start), end);
     }
   g.inner = ir_for (&b, first, end, 1);
   g.outer->flags = g.inner->flags = loop->flags;
@@ -271,9 +265,10 @@ digit_in_grid (nest *n, const grid *g, const digit *it, const product *rows)
   if (!it->is_remainder)
     value = edit_folded (&b, IR_UDIV, 0, value, count);
   else
-    value = exact (
-        &b, IR_ADD, ir_counter (g->inner),
-        exact (&b, IR_MUL, ir_binary (&b, IR_UREM, value, count), g->width));
+    value = edit_exact (&b, IR_ADD, ir_counter (g->inner),
+                        edit_exact (&b, IR_MUL,
+                                    ir_binary (&b, IR_UREM, value, count),
+                                    g->width));
   if (it->node->type == IR_I64)
     return value;
   value = ir_convert (&b, IR_TRUNC, it->node->type, value);
@@ -286,7 +281,7 @@ move_into_grid (nest *n, ir_node *loop, const grid *g, ir_map *replaced)
 {
   ir_builder b = ir_at_end (n->fn, ir_body (g->inner));
   ir_map_put (replaced, ir_counter (loop),
-              exact (&b, IR_ADD, g->row_start, ir_counter (g->inner)));
+              edit_exact (&b, IR_ADD, g->row_start, ir_counter (g->inner)));
   for (unsigned i = 0; i < loop->results.count; i++)
     {
       ir_add_carried (n->fn, g->outer, *ir_initial (loop, i));
@@ -325,12 +320,13 @@ make_groups (nest *n, ir_node *loop, int64_t size)
   grid g = { .width = ir_i64 (&b, size) };
   ir_node *first = ceiling_quotient (&b, lower, g.width),
           *end = ir_binary (&b, IR_UDIV, upper, g.width);
-  ir_node *start = exact (&b, IR_MUL, first, g.width);
+  ir_node *start = edit_exact (&b, IR_MUL, first, g.width);
   ir_node *head
       = clone_between (&b, loop, lower, ir_binary (&b, IR_SMIN, start, upper));
   ir_node *tail = clone_between (
       &after, loop,
-      ir_binary (&b, IR_SMAX, start, exact (&b, IR_MUL, end, g.width)), upper);
+      ir_binary (&b, IR_SMAX, start, edit_exact (&b, IR_MUL, end, g.width)),
+      upper);
   head->flags |= IR_RARE;
   tail->flags |= IR_RARE;
   chain_loops (head, loop);
@@ -338,7 +334,7 @@ make_groups (nest *n, ir_node *loop, int64_t size)
 
   g.outer = ir_for (&b, first, end, 1);
   b = ir_at_end (n->fn, ir_body (g.outer));
-  g.row_start = exact (&b, IR_MUL, ir_counter (g.outer), g.width);
+  g.row_start = edit_exact (&b, IR_MUL, ir_counter (g.outer), g.width);
   g.inner = ir_for (&b, ir_i64 (&b, 0), g.width, 1);
   g.inner->extent = (uint64_t)size;
   return g;

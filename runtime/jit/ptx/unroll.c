@@ -53,8 +53,8 @@ repeat_body (ir_function *fn, ir_node *fast, ir_node *loop, unsigned copies)
   for (unsigned copy = 0; copy < copies; copy++)
     {
       ir_map_put (&map, ir_counter (loop),
-                  edit_folded (&b, IR_ADD, IR_NSW, ir_counter (fast),
-                               ir_i64 (&b, (int64_t)(copy * loop->imm))));
+                  edit_exact (&b, IR_ADD, ir_counter (fast),
+                              ir_i64 (&b, (int64_t)(copy * loop->imm))));
       for (unsigned i = 0; i < loop->results.count; i++)
         ir_map_put (&map, ir_carried (loop, i), *ir_next (fast, i));
       ir_clone_contents (&b, ir_body (loop), &map);
