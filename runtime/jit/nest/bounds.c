@@ -266,10 +266,22 @@ by_constraint (bounder *bd, const goal *g, const poly *constraint)
 
   /* |SCALE|·atom is at most, or at least, LIMIT.  */
   const poly *limit = g->rising ? rest : poly_scale (al, rest, -1);
-  if (scale != 1 && scale != -1)
-    limit = quotient (bd, directed_bound (bd, limit, g->rising, g->known),
-                      poly_constant (al, scale < 0 ? -scale : scale));
-  return limit ? substitute (bd, g, limit, g->known) : NULL;
+  int64_t size = scale < 0 ? -scale : scale;
+  if (!limit || size == 1)
+    return limit ? substitute (bd, g, limit, g->known) : NULL;
+
+  /* Dividing rounds, but forgets what LIMIT shares with the rest.  */
+  const poly *whole
+      = quotient (bd, directed_bound (bd, limit, g->rising, g->known),
+                  poly_constant (al, size));
+  goal undivided = *g;
+  undivided.factor = poly_divide (al, g->factor, size);
+  bool shares = undivided.factor && poly_varies (limit, bd->scope)
+                && poly_varies (g->rest, bd->scope);
+  const poly *rounded = whole ? substitute (bd, g, whole, g->known) : NULL;
+  return tighter (bd, rounded,
+                  shares ? substitute (bd, &undivided, limit, g->known)
+                         : NULL);
 }
 
 static const poly *

@@ -20,7 +20,8 @@ enum
 {
   MAX_CUTS = 12,
   MAX_NODES = 400,
-  SHORTEST_SIDE = 32, /* Of a wavefront.  */
+  FEW_ITERATIONS = 256, /* Their buffer goes on the stack.  */
+  SHORTEST_SIDE = 32,   /* Of a wavefront.  */
   /* Cycles of an iteration that pay for a pass through memory.  */
   WORTHWHILE_CYCLES = 12
 };
@@ -231,8 +232,11 @@ static ir_node *
 make_buffer (const body *bd, unsigned size)
 {
   ir_builder b = ir_before (bd->nest->fn, bd->rows ? bd->rows : bd->loop);
+  ir_int most = most_trips (bd->nest, bd->loop);
   ir_node *bytes
-      = ir_binary_imm (&b, IR_MUL, emit_trip_count (&b, bd->loop), size);
+      = most > 0 && most <= FEW_ITERATIONS
+            ? ir_i64 (&b, (int64_t)most * size)
+            : ir_binary_imm (&b, IR_MUL, emit_trip_count (&b, bd->loop), size);
   if (!bd->rows)
     return IR_EMIT (&b, IR_LOCAL, IR_PTR, bytes);
   ir_node *all = IR_EMIT (&b, IR_LOCAL, IR_PTR,

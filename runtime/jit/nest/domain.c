@@ -13,13 +13,16 @@ with (algebra *al, const domain *known, const poly *nonnegative)
   return longer;
 }
 
-/* The first term of P that is just a minimum or maximum, and such that P ≥ 0
-   holds with either of its operands in its place.  */
+/* A term of P that is just a minimum or maximum, and such that P ≥ 0 holds
+   with either of its operands in its place.  A minimum comes first, since an
+   upper bound may be made from the lower.  */
 static const poly_term *
 splittable_term (algebra *al, const poly *p)
 {
+  const poly_term *found = NULL;
   POLY_FOR_EACH (term, p)
-  if (term->degree == 1)
+  if (term->degree == 1
+      && (!found || (found->coefficient < 0 && term->coefficient > 0)))
     {
       ir_node *atom = term->atoms[0];
       bool is_minimum = atom->op == IR_SMIN || atom->op == IR_UMIN;
@@ -29,9 +32,9 @@ splittable_term (algebra *al, const poly *p)
       if (atom->op == IR_SMIN || atom->op == IR_SMAX
           || (range_of (al->ranges, ir_operand (atom, 0)).lower >= 0
               && range_of (al->ranges, ir_operand (atom, 1)).lower >= 0))
-        return term;
+        found = term;
     }
-  return NULL;
+  return found;
 }
 
 /* P with operand number INDEX in the place of that minimum or maximum.  */

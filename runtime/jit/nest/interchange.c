@@ -20,7 +20,9 @@ enum
   MAX_SWAPS = 24,
   CACHE_LINE = 64,
   /* So many rows can be walked along at once.  */
-  FEW_ROWS = 16
+  FEW_ROWS = 16,
+  /* The sums of so short a row all fit in registers.  */
+  SHORT_ROW = 32
 };
 
 /* Whether NODE, in OUTER, could be done again at any time in the iteration. */
@@ -154,7 +156,7 @@ streams (nest *n, const ir_node *outer, const ir_node *serial,
          const ir_node *parallel)
 {
   int64_t rows;
-  if (jit_is_for_gpu (n->job)
+  if (jit_is_for_gpu (n->job) || most_trips (n, parallel) <= SHORT_ROW
       || (poly_is_constant (trip_count (&n->algebra, serial), &rows)
           && rows <= FEW_ROWS))
     return false;

@@ -176,6 +176,11 @@ nest_bounder (nest *n)
 void
 nest_give_up (nest *n, davit_reason reason, ir_location location)
 {
+  jit_dump (n->job,
+            arena_printf (n->arena,
+                          "nest at line %u: giving up, for %s at line %u",
+                          n->stage->location.line,
+                          davit_reason_text (reason)->key, location.line));
   if (!n->hopeless.reason)
     n->hopeless = (obstacle){ reason, location };
 }

@@ -248,7 +248,8 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
        lanes *= 2)
     {
       if (lanes > c.one_register
-          && size * (lanes / c.one_register) > MAX_VECTOR_SIZE)
+          && (size * (lanes / c.one_register) > MAX_VECTOR_SIZE
+              || lanes >= 2 * c.trips))
         break;
       vector_plan vector = { .lanes = lanes,
                              .tail_lanes = allowed || scans.count,
@@ -455,6 +456,15 @@ leaves_threads_to_inner (nest *n, const loop_plan *plan)
   return plan->inner.count && trips <= FEW_ITERATIONS / 4;
 }
 
+/* Whether LOOP can never have work enough to share.  */
+static bool
+is_slight (nest *n, const ir_node *loop)
+{
+  bool is_leaf = ir_parent (loop) != n->stage
+                 && !loops_in (n->arena, ir_body (loop)).count;
+  return most_trips (n, loop) <= (is_leaf ? FEW_ITERATIONS : 1);
+}
+
 /* Cores that share the rows of light work fetch each other's cache lines, so
    they need a page each.  */
 static unsigned
@@ -473,7 +483,7 @@ plan_threads (nest *n, loop_plan *plan)
 {
   obstacle problem = thread_obstacle (n, plan->loop);
   if (plan->diagonal || plan->time_tiles
-      || (!problem.reason && most_trips (n, plan->loop) > 1
+      || (!problem.reason && !is_slight (n, plan->loop)
           && !leaves_threads_to_inner (n, plan)))
     {
       plan->threads = plan->tile.for_threads = true;

@@ -478,6 +478,16 @@ add_whens (ir_function *fn, ir_node *loop, carry_list *carried, ir_type type)
 }
 
 ir_node *
+neutral_value (ir_function *fn, ir_op op, ir_type type)
+{
+  return ir_const (fn, type,
+                   op == IR_SMIN                   ? largest_signed (type)
+                   : op == IR_SMAX                 ? ~largest_signed (type)
+                   : op == IR_UMIN || op == IR_AND ? -1
+                                                   : 0);
+}
+
+ir_node *
 partial_start (ir_function *fn, const carry *c, ir_node *initial)
 {
   if (c->kind != CARRY_REDUCTION)

@@ -53,6 +53,15 @@ davit_reason carry_obstacle (const carry *carried);
 void add_whens (ir_function *, ir_node *loop, carry_list *carried,
                 ir_type type);
 
+static inline ir_int
+largest_signed (ir_type type)
+{
+  return ((ir_int)1 << (ir_bits (type) - 1)) - 1;
+}
+
+/* What changes nothing under OP: a sum, an extreme or a bitwise op.  */
+ir_node *neutral_value (ir_function *, ir_op op, ir_type);
+
 /* What a part of the loop starts from, given what the whole does.  */
 ir_node *partial_start (ir_function *, const carry *, ir_node *initial);
 

@@ -221,17 +221,30 @@ promote_once (nest *n, const ir_block *block, bool only_indices,
   return false;
 }
 
+static void
+carry_cells (nest *n)
+{
+  opt_promote_locals (n->fn, nest_body (n));
+  opt_hoist_invariants (n->fn, nest_body (n));
+  nest_tidy (n);
+}
+
+bool
+promote_in_loop (nest *n, ir_node *loop)
+{
+  if (!jit_enabled (n->job, "registers") || !promote_in (n, loop, false))
+    return false;
+  carry_cells (n);
+  return true;
+}
+
 static bool
 promote_all (nest *n, bool only_indices)
 {
   node_set done = { .arena = n->arena };
   bool changed = false;
   for (; promote_once (n, nest_body (n), only_indices, &done); changed = true)
-    {
-      opt_promote_locals (n->fn, nest_body (n));
-      opt_hoist_invariants (n->fn, nest_body (n));
-      nest_tidy (n);
-    }
+    carry_cells (n);
   return changed;
 }
 

@@ -71,6 +71,9 @@ void interchange_loops (nest *);
    every iteration.  */
 void promote_to_registers (nest *);
 
+/* The same in LOOP alone.  Returns whether it found any.  */
+bool promote_in_loop (nest *, ir_node *loop);
+
 /* The same for the integers and pointers that are only loaded, such as the end
    of a sparse row.  It asks nothing about subscripts, so it may go ahead of
    the guards that make it right.  Returns whether it found any.  */

@@ -21,23 +21,6 @@ enum
   LONGEST_CHAIN = 10
 };
 
-static ir_int
-largest_signed (ir_type type)
-{
-  return ((ir_int)1 << (ir_bits (type) - 1)) - 1;
-}
-
-/* What OP leaves its other operand unchanged by.  */
-static ir_node *
-neutral (ir_function *fn, ir_op op, ir_type type)
-{
-  return ir_const (fn, type,
-                   op == IR_SMIN                   ? largest_signed (type)
-                   : op == IR_SMAX                 ? ~largest_signed (type)
-                   : op == IR_UMIN || op == IR_AND ? -1
-                                                   : 0);
-}
-
 /* VALUE + AMOUNT, for the minimum or maximum OP.  A value that has lost a
    contest may overflow where the source's did not, so it stops at the end of
    the type, and loses again.  */
@@ -48,8 +31,8 @@ advance (ir_builder *b, ir_op op, ir_node *value, ir_node *amount)
                          : op == IR_SMIN
                              ? ir_binary_imm (b, IR_SMAX, amount, 0)
                              : ir_binary_imm (b, IR_SMIN, amount, 0);
-  ir_node *limit
-      = ir_binary (b, IR_SUB, neutral (b->fn, op, value->type), towards_end);
+  ir_node *limit = ir_binary (
+      b, IR_SUB, neutral_value (b->fn, op, value->type), towards_end);
   return ir_binary (b, IR_ADD, ir_binary (b, op, value, limit), amount);
 }
 
@@ -354,7 +337,7 @@ emit_transfer (ir_function *fn, const chain *c, const scan *s, ir_node *value)
     return (transfer){ ir_const (fn, IR_BOOL, 0), value };
   if (value == c->carried)
     return (transfer){ ir_const (fn, IR_BOOL, 1),
-                       neutral (fn, s->op, value->type) };
+                       neutral_value (fn, s->op, value->type) };
   if (match_choice (value, &pick))
     {
       transfer first = emit_transfer (fn, c, s, pick.values[0]);
@@ -369,7 +352,7 @@ emit_transfer (ir_function *fn, const chain *c, const scan *s, ir_node *value)
   ir_builder b = ir_before (fn, value);
   if (!ir_is_extreme (s->op) || value->op == s->op)
     t.own = ir_binary (&b, value->op, t.own, ir_operand (value, !state));
-  else if (t.own != neutral (fn, s->op, value->type))
+  else if (t.own != neutral_value (fn, s->op, value->type))
     t.own = advance (&b, s->op, t.own, emit_step (&b, s));
   return t;
 }
@@ -397,7 +380,7 @@ emit_steps_fit (ir_builder *b, const ir_node *loop, const scan *s)
       b, IR_ULE, ir_binary_imm (b, IR_ADD, s->step, most), 2 * most);
   if (!s->may_wrap)
     return fits;
-  ir_node *room = ir_binary (b, IR_SUB, neutral (b->fn, s->op, type),
+  ir_node *room = ir_binary (b, IR_SUB, neutral_value (b->fn, s->op, type),
                              *ir_initial (loop, s->index));
   room = ir_resize (b, IR_ZEXT, IR_I64, ir_binary (b, IR_UDIV, room, s->step));
   return both (b, fits,
@@ -460,7 +443,7 @@ apply_transfer (ir_builder *b, const scan *s, transfer t, ir_node *earlier)
 {
   if (!s->restarts)
     return ir_binary (b, s->op, earlier, t.own);
-  if (neutral (b->fn, s->op, earlier->type)->imm == 0)
+  if (neutral_value (b->fn, s->op, earlier->type)->imm == 0)
     return ir_binary (b, s->op, ir_binary (b, IR_AND, earlier, t.keeps),
                       t.own);
   return ir_select (b, ir_binary_imm (b, IR_SLT, t.keeps, 0),
@@ -482,7 +465,8 @@ compose_lanes (widener *w, const scan *s, ir_node *x)
                                          ir_binary_imm (b, IR_MUL, step, span))
                               : t.own;
       t.own = apply_transfer (
-          b, s, t, shift_up (w, earlier, span, neutral (b->fn, s->op, type)));
+          b, s, t,
+          shift_up (w, earlier, span, neutral_value (b->fn, s->op, type)));
       t.keeps = ir_binary (
           b, IR_AND, t.keeps,
           shift_up (w, t.keeps, span, ir_const (b->fn, type, -1)));

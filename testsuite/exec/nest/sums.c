@@ -62,6 +62,38 @@ feed_back (int n, int m, float *y, const float *h)
       y[i + j] += y[i + j - 1] * h[j] / 8;
 }
 
+/* The best of all the splits does not wait for the neighbour's cell.  */
+/* { dg-report intervals vectors {plan~^line 71} plan!~turn } */
+KERNEL void
+intervals (int n, int best[n][n])
+{
+  for (int i = n - 2; i >= 0; i--)
+    for (int j = i + 1; j < n; j++)
+      {
+        best[i][j] += best[i][j - 1] % 5;
+        for (int k = i + 1; k < j; k++)
+          {
+            int split = best[i][k] + best[k + 1][j];
+            best[i][j] = split > best[i][j] ? split : best[i][j];
+          }
+      }
+}
+
+/* Here each split reads what has just been stored.  */
+/* { dg-report steered_splits cpu } */
+KERNEL void
+steered_splits (int n, unsigned total[n][n])
+{
+  for (int i = n - 2; i >= 0; i--)
+    for (int j = i + 1; j < n; j++)
+      {
+        total[i][j] += total[i][j - 1];
+        total[i + 1][j] ^= total[i][j];
+        for (int k = i; k < j; k++)
+          total[i][j] += total[i][k] * total[k + 1][j];
+      }
+}
+
 int
 main (void)
 {
@@ -79,6 +111,12 @@ main (void)
   TEST_PRINT (dw, CELLS);
   TEST_PRINT (dx, CELLS);
   TEST_PRINT (db, N);
+
+  void *table = TEST_ARRAY (int, 4 * CELLS, -9, 9);
+  intervals (2 * N, table);
+  TEST_PRINT ((int *)table, 4 * CELLS);
+  steered_splits (2 * N, table);
+  TEST_PRINT ((int *)table, 4 * CELLS);
 
   for (int m = 41; m < 300; m += 200)
     {
