@@ -300,8 +300,10 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
   bool jumps = jumps_in (n, a, around);
   unsigned maskable = e->target->masked_element_bytes;
   bool can_mask = maskable && a->bytes >= maskable;
+  /* With no instruction, each lane that is off needs an address of its own. */
+  double for_mask = a->writes || !has_slow_masked_stores (n) ? 1.6 : 2.6;
   double by_lane = lanes * (a->writes ? scattered_lane : gathered_lane)
-                   * (masked ? 1.6 : 1) * (a->bytes < 4 ? 1.4 : 1);
+                   * (masked ? for_mask : 1) * (a->bytes < 4 ? 1.4 : 1);
 
   const memory_access *fields[TRANSPOSE_BYTES / 4];
   lane_layout layout = layout_of (e->view, a);

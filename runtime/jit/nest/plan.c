@@ -168,9 +168,8 @@ may_stay_short (const candidate *c)
   const ir_node *loop = c->view.loop;
   const poly *trips = trip_count (&n->algebra, loop);
   const ir_node *outer = ir_loop_around (loop);
-  return !c->is_exact && !loop->results.count && outer
-         && ir_is_inside (outer, n->stage) && trips
-         && !poly_varies (trips, outer)
+  return !c->is_exact && outer && ir_is_inside (outer, n->stage) && trips
+         && (!poly_varies (trips, outer) || c->trips <= FEW_ITERATIONS)
          && poly_range (&n->algebra, trips).lower < c->one_register / 2
          && !loops_in (n->arena, ir_body (loop)).count;
 }
@@ -198,7 +197,9 @@ plan_width (const candidate *c, vector_plan *plan)
   if (left == 0 || (c->is_exact && plan->repeatable))
     return cycles + (left > 0 ? iteration : 0);
   double tail = plan_tail (c, left, plan);
-  plan->shortest_run = may_stay_short (c) ? c->one_register : 0;
+  plan->shortest_run = !may_stay_short (c)           ? 0
+                       : c->view.loop->results.count ? 4 * c->one_register
+                                                     : c->one_register;
   return cycles + (plan->repeatable ? iteration : tail);
 }
 
@@ -456,13 +457,14 @@ leaves_threads_to_inner (nest *n, const loop_plan *plan)
   return plan->inner.count && trips <= FEW_ITERATIONS / 4;
 }
 
-/* Whether LOOP can never have work enough to share.  */
+/* Whether LOOP is unlikely to have work enough to share.  */
 static bool
 is_slight (nest *n, const ir_node *loop)
 {
   bool is_leaf = ir_parent (loop) != n->stage
                  && !loops_in (n->arena, ir_body (loop)).count;
-  return most_trips (n, loop) <= (is_leaf ? FEW_ITERATIONS : 1);
+  return most_trips (n, loop) <= 1
+         || (is_leaf && expected_trips (n, loop) <= FEW_ITERATIONS);
 }
 
 /* Cores that share the rows of light work fetch each other's cache lines, so

@@ -95,6 +95,8 @@ either (ir_builder *b, ir_node *first, ir_node *second)
 {
   if (first->op == IR_CONST || second->op == IR_CONST)
     return ir_is_const (first, 0) || ir_is_const (second, 1) ? second : first;
+  if (negated_test (first) == second || negated_test (second) == first)
+    return ir_bool (b, true);
   return ir_binary (b, IR_OR, first, second);
 }
 

@@ -208,8 +208,8 @@ split_off_lead_in (ir_function *fn, ir_node *loop, ir_node *lead_in)
   loop->operands.items[1] = ir_select (&b, leads_in, aligned, ir_upper (loop));
 }
 
-/* Leaves runs of fewer than SHORTEST iterations to a copy of LOOP, which
-   carries nothing; or of the loop around, if that can be chosen as a whole. */
+/* Leaves runs of fewer than SHORTEST iterations to a copy of LOOP, or of the
+ * loop around, if that can be chosen as a whole. */
 static void
 spare_short_runs (nest *n, ir_node *loop, unsigned shortest)
 {
@@ -224,7 +224,15 @@ spare_short_runs (nest *n, ir_node *loop, unsigned shortest)
       &b, ir_binary_imm (&b, IR_SLT, poly_emit (&b, trips, NULL), shortest));
   ir_move_before (whole, if_short->blocks[1]->last);
   b = ir_at_end (n->fn, if_short->blocks[0]);
-  ir_clone (&b, whole, &(ir_map){ .arena = n->arena });
+  ir_node *copy = ir_clone (&b, whole, &(ir_map){ .arena = n->arena });
+  for (unsigned i = 0; i < whole->results.count; i++)
+    {
+      ir_node *result = whole->results.items[i],
+              *other = copy->results.items[i];
+      ir_node *either = ir_merge (n->fn, if_short, other, other);
+      ir_replace_in (if_short->block, result, either);
+      if_short->blocks[1]->last->operands.items[i] = result;
+    }
 }
 
 void
@@ -237,7 +245,7 @@ vectorise (nest *n, ir_node *loop, const vector_plan *plan,
   for (unsigned i = 0; i < carried->count; i++)
     state[i] = *ir_initial (loop, i);
 
-  if (plan->shortest_run && !carried->count && trip_count (&n->algebra, loop))
+  if (plan->shortest_run && trip_count (&n->algebra, loop))
     spare_short_runs (n, loop, plan->shortest_run);
   ir_builder b = ir_before (n->fn, loop);
   bool can_align = plan->repeatable || (plan->may_lead_in && !carried->count);

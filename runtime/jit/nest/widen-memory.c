@@ -298,6 +298,33 @@ move_local (widener *w, const memory_access *a, ir_node *value)
   return move_scattered (w, a, (scattered){ local, offsets, 1 }, value);
 }
 
+/* A mask that is mostly full is worth a test.  */
+static ir_node *
+store_under_branch (widener *w, const memory_access *a, ir_node *value)
+{
+  ir_builder *b = &w->b;
+  ir_node *address = address_at (w, a, a->offset, 0);
+  ir_node *if_some
+      = ir_if (b, IR_EMIT (b, IR_ANY, IR_BOOL, ir_not (b, w->mask)));
+  ir_builder after = *b;
+  *b = ir_at_end (b->fn, if_some->blocks[1]);
+  move_contiguous (w, a, address, value, NULL);
+  *b = ir_at_end (b->fn, if_some->blocks[0]);
+  ir_node *store = move_contiguous (w, a, address, value, w->mask);
+  *b = after;
+  return store;
+}
+
+/* Whether A is a store that a branch masks, and that is then microcoded.  */
+static bool
+is_slow_under_branch (const widener *w, const memory_access *a)
+{
+  return a->writes && w->mask && a->bytes >= 4
+         && ir_parent (a->node)->op == IR_IF && !(a->node->flags & IR_PRIVATE)
+         && has_slow_masked_stores (w->view->nest)
+         && !is_reached_with (w->view, a, 0, &w->unmasked);
+}
+
 void
 widen_access (widener *w, const memory_access *a)
 {
@@ -306,7 +333,9 @@ widen_access (widener *w, const memory_access *a)
   lane_layout layout = layout_of (w->view, a);
   const memory_access *fields[TRANSPOSE_BYTES / 4];
   word whole;
-  if (layout == LAYOUT_CONTIGUOUS)
+  if (layout == LAYOUT_CONTIGUOUS && is_slow_under_branch (w, a))
+    moved = store_under_branch (w, a, value);
+  else if (layout == LAYOUT_CONTIGUOUS)
     moved = move_contiguous (w, a, address_at (w, a, a->offset, 0), value,
                              a->node->flags & IR_PRIVATE ? NULL : w->mask);
   else if (layout == LAYOUT_REVERSED)
