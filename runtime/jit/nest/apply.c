@@ -12,7 +12,8 @@ enum
   /* Iterations of a striped loop that one thread takes down all the rows: few
      enough to stay in cache, and enough to stream.  */
   WIDEST_STRIPE = 2048,
-  STRIPE_GRANULE = 64
+  STRIPE_GRANULE = 64,
+  COLUMN_DISCOUNT = 8
 };
 
 static void
@@ -94,12 +95,27 @@ apply_stripes (nest *n, const loop_plan *plan)
   run_on_threads (n, stripes, &sharing);
 }
 
+/* What LOOP's threads gain on.  If they share out the columns of a matrix
+   again and again, a line of each row passes between their caches every time.
+ */
+static ir_node *
+emit_shared_work (nest *n, ir_node *loop)
+{
+  ir_node *work = emit_work (n, loop);
+  ir_builder b = ir_before (n->fn, loop);
+  VEC_FOR_EACH (a, n->accesses)
+    if ((*a)->writes && ir_loop_around (loop)
+        && ir_is_inside ((*a)->node, loop) && walks_down_column (n, *a, loop))
+      return ir_binary_imm (&b, IR_UDIV, work, COLUMN_DISCOUNT);
+  return work;
+}
+
 static void
 apply_threads (nest *n, const loop_plan *plan, const carry_list *carried)
 {
   histogram_list histograms = judge (n, plan->loop)->histograms;
   reserve_copies (n, plan->loop, &histograms);
-  thread_plan sharing = { emit_work (n, plan->loop), plan->vector.lanes,
+  thread_plan sharing = { emit_shared_work (n, plan->loop), plan->vector.lanes,
                           is_uneven (n, plan->loop), histograms, *carried };
   run_on_threads (n, plan->loop, &sharing);
 }

@@ -170,6 +170,17 @@ stands_still (nest *n, const memory_access *a, const ir_node *loop)
 }
 
 bool
+walks_down_column (nest *n, const memory_access *a, const ir_node *columns)
+{
+  const ir_node *inner = ir_loop_around (a->node);
+  int64_t step;
+  return ir_is_inside (inner, columns)
+         && poly_is_constant (stride_in (n, a, columns), &step)
+         && step == a->bytes
+         && !poly_is_constant (stride_in (n, a, inner), NULL);
+}
+
+bool
 is_written_within (const nest *n, const memory_access *load,
                    const ir_node *scope)
 {

@@ -127,6 +127,11 @@ unsigned swept_elements (const lane_view *, const memory_access *a);
 /* Whether A is at the same place throughout each run of LOOP.  */
 bool stands_still (nest *, const memory_access *a, const ir_node *loop);
 
+/* Whether A goes from row to row in its own loop, and along the rows in the
+   outer loop COLUMNS.  */
+bool walks_down_column (nest *, const memory_access *a,
+                        const ir_node *columns);
+
 /* Whether a store inside SCOPE might change what LOAD reads.  */
 bool is_written_within (const nest *, const memory_access *load,
                         const ir_node *scope);

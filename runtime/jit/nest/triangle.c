@@ -25,16 +25,11 @@ enum
   BLOCK = 32
 };
 
-/* Whether INNER goes down a column, and OUTER along the rows.  */
 static bool
 walks_across (nest *n, const ir_node *inner, const ir_node *outer)
 {
-  int64_t step;
   VEC_FOR_EACH (a, n->accesses)
-    if (ir_is_inside ((*a)->node, inner)
-        && poly_is_constant (stride_in (n, *a, outer), &step)
-        && step == (*a)->bytes
-        && !poly_is_constant (stride_in (n, *a, inner), NULL))
+    if (ir_is_inside ((*a)->node, inner) && walks_down_column (n, *a, outer))
       return true;
   return false;
 }
