@@ -14,7 +14,7 @@ noinst_LTLIBRARIES =
 include_HEADERS =
 EXTRA_DIST =
 CLEANFILES =
-CLEAN_FOLDERS = lint-include
+CLEAN_FOLDERS = lint-include lint-python
 
 # The way from one directory to another, and that as a C string.  Davit's parts
 # find each other by these, so that an installation can move.

@@ -66,7 +66,7 @@ roughness (const struct picture *picture)
 int
 main (int argc, char **argv)
 {
-  int side = argc > 1 ? atoi (argv[1]) : 1500;
+  int side = argc > 1 ? (int)strtol (argv[1], NULL, 10) : 1500;
   size_t area = (size_t)side * side;
   float *pixels = calloc (2 * area, sizeof *pixels);
   if (!pixels)

@@ -165,7 +165,7 @@ erratic (davit_slot *frame, int64_t call)
   frame[3] = 16 << call % 3;
   frame[4] = (int32_t)bits >> call % 31;
   frame[5] = call % 5 ? (int32_t)(bits >> 9) : DAVIT_NO_HINT;
-  frame[6] = (int8_t)(bits >> 20);
+  frame[6] = (int)(bits >> 20 & 255) - 128;
 }
 
 int

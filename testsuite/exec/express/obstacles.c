@@ -32,7 +32,7 @@ fibonacci (int n)
 DEFINE (calling, printf ("%d\n", y[t]))
 /* { dg-report counting cpu threads vectors } */
 /* { dg-report counting#2 calls.cpu==3 } */
-DEFINE (counting, y[t] = total += y[t])
+DEFINE (counting, (total += y[t], y[t] = total))
 /* { dg-report fencing cpu threads vectors } */
 /* { dg-report fencing#2 calls.cpu==3 } */
 DEFINE (fencing, __asm__ volatile("" : "+r"(y[t]) : : "memory"))

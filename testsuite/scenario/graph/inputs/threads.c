@@ -65,7 +65,8 @@ static void
 expect_alike (int count)
 {
   for (int i = 1; i < count; i++)
-    EXPECT (memcmp (arrays[0], arrays[i], sizeof arrays[i]) == 0
+    EXPECT (memcmp ((char *)arrays[0], (char *)arrays[i], sizeof arrays[i])
+                == 0
             && arrays[i][SIZE - 1] > 0);
 }
 

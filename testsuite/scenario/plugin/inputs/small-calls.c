@@ -15,9 +15,9 @@ main (int argc, char **argv)
 {
   if (argc != 3)
     return EXIT_FAILURE;
-  int n = atoi (argv[2]);
+  int n = (int)strtol (argv[2], NULL, 10);
   struct image image = { n, n, pixels };
-  for (int calls = atoi (argv[1]); calls > 0; calls--)
+  for (int calls = (int)strtol (argv[1], NULL, 10); calls > 0; calls--)
     {
       saxpy (n, 2, a, b);
       matmul (n, n, n, c, a, b);
