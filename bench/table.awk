@@ -16,7 +16,18 @@ BEGIN {
   kernels[$1, ++size[$1]] = $2
 }
 $3 == "where" { where[$1, $2] = $4; next }
-$3 == "plan" { plan_text = plan_text "- " $2 ", " $4 "\n"; next }
+$3 == "plan" {
+  if (!planned[$0]++)
+    plan_text = plan_text "- " $2 ", " $4 "\n"
+  next
+}
+# A later round.
+($1, $2, $3) in hash {
+  if ($4 < best[$1, $2, $3]) best[$1, $2, $3] = $4
+  if ($5 < first[$1, $2, $3]) first[$1, $2, $3] = $5
+  if ($6 "" != hash[$1, $2, $3]) hash[$1, $2, $3] = "varies " NR
+  next
+}
 {
   best[$1, $2, $3] = $4; first[$1, $2, $3] = $5; hash[$1, $2, $3] = $6 ""
   timed[$1, $3]
