@@ -14,7 +14,7 @@ check "a relaxed one may round otherwise" \
   reports rounded cpu vectors verified==1 differences==0
 check "a wrong one is caught" reports untrue vectors differences==1
 check "... at its first wrong element" prints '^1$' grep -c \
-  'untrue.c:[0-9]*: untrue: chain\[6\] differs: the variant gave 1 and the original loops 2$' \
+  'untrue.c:[0-9]*: untrue: chain\[65\] differs: the variant gave 1 and the original loops 2$' \
   messages
 check "... and nothing else is said" prints '^1$' grep -c . messages
 

@@ -32,10 +32,11 @@ rounded (int n, float *y, const float *x)
   return sum;
 }
 
+/* It starts where a vector of any width does.  */
 __attribute__ ((davit_kernel ("independent"), noipa)) void
 untrue (int n, float *chain, const int *previous)
 {
-  for (int i = 5; i < n; i++)
+  for (int i = 64; i < n; i++)
     chain[i] = chain[previous[i]] + 1;
 }
 
