@@ -81,7 +81,7 @@ for tool in as ld; do
 done
 # Should the build lie in /tmp, a mount of its own keeps it writable.
 check_mounted "nowhere to write" 'original reason==no-cache' "
-  mount --rbind '$PWD' '$PWD'
+  mount --rbind '$BUILD' '$BUILD' && mount --rbind '$PWD' '$PWD'
   mount --rbind /tmp /tmp && mount -o remount,bind,ro /tmp
   for place in '$DAVIT_CACHE' '$TMPDIR' /dev/shm /var/tmp; do
     mount -t tmpfs -o ro none \"\$place\"

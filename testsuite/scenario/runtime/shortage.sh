@@ -3,6 +3,8 @@
 # shellcheck shell=bash source=testsuite/scenario/runtime/inputs/common.sh
 . "$TEST_FOLDER/inputs/common.sh"
 
+[ "${INSTRUMENTED:-}" != coverage ] || skip "libgcov crashes if an allocation of its own fails"
+
 export DAVIT_FORCE=1 LD_LIBRARY_PATH=$CUDA_SIM
 plain_cc -O2 -D_GNU_SOURCE -c "$INPUTS/shortage.c" -o shortage.o
 build app shortage.o
