@@ -2,9 +2,9 @@
    SPDX-License-Identifier: MIT
 
    A call of such a variant is a transaction.  The variant never touches the
-   program's memory itself, and libdavit changes it only after the variant has
-   returned zero.  So the variant may decline at any point, and does as soon as
-   a service fails.  libdavit knows why it failed.
+   program's memory itself, and libdavit's changes to it stand only if the
+   variant returns zero.  So the variant may decline at any point, and does as
+   soon as a service fails.  libdavit knows why it failed.
 
    Pointers keep the values that they have in the program, also inside a
    kernel.  An access there adds the shift that `map' gave for its array.
@@ -24,7 +24,24 @@ enum davit_buffer_flag
   /* Nothing is read that was there before.  */
   DAVIT_BUFFER_UNREAD = 1 << 1,
   /* The extent's bounds are unknown, so it must be on the device already.  */
-  DAVIT_BUFFER_UNBOUNDED = 1 << 2
+  DAVIT_BUFFER_UNBOUNDED = 1 << 2,
+  /* If all buffers have this, `map' may ask for legs.  */
+  DAVIT_BUFFER_IN_LEGS = 1 << 3,
+  /* With that: it is to do so for any amount of data, as tests want.  */
+  DAVIT_BUFFER_IN_SHORT_LEGS = 1 << 4
+};
+
+/* The bits of what `map' returns.  An earlier libdavit sets only the first,
+   and so is asked for nothing that it lacks.  */
+enum davit_mapping
+{
+  DAVIT_MAPPED = 1 << 0,
+  /* All of each hull may be loaded, not only what the loops reach.  */
+  DAVIT_MAPPED_WHOLE = 1 << 1,
+  /* The bits from this one up count legs.  Unless they are zero, the data has
+     not gone up yet.  The variant cuts its work into at most so many parts,
+     and calls `start_leg' ahead of each.  */
+  DAVIT_MAPPED_LEGS_SHIFT = 8
 };
 
 /* Memory of the program that kernels may reach.  The extent is a hull: it may
@@ -44,6 +61,15 @@ struct davit_buffer
   int64_t shift;
   /* For DAVIT_VERIFY, as in `will_write'.  Zero if they are mixed.  */
   int64_t element_bytes, value_class;
+};
+
+/* The part of a buffer that one leg may reach, and the part that it and all
+   later legs may write, as offsets from BASE.  */
+struct davit_reach
+{
+  const char *base;
+  int64_t lower, upper;
+  int64_t written_lower, written_upper;
 };
 
 /* What is about to be done with some buffers, estimated.  */
@@ -83,7 +109,7 @@ struct davit_device
 {
   /* Puts COUNT BUFFERS on the device, unless they are there, and sets their
      shifts.  Those hold until the next `map'.  It also fails if WORKLOAD would
-     be done sooner on the CPU.  */
+     be done sooner on the CPU.  Returns a davit_mapping.  */
   int64_t (*map) (struct davit_host *, struct davit_buffer *buffers,
                   int64_t count, const struct davit_workload *workload);
 
@@ -112,6 +138,11 @@ struct davit_device
 
   /* The address of this call's davit_log on the device, empty at first.  */
   int64_t (*log) (struct davit_host *);
+
+  /* Readies the kernels of the next leg, given the REACHES of all COUNT
+     buffers.  */
+  int64_t (*start_leg) (struct davit_host *, const struct davit_reach *reaches,
+                        int64_t count);
 };
 
 #endif

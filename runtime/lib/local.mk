@@ -20,6 +20,8 @@ libdavit_la_SOURCES = \
   runtime/lib/cuda/driver.h \
   runtime/lib/cuda/gpu.c \
   runtime/lib/cuda/gpu.h \
+  runtime/lib/cuda/landing.c \
+  runtime/lib/cuda/landing.h \
   runtime/lib/cuda/lane.c \
   runtime/lib/cuda/lane.h \
   runtime/lib/cuda/map.c \
@@ -32,6 +34,8 @@ libdavit_la_SOURCES = \
   runtime/lib/cuda/offload.h \
   runtime/lib/cuda/place.c \
   runtime/lib/cuda/place.h \
+  runtime/lib/cuda/relay.c \
+  runtime/lib/cuda/relay.h \
   runtime/lib/cuda/resident.c \
   runtime/lib/cuda/resident.h \
   runtime/lib/cuda/span.h \

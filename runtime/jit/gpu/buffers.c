@@ -20,24 +20,6 @@
 #include "jit/nest/slice.h"
 #include "jit/ptx/ptx.h"
 
-typedef struct buffer
-{
-  /* The array: a base, or else rows; and the part of it.  */
-  ir_node *base;
-  const array *rows;
-  uint64_t part;
-
-  bool writes;
-  int64_t flags;
-  interval bytes;
-  unsigned alignment;
-  access_list accesses;
-
-  struct buffer *leader; /* The array's first buffer.  */
-  unsigned number;
-  ir_node *shift;
-} buffer;
-
 /* Finding them.  */
 
 static bool
@@ -366,7 +348,8 @@ map_buffers (buffer_set *set)
 
   ir_node *workload = describe_workload (n);
   ir_builder b = ir_before (n->fn, nest_body (n)->first);
-  PTX_SERVICE (&b, map, records, ir_i64 (&b, set->all.count), workload);
+  set->mapping
+      = PTX_SERVICE (&b, map, records, ir_i64 (&b, set->all.count), workload);
   VEC_FOR_EACH (each, set->all)
     {
       int64_t at = ((*each)->number - 1) * size

@@ -6,13 +6,32 @@
 
 #include "jit/nest/nest.h"
 
-typedef VEC (struct buffer *) buffer_list;
+typedef struct buffer
+{
+  /* The array: a base, or else rows; and the part of it.  */
+  ir_node *base;
+  const array *rows;
+  uint64_t part;
+
+  bool writes;
+  int64_t flags;
+  interval bytes;
+  unsigned alignment;
+  access_list accesses;
+
+  struct buffer *leader; /* The array's first buffer.  */
+  unsigned number;
+  ir_node *shift;
+} buffer;
+
+typedef VEC (buffer *) buffer_list;
 
 typedef struct buffer_set
 {
   nest *nest;
   buffer_list all;
   ir_map reached; /* From an access to the list of those that it may reach. */
+  ir_node *mapping; /* What `map' returns.  */
 } buffer_set;
 
 /* Finds the memory that the nest reaches, and requires that its accesses are

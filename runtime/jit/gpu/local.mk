@@ -15,6 +15,8 @@ libjit_la_SOURCES += \
   runtime/jit/gpu/kernel.h \
   runtime/jit/gpu/launch.c \
   runtime/jit/gpu/launch.h \
+  runtime/jit/gpu/legs.c \
+  runtime/jit/gpu/legs.h \
   runtime/jit/gpu/merge.c \
   runtime/jit/gpu/merge.h \
   runtime/jit/gpu/offload.c \

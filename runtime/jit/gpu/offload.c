@@ -9,6 +9,7 @@
 #include "jit/gpu/access.h"
 #include "jit/gpu/buffers.h"
 #include "jit/gpu/host.h"
+#include "jit/gpu/legs.h"
 #include "jit/gpu/parallel.h"
 #include "jit/gpu/sequence.h"
 #include "jit/gpu/skew.h"
@@ -41,7 +42,10 @@ move_to_device (nest *n, const debt_list *debts)
   ir_builder b = ir_before (n->fn, first);
   /* What is added ahead of the first node comes after this mark.  */
   ir_node *mark = ir_not (&b, ir_bool (&b, false));
+  ir_node *relayed = offer_legs (&buffers);
   map_buffers (&buffers);
+  if (relayed)
+    cut_into_legs (&buffers, relayed);
   pay_debts (n, debts);
   skew_wavefronts (n, false);
   algebra_reset (&n->algebra, n->fn);

@@ -137,6 +137,14 @@ needs_host (nest *n, const ir_node *node)
          || holds_parallel_loop (n, node);
 }
 
+/* Whether the mapping has made NODE for the host.  */
+static bool
+is_finished (nest *n, const ir_node *node)
+{
+  return node->op == IR_IF && holds_op (node, IR_SERVICE)
+         && !holds_parallel_loop (n, node);
+}
+
 static void
 launch_from (nest *n, ir_node *first)
 {
@@ -145,7 +153,9 @@ launch_from (nest *n, ir_node *first)
     {
       next = node->next;
       bool is_launched = is_for_launch (n, node);
-      if (is_launched || needs_host (n, node))
+      if (is_finished (n, node))
+        launch_stretch (n, &s);
+      else if (is_launched || needs_host (n, node))
         {
           launch_stretch (n, &s);
           for (unsigned i = 0; !is_launched && i < 2 && node->blocks[i]; i++)

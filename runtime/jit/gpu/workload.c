@@ -47,6 +47,15 @@ measure (nest *n, bounder *bd, const ir_block *block, bool on_host)
 }
 
 ir_node *
+emit_parallelism (nest *n)
+{
+  bounder bd = nest_bounder (n);
+  load total = measure (n, &bd, nest_body (n), true);
+  return ir_binary (&bd.b, IR_UDIV, total.work,
+                    ir_binary_imm (&bd.b, IR_UMAX, total.depth, 1));
+}
+
+ir_node *
 describe_workload (nest *n)
 {
   bounder bd = nest_bounder (n);

@@ -10,4 +10,7 @@
    but its last member set.  The parallel loops have been marked.  */
 ir_node *describe_workload (nest *);
 
+/* About how many operations can run side by side, ahead of the nest.  */
+ir_node *emit_parallelism (nest *);
+
 #endif

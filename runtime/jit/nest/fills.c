@@ -145,8 +145,8 @@ earlier_fills (nest *n, const ir_node *loop, const ir_node *base)
   return fills;
 }
 
-bool
-find_filled (nest *n, const memory_access *store, interval *filled)
+static bool
+fills_in_order (nest *n, const memory_access *store, interval *filled)
 {
   *filled = bytes_of (n, store);
   for (const ir_node *up = ir_parent (store->node);
@@ -160,4 +160,49 @@ find_filled (nest *n, const memory_access *store, interval *filled)
   return filled->lower && filled->upper
          && !poly_varies (filled->lower, n->stage)
          && !poly_varies (filled->upper, n->stage);
+}
+
+/* A loop around a store, and the bytes that it steps by.  */
+typedef struct axis
+{
+  const poly *step, *trips;
+} axis;
+
+/* The same for a box whose loops come in any order, as in a transposition.  */
+static bool
+fills_box (nest *n, const memory_access *store, interval *filled)
+{
+  algebra *al = &n->algebra;
+  VEC (axis) axes = { 0 };
+  const poly *start = store->offset, *size = poly_constant (al, store->bytes);
+  for (const ir_node *up = ir_parent (store->node); up != n->stage;
+       up = ir_parent (up))
+    {
+      if (!is_counted (up) || ir_is_inside (ir_lower (up), n->stage))
+        return false;
+      axis along = { poly_factor (al, start, ir_counter (up), &start),
+                     trip_count (al, up) };
+      start = poly_add (
+          al, start,
+          poly_multiply (al, along.step, poly_of (al, ir_lower (up))));
+      if (!start || !along.trips || poly_varies (along.trips, n->stage)
+          || poly_range (al, along.trips).lower < 0)
+        return false;
+      VEC_PUSH (n->arena, axes, along);
+    }
+  for (unsigned i = 0; size && i < axes.count;)
+    if (poly_equal (axes.items[i++].step, size))
+      {
+        size = poly_multiply (al, size, axes.items[i - 1].trips);
+        axes.items[i - 1] = axes.items[--axes.count];
+        i = 0;
+      }
+  *filled = (interval){ start, poly_add (al, start, size) };
+  return !axes.count && filled->upper && !poly_varies (start, n->stage);
+}
+
+bool
+find_filled (nest *n, const memory_access *store, interval *filled)
+{
+  return fills_in_order (n, store, filled) || fills_box (n, store, filled);
 }

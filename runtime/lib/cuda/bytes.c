@@ -102,6 +102,35 @@ bytes_copy (char *into, const char *from, size_t bytes, char *also)
   run ((struct job){ copy, into, from, bytes, also });
 }
 
+#ifdef __x86_64__
+
+/* Plain stores would first read each line that they replace.  */
+static void
+stream (char *into, const char *from, size_t bytes, char *unused)
+{
+  (void)unused;
+  size_t done = -(uintptr_t)into % sizeof (__m128i);
+  done = done < bytes ? done : bytes;
+  memcpy (into, from, done);
+  for (; done + sizeof (__m128i) <= bytes; done += sizeof (__m128i))
+    _mm_stream_si128 ((__m128i *)(into + done),
+                      _mm_loadu_si128 ((const __m128i *)(from + done)));
+  _mm_sfence ();
+  memcpy (into + done, from + done, bytes - done);
+}
+
+#else
+
+static operation *const stream = copy;
+
+#endif
+
+void
+bytes_stream (char *into, const char *from, size_t bytes)
+{
+  run ((struct job){ stream, into, from, bytes, NULL });
+}
+
 /* Merging.  */
 
 /* A changed number often keeps some of its bytes, so a branch on each would be

@@ -25,7 +25,7 @@ struct download
 {
   lane_receiver *receive;
   void *context;
-  size_t offset, bytes;
+  size_t bytes;
   const char *data;
 };
 
@@ -43,7 +43,8 @@ struct lane
 {
   struct gpu *gpu;
   struct cu_stream *stream;
-  bool is_busy; /* Something has been started since the last wait.  */
+  struct cu_event *mark; /* For followers; null until there is one.  */
+  bool is_busy;          /* Something has been started since the last wait.  */
   struct block *blocks;
   struct lane *next;
   unsigned current;
@@ -147,7 +148,7 @@ empty_slot (struct slot *slot)
 {
   for (const struct download *it = slot->downloads;
        it < slot->downloads + slot->download_count; it++)
-    it->receive (it->context, it->offset, it->data, it->bytes);
+    it->receive (it->context, it->data, it->bytes);
   slot->used = slot->download_count = 0;
   slot->is_closed = false;
 }
@@ -162,13 +163,18 @@ await_slot (struct slot *slot)
 }
 
 static bool
+record_event (const struct lane *lane, struct cu_event **event)
+{
+  return (*event || CUDA (cuEventCreate, event, EVENT_WITHOUT_TIMING))
+         && CUDA (cuEventRecord, *event, lane->stream);
+}
+
+static bool
 move_to_next_slot (struct lane *lane)
 {
   struct slot *full = &lane->slots[lane->current];
   unsigned next = (lane->current + 1) % SLOTS;
-  if ((!full->done && !CUDA (cuEventCreate, &full->done, EVENT_WITHOUT_TIMING))
-      || !CUDA (cuEventRecord, full->done, lane->stream)
-      || !await_slot (&lane->slots[next]))
+  if (!record_event (lane, &full->done) || !await_slot (&lane->slots[next]))
     return false;
   full->is_closed = true;
   lane->current = next;
@@ -215,6 +221,13 @@ lane_wait (struct lane *lane)
   return true;
 }
 
+bool
+lane_follow (struct lane *lane, struct lane *leader)
+{
+  return record_event (leader, &leader->mark)
+         && CUDA (cuStreamWaitEvent, stream_for_work (lane), leader->mark, 0);
+}
+
 /* Copies and launches.  */
 
 bool
@@ -250,21 +263,24 @@ lane_download (struct lane *lane, uintptr_t from, size_t bytes,
         return false;
       struct slot *slot = &lane->slots[lane->current];
       slot->downloads[slot->download_count++]
-          = (struct download){ receive, context, done, part, pinned };
+          = (struct download){ receive, context, part, pinned };
     }
   return true;
 }
 
 static void
-receive_plainly (void *into, size_t offset, const char *data, size_t bytes)
+receive_plainly (void *context, const char *data, size_t bytes)
 {
-  bytes_copy ((char *)into + offset, data, bytes, NULL);
+  char **into = context;
+  bytes_copy (*into, data, bytes, NULL);
+  *into += bytes;
 }
 
 bool
 lane_fetch (struct lane *lane, void *into, uintptr_t from, size_t bytes)
 {
-  if (lane_download (lane, from, bytes, receive_plainly, into)
+  char *next = into;
+  if (lane_download (lane, from, bytes, receive_plainly, &next)
       && lane_wait (lane))
     return true;
   lane_drop_downloads (lane);

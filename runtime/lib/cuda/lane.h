@@ -27,9 +27,8 @@ uintptr_t lane_allocate (struct lane *, size_t bytes);
 bool lane_upload (struct lane *, uintptr_t into, const void *from,
                   size_t bytes, char *kept);
 
-/* Takes the BYTES of DATA that stood at OFFSET in a download.  */
-typedef void lane_receiver (void *context, size_t offset, const char *data,
-                            size_t bytes);
+/* Takes the next BYTES of a download.  */
+typedef void lane_receiver (void *context, const char *data, size_t bytes);
 
 /* Hands BYTES of the device to RECEIVE, in order, by the time that lane_wait
    succeeds.  */
@@ -48,6 +47,9 @@ bool lane_clear (struct lane *, uintptr_t address, size_t bytes);
 bool lane_launch (struct lane *, struct cu_function *, unsigned blocks,
                   unsigned threads, const void *parameter);
 bool lane_wait (struct lane *);
+
+/* Makes what comes next on the lane wait for all that is on LEADER now.  */
+bool lane_follow (struct lane *, struct lane *leader);
 
 /* Makes sure that no earlier download will land.  */
 void lane_drop_downloads (struct lane *);

@@ -8,7 +8,7 @@
       GPU so far.
    3. Each cluster gets one shift: that of a mirror, that of its resident
       arrays once they have been gathered, or zero.
-   4. The data goes up.  */
+   4. The data goes up, unless that is left to legs.  */
 
 #include "lib/cuda/map.h"
 
@@ -23,9 +23,6 @@ enum
   FEW_RUNS = 64,
   MAX_ELEMENT_BYTES = 16
 };
-
-/* No address of a program is as high.  */
-#define ADDRESS_LIMIT (INT64_C (1) << 57)
 
 struct run
 {
@@ -49,6 +46,7 @@ struct mapping
   size_t count;
   LIST (struct run) runs;
   size_t host_runs;
+  int64_t legs;
   struct cluster *clusters; /* Each is at the index of its first buffer.  */
 };
 
@@ -69,15 +67,6 @@ cluster_of (const struct mapping *self, size_t buffer)
 }
 
 /* Listing the runs.  */
-
-static uintptr_t
-address_at (uintptr_t pointer, int64_t offset)
-{
-  __extension__ __int128 address = (__int128)pointer + offset;
-  return address < 0               ? 0
-         : address > ADDRESS_LIMIT ? ADDRESS_LIMIT
-                                   : (uintptr_t)address;
-}
 
 static bool
 extend (struct run *last, const struct run *next)
@@ -113,10 +102,9 @@ add_row (struct mapping *self, struct run run, uintptr_t pointer)
 {
   const struct davit_buffer *buffer = &self->buffers[run.buffer];
   bool is_unbounded = buffer->flags & DAVIT_BUFFER_UNBOUNDED;
-  run.span = is_unbounded
-                 ? (struct span){ pointer, pointer + 1 }
-                 : (struct span){ address_at (pointer, buffer->extent.lower),
-                                  address_at (pointer, buffer->extent.upper) };
+  run.span = is_unbounded ? span_from (pointer, 0, 1)
+                          : span_from (pointer, buffer->extent.lower,
+                                       buffer->extent.upper);
   if (!pointer || !span_bytes (run.span))
     return true;
   if (buffer->alignment > 1 && pointer % (uintptr_t)buffer->alignment)
@@ -131,6 +119,8 @@ add_row (struct mapping *self, struct run run, uintptr_t pointer)
   if (run.usage.filled && run.place.array
       && !span_holds (run.place.bounds, run.span))
     return refuse (self, DAVIT_REASON_GPU_SCATTERED);
+  self->transaction->has_clipped_hulls
+      |= !span_holds (run.place.bounds, run.span);
   self->host_runs += run.place.kind == PLACE_HOST;
   if (!join_cluster (self, &run))
     return false;
@@ -335,20 +325,46 @@ prepare_device_runs (struct mapping *self, bool is_last)
   return true;
 }
 
+static int64_t
+count_legs (const struct mapping *self)
+{
+  int64_t flags = self->count ? -1 : 0;
+  for (size_t i = 0; i < self->count; i++)
+    flags &= self->buffers[i].flags;
+  return flags & DAVIT_BUFFER_IN_LEGS
+             ? relay_legs (mirror_traffic (&self->transaction->mirrors),
+                           flags & DAVIT_BUFFER_IN_SHORT_LEGS)
+             : 0;
+}
+
+static bool
+upload (struct mapping *self, bool is_last)
+{
+  struct transaction *transaction = self->transaction;
+  self->legs = count_legs (self);
+  transaction->relay.is_first_leg = true;
+  /* After a failed assertion, nothing is to land.  */
+  transaction->relay.may_land_early = is_last && !transaction->log;
+  return refuse (self, mirror_prepare (&transaction->mirrors, is_last))
+         && (self->legs
+             || refuse (self, mirror_upload (&transaction->mirrors,
+                                             transaction->lane, &SPAN_ALL,
+                                             &(size_t){ SIZE_MAX })));
+}
+
 static bool
 map (struct mapping *self, const struct davit_workload *workload)
 {
   struct transaction *transaction = self->transaction;
   if (!list_runs (self) || !is_worthwhile (self, workload)
       || !transaction_reach (transaction) || !cover_host_clusters (self)
-      || !gather_residents (self)
-      || !refuse (self, mirror_upload (&transaction->mirrors,
-                                       transaction->lane, workload->is_last))
+      || !gather_residents (self) || !upload (self, workload->is_last)
       || !prepare_device_runs (self, workload->is_last))
     return false;
   set_shifts (self);
-  memo_add (&transaction->memo, self->buffers, self->count,
-            sizeof *self->buffers);
+  if (!self->legs)
+    memo_add (&transaction->memo, self->buffers, self->count,
+              sizeof *self->buffers);
   return true;
 }
 
@@ -364,18 +380,27 @@ recall (struct transaction *transaction, struct davit_buffer *buffers,
   return known;
 }
 
+static int64_t
+describe_success (const struct transaction *transaction, int64_t legs)
+{
+  return DAVIT_MAPPED
+         | (transaction->has_clipped_hulls ? 0 : DAVIT_MAPPED_WHOLE)
+         | legs << DAVIT_MAPPED_LEGS_SHIFT;
+}
+
 int64_t
 map_buffers (struct davit_host *host, struct davit_buffer *buffers,
              int64_t count, const struct davit_workload *workload)
 {
-  if (recall ((struct transaction *)host, buffers, (size_t)count))
-    return true;
+  struct transaction *transaction = (struct transaction *)host;
+  if (recall (transaction, buffers, (size_t)count))
+    return describe_success (transaction, 0);
   struct mapping self
-      = { (struct transaction *)host, buffers, (size_t)count,
+      = { transaction, buffers, (size_t)count,
           .clusters = calloc ((size_t)count + 1, sizeof (struct cluster)) };
   bool mapped = self.clusters ? map (&self, workload)
                               : refuse (&self, DAVIT_REASON_NO_RESOURCES);
   free (self.clusters);
   free (self.runs.items);
-  return mapped;
+  return mapped ? describe_success (transaction, self.legs) : 0;
 }

@@ -45,9 +45,9 @@ struct piece
   enum piece_state state;
   bool written, filled;
   bool is_counted; /* Its download was part of an earlier traffic.  */
+  bool is_released;
   const struct watch *watch;
   char *before; /* What was uploaded, or null.  */
-  size_t landed;
 };
 
 /* What mirror_write replaced.  */
@@ -274,23 +274,47 @@ on_device (const struct mirrors *self, uintptr_t address)
 }
 
 davit_reason
-mirror_upload (struct mirrors *self, struct lane *lane, bool is_last)
+mirror_prepare (struct mirrors *self, bool is_last)
 {
   if (!set_aside_unreadable (self) || !make_room_to_keep (self, is_last))
     return DAVIT_REASON_NO_RESOURCES;
   LIST_FOR_EACH (piece, self->pieces)
     {
-      uintptr_t start = piece->span.start;
-      if (piece->state == PIECE_TO_UPLOAD
-          && !lane_upload (lane, on_device (self, start), (const void *)start,
-                           span_bytes (piece->span), piece->before))
-        return DAVIT_REASON_GPU_FAILED;
-      if (piece->state != PIECE_UNREADABLE)
+      if (piece->state == PIECE_TO_FILL)
         piece->state = PIECE_ON_DEVICE;
       piece->is_counted = piece->written;
     }
   LIST_FOR_EACH (mirror, self->hulls)
     mirror->has_data = true;
+  return DAVIT_REASON_NONE;
+}
+
+davit_reason
+mirror_upload (struct mirrors *self, struct lane *lane, struct span *span,
+               size_t *bytes)
+{
+  size_t left = *bytes;
+  for (size_t i = LIST_SEARCH (self->pieces, span->start);
+       left && i < self->pieces.count; i++)
+    {
+      struct span part = span_overlap (self->pieces.items[i].span, *span);
+      if (!span_bytes (part))
+        break;
+      if (self->pieces.items[i].state != PIECE_TO_UPLOAD)
+        continue;
+      part = span_overlap (part, span_at ((void *)part.start, left));
+      struct piece *piece = first_piece (self, part);
+      if (!piece)
+        return DAVIT_REASON_NO_RESOURCES;
+      if (!lane_upload (lane, on_device (self, part.start),
+                        (const void *)part.start, span_bytes (part),
+                        piece->before))
+        return DAVIT_REASON_GPU_FAILED;
+      piece->state = PIECE_ON_DEVICE;
+      left -= span_bytes (part);
+      span->start = part.end;
+    }
+  *bytes -= left;
   return DAVIT_REASON_NONE;
 }
 
@@ -367,60 +391,46 @@ mirror_write (struct mirrors *self, struct lane *lane, struct span into,
 
 /* Downloading.  */
 
-/* Tells the watch of each element of PIECE that DATA is about to change.  */
-static void
-announce (const struct piece *piece, size_t offset, const char *data,
-          size_t bytes)
+static bool
+split_at (struct mirrors *self, uintptr_t address)
 {
-  const struct watch *watch = piece->watch;
-  size_t size = watch->array.element_bytes;
-  char *start = (char *)piece->span.start + offset;
-  for (size_t i = 0; i < bytes; i++)
-    if (piece->filled || data[i] != piece->before[offset + i])
-      {
-        size_t lead = (uintptr_t)(start + i) % size;
-        verify_will_write (watch->verification, &watch->array,
-                           start + i - lead, 1);
-        i += size - lead - 1;
-      }
+  size_t index = LIST_SEARCH (self->pieces, address);
+  return index == self->pieces.count || split (self, index, address);
 }
 
-static void
-land (void *context, size_t offset, const char *data, size_t bytes)
+static bool
+meets_any (struct span span, const struct span *others, size_t count)
 {
-  struct piece *piece = context;
-  char *into = (char *)piece->span.start + offset;
-  if (piece->watch)
-    announce (piece, offset, data, bytes);
-  if (piece->filled)
-    bytes_copy (into, data, bytes, NULL);
-  else
-    bytes_merge (into, data, bytes, piece->before + offset);
-  piece->landed = offset + bytes;
+  for (size_t i = 0; i < count; i++)
+    if (spans_meet (span, others[i]))
+      return true;
+  return false;
 }
 
-bool
-mirror_download (struct mirrors *self, struct lane *lane)
+davit_reason
+mirror_release (struct mirrors *self, const struct span *busy, size_t count)
 {
+  for (size_t i = 0; i < count; i++)
+    if (!split_at (self, busy[i].start) || !split_at (self, busy[i].end))
+      return DAVIT_REASON_NO_RESOURCES;
   LIST_FOR_EACH (piece, self->pieces)
     if (piece->written && piece->state == PIECE_ON_DEVICE
-        && !lane_download (lane, on_device (self, piece->span.start),
-                           span_bytes (piece->span), land, piece))
-      return false;
-  return lane_wait (lane);
+        && !piece->is_released && !meets_any (piece->span, busy, count))
+      {
+        struct cargo cargo
+            = { piece->span, mirror_shift (self, piece->span.start),
+                piece->filled, piece->before, piece->watch };
+        if (!landings_add (&self->landings, cargo))
+          return DAVIT_REASON_NO_RESOURCES;
+        piece->is_released = true;
+      }
+  return DAVIT_REASON_NONE;
 }
 
 void
 mirror_undo (struct mirrors *self)
 {
-  LIST_FOR_EACH (piece, self->pieces)
-    {
-      char *start = (char *)piece->span.start;
-      if (!piece->filled)
-        bytes_unmerge (start, piece->before, piece->landed);
-      else if (piece->before)
-        bytes_copy (start, piece->before, piece->landed, NULL);
-    }
+  landings_undo (&self->landings);
   for (size_t i = self->journal.count; i-- > 0;)
     {
       const struct overwritten *old = &self->journal.items[i];
@@ -434,5 +444,6 @@ mirror_free (struct mirrors *self)
   free (self->hulls.items);
   free (self->pieces.items);
   free (self->journal.items);
+  landings_free (&self->landings);
   stock_return (self->host_blocks);
 }

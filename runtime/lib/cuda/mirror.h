@@ -4,20 +4,11 @@
 #ifndef DAVIT_LIB_CUDA_MIRROR_H
 #define DAVIT_LIB_CUDA_MIRROR_H
 
-#include "lib/cuda/lane.h"
-#include "lib/verify.h"
+#include "lib/cuda/landing.h"
 
 enum
 {
   MIRROR_READ_SPANS = 16
-};
-
-/* Who is to be told before an array changes, under DAVIT_VERIFY.  */
-struct watch
-{
-  struct verification *verification;
-  struct verified_array array;
-  struct watch *next;
 };
 
 /* It starts as zero.  */
@@ -26,6 +17,7 @@ struct mirrors
   LIST (struct mirror) hulls; /* Both are sorted and disjoint.  */
   LIST (struct piece) pieces;
   LIST (struct overwritten) journal;
+  struct landings landings;
   struct block *host_blocks;
   struct span read[MIRROR_READ_SPANS]; /* By mirror_read, loosely.  */
   unsigned read_count;
@@ -46,13 +38,17 @@ struct traffic
   size_t bytes, copies;
 };
 
-/* The steps of `map', in order.  Only the last two need a GPU.  */
+/* The steps of `map', in order.  The first two need no GPU.  */
 bool mirror_use (struct mirrors *, struct span, struct usage);
 struct traffic mirror_traffic (const struct mirrors *);
 /* Gives all of HULL one shift, which may change that of other memory.  */
 davit_reason mirror_cover (struct mirrors *, struct lane *, struct span hull);
 /* With IS_LAST, no later usage is expected.  */
-davit_reason mirror_upload (struct mirrors *, struct lane *, bool is_last);
+davit_reason mirror_prepare (struct mirrors *, bool is_last);
+/* Uploads up to *BYTES of what is due in *SPAN, and leaves there how many went
+   and what is left to look through.  */
+davit_reason mirror_upload (struct mirrors *, struct lane *, struct span *span,
+                            size_t *bytes);
 
 /* The shift of ADDRESS, which has been covered.  */
 uintptr_t mirror_shift (const struct mirrors *, uintptr_t address);
@@ -64,8 +60,9 @@ davit_reason mirror_read (struct mirrors *, struct lane *, char *into,
 davit_reason mirror_write (struct mirrors *, struct lane *, struct span into,
                            const char *from);
 
-/* Brings back what kernels wrote, and waits for the lane.  */
-bool mirror_download (struct mirrors *, struct lane *);
+/* Adds to the landings what kernels wrote outside the COUNT BUSY spans.  */
+davit_reason mirror_release (struct mirrors *, const struct span *busy,
+                             size_t count);
 
 /* Takes back the writes, and as much of the download as has landed.  */
 void mirror_undo (struct mirrors *);

@@ -25,6 +25,22 @@ span_at (const void *address, size_t bytes)
   return (struct span){ start, bytes > ~start ? UINTPTR_MAX : start + bytes };
 }
 
+/* POINTER + OFFSET, kept within the addresses that a program can have.  */
+static inline uintptr_t
+address_at (uintptr_t pointer, int64_t offset)
+{
+  const int64_t limit = INT64_C (1) << 57;
+  __extension__ __int128 address = (__int128)pointer + offset;
+  return (uintptr_t)(address < 0 ? 0 : address > limit ? limit : address);
+}
+
+static inline struct span
+span_from (uintptr_t pointer, int64_t lower, int64_t upper)
+{
+  return (struct span){ address_at (pointer, lower),
+                        address_at (pointer, upper) };
+}
+
 static inline size_t
 span_bytes (struct span span)
 {

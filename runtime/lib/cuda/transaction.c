@@ -210,6 +210,16 @@ launch (struct davit_host *host, const char *module, const char *name,
 }
 
 static int64_t
+start_leg (struct davit_host *host, const struct davit_reach *reaches,
+           int64_t count)
+{
+  struct transaction *self = transaction_of (host);
+  return transaction_check (self, relay_start_leg (&self->relay,
+                                                   &self->mirrors, self->lane,
+                                                   reaches, (size_t)count));
+}
+
+static int64_t
 fetch (struct davit_host *host, void *into, int64_t address, int64_t bytes)
 {
   struct transaction *self = transaction_of (host);
@@ -277,8 +287,8 @@ apart (struct davit_host *host, const struct davit_extent *extents,
 }
 
 static const struct davit_device services
-    = { map_buffers, reserve,      launch,  fetch,
-        read_memory, write_memory, open_log };
+    = { map_buffers, reserve,      launch,   fetch,
+        read_memory, write_memory, open_log, start_leg };
 
 /* Ending.  */
 
@@ -297,13 +307,15 @@ commit (struct transaction *self, const struct messages *messages)
   if (messages->lost && !may_lose_messages (self))
     transaction_check (self, DAVIT_REASON_GPU_LIMIT);
   else if (self->lane)
-    transaction_require (self, mirror_download (&self->mirrors, self->lane));
+    transaction_check (
+        self, relay_finish (&self->relay, &self->mirrors, self->lane));
 }
 
 static void
 finish (struct transaction *self)
 {
   bool stands = !self->outcome.failure;
+  relay_release (&self->relay);
   if (self->lane)
     lane_drop_downloads (self->lane);
   if (!stands)

@@ -6,7 +6,7 @@
 
 #include "lib/call.h"
 #include "lib/cuda/memo.h"
-#include "lib/cuda/mirror.h"
+#include "lib/cuda/relay.h"
 #include "lib/cuda/resident.h"
 #include "lib/cuda/weigh.h"
 
@@ -71,6 +71,7 @@ struct transaction
   } stage;
 
   struct mirrors mirrors;
+  struct relay relay;
   struct memo memo;
   struct watch *watches;
   LIST (struct loan) loans;
@@ -81,6 +82,8 @@ struct transaction
   struct allocation last_allocation;
   /* Kernels may write data that has no other copy; they may have.  */
   bool is_exposed, is_committed;
+  /* Some hull has stuck out of its resident array or allocation.  */
+  bool has_clipped_hulls;
 
   struct span reserved[DAVIT_DEVICE_BUFFERS];
   int64_t reserved_count;

@@ -15,6 +15,14 @@ check "later calls" runs 'add cuda calls.cuda==20' ./transfers repeat
 check "... load and allocate nothing" counted '.modules == 1 and .allocations == 3'
 check "an array that is filled" runs 'twice cuda' ./transfers fill
 check "... does not go up" counted '.bytes_up == 4000 and .bytes_down == 4000'
+check "one that is filled across its rows" runs 'flip cuda' ./transfers transposed
+check "... nor does that" counted '.bytes_up == 8000 and .bytes_down == 8000'
+check "a large update" runs 'add cuda' ./transfers large
+check "... runs in legs, and moves each byte once" \
+  counted '.launches == 3 and .bytes_up == 16777216 and .bytes_down == 8388608'
+# Were they all asked for first, no download would come ahead of an upload.
+copies() { CUDA_SIM_TRACE=1 DAVIT_DISABLE=long-legs ./transfers update 2>&1 | grep -Eo 'HtoD|DtoH' | xargs; }
+check "... with downloads among its uploads" prints 'DtoH.*HtoD' copies
 check "two nests" runs 'two_nests cuda' ./transfers nests
 check "... move their data once" counted '.launches == 2 and .bytes_up == 4000 and .bytes_down == 8004'
 check "rows" runs 'bump_rows cuda' ./transfers rows

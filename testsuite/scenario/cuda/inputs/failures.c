@@ -36,6 +36,17 @@ host (void)
     EXPECT (sparse[i * STRIDE] == 1 && sparse[i * STRIDE + 1] == 0);
 }
 
+/* Both nests are cut, and the second's results land early.  */
+static void
+legs (void)
+{
+  int *dense = counting (N), *other = counting (2 * N), calls = 0;
+  bump (N, dense, other, 2, &calls);
+  EXPECT (is_line (dense, N, 1, 1) && calls == 1);
+  for (int i = 0; i < 2 * N; i++)
+    EXPECT (other[i] == i + (i % 2 == 0));
+}
+
 static void
 bump_resident (int times)
 {
@@ -55,4 +66,4 @@ resident (void)
   bump_resident (2);
 }
 
-MAIN (CASE (host), CASE (resident))
+MAIN (CASE (host), CASE (legs), CASE (resident))

@@ -25,6 +25,14 @@ twice (long n, int *y, const int *x)
     y[i] = 2 * x[i];
 }
 
+KERNEL void
+flip (long rows, long columns, int *y, const int *x)
+{
+  for (long i = 0; i < rows; i++)
+    for (long j = 0; j < columns; j++)
+      y[j * rows + i] = x[i * columns + j];
+}
+
 /* The second nest cannot be mapped until the first has run.  */
 KERNEL void
 two_nests (long n, int *a, int *b)
@@ -93,6 +101,25 @@ fill (void)
 }
 
 static void
+transposed (void)
+{
+  int *y = counting (2000);
+  flip (40, 50, y, counting (2000));
+  for (int i = 0; i < 2000; i++)
+    EXPECT (y[i] == i % 40 * 50 + i / 40);
+}
+
+/* Enough for three legs.  */
+static void
+large (void)
+{
+  const long n = 2 << 20;
+  int *y = counting (n);
+  add (n, y, counting (n));
+  EXPECT (is_line (y, n, 2, 0));
+}
+
+static void
 nests (void)
 {
   int *a = counting (N), *b = counting (N);
@@ -154,6 +181,6 @@ rounded (void)
   last_digits (N, TEST_ARRAY (float, N, 0, 100));
 }
 
-MAIN (CASE (update), CASE (repeat), CASE (fill), CASE (nests), CASE (rows),
-      CASE (far_rows), CASE (unbounded), CASE (floats), CASE (rounding),
-      CASE (rounded))
+MAIN (CASE (update), CASE (repeat), CASE (fill), CASE (transposed),
+      CASE (large), CASE (nests), CASE (rows), CASE (far_rows),
+      CASE (unbounded), CASE (floats), CASE (rounding), CASE (rounded))
