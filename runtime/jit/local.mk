@@ -55,6 +55,7 @@ libjit_la_SOURCES = \
   runtime/jit/nest/poly.h \
   runtime/jit/nest/reduction.c \
   runtime/jit/nest/reduction.h \
+  runtime/jit/nest/refold.c \
   runtime/jit/nest/registers.c \
   runtime/jit/nest/restructure.h \
   runtime/jit/nest/rotation.c \

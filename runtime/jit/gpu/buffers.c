@@ -130,14 +130,20 @@ part_of (const nest *n, const memory_access *a)
   return *access_part (a);
 }
 
+static buffer
+buffer_for (const nest *n, const memory_access *a)
+{
+  return (buffer){ .base = a->row ? NULL : a->base,
+                   .rows = a->row ? a->array : NULL,
+                   .part = part_of (n, a),
+                   .writes = a->writes };
+}
+
 static bool
 add_direct (buffer_set *set, const memory_access *a)
 {
   nest *n = set->nest;
-  buffer wanted = { .base = a->row ? NULL : a->base,
-                    .rows = a->row ? a->array : NULL,
-                    .part = part_of (n, a),
-                    .writes = a->writes };
+  buffer wanted = buffer_for (n, a);
   if (a->row && (n->unguarded || a->row->array->written))
     return false;
   if (a->node->op == IR_STORE && !a->row && !is_bare (n)
@@ -229,6 +235,17 @@ find_buffers (nest *n, buffer_set *set)
     if (!add_access (set, *a))
       return (obstacle){ DAVIT_REASON_UNBOUNDED_ACCESS, (*a)->node->location };
   return (obstacle){ 0 };
+}
+
+void
+allow_loads (buffer_set *set, const memory_access *a, interval bytes)
+{
+  buffer wanted = buffer_for (set->nest, a);
+  wanted.writes = false;
+  wanted.bytes = bytes;
+  buffer *covering = add_buffer (set, &wanted);
+  VEC_FOR_EACH (each, a->array->accesses)
+    VEC_PUSH (set->nest->arena, covering->accesses, *each);
 }
 
 /* Mapping them.  */

@@ -38,6 +38,10 @@ typedef struct buffer_set
    aligned.  If some memory cannot be found, returns why.  */
 obstacle find_buffers (nest *, buffer_set *);
 
+/* Lets kernels load all of BYTES, of the array that A reaches, if the mapping
+   has DAVIT_MAPPED_WHOLE.  */
+void allow_loads (buffer_set *, const memory_access *a, interval bytes);
+
 /* Makes the nest start by mapping the buffers, and gives each access its
    device address and its array number.  */
 void map_buffers (buffer_set *);

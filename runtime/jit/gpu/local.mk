@@ -24,8 +24,12 @@ libjit_la_SOURCES += \
   runtime/jit/gpu/order.h \
   runtime/jit/gpu/parallel.c \
   runtime/jit/gpu/parallel.h \
+  runtime/jit/gpu/patch.c \
+  runtime/jit/gpu/patch.h \
   runtime/jit/gpu/reduce.c \
   runtime/jit/gpu/reduce.h \
+  runtime/jit/gpu/rounds.c \
+  runtime/jit/gpu/rounds.h \
   runtime/jit/gpu/sequence.c \
   runtime/jit/gpu/sequence.h \
   runtime/jit/gpu/shares.c \
@@ -34,6 +38,8 @@ libjit_la_SOURCES += \
   runtime/jit/gpu/skew.h \
   runtime/jit/gpu/spread.c \
   runtime/jit/gpu/spread.h \
+  runtime/jit/gpu/stencil.c \
+  runtime/jit/gpu/stencil.h \
   runtime/jit/gpu/team.c \
   runtime/jit/gpu/team.h \
   runtime/jit/gpu/tiling.c \

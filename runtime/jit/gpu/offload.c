@@ -11,6 +11,7 @@
 #include "jit/gpu/host.h"
 #include "jit/gpu/legs.h"
 #include "jit/gpu/parallel.h"
+#include "jit/gpu/rounds.h"
 #include "jit/gpu/sequence.h"
 #include "jit/gpu/skew.h"
 #include "jit/nest/dependence.h"
@@ -43,7 +44,9 @@ move_to_device (nest *n, const debt_list *debts)
   /* What is added ahead of the first node comes after this mark.  */
   ir_node *mark = ir_not (&b, ir_bool (&b, false));
   ir_node *relayed = offer_legs (&buffers);
+  round_plans stencils = plan_rounds (&buffers);
   map_buffers (&buffers);
+  launch_rounds (&buffers, &stencils);
   if (relayed)
     cut_into_legs (&buffers, relayed);
   pay_debts (n, debts);

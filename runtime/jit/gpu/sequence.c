@@ -141,7 +141,8 @@ needs_host (nest *n, const ir_node *node)
 static bool
 is_finished (nest *n, const ir_node *node)
 {
-  return node->op == IR_IF && holds_op (node, IR_SERVICE)
+  return node->blocks[0]
+         && (holds_op (node, IR_SERVICE) || holds_op (node, IR_LAUNCH))
          && !holds_parallel_loop (n, node);
 }
 

@@ -226,7 +226,7 @@ start_pass (stencil *s, const memory_access *store)
 {
   nest *n = s->nest;
   pass *p = ARENA_NEW (n->arena, pass);
-  *p = (pass){ statement_of (s, store->node), .slice.arena = n->arena };
+  *p = (pass){ .statement = statement_of (s, store->node) };
   find_element (s, store, p->shift);
   for (ir_node *up = ir_parent (store->node); up != s->loop;
        up = ir_parent (up))
@@ -249,6 +249,42 @@ is_same_pass (const pass *a, const pass *b)
 }
 
 static bool
+is_near (const poly *bound, int *offset)
+{
+  int64_t value;
+  if (!poly_is_constant (bound, &value) || value < -FURTHEST_NEIGHBOUR
+      || value > FURTHEST_NEIGHBOUR)
+    return false;
+  *offset = (int)value;
+  return true;
+}
+
+/* Replaces a BOUND that depends on sizes by the furthest that it can be.  */
+static const poly *
+furthest (algebra *al, const poly *bound, bool is_upper)
+{
+  value_range range = poly_range (al, bound);
+  ir_int end = is_upper ? range.upper : range.lower;
+  return end == (int)end ? poly_constant (al, (int)end) : NULL;
+}
+
+static bool
+bound_gap (stencil *s, tap *it, unsigned axis)
+{
+  algebra *al = &s->nest->algebra;
+  bounder bd = nest_bounder (s->nest);
+  interval range;
+  if (!it->gap[axis]
+      || !find_interval (&bd, it->gap[axis],
+                         domain_of (al, it->access->node->block), &range))
+    return false;
+  s->is_valid = both (&bd.b, s->is_valid, bd.valid);
+  return is_near (furthest (al, range.lower, false), &it->least[axis])
+         && is_near (furthest (al, range.upper, true), &it->most[axis])
+         && it->least[axis] <= it->most[axis];
+}
+
+static bool
 add_tap (stencil *s, pass *p, const memory_access *a)
 {
   algebra *al = &s->nest->algebra;
@@ -257,19 +293,17 @@ add_tap (stencil *s, pass *p, const memory_access *a)
   tap it = { a, .field = (unsigned)(field_of (s, a) - s->fields.items) };
   for (unsigned axis = 0; axis < AXES; axis++)
     {
-      const poly *gap = poly_subtract (al, element[axis], p->shift[axis]);
+      it.gap[axis] = poly_subtract (al, element[axis], p->shift[axis]);
       if (p->loops[axis])
-        gap = poly_subtract (al, gap,
-                             poly_atom (al, ir_counter (p->loops[axis])));
-      int64_t offset;
-      if (!poly_is_constant (gap, &offset) || offset < -FURTHEST_NEIGHBOUR
-          || offset > FURTHEST_NEIGHBOUR)
+        it.gap[axis] = poly_subtract (
+            al, it.gap[axis], poly_atom (al, ir_counter (p->loops[axis])));
+      if (!bound_gap (s, &it, axis))
         return false;
-      it.offset[axis] = (int)offset;
     }
   VEC_PUSH (s->nest->arena, p->taps, it);
-  if (a->writes)
-    add_slice (&p->slice, a->node, s->loop);
+  for (unsigned axis = 0; axis < AXES; axis++)
+    if (p->loops[axis] && !ir_is_inside (a->node, p->loops[axis]))
+      return false;
   return statement_of (s, a->node)->block == p->statement->block;
 }
 
@@ -318,8 +352,12 @@ follows_field (const stencil *s, ir_node *value)
 /* The margin of a tile computes with stale values, so those must lead to no
    load and no loop.  */
 static bool
-trim_slice (stencil *s, pass *p)
+find_slice (stencil *s, pass *p)
 {
+  p->slice = (node_set){ .arena = s->nest->arena };
+  VEC_FOR_EACH (it, p->taps)
+    if (it->access->writes)
+      add_slice (&p->slice, it->access->node, s->loop);
   IR_FOR_EACH_NESTED (node, ir_body (s->loop))
     if (set_has (&s->common, statement_of (s, node))
         || set_has (&s->branches, node))
@@ -399,11 +437,19 @@ find_stencil (nest *n, ir_node *loop, stencil *s)
   if (!find_passes (s, &accesses))
     return false;
   VEC_FOR_EACH (p, s->passes)
-    if (!trim_slice (s, *p))
+    if (!find_slice (s, *p))
       return false;
   VEC_FOR_EACH (f, s->fields)
     find_filler (s, f);
   return true;
+}
+
+void
+refresh_stencil (stencil *s)
+{
+  sort_statements (s, ir_body (s->loop));
+  VEC_FOR_EACH (p, s->passes)
+    find_slice (s, *p);
 }
 
 box

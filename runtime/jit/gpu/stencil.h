@@ -41,7 +41,9 @@ typedef struct tap
 {
   const memory_access *access;
   unsigned field;
-  int offset[AXES];
+  /* Where it is clamped, say, the GAP differs from point to point.  */
+  const poly *gap[AXES];
+  int least[AXES], most[AXES];
 } tap;
 
 /* Stores to one element of each of some fields, and the loops around them.
@@ -70,6 +72,16 @@ typedef struct stencil
 
 /* Whether LOOP is one.  The buffers have not been mapped yet.  */
 bool find_stencil (nest *, ir_node *loop, stencil *);
+
+/* Once they have, takes in the nodes that find device addresses.  */
+void refresh_stencil (stencil *);
+
+/* Whether P goes through the grid, and not only along a boundary.  */
+static inline bool
+is_sweep (const stencil *s, const pass *p)
+{
+  return p->loops[ACROSS] && (p->loops[DOWN] || !s->has_rows);
+}
 
 /* The elements that P updates.  */
 box box_of_pass (nest *, const pass *p);

@@ -72,6 +72,7 @@ restructure (nest *n)
                 { "choices", carry_chosen_keys },
                 { "privatise", privatise_scratch },
                 { "time", unroll_phases },
+                { "refold", refold_flat_sweeps },
                 { "triangles", block_triangles },
                 { "split", split_at_pivots },
                 { "separate", separate_contractions },

@@ -30,6 +30,10 @@ void carry_chosen_keys (nest *);
    iteration fills it anew.  */
 void privatise_scratch (nest *);
 
+/* For a GPU, gives rows to a flat loop over a grid, within a loop over time.
+ */
+void refold_flat_sweeps (nest *);
+
 /* Blocks the serial loops in which each iteration sums over the earlier ones,
    for distribute_loops to split.  */
 void block_triangles (nest *);

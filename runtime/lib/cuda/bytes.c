@@ -22,6 +22,7 @@ enum
 {
   CHUNK_BYTES = 64 << 10,
   LEAST_SHARED_CHUNKS = 8,
+  STREAMED_BYTES = 1 << 20,
   PROBED_CHUNK_BYTES = 1 << 20,
   MOST_PROBED_BYTES = 1 << 28
 };
@@ -96,12 +97,6 @@ copy (char *into, const char *from, size_t bytes, char *also)
     memcpy (also, into, bytes);
 }
 
-void
-bytes_copy (char *into, const char *from, size_t bytes, char *also)
-{
-  run ((struct job){ copy, into, from, bytes, also });
-}
-
 #ifdef __x86_64__
 
 /* Plain stores would first read each line that they replace.  */
@@ -124,6 +119,21 @@ stream (char *into, const char *from, size_t bytes, char *unused)
 static operation *const stream = copy;
 
 #endif
+
+static void
+copy_and_stream (char *into, const char *from, size_t bytes, char *also)
+{
+  read_hull (into, from, bytes);
+  stream (also, into, bytes, NULL);
+}
+
+void
+bytes_copy (char *into, const char *from, size_t bytes, char *also)
+{
+  bool is_large = also && bytes >= STREAMED_BYTES && !getenv ("K_NOSTREAM");
+  run ((struct job){ is_large ? copy_and_stream : copy, into, from, bytes,
+                     also });
+}
 
 void
 bytes_stream (char *into, const char *from, size_t bytes)

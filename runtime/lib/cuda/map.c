@@ -105,6 +105,7 @@ add_row (struct mapping *self, struct run run, uintptr_t pointer)
   run.span = is_unbounded ? span_from (pointer, 0, 1)
                           : span_from (pointer, buffer->extent.lower,
                                        buffer->extent.upper);
+  self->transaction->has_clipped_hulls |= !pointer;
   if (!pointer || !span_bytes (run.span))
     return true;
   if (buffer->alignment > 1 && pointer % (uintptr_t)buffer->alignment)

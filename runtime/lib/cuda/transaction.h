@@ -82,7 +82,8 @@ struct transaction
   struct allocation last_allocation;
   /* Kernels may write data that has no other copy; they may have.  */
   bool is_exposed, is_committed;
-  /* Some hull has stuck out of its resident array or allocation.  */
+  /* Some hull has stuck out of its resident array or allocation, or has
+     had a null pointer.  */
   bool has_clipped_hulls;
 
   struct span reserved[DAVIT_DEVICE_BUFFERS];

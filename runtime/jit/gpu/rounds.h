@@ -1,0 +1,19 @@
+/* Taking a stencil's tiles through several time steps in each launch.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_JIT_GPU_ROUNDS_H
+#define DAVIT_JIT_GPU_ROUNDS_H
+
+#include "jit/gpu/buffers.h"
+
+typedef VEC (struct round_plan *) round_plans;
+
+/* Finds the stencils that would gain, and adds to the buffers what their tiles
+   will load.  The buffers have not been mapped yet.  */
+round_plans plan_rounds (buffer_set *);
+
+/* Once they have, puts each time loop in the second arm of a branch, with its
+   rounds in the first.  */
+void launch_rounds (const buffer_set *, const round_plans *);
+
+#endif
