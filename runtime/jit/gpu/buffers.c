@@ -308,8 +308,7 @@ choose_shift (nest *n, ir_builder *b, const buffer_list *list,
   return shift;
 }
 
-/* The shift goes next to the base, so that the sum is made once.  */
-static ir_node *
+ir_node *
 shifted (ir_builder *b, ir_node *pointer, const ir_node *base, ir_node *shift)
 {
   if (pointer == base || pointer->op != IR_PTRADD)
@@ -348,6 +347,20 @@ array_number (const buffer_set *set, const memory_access *a)
   for (array **arr = n->arrays.items; *arr != a->array; arr++)
     number++;
   return number + 1;
+}
+
+unsigned
+spare_array_number (const buffer_set *set, unsigned index)
+{
+  return set->all.count + set->nest->arrays.count + 2 + index;
+}
+
+ir_node *
+is_mapped_whole (const buffer_set *set, ir_builder *b)
+{
+  return ir_binary_imm (
+      b, IR_NE, ir_binary_imm (b, IR_AND, set->mapping, DAVIT_MAPPED_WHOLE),
+      0);
 }
 
 void

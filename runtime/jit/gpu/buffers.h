@@ -38,8 +38,8 @@ typedef struct buffer_set
    aligned.  If some memory cannot be found, returns why.  */
 obstacle find_buffers (nest *, buffer_set *);
 
-/* Lets kernels load all of BYTES, of the array that A reaches, if the mapping
-   has DAVIT_MAPPED_WHOLE.  */
+/* Lets kernels load all of BYTES, of the array that A reaches, if
+   is_mapped_whole.  */
 void allow_loads (buffer_set *, const memory_access *a, interval bytes);
 
 /* Makes the nest start by mapping the buffers, and gives each access its
@@ -49,5 +49,16 @@ void map_buffers (buffer_set *);
 /* After that, POINTER on the device, if it points where A does.  */
 ir_node *on_device (const buffer_set *, ir_builder *, const memory_access *a,
                     ir_node *pointer);
+
+/* POINTER + SHIFT.  The shift goes next to its BASE, so that the sum is made
+   once.  */
+ir_node *shifted (ir_builder *, ir_node *pointer, const ir_node *base,
+                  ir_node *shift);
+
+/* A bool for whether all of each buffer may be loaded.  */
+ir_node *is_mapped_whole (const buffer_set *, ir_builder *);
+
+/* Array numbers that no array of the nest has, from INDEX zero on.  */
+unsigned spare_array_number (const buffer_set *, unsigned index);
 
 #endif

@@ -45,7 +45,6 @@ can_cut (nest *n, const ir_node *loop)
   /* Partial sums would depend on where the data is; and room for locals would
      be sought after the first launch.  */
   return is_parallel (n, loop) && !loop->results.count
-         && !(ir_nested_traits (loop) & IR_EFFECT)
          && !holds_op (loop, IR_LOCAL)
          && (most_trips (n, loop) >= (ir_int)2 * GRANULE
              || !keeps_legs_long (n));
@@ -57,13 +56,12 @@ offer_legs (buffer_set *set)
   nest *n = set->nest;
   ir_node *loop = NULL;
   IR_FOR_EACH_NODE (node, nest_body (n))
-    if (ir_nested_traits (node) & (IR_READS | IR_WRITES))
-      {
-        if (loop)
-          return NULL;
-        loop = node;
-      }
-  if (!loop || !jit_enabled (n->job, "legs") || !can_cut (n, loop))
+    if (ir_nested_traits (node) & IR_EFFECT && node->op != IR_YIELD)
+      return NULL;
+    else if (ir_nested_traits (node) & (IR_READS | IR_WRITES))
+      loop = node;
+  if (!loop || !set->all.count || !jit_enabled (n->job, "legs")
+      || !can_cut (n, loop))
     return NULL;
   VEC_FOR_EACH (each, set->all)
     if ((*each)->rows)
@@ -74,6 +72,8 @@ offer_legs (buffer_set *set)
   return loop;
 }
 
+/* Reaches.  */
+
 /* What IT's accesses reach in the bounder's scope; false if that is not
    known.  */
 static bool
@@ -83,12 +83,12 @@ find_part (bounder *bd, const buffer *it, interval *part)
   VEC_FOR_EACH (a, it->accesses)
     {
       interval own;
+      if (!ir_is_inside ((*a)->node, bd->scope))
+        continue;
       if ((*a)->array->kind != ARRAY_PLAIN
           || !find_interval (bd, (*a)->offset,
-                             domain_of (bd->algebra, (*a)->node->block), &own))
-        return false;
-      own.upper = poly_shift (bd->algebra, own.upper, (*a)->bytes);
-      if (!own.upper)
+                             domain_of (bd->algebra, (*a)->node->block), &own)
+          || !(own.upper = poly_shift (bd->algebra, own.upper, (*a)->bytes)))
         return false;
       widen_interval (bd, part, own);
       if (!part->lower || !part->upper)
@@ -97,60 +97,102 @@ find_part (bounder *bd, const buffer *it, interval *part)
   return true;
 }
 
-/* Stores, from FIELD on, the bounds of what LOOP reaches of IT.  */
-static void
-describe_part (nest *n, ir_builder b, const ir_node *loop, const buffer *it,
-               ir_node *field)
+typedef struct offsets
 {
+  ir_node *lower, *upper;
+} offsets;
+
+static offsets
+all_or_nothing (ir_builder *b, const buffer *it, bool is_all)
+{
+  if (!is_all)
+    return (offsets){ ir_i64 (b, 0), ir_i64 (b, 0) };
+  ir_node *lower = poly_emit (b, it->bytes.lower, NULL);
+  return (offsets){ lower, poly_emit (b, it->bytes.upper, NULL) };
+}
+
+/* What LOOP would reach of IT, if it ran from FIRST to END.  */
+static offsets
+emit_part (nest *n, ir_builder *b, ir_node *loop, const buffer *it,
+           ir_node *first, ir_node *end)
+{
+  ir_node *lower = ir_lower (loop), *upper = ir_upper (loop);
   bounder bd = nest_bounder (n);
   bd.scope = loop;
-  bd.b = b;
+  bd.b = *b;
   interval part;
-  if (!find_part (&bd, it, &part))
-    part = it->bytes;
-  ir_node *lower = bound_value (&bd, part.lower),
-          *upper = bound_value (&bd, part.upper);
-  set_field (
-      &b, field, 0,
-      ir_select (&b, bd.valid, lower, poly_emit (&b, it->bytes.lower, NULL)));
-  set_field (
-      &b, field, sizeof (int64_t),
-      ir_select (&b, bd.valid, upper, poly_emit (&b, it->bytes.upper, NULL)));
+  loop->operands.items[0] = first;
+  loop->operands.items[1] = end;
+  bool is_found = find_part (&bd, it, &part);
+  loop->operands.items[0] = lower;
+  loop->operands.items[1] = upper;
+  offsets all = all_or_nothing (b, it, !is_found || part.lower);
+  if (!is_found || !part.lower)
+    return all;
+  lower = bound_value (&bd, part.lower);
+  upper = bound_value (&bd, part.upper);
+  lower = ir_select (b, bd.valid, lower, all.lower);
+  return (offsets){ lower, ir_select (b, bd.valid, upper, all.upper) };
 }
 
-#define MEMBER(b, records, index, member)                                     \
-  ir_binary_imm (b, IR_PTRADD, records,                                       \
-                 (index) * sizeof (struct davit_reach)                        \
-                     + offsetof (struct davit_reach, member))
+static bool
+is_reached_outside (const buffer *it, const ir_node *loop)
+{
+  VEC_FOR_EACH (a, it->accesses)
+    if (!ir_is_inside ((*a)->node, loop))
+      return true;
+  return false;
+}
 
-/* Announces the leg of LOOP from FIRST to END.  */
+#define SET_MEMBER(b, record, member, value)                                  \
+  set_field (b, record, offsetof (struct davit_reach, member), value)
+
+/* If WANTED legs, announces that of LOOP from FIRST to END; or, if those are
+   null, all that comes ahead of LOOP.  */
 static void
-start_leg (buffer_set *set, ir_builder *b, ir_node *loop, ir_node *first,
-           ir_node *end)
+start_leg (buffer_set *set, ir_builder b, ir_node *wanted, ir_node *loop,
+           ir_node *first, ir_node *end)
 {
   nest *n = set->nest;
-  ir_node *lower = ir_lower (loop), *upper = ir_upper (loop);
-  ir_node *records
-      = IR_EMIT (b, IR_LOCAL, IR_PTR,
-                 ir_i64 (b, (int64_t)((set->all.count + 1)
-                                      * sizeof (struct davit_reach))));
-  loop->operands.items[0] = first;
-  for (unsigned i = 0; i < set->all.count; i++)
+  const int64_t size = sizeof (struct davit_reach);
+  b = ir_at_end (n->fn,
+                 ir_if (&b, ir_binary_imm (&b, IR_NE, wanted, 0))->blocks[0]);
+  ir_node *records = IR_EMIT (&b, IR_LOCAL, IR_PTR,
+                              ir_i64 (&b, (set->all.count + 1) * size));
+  VEC_FOR_EACH (each, set->all)
     {
-      const buffer *it = set->all.items[i];
-      set_field (b, MEMBER (b, records, i, base), 0, it->base);
-      loop->operands.items[1] = end;
-      describe_part (n, *b, loop, it, MEMBER (b, records, i, lower));
-      loop->operands.items[1] = upper;
-      ir_node *written = MEMBER (b, records, i, written_lower);
-      if (it->writes)
-        describe_part (n, *b, loop, it, written);
-      for (size_t j = 0; !it->writes && j < 2; j++)
-        set_field (b, written, j * sizeof (int64_t), ir_i64 (b, 0));
+      const buffer *it = *each;
+      offsets now
+          = first ? emit_part (n, &b, loop, it, first, end)
+                  : all_or_nothing (&b, it, is_reached_outside (it, loop));
+      offsets later = first && it->writes
+                          ? emit_part (n, &b, loop, it, first, ir_upper (loop))
+                          : all_or_nothing (&b, it, it->writes);
+      ir_node *record = ir_binary_imm (&b, IR_PTRADD, records,
+                                       (ir_int)(it->number - 1) * size);
+      SET_MEMBER (&b, record, base, it->base);
+      SET_MEMBER (&b, record, lower, now.lower);
+      SET_MEMBER (&b, record, upper, now.upper);
+      SET_MEMBER (&b, record, written_lower, later.lower);
+      SET_MEMBER (&b, record, written_upper, later.upper);
     }
-  loop->operands.items[0] = lower;
-  PTX_SERVICE (b, start_leg, records, ir_i64 (b, set->all.count));
+  PTX_SERVICE (&b, start_leg, records, ir_i64 (&b, set->all.count));
 }
+
+/* Announces the accesses ahead of LOOP, if there are any.  */
+static void
+start_prelude (buffer_set *set, ir_node *wanted, ir_node *loop)
+{
+  VEC_FOR_EACH (each, set->all)
+    if (is_reached_outside (*each, loop))
+      {
+        start_leg (set, ir_after (set->nest->fn, wanted), wanted, loop, NULL,
+                   NULL);
+        return;
+      }
+}
+
+/* Cutting.  */
 
 /* The iterations of one leg, given the most LEGS that are wanted.  */
 static ir_node *
@@ -163,7 +205,7 @@ emit_length (nest *n, ir_builder *b, ir_node *loop, ir_node *legs)
   if (keeps_legs_long (n))
     legs = ir_binary (
         b, IR_UMIN, legs,
-        ir_binary_imm (b, IR_UDIV, emit_parallelism (n), filling));
+        ir_binary_imm (b, IR_UDIV, emit_parallelism (n, loop), filling));
   ir_node *length = ceiling_quotient (b, emit_trip_count (b, loop),
                                       ir_binary_imm (b, IR_UMAX, legs, 1));
   length = ir_binary_imm (
@@ -194,9 +236,11 @@ cut_into_legs (buffer_set *set, ir_node *loop)
   value_range counter = range_of (n->algebra.ranges, ir_counter (loop)),
               upper = range_of (n->algebra.ranges, ir_upper (loop));
   ir_int most = most_trips (n, loop);
-  ir_builder b = ir_before (n->fn, loop);
+  ir_builder b = ir_before (n->fn, set->all.items[0]->shift);
   ir_node *wanted
       = ir_binary_imm (&b, IR_LSHR, set->mapping, DAVIT_MAPPED_LEGS_SHIFT);
+  start_prelude (set, wanted, loop);
+  b = ir_before (n->fn, loop);
   ir_node *length = emit_length (n, &b, loop, wanted),
           *trips = emit_trip_count (&b, loop);
   ir_node *legs
@@ -213,8 +257,6 @@ cut_into_legs (buffer_set *set, ir_node *loop)
       = ir_binary (&b, IR_UMIN, length, ir_binary (&b, IR_SUB, trips, skip));
   ir_node *end = known_within (&b, ir_binary (&b, IR_ADD, first, own),
                                counter.lower, upper.upper);
-  b = ir_at_end (n->fn,
-                 ir_if (&b, ir_binary_imm (&b, IR_NE, wanted, 0))->blocks[0]);
-  start_leg (set, &b, loop, first, end);
+  start_leg (set, b, wanted, loop, first, end);
   skip_ahead (n, loop, skip, end, counter, upper);
 }

@@ -6,8 +6,8 @@
 
 #include "jit/gpu/buffers.h"
 
-/* If the nest is one loop that can be cut, marks the buffers so and returns
-   it.  They have not been mapped yet.  */
+/* If the nest ends with a loop that can be cut, marks the buffers so and
+   returns it.  They have not been mapped yet.  */
 ir_node *offer_legs (buffer_set *);
 
 /* Once they have, cuts that LOOP into as many legs as `map' asks for.  */

@@ -36,6 +36,8 @@ libjit_la_SOURCES += \
   runtime/jit/gpu/shares.h \
   runtime/jit/gpu/skew.c \
   runtime/jit/gpu/skew.h \
+  runtime/jit/gpu/snapshot.c \
+  runtime/jit/gpu/snapshot.h \
   runtime/jit/gpu/spread.c \
   runtime/jit/gpu/spread.h \
   runtime/jit/gpu/stencil.c \

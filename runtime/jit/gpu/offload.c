@@ -43,13 +43,14 @@ move_to_device (nest *n, const debt_list *debts)
   ir_builder b = ir_before (n->fn, first);
   /* What is added ahead of the first node comes after this mark.  */
   ir_node *mark = ir_not (&b, ir_bool (&b, false));
-  ir_node *relayed = offer_legs (&buffers);
+  /* A snapshot needs all of its array at the start.  */
+  ir_node *relayed = debts->old_loads.count ? NULL : offer_legs (&buffers);
   round_plans stencils = plan_rounds (&buffers);
   map_buffers (&buffers);
   launch_rounds (&buffers, &stencils);
   if (relayed)
     cut_into_legs (&buffers, relayed);
-  pay_debts (n, debts);
+  pay_debts (&buffers, debts);
   skew_wavefronts (n, false);
   algebra_reset (&n->algebra, n->fn);
   launch_nest (n, mark);

@@ -5,6 +5,8 @@
 
 #include "jit/gpu/parallel.h"
 
+#include "jit/gpu/kernel.h"
+#include "jit/gpu/snapshot.h"
 #include "jit/nest/verdict.h"
 
 bool
@@ -30,7 +32,7 @@ static bool
 is_made_atomic (const debt_list *debts, const ir_node *loop,
                 const histogram *copy)
 {
-  VEC_FOR_EACH (each, *debts)
+  VEC_FOR_EACH (each, debts->histograms)
     if (each->base == copy->base && ir_is_inside (loop, each->loop))
       return true;
   return false;
@@ -61,14 +63,20 @@ mark_in (nest *n, const ir_block *block, bool is_nested, debt_list *debts)
       if (!problem.reason
           && !can_pay_for (debts, loop, &v->histograms, is_nested))
         problem = (obstacle){ DAVIT_REASON_DEPENDENCE, loop->location };
+      bool is_freed = problem.reason == DAVIT_REASON_DEPENDENCE
+                      && !carried_obstacle (n, loop).reason
+                      && most_trips (n, loop) > WARP
+                      && is_freed_by_snapshot (n, loop, &debts->old_loads);
+      if (is_freed)
+        problem = (obstacle){ 0 };
       if (!n->gains.serial.reason)
         n->gains.serial = problem;
       loop->flags &= ~(unsigned)IR_INDEPENDENT;
       if (!problem.reason)
         loop->flags |= IR_INDEPENDENT;
-      if (!is_nested && loop->flags & IR_INDEPENDENT)
+      if (!is_nested && !is_freed && loop->flags & IR_INDEPENDENT)
         VEC_FOR_EACH (copy, v->histograms)
-          VEC_PUSH (n->arena, *debts, (debt){ loop, copy->base });
+          VEC_PUSH (n->arena, debts->histograms, (debt){ loop, copy->base });
       mark_in (n, ir_body (loop), is_nested || loop->flags & IR_INDEPENDENT,
                debts);
     }
@@ -103,9 +111,11 @@ add_atomically (nest *n, ir_node *load, ir_node *store)
 }
 
 void
-pay_debts (nest *n, const debt_list *debts)
+pay_debts (const buffer_set *set, const debt_list *debts)
 {
-  VEC_FOR_EACH (it, *debts)
+  nest *n = set->nest;
+  take_snapshots (set, &debts->old_loads);
+  VEC_FOR_EACH (it, debts->histograms)
     {
       access_list accesses = accesses_in (n, it->loop, it->base);
       for (unsigned i = 0; i < accesses.count; i += 2)

@@ -4,7 +4,7 @@
 #ifndef DAVIT_JIT_GPU_PARALLEL_H
 #define DAVIT_JIT_GPU_PARALLEL_H
 
-#include "jit/nest/nest.h"
+#include "jit/gpu/buffers.h"
 
 /* A histogram that must be dealt with before LOOP is what its mark says.  */
 typedef struct debt
@@ -12,14 +12,19 @@ typedef struct debt
   ir_node *loop, *base;
 } debt;
 
-typedef VEC (debt) debt_list;
+typedef struct debt_list
+{
+  VEC (debt) histograms;
+  access_list old_loads; /* They are to see a snapshot.  */
+} debt_list;
 
 /* Gives IR_INDEPENDENT to just the loops in which memory orders nothing, so
    that copies of them need no verdict.  The verdicts must be final.  */
 debt_list mark_parallel_loops (nest *);
 
-/* Once the buffers are mapped, updates histograms atomically.  */
-void pay_debts (nest *, const debt_list *);
+/* Once the buffers are mapped, updates histograms atomically, and takes
+   snapshots.  */
+void pay_debts (const buffer_set *, const debt_list *);
 
 /* Whether NODE is a marked loop that is worth spreading, and that carries
    nothing in the way.  */

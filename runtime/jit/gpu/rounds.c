@@ -15,7 +15,6 @@
 
 #include <stdlib.h>
 
-#include "abi/device.h"
 #include "jit/gpu/access.h"
 #include "jit/gpu/host.h"
 #include "jit/gpu/parallel.h"
@@ -606,9 +605,7 @@ launch_rounds (const buffer_set *set, const round_plans *plans)
       ir_builder ahead = ir_before (n->fn, n->stage),
                  b = ir_before (n->fn, loop);
       ir_node *suits = lay_out (&l, &ahead);
-      ir_node *is_whole = ir_binary_imm (
-          &b, IR_NE,
-          ir_binary_imm (&b, IR_AND, set->mapping, DAVIT_MAPPED_WHOLE), 0);
+      ir_node *is_whole = is_mapped_whole (set, &b);
       ir_node *is_long = ir_binary (
           &b, IR_ULT,
           ir_binary_imm (&b, IR_SUB, emit_trip_count (&b, loop), 2),

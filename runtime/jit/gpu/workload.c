@@ -47,12 +47,13 @@ measure (nest *n, bounder *bd, const ir_block *block, bool on_host)
 }
 
 ir_node *
-emit_parallelism (nest *n)
+emit_parallelism (nest *n, const ir_node *loop)
 {
   bounder bd = nest_bounder (n);
-  load total = measure (n, &bd, nest_body (n), true);
-  return ir_binary (&bd.b, IR_UDIV, total.work,
-                    ir_binary_imm (&bd.b, IR_UMAX, total.depth, 1));
+  load each = measure (n, &bd, ir_body (loop), false);
+  ir_node *width = ir_binary (&bd.b, IR_UDIV, each.work,
+                              ir_binary_imm (&bd.b, IR_UMAX, each.depth, 1));
+  return ir_binary (&bd.b, IR_MUL, width, emit_trips (&bd, loop));
 }
 
 ir_node *

@@ -10,7 +10,8 @@
    but its last member set.  The parallel loops have been marked.  */
 ir_node *describe_workload (nest *);
 
-/* About how many operations can run side by side, ahead of the nest.  */
-ir_node *emit_parallelism (nest *);
+/* About how many operations of the parallel LOOP can run side by side.  It is
+   computed ahead of the nest.  */
+ir_node *emit_parallelism (nest *, const ir_node *loop);
 
 #endif
