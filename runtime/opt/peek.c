@@ -104,6 +104,40 @@ looks_unwritten (const peeker *self, const ir_node *load)
   return true;
 }
 
+/* The loop that carries or counts VALUE, or null.  */
+static const ir_node *
+loop_counted_by (const ir_node *value)
+{
+  return value->op == IR_ARG && ir_is_loop (value->block->owner)
+             ? value->block->owner
+             : NULL;
+}
+
+/* Whether LOAD takes one row of a table that another loop goes through, as a
+   boundary condition does.  Peeked, it would overlap that loop's rows.  */
+static bool
+is_one_of_many_rows (const peeker *self, const ir_node *load)
+{
+  if (load->type != IR_PTR)
+    return false;
+  ir_node *table = origin_of (ir_operand (load, 0));
+  IR_FOR_EACH_NESTED (other, ir_body (self->loop))
+    if (other->op == IR_LOAD && other->type == IR_PTR
+        && edit_same_expression (origin_of (ir_operand (other, 0)), table))
+      {
+        footprint entry = footprint_of (other);
+        for (unsigned i = 0; i < entry.address.count; i++)
+          {
+            const ir_node *rows
+                = loop_counted_by (entry.address.terms[i].value);
+            if (rows && ir_is_inside (rows, self->loop)
+                && !ir_is_inside (load, rows))
+              return true;
+          }
+      }
+  return false;
+}
+
 /* When an address is safe.  */
 
 static bool
@@ -214,7 +248,8 @@ static void
 visit_load (peeker *self, ir_node *load, ir_node *reached)
 {
   ir_node *address = recompute (&self->guessed, ir_operand (load, 0));
-  if (!address || !looks_unwritten (self, load))
+  if (!address || !looks_unwritten (self, load)
+      || is_one_of_many_rows (self, load))
     return;
   if (!recompute (&self->certain, ir_operand (load, 0)))
     reached = ir_bool (&self->guessed.at, false);

@@ -320,6 +320,19 @@ is_tightly_bounded (nest *n, ir_builder *b, const memory_access *load)
   return runs;
 }
 
+/* What divides TERM.  A clamp may hide the size of an entry in an atom.  */
+static int64_t
+known_factor (nest *n, const poly_term *term)
+{
+  int64_t factor = term->coefficient;
+  for (unsigned i = 0; i < term->degree; i++)
+    for (unsigned zeros
+         = range_of (n->algebra.ranges, term->atoms[i]).zero_bits;
+         zeros && factor % (int64_t)sizeof (void *); zeros--)
+      factor *= 2;
+  return factor;
+}
+
 /* Fills in where the pointers to the rows of ACCESSES lie.  */
 static bool
 describe_table (nest *n, bounder *bd, const access_list *accesses,
@@ -341,8 +354,8 @@ describe_table (nest *n, bounder *bd, const access_list *accesses,
         return false;
       POLY_FOR_EACH (term, row->offset)
       step = greatest_common_divisor (
-          step,
-          term->coefficient - (term->degree ? 0 : poly_constant_term (first)));
+          step, term->degree ? known_factor (n, term)
+                             : term->coefficient - poly_constant_term (first));
       if (!poly_constant_term (row->offset))
         step = greatest_common_divisor (step, poly_constant_term (first));
     }
