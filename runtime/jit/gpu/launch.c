@@ -7,8 +7,6 @@
 
 #include "jit/gpu/launch.h"
 
-#include <stdlib.h>
-
 #include "jit/gpu/band.h"
 #include "jit/gpu/contraction.h"
 #include "jit/gpu/histogram.h"
@@ -100,9 +98,6 @@ emit_launch (nest *n, ir_node *loop, style how, bool vectors, ir_node *records)
   /* Deep turns need registers more than they need other threads.  */
   if (how == BY_THREADS && threads == SMALL_BLOCK)
     k.launch->extent = 1;
-  else if (how == BY_THREADS && getenv ("K_EXT")
-           && loops_in (n->arena, body).count)
-    k.launch->extent = atoi (getenv ("K_EXT"));
   if (how == BY_THREADS)
     count_in_shared_memory (&k, loop);
   r.values = spread_band (&it, it.count - (is_tiled ? 2 : 0));

@@ -17,6 +17,8 @@ libjit_la_SOURCES += \
   runtime/jit/gpu/launch.h \
   runtime/jit/gpu/legs.c \
   runtime/jit/gpu/legs.h \
+  runtime/jit/gpu/margins.c \
+  runtime/jit/gpu/margins.h \
   runtime/jit/gpu/merge.c \
   runtime/jit/gpu/merge.h \
   runtime/jit/gpu/offload.c \

@@ -4,16 +4,10 @@
 #ifndef DAVIT_JIT_GPU_ROUNDS_H
 #define DAVIT_JIT_GPU_ROUNDS_H
 
-#include "jit/gpu/buffers.h"
+#include "jit/gpu/margins.h"
 
-typedef VEC (struct round_plan *) round_plans;
-
-/* Finds the stencils that would gain, and adds to the buffers what their tiles
-   will load.  The buffers have not been mapped yet.  */
-round_plans plan_rounds (buffer_set *);
-
-/* Once they have, puts each time loop in the second arm of a branch, with its
-   rounds in the first.  */
+/* Once the buffers are mapped, puts each time loop in the second arm of a
+   branch, with its rounds in the first.  */
 void launch_rounds (const buffer_set *, const round_plans *);
 
 #endif

@@ -10,6 +10,7 @@
 
 #include "jit/gpu/access.h"
 #include "jit/nest/lanes.h"
+#include "jit/nest/slice.h"
 
 enum
 {
@@ -134,6 +135,19 @@ widen_fastest (band *it, bool vectors, unsigned most_nodes)
     }
 }
 
+/* Whether the loops in BODY have the same bounds in each iteration of LOOP. */
+static bool
+keeps_step (nest *n, const ir_node *loop, const ir_node *body)
+{
+  node_set varying = varying_in (n->arena, loop);
+  IR_FOR_EACH_NESTED (node, ir_body (body))
+    if (node->op == IR_FOR
+        && (set_has (&varying, ir_lower (node))
+            || set_has (&varying, ir_upper (node))))
+      return false;
+  return true;
+}
+
 static void
 block_rows (band *it)
 {
@@ -141,7 +155,8 @@ block_rows (band *it)
   unsigned size = node_count (body) * it->dimensions[it->fastest].share.width;
   for (unsigned i = it->count; i-- > 0;)
     if (i != it->fastest
-        && reuses_loads (it->nest, it->dimensions[i].loop, body))
+        && reuses_loads (it->nest, it->dimensions[i].loop, body)
+        && keeps_step (it->nest, it->dimensions[i].loop, body))
       {
         unsigned rows = BLOCKED_ROWS;
         while (rows > 1 && rows * size > LARGEST_TURN)

@@ -130,7 +130,7 @@ copy_and_stream (char *into, const char *from, size_t bytes, char *also)
 void
 bytes_copy (char *into, const char *from, size_t bytes, char *also)
 {
-  bool is_large = also && bytes >= STREAMED_BYTES && !getenv ("K_NOSTREAM");
+  bool is_large = also && bytes >= STREAMED_BYTES;
   run ((struct job){ is_large ? copy_and_stream : copy, into, from, bytes,
                      also });
 }

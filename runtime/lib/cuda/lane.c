@@ -15,8 +15,7 @@
 enum
 {
   SLOTS = 8,
-#define SLOT_BYTES                                                            \
-  ((size_t)(getenv ("K_SLOT") ? atoi (getenv ("K_SLOT")) : 2) << 20)
+  SLOT_BYTES = 2 << 20,
   DOWNLOADS_A_SLOT = 64,
   STAGING_ALIGNMENT = 64,
   EVENT_WITHOUT_TIMING = 2
