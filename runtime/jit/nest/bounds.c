@@ -345,6 +345,24 @@ insist (bounder *bd, ir_node *value, int64_t minimum, const domain *known)
   return true;
 }
 
+/* The bound on a shift by the constant DIVISOR's logarithm that keeps what its
+   dividend shares with the rest, as in first + 2·((n − first) >> 1).  */
+static const poly *
+by_dividend (bounder *bd, const goal *g, const poly *divisor)
+{
+  algebra *al = bd->algebra;
+  int64_t size = poly_constant_term (divisor);
+  const poly *dividend = poly_of (al, ir_operand (g->atom, 0));
+  goal undivided = *g;
+  undivided.factor = poly_divide (al, g->factor, size);
+  if (!undivided.factor || !poly_varies (dividend, bd->scope)
+      || !poly_varies (g->rest, bd->scope))
+    return NULL;
+  return substitute (bd, &undivided,
+                     poly_shift (al, dividend, g->rising ? 0 : 1 - size),
+                     g->known);
+}
+
 static const poly *
 by_division (bounder *bd, const goal *g)
 {
@@ -369,7 +387,8 @@ by_division (bounder *bd, const goal *g)
     limit = make_bound (bd, IR_ASHR, limit, poly_of (al, by));
   else
     limit = quotient (bd, limit, divisor);
-  return limit ? substitute (bd, g, limit, g->known) : NULL;
+  const poly *rounded = limit ? substitute (bd, g, limit, g->known) : NULL;
+  return tighter (bd, rounded, is_shift ? by_dividend (bd, g, divisor) : NULL);
 }
 
 /* A remainder is below its divisor, and no further from zero than its

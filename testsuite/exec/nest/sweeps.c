@@ -9,7 +9,7 @@
   ((u)[(i - 1) * n + j] + (u)[(i + 1) * n + j] + (u)[i * n + j - 1]           \
    + (u)[i * n + j + 1])
 
-/* { dg-report by_steps threads vectors } */
+/* { dg-report by_steps cpu threads vectors } */
 KERNEL void
 by_steps (int n, float *u)
 {
@@ -19,7 +19,7 @@ by_steps (int n, float *u)
         u[i * n + j] = AROUND (u) / 4 + (float)j;
 }
 
-/* { dg-report by_tests threads vectors } */
+/* { dg-report by_tests cpu threads vectors } */
 KERNEL void
 by_tests (int n, int steps, float *u)
 {
