@@ -128,3 +128,45 @@ openmp_wave (float **first, float **second, float **third, int n, int steps,
           }
     }
 }
+
+/* Every column has the same coefficients, so they are worked out once.  */
+void
+openmp_tridiagonal (double *u, double *upper, int rows, int cols, double rate)
+{
+#pragma omp target
+  for (int i = 0; i < rows; i++)
+    upper[i] = i ? -rate / (1 + 2 * rate + rate * upper[i - 1]) : 0;
+#pragma omp target teams distribute parallel for simd
+  for (int j = 0; j < cols; j++)
+    {
+      for (int i = 1; i < rows; i++)
+        u[i * cols + j] = (u[i * cols + j] + rate * u[(i - 1) * cols + j])
+                          / (1 + 2 * rate + rate * upper[i - 1]);
+      for (int i = rows - 2; i > 0; i--)
+        u[i * cols + j] -= upper[i] * u[(i + 1) * cols + j];
+    }
+}
+
+/* Column K is left to the last, since the others need it as it was.  */
+void
+openmp_invert (size_t n, double *a)
+{
+  for (size_t k = 0; k < n; k++)
+    {
+#pragma omp target teams distribute parallel for simd
+      for (size_t j = 0; j < n; j++)
+        if (j != k)
+          a[k * n + j] /= a[k * n + k];
+#pragma omp target teams distribute parallel for simd collapse(2)
+      for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++)
+          if (i != k && j != k)
+            a[i * n + j] -= a[i * n + k] * a[k * n + j];
+#pragma omp target
+      a[k * n + k] = 1 / a[k * n + k];
+#pragma omp target teams distribute parallel for simd
+      for (size_t i = 0; i < n; i++)
+        if (i != k)
+          a[i * n + k] *= -a[k * n + k];
+    }
+}
