@@ -143,6 +143,10 @@ struct davit_device
      buffers.  */
   int64_t (*start_leg) (struct davit_host *, const struct davit_reach *reaches,
                         int64_t count);
+
+  /* Whether BYTES could be reserved.  Zero is no failure here.  Only for after
+     DAVIT_MAPPED_WHOLE.  */
+  int64_t (*has_room) (struct davit_host *, int64_t bytes);
 };
 
 #endif

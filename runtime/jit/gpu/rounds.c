@@ -13,6 +13,9 @@
 
 #include "jit/gpu/rounds.h"
 
+#include <stddef.h>
+
+#include "abi/device.h"
 #include "jit/gpu/access.h"
 #include "opt/opt.h"
 
@@ -31,9 +34,9 @@ typedef struct layout
   const buffer_set *buffers;
   frame written; /* Of all fields.  The spare copies have this shape.  */
   ir_node *sides[AXES], *tiles[AXES], *blocks;
-  /* For each field, its spare copy; and each thread's mask of what it stored
-     in the round that wrote that.  */
-  ir_node **spares, **masks;
+  /* For each field, where in ROOM its spare copy is; and each thread's mask of
+     what it stored in the round that wrote that.  */
+  ir_node *room, **spares, **masks;
 } layout;
 
 /* Where a patch of one field lies.  */
@@ -104,9 +107,12 @@ place_in_spare (const layout *l, const patch *p, ir_builder *b, unsigned index)
     element[axis]
         = ir_binary (b, IR_SUB, p->corner[axis], l->written.lower[axis]);
   ir_node *pitch = ir_binary_imm (b, IR_MUL, l->sides[ACROSS], bytes);
-  return (transfer){ l->buffers, index,
-                     element_at (b, l->spares[index], pitch, element, bytes),
-                     pitch };
+  return (transfer){
+    l->buffers, index,
+    element_at (b, ir_binary (b, IR_PTRADD, l->room, l->spares[index]), pitch,
+                element, bytes),
+    pitch
+  };
 }
 
 static void
@@ -194,7 +200,9 @@ pass_on_stored (const layout *l, const patch *p, ir_builder *b, unsigned index,
   ir_node *number = edit_exact (
       b, IR_ADD, k->thread,
       edit_exact (b, IR_MUL, k->block, ir_i64 (b, PATCH_THREADS)));
-  ir_node *place = ir_index (b, l->masks[index], number, sizeof (int32_t));
+  ir_node *place
+      = ir_index (b, ir_binary (b, IR_PTRADD, l->room, l->masks[index]),
+                  number, sizeof (int32_t));
   ir_node *own = load_private (b, IR_I32, p->stored[index]),
           *branch = ir_if (b, is_odd);
   ir_builder odd = ir_at_end (b->fn, branch->blocks[0]),
@@ -370,24 +378,41 @@ lay_out (layout *l, ir_builder *b)
   return suits;
 }
 
-static void
-add_spares (layout *l, ir_builder *ahead, ir_builder *b)
+/* Returns the bytes of the spare copies and masks, and sets where each starts
+   in them.  */
+static ir_node *
+lay_out_spares (layout *l, ir_builder *b)
 {
   const stencil *s = &l->plan->stencil;
   l->spares = ARENA_ARRAY (b->fn->arena, ir_node *, s->fields.count);
   l->masks = ARENA_ARRAY (b->fn->arena, ir_node *, s->fields.count);
-  ir_node *elements
-      = ir_binary (ahead, IR_MUL, l->sides[DOWN], l->sides[ACROSS]);
-  ir_node *mask_bytes = ir_binary_imm (ahead, IR_MUL, l->blocks,
-                                       PATCH_THREADS * sizeof (int32_t));
+  ir_node *elements = ir_binary (b, IR_MUL, l->sides[DOWN], l->sides[ACROSS]);
+  elements = ir_binary_imm (
+      b, IR_AND, ir_binary_imm (b, IR_ADD, elements, WARP - 1), -WARP);
+  ir_node *mask_bytes
+      = ir_binary_imm (b, IR_MUL, l->blocks, PATCH_THREADS * sizeof (int32_t));
+  ir_node *total = ir_i64 (b, 0);
   for (unsigned i = 0; i < s->fields.count; i++)
     {
-      ir_node *bytes = ir_binary_imm (ahead, IR_MUL, elements,
-                                      s->fields.items[i].model->bytes);
-      l->masks[i] = IR_EMIT (b, IR_LOCAL, IR_PTR,
-                             ir_binary (ahead, IR_ADD, mask_bytes, bytes));
-      l->spares[i] = ir_binary (b, IR_PTRADD, l->masks[i], mask_bytes);
+      l->masks[i] = total;
+      l->spares[i] = ir_binary (b, IR_ADD, total, mask_bytes);
+      total = ir_binary (b, IR_ADD, l->spares[i],
+                         ir_binary_imm (b, IR_MUL, elements,
+                                        s->fields.items[i].model->bytes));
     }
+  return total;
+}
+
+/* A bool for whether the GPU has BYTES to spare, if the tiles are WANTED.  */
+static ir_node *
+emit_has_room (ir_builder *b, ir_node *wanted, ir_node *bytes)
+{
+  ir_node *branch = ir_if (b, wanted);
+  ir_builder in = ir_at_end (b->fn, branch->blocks[0]);
+  ir_node *answer = IR_EMIT (&in, IR_SERVICE, IR_I64, bytes);
+  answer->imm = offsetof (struct davit_device, has_room);
+  return ir_merge (b->fn, branch, ir_binary_imm (&in, IR_NE, answer, 0),
+                   ir_bool (b, false));
 }
 
 void
@@ -407,10 +432,12 @@ launch_rounds (const buffer_set *set, const round_plans *plans)
           &b, IR_ULT,
           ir_binary_imm (&b, IR_SUB, emit_trip_count (&b, loop), 2),
           ir_i64 (&b, INT64_MAX / 2));
-      ir_node *branch
-          = ir_if (&b, both (&b, both (&b, suits, is_whole), is_long));
+      ir_node *bytes = lay_out_spares (&l, &ahead);
+      ir_node *branch = ir_if (
+          &b, emit_has_room (
+                  &b, both (&b, both (&b, suits, is_whole), is_long), bytes));
       b = ir_at_end (n->fn, branch->blocks[0]);
-      add_spares (&l, &ahead, &b);
+      l.room = IR_EMIT (&b, IR_LOCAL, IR_PTR, bytes);
       emit_rounds (&l, &b);
       ir_move_before (loop, branch->blocks[1]->last);
       n->gains.threads = true;

@@ -186,6 +186,19 @@ reserve (struct davit_host *host, int64_t index, int64_t bytes)
   return (int64_t)address;
 }
 
+/* The block goes back to the stock, where `reserve' will find it.  */
+static int64_t
+has_room (struct davit_host *host, int64_t bytes)
+{
+  struct gpu *gpu = lane_gpu (transaction_of (host)->lane);
+  struct block *block
+      = (size_t)bytes < gpu->memory_bytes
+            ? stock_take (&gpu->memory, (size_t)bytes + 1, NULL)
+            : NULL;
+  stock_return (block);
+  return block != NULL;
+}
+
 static int64_t
 launch (struct davit_host *host, const char *module, const char *name,
         int64_t blocks, int64_t threads, const void *parameter, int64_t bytes)
@@ -287,8 +300,8 @@ apart (struct davit_host *host, const struct davit_extent *extents,
 }
 
 static const struct davit_device services
-    = { map_buffers, reserve,      launch,   fetch,
-        read_memory, write_memory, open_log, start_leg };
+    = { map_buffers,  reserve,  launch,    fetch,   read_memory,
+        write_memory, open_log, start_leg, has_room };
 
 /* Ending.  */
 

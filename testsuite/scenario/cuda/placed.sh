@@ -43,6 +43,10 @@ check "resident arrays" runs 'add cuda calls.cuda==20' ./placed steps
 check "... move once" counted '.bytes_up == 8000 and .bytes_down == 4000 and .bytes_across == 0'
 check "... with one wait for each call" counted '.waits <= 23'
 check "... and can be verified" runs 'add cuda verified==20 differences==0' DAVIT_VERIFY=1 ./placed steps
+check "a stencil on them" runs 'smooth cuda' ./placed stencil
+check "... takes many steps in a launch" counted '.launches == 4'
+check "with no room for spare copies" runs 'smooth cuda' CUDA_SIM_MEMORY=12000 ./placed stencil
+check "... it takes one sweep at a time" counted '.launches == 128'
 check "the code around the loops sees them too" runs 'step_with_edges cuda' ./placed edges
 check "... an element at a time" counted '.bytes_up == 4000040 and .bytes_down < 4000000'
 check "small calls see the GPU's data" env -u DAVIT_REPORT -u DAVIT_FORCE ./placed small_calls

@@ -65,6 +65,18 @@ bump_rows (long rows, long n, int **a)
 }
 
 CUDA_KERNEL void
+smooth (int steps, long n, int *a, int *b)
+{
+  for (int step = 0; step < steps; step++)
+    {
+      for (long i = 1; i < n - 1; i++)
+        b[i] = (a[i - 1] + a[i + 1]) / 2;
+      for (long i = 1; i < n - 1; i++)
+        a[i] = b[i];
+    }
+}
+
+CUDA_KERNEL void
 exact_exp (long n, float *a)
 {
   for (long i = 0; i < n; i++)
@@ -282,6 +294,16 @@ counting_resident (void)
 }
 
 static void
+stencil (void)
+{
+  int *a = counting_resident (), *b = counting_resident ();
+  smooth (64, N, a, b);
+  davit_exit_data (b, BYTES);
+  davit_exit_data (a, BYTES);
+  EXPECT (is_line (a, N, 1, 0));
+}
+
+static void
 steps (void)
 {
   int *y = counting_resident (), *x = counting_resident ();
@@ -373,5 +395,5 @@ MAIN (CASE (tiny), CASE (mixed), CASE (ordered), CASE (in_structs),
       CASE (outside), CASE (edges), CASE (declined), CASE (managed),
       CASE (libm), CASE (scattered), CASE (second_gpu), CASE (two_gpus),
       CASE (own_context), CASE (messages), CASE (many_messages),
-      CASE (assertion), CASE (steps), CASE (small_calls),
+      CASE (assertion), CASE (steps), CASE (stencil), CASE (small_calls),
       CASE (declined_resident), CASE (refused), CASE (not_entered))
