@@ -17,9 +17,10 @@ enum
   /* Of a tile's side, in hundredths.  */
   MARGIN_SHARE = 25,
   MOST_SWEEPS = 32,
-  /* Bound the code, and the work that the margins repeat.  */
-  LARGEST_STEP = 2400,
-  HEAVIEST_SWEEP = 120,
+  LARGEST_STEP = 2400, /* Operations for a whole patch.  */
+  /* Those that take as long as an element's trip to memory, once the margins
+     have nearly doubled them.  */
+  OPERATIONS_FOR_A_TRIP = 16,
   FEWEST_POINTS = 8,
   FEWEST_SWEEPS = 3
 };
@@ -85,8 +86,27 @@ weigh_step (const stencil *s)
   return total;
 }
 
+/* Whether plain sweeps would wait for memory, with WEIGHT from weigh_step.  */
 static bool
-choose_patch (round_plan *plan, unsigned sweeps)
+is_light (const stencil *s, int64_t weight)
+{
+  int64_t trips = 0;
+  VEC_FOR_EACH (p, s->passes)
+    {
+      uint64_t fields[2] = { 0, 0 };
+      VEC_FOR_EACH (t, (*p)->taps)
+        fields[t->access->writes] |= UINT64_C (1) << t->field % 64;
+      weight -= (*p)->taps.count;
+      if (is_sweep (s, *p))
+        trips += __builtin_popcountll (fields[0])
+                 + __builtin_popcountll (fields[1]);
+    }
+  /* In one dimension the margins are slight.  */
+  return weight <= trips * OPERATIONS_FOR_A_TRIP * (s->has_rows ? 1 : 2);
+}
+
+static bool
+choose_patch (round_plan *plan)
 {
   const stencil *s = &plan->stencil;
   unsigned bytes = 0;
@@ -99,7 +119,7 @@ choose_patch (round_plan *plan, unsigned sweeps)
   /* Two columns keep a warp's accesses close together.  */
   plan->size[ACROSS] = s->has_rows ? 2 : points < 16 ? points : 16;
   plan->size[DOWN] = s->has_rows ? points / 2 : 1;
-  return points >= FEWEST_POINTS && weight <= (int64_t)sweeps * HEAVIEST_SWEEP
+  return points >= FEWEST_POINTS && is_light (s, weight)
          && exchanged_bytes (s, plan->size) <= PTX_SHARED_BYTES;
 }
 
@@ -110,7 +130,7 @@ choose_shape (round_plan *plan)
   unsigned sweeps = 0;
   VEC_FOR_EACH (p, s->passes)
     sweeps += is_sweep (s, *p);
-  if (!sweeps || !choose_patch (plan, sweeps))
+  if (!sweeps || !choose_patch (plan))
     return false;
   while ((plan->steps + 1) * sweeps <= MOST_SWEEPS
          && try_steps (plan, plan->steps + 1))
