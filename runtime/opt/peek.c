@@ -104,38 +104,50 @@ looks_unwritten (const peeker *self, const ir_node *load)
   return true;
 }
 
-/* The loop that carries or counts VALUE, or null.  */
+/* The loop in the nest whose counter LOAD's address moves with, or null.  */
 static const ir_node *
-loop_counted_by (const ir_node *value)
+loop_walked_by (const peeker *self, const ir_node *load)
 {
-  return value->op == IR_ARG && ir_is_loop (value->block->owner)
-             ? value->block->owner
-             : NULL;
+  footprint entry = footprint_of (load);
+  for (unsigned i = 0; i < entry.address.count; i++)
+    {
+      const ir_node *value = entry.address.terms[i].value;
+      if (value->op == IR_ARG && ir_is_inside (ir_parent (value), self->loop))
+        return ir_parent (value);
+    }
+  return NULL;
 }
 
-/* Whether LOAD takes one row of a table that another loop goes through, as a
-   boundary condition does.  Peeked, it would overlap that loop's rows.  */
+static bool
+loads_from_table (const ir_node *node, ir_node *table)
+{
+  return node->op == IR_LOAD && node->type == IR_PTR
+         && edit_same_expression (origin_of (ir_operand (node, 0)), table);
+}
+
+/* Whether LOAD takes one row of a table that only other loops go through, as a
+   boundary condition does.  Peeked, it would overlap their rows.  If such a
+   loop has a fixed row too, as an elimination has, all stay peeked.  */
 static bool
 is_one_of_many_rows (const peeker *self, const ir_node *load)
 {
+  ir_node *table = origin_of (ir_operand (load, 0));
+  bool is_walked = false;
   if (load->type != IR_PTR)
     return false;
-  ir_node *table = origin_of (ir_operand (load, 0));
   IR_FOR_EACH_NESTED (other, ir_body (self->loop))
-    if (other->op == IR_LOAD && other->type == IR_PTR
-        && edit_same_expression (origin_of (ir_operand (other, 0)), table))
-      {
-        footprint entry = footprint_of (other);
-        for (unsigned i = 0; i < entry.address.count; i++)
-          {
-            const ir_node *rows
-                = loop_counted_by (entry.address.terms[i].value);
-            if (rows && ir_is_inside (rows, self->loop)
-                && !ir_is_inside (load, rows))
-              return true;
-          }
-      }
-  return false;
+    {
+      const ir_node *rows = loads_from_table (other, table)
+                                ? loop_walked_by (self, other)
+                                : NULL;
+      if (!rows)
+        continue;
+      is_walked = true;
+      IR_FOR_EACH_NESTED (fixed, ir_body (rows))
+        if (loads_from_table (fixed, table) && !loop_walked_by (self, fixed))
+          return false;
+    }
+  return is_walked;
 }
 
 /* When an address is safe.  */

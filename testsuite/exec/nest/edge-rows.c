@@ -40,6 +40,18 @@ clamped (int m, int n, double **out, double **in)
       out[i][j] = in[i > 0 ? i - 1 : i][j] - in[i + 1 >= m ? m - 1 : i + 1][j];
 }
 
+/* { dg-report totalled cpu threads vectors } */
+KERNEL void
+totalled (int m, int n, double **a)
+{
+  for (int j = 0; j < n; j++)
+    {
+      a[m - 1][j] = 0;
+      for (int i = 0; i < m - 1; i++)
+        a[m - 1][j] += a[i][j];
+    }
+}
+
 static double **
 rows_of (double *cells)
 {
@@ -56,5 +68,6 @@ main (void)
   insulated (40, M, N, rows_of (u), rows_of (v));
   TEST_PRINT (u, M * N);
   clamped (M, N, rows_of (v), rows_of (u));
+  totalled (M, N, rows_of (v));
   TEST_PRINT (v, M * N);
 }
