@@ -17,6 +17,7 @@
 #define LAUNCH_TIME (5 * MICROSECOND)
 #define COPY_TIME (5 * MICROSECOND)
 #define START_TIME (500 * MILLISECOND)
+#define CPU_COMPILE_TIME (250 * MILLISECOND)
 
 /* A region is compiled for the GPU after this long on the CPU.  A repeatable
    one has to wait for that compile, which may be in vain.  */
@@ -43,7 +44,11 @@ enum
   /* A good GPU and its bus are so many times faster than is assumed.  */
   HOPE = 4,
   /* Finding out may cost one part in so many of a region's time.  */
-  PATIENCE = 10
+  PATIENCE = 10,
+  /* A first call on the CPU, with its page faults, may be so many times slower
+     than the next.  So may the assumed figure be.  */
+  DOUBT = 16,
+  MOST_REMATCHES = 16
 };
 
 /* What all regions but the repeatable would have gained from a started GPU. */
@@ -108,8 +113,10 @@ gpu_pace (const struct scales *scales)
 void
 weigh_learn_gpu (const struct scales *scales, int64_t time)
 {
-  if (!scales->repeatable)
-    learn (gpu_pace (scales), scales->work, time);
+  if (scales->repeatable)
+    return;
+  learn (gpu_pace (scales), scales->work, time);
+  add_up (&scales->record->gpu_time, time);
 }
 
 static bool
@@ -172,13 +179,32 @@ wins (int64_t gpu_time, int64_t cpu_time)
   return gpu_time + gpu_time / 4 < cpu_time;
 }
 
+/* Whether to time the CPU again, although the GPU has been faster.  Each
+   rematch waits twice as long as the last.  */
+static bool
+earns_rematch (const struct scales *scales, int64_t gpu_time)
+{
+  struct gpu_record *record = scales->record;
+  unsigned samples = PEEK (record->cpu[size_of (scales->work)].samples),
+           earlier = PEEK (record->rematches);
+  int64_t stake = scales->cpu_time + (samples ? 0 : CPU_COMPILE_TIME);
+  if (samples >= TRUSTED_SAMPLES || scales->has_residents
+      || scales->cpu_time / DOUBT > gpu_time || earlier >= MOST_REMATCHES
+      || PEEK (record->gpu_time) >> (earlier + 1) < stake)
+    return false;
+  POKE (record->rematches, earlier + 1);
+  POKE (record->gpu_time, 0);
+  return true;
+}
+
 davit_reason
 weigh_roughly (struct scales *scales)
 {
   if (!wins (CALL_TIME + LAUNCH_TIME, scales->cpu_time))
     return DAVIT_REASON_TOO_SMALL;
+  int64_t gpu_time = time_at (gpu_pace (scales), scales->work);
   if (gpu_was_timed (scales)
-      && time_at (gpu_pace (scales), scales->work) >= scales->cpu_time)
+      && (gpu_time >= scales->cpu_time || earns_rematch (scales, gpu_time)))
     return DAVIT_REASON_GPU_SLOWER;
   int64_t needed = scales->has_residents ? 0
                    : scales->repeatable  ? EARNING_TIME_WHEN_REPEATABLE

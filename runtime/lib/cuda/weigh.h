@@ -28,6 +28,8 @@ struct gpu_record
   struct pace gpu[2][WEIGHED_SIZES]; /* With resident data in [1].  */
   _Atomic int64_t cpu_time; /* Of the calls that might have gained.  */
   _Atomic int64_t foregone; /* What those would have gained.  */
+  _Atomic int64_t gpu_time; /* Since the last rematch.  */
+  atomic_uint rematches;
 };
 
 /* One call, on the scales.  */

@@ -24,6 +24,8 @@ check "slower ones, which would not pay for the driver's start" \
 check "... do not start it" never_started
 check "slower ones still try the GPU, and leave it if it is no faster" \
   runs 'churn calls.cuda==2 cuda_reason==gpu-slower' CLOCK_TICK=200000000 ./choice heavy
+check "one slow call on the CPU does not decide for good" \
+  runs 'churn calls.cuda>2 calls.cpu>40 cuda_reason==gpu-slower' CLOCK_TICK=200000000 ./choice cold_start
 
 check "a huge call goes at once" runs 'churn cuda' ./choice huge
 check "... or, with no GPU, to the CPU" runs 'churn cpu cuda_reason==no-gpu' CUDA_SIM_DEVICES=0 ./choice huge

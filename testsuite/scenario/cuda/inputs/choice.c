@@ -45,6 +45,18 @@ heavy (void)
     churn (N, 100, a);
 }
 
+/* The first call is three times as slow as the rest, on either device.  */
+static void
+cold_start (void)
+{
+  unsigned *a = TEST_ZEROS (unsigned, N);
+  steady_tick *= 3;
+  churn (N, 100, a);
+  steady_tick /= 3;
+  for (int call = 0; call < 5 * CALLS; call++)
+    churn (N, 100, a);
+}
+
 static void
 huge (void)
 {
@@ -100,5 +112,6 @@ resident (void)
   davit_exit_data (a, sizeof *a << 20);
 }
 
-MAIN (CASE (heavy), CASE (huge), CASE (deep), CASE (relaxed),
-      CASE (bound_by_copies), CASE (lasting), CASE (small), CASE (resident))
+MAIN (CASE (heavy), CASE (cold_start), CASE (huge), CASE (deep),
+      CASE (relaxed), CASE (bound_by_copies), CASE (lasting), CASE (small),
+      CASE (resident))
