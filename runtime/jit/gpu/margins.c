@@ -13,10 +13,10 @@
 enum
 {
   /* With the rest of its registers, two blocks fit on a processor.  */
-  PATCH_BYTES = 256,
+  PATCH_BYTES = 288,
   /* Of a tile's side, in hundredths.  */
   MARGIN_SHARE = 25,
-  MOST_SWEEPS = 32,
+  MOST_SWEEPS = 64,
   LARGEST_STEP = 2400, /* Operations for a whole patch.  */
   /* Those that take as long as an element's trip to memory, once the margins
      have nearly doubled them.  */

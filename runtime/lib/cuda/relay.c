@@ -18,7 +18,7 @@ enum
   LEAST_LEG_BYTES = 8 << 20,
   MOST_LEGS = 32,
   SHORT_LEGS = 5,
-  /* The two directions take turns.  A lane can stage two of these.  */
+  /* The two directions take turns.  A lane can stage several.  */
   TURN_BYTES = 8 << 20
 };
 

@@ -3,10 +3,14 @@
 
 /* { dg-env DAVIT_DEVICE=cuda } */
 
+#include <davit.h>
+
 #include "test.h"
 
 /* { dg-report swapping cuda {plan~tiles for \d+ time steps} } */
-KERNEL void
+KERNEL
+DAVIT_DYNAMIC ("steps")
+void
 swapping (int steps, int m, int n, double *now, double *next)
 {
   for (int t = 0; t < steps; t++)
@@ -24,7 +28,9 @@ swapping (int steps, int m, int n, double *now, double *next)
 
 /* It leans one way, reads corners, and has edges of two kinds.  */
 /* { dg-report leaning cuda {plan~tiles for \d+ time steps} } */
-KERNEL void
+KERNEL
+DAVIT_DYNAMIC ("steps")
+void
 leaning (int steps, int m, int n, float u[m][n], float v[m][n],
          const float *source, const float k[m][n])
 {
@@ -49,7 +55,9 @@ leaning (int steps, int m, int n, float u[m][n], float v[m][n],
 }
 
 /* { dg-report rotating cuda {plan~tiles for \d+ time steps} } */
-KERNEL void
+KERNEL
+DAVIT_DYNAMIC ("steps")
+void
 rotating (int steps, int m, int n, float **before, float **now, float **after)
 {
   for (int t = 0; t < steps; t++)
@@ -69,7 +77,9 @@ rotating (int steps, int m, int n, float **before, float **now, float **after)
 
 /* Some cells are stored only now and then, and some steps skip a pass.  */
 /* { dg-report spreading cuda {plan~tiles for \d+ time steps} } */
-KERNEL void
+KERNEL
+DAVIT_DYNAMIC ("steps")
+void
 spreading (int steps, int m, int n, unsigned char cell[m][n], short seen[m][n])
 {
   for (int t = 0; t < steps; t++)
@@ -87,7 +97,9 @@ spreading (int steps, int m, int n, unsigned char cell[m][n], short seen[m][n])
 }
 
 /* { dg-report line cuda {plan~tiles for \d+ time steps} } */
-KERNEL void
+KERNEL
+DAVIT_DYNAMIC ("first", "last")
+void
 line (long first, long last, long n, double *e, float *h)
 {
   for (long t = first; t < last; t++)
@@ -102,7 +114,9 @@ line (long first, long last, long n, double *e, float *h)
 }
 
 /* { dg-report clamping cuda {plan~tiles for \d+ time steps} } */
-KERNEL void
+KERNEL
+DAVIT_DYNAMIC ("steps")
+void
 clamping (int steps, int m, int n, float *a, float *b)
 {
   for (int t = 0; t < steps; t++)

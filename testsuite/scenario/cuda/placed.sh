@@ -44,7 +44,7 @@ check "... move once" counted '.bytes_up == 8000 and .bytes_down == 4000 and .by
 check "... with one wait for each call" counted '.waits <= 23'
 check "... and can be verified" runs 'add cuda verified==20 differences==0' DAVIT_VERIFY=1 ./placed steps
 check "a stencil on them" runs 'smooth cuda' ./placed stencil
-check "... takes many steps in a launch" counted '.launches == 4'
+check "... takes many steps in a launch" counted '.launches == 2'
 check "with no room for spare copies" runs 'smooth cuda' CUDA_SIM_MEMORY=12000 ./placed stencil
 check "... it takes one sweep at a time" counted '.launches == 128'
 check "the code around the loops sees them too" runs 'step_with_edges cuda' ./placed edges

@@ -8,7 +8,7 @@ enum
   N = 200,
   BYTES = N * sizeof (int),
   /* With it, an array takes three staging buffers.  */
-  STRIDE = 6000
+  STRIDE = 12000
 };
 
 /* It updates arrays with and without holes, and a value that the host holds.
