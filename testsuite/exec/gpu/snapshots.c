@@ -45,7 +45,7 @@ halve (long n, unsigned char *p)
 }
 
 /* In the middle, it starts to read what it has written.  */
-/* { dg-report mirror {plan!~snapshot} } */
+/* { dg-report mirror calls.cuda==0 cuda_reason==dependence } */
 KERNEL void
 mirror (int n, int *a)
 {
@@ -54,7 +54,7 @@ mirror (int n, int *a)
 }
 
 /* The next row is old only until the second inner loop has reached it.  */
-/* { dg-report rows_ahead {plan!~snapshot} } */
+/* { dg-report rows_ahead cuda {plan!~snapshot} } */
 KERNEL void
 rows_ahead (int m, int n, int a[m][n])
 {
