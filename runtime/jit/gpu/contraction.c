@@ -100,13 +100,6 @@ plus (ir_builder *b, ir_node *value, int64_t constant)
   return edit_exact (b, IR_ADD, value, ir_i64 (b, constant));
 }
 
-static ir_node *
-sum_of (ir_builder *b, ir_node *start, ir_node *count, int64_t each)
-{
-  return edit_exact (b, IR_ADD, start,
-                     edit_exact (b, IR_MUL, count, ir_i64 (b, each)));
-}
-
 /* Slabs.  A thread moves runs of neighbouring elements.  */
 
 typedef struct run
@@ -131,9 +124,9 @@ plan_runs (const tiling *t, ir_builder *b)
       length = length < each ? length : each;
       unsigned in_line = (o->along_depth ? t->depth : width) / length;
       ir_node *thread = t->thread;
-      ir_node *along
-          = sum_of (b, ir_i64 (b, 0),
-                    ir_binary_imm (b, IR_AND, thread, in_line - 1), length);
+      ir_node *along = plus_times (
+          b, ir_i64 (b, 0), ir_binary_imm (b, IR_AND, thread, in_line - 1),
+          length);
       ir_node *line
           = ir_binary_imm (b, IR_LSHR, thread, __builtin_ctz (in_line));
       for (unsigned i = 0; i < each / length; i++)
@@ -158,9 +151,9 @@ point_in_run (const tiling *t, ir_builder *b, const run *r, unsigned i,
               ir_node *depth)
 {
   const operand *o = r->operand;
-  point p = { .depth = plus (b, sum_of (b, depth, r->down, 1),
+  point p = { .depth = plus (b, plus_times (b, depth, r->down, 1),
                              o->along_depth ? i : 0) };
-  p.at[o->side] = plus (b, sum_of (b, t->corner[o->side], r->across, 1),
+  p.at[o->side] = plus (b, plus_times (b, t->corner[o->side], r->across, 1),
                         o->along_depth ? 0 : i);
   return p;
 }
@@ -216,8 +209,8 @@ static ir_node *
 in_slab (const tiling *t, ir_builder *b, const operand *o, ir_node *which,
          ir_node *down, ir_node *across)
 {
-  ir_node *line = sum_of (b, down, which, t->depth);
-  return ir_index (b, o->slabs, sum_of (b, across, line, o->pitch),
+  ir_node *line = plus_times (b, down, which, t->depth);
+  return ir_index (b, o->slabs, plus_times (b, across, line, o->pitch),
                    ir_bytes (o->load->type));
 }
 
@@ -257,9 +250,9 @@ static ir_node *
 line_in_tile (const tiling *t, ir_builder *b, unsigned side, unsigned i)
 {
   unsigned length = t->run[side];
-  return sum_of (b,
-                 ir_i64 (b, i / length * length * SIDE_THREADS + i % length),
-                 t->position[side], length);
+  return plus_times (
+      b, ir_i64 (b, i / length * length * SIDE_THREADS + i % length),
+      t->position[side], length);
 }
 
 /* Copies NODE, and keeps it from running for an element out of bounds.  */
@@ -293,8 +286,8 @@ open_element (const tiling *t, ir_builder *b, element *e, bool again)
   ir_node *at[SIDES];
   for (unsigned side = 0; side < SIDES; side++)
     {
-      at[side] = sum_of (b, t->corner[side],
-                         line_in_tile (t, b, side, e->index[side]), 1);
+      at[side] = plus_times (b, t->corner[side],
+                             line_in_tile (t, b, side, e->index[side]), 1);
       ir_map_put (&e->values, ir_counter (t->loops[side]), at[side]);
     }
   e->is_reached = is_reached (t, b, at[ROWS], at[COLUMNS]);
@@ -407,7 +400,7 @@ use_slab (const tiling *t, ir_builder b, element_list *elements,
   ir_node *loop = ir_for (&b, ir_i64 (&b, 0), count, 1);
   carry_sums (t, elements, loop, false);
   b = ir_at_end (b.fn, ir_body (loop));
-  ir_node *counter = sum_of (&b, depth, ir_counter (loop), 1);
+  ir_node *counter = plus_times (&b, depth, ir_counter (loop), 1);
   for (const operand *o = t->operands; o < t->operands + t->operand_count; o++)
     {
       ir_node *lines[MAX_SIDE];
@@ -455,8 +448,8 @@ use_whole_slabs (const tiling *t, ir_builder *b, element_list *elements,
   ir_node *which = ir_binary_imm (&in, IR_AND, slab, 1),
           *next = ir_binary (&in, IR_SMIN, plus (&in, slab, 1), last);
   VEC_FOR_EACH (r, runs)
-    load_run (t, &in, r, sum_of (&in, first, next, t->depth));
-  use_slab (t, in, elements, which, sum_of (&in, first, slab, t->depth),
+    load_run (t, &in, r, plus_times (&in, first, next, t->depth));
+  use_slab (t, in, elements, which, plus_times (&in, first, slab, t->depth),
             ir_i64 (b, t->depth))
       ->flags
       = IR_UNROLLED;
@@ -488,10 +481,10 @@ place_thread (tiling *t, ir_builder *b, ir_node *thread)
   t->thread = thread;
   ir_node *low = ir_binary_imm (b, IR_LSHR, thread, 3),
           *high = ir_binary_imm (b, IR_LSHR, thread, 5);
-  t->position[COLUMNS] = sum_of (b, ir_binary_imm (b, IR_AND, thread, 7),
-                                 ir_binary_imm (b, IR_AND, high, 1), 8);
-  t->position[ROWS] = sum_of (b, ir_binary_imm (b, IR_AND, low, 3),
-                              ir_binary_imm (b, IR_LSHR, high, 1), 4);
+  t->position[COLUMNS] = plus_times (b, ir_binary_imm (b, IR_AND, thread, 7),
+                                     ir_binary_imm (b, IR_AND, high, 1), 8);
+  t->position[ROWS] = plus_times (b, ir_binary_imm (b, IR_AND, low, 3),
+                                  ir_binary_imm (b, IR_LSHR, high, 1), 4);
 }
 
 /* The thread's number, in a form that no optimiser knows.  What is worked out
@@ -512,7 +505,7 @@ place_tile (tiling *t, const share *rows, const share *columns)
 {
   const ir_node *loop = t->loops[ROWS];
   ir_builder b = ir_before (t->nest->fn, t->loops[ROWS]);
-  t->corner[ROWS] = sum_of (&b, ir_lower (loop), rows->block, rows->width);
+  t->corner[ROWS] = plus_times (&b, ir_lower (loop), rows->block, rows->width);
   b = ir_at_end (b.fn, ir_if (&b, ir_binary (&b, IR_SLT, t->corner[ROWS],
                                              ir_upper (loop)))
                            ->blocks[0]);
@@ -520,8 +513,8 @@ place_tile (tiling *t, const share *rows, const share *columns)
   t->last_row = ir_binary (&b, IR_SMIN, last,
                            plus (&b, t->corner[ROWS], rows->width - 1));
   t->corner[COLUMNS]
-      = sum_of (&b, widest_bound (t, &b, ir_lower (loop), last, false),
-                columns->block, columns->width);
+      = plus_times (&b, widest_bound (t, &b, ir_lower (loop), last, false),
+                    columns->block, columns->width);
   ir_node *has_any
       = overlaps (&b, t->corner[COLUMNS],
                   plus (&b, t->corner[COLUMNS], columns->width - 1),
@@ -550,7 +543,7 @@ tile_contraction (kernel *k, const band *it)
 
   place_thread (&t, &b, disguised_thread (k, &b));
   use_last_slab (&t, &b, &elements,
-                 sum_of (&b, ir_lower (t.sum), whole, t.depth),
+                 plus_times (&b, ir_lower (t.sum), whole, t.depth),
                  ir_binary_imm (&b, IR_AND, trips, t.depth - 1));
   for (unsigned i = 0; i < elements.count; i += t.run[COLUMNS])
     finish_run (&t, &b, &elements.items[i]);

@@ -30,6 +30,13 @@ number_below (ir_builder *b, ir_node *argument, int64_t limit)
   return ir_convert (b, IR_ZEXT, IR_I64, known);
 }
 
+ir_node *
+plus_times (ir_builder *b, ir_node *start, ir_node *count, int64_t each)
+{
+  return edit_exact (b, IR_ADD, start,
+                     edit_exact (b, IR_MUL, count, ir_i64 (b, each)));
+}
+
 kernel
 open_kernel (nest *n, ir_node *before, ir_node *blocks, unsigned threads)
 {

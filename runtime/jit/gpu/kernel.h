@@ -32,6 +32,10 @@ kernel open_kernel (nest *, ir_node *before, ir_node *blocks,
 /* The i32 NUMBER, known to lie from zero up to LIMIT, as an i64.  */
 ir_node *number_below (ir_builder *, ir_node *number, int64_t limit);
 
+/* START + COUNT * EACH, which does not overflow.  */
+ir_node *plus_times (ir_builder *, ir_node *start, ir_node *count,
+                     int64_t each);
+
 /* A builder at the end of its body.  */
 ir_builder in_kernel (const kernel *);
 

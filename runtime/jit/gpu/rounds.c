@@ -245,13 +245,6 @@ store_patch (const layout *l, const patch *p, ir_builder *b, ir_node *is_odd,
 
 /* The launches.  */
 
-static ir_node *
-plus_times (ir_builder *b, ir_node *start, ir_node *count, int64_t each)
-{
-  return edit_exact (b, IR_ADD, start,
-                     edit_exact (b, IR_MUL, count, ir_i64 (b, each)));
-}
-
 static patch
 place_patch (const layout *l, kernel *k, ir_builder *b)
 {

@@ -10,12 +10,11 @@
 
 #include "jit/nest/lanes.h"
 #include "jit/nest/restructure.h"
+#include "jit/nest/subscripts.h"
 #include "jit/nest/threads.h"
 
 enum
 {
-  /* A constant stride below this is no row; see subscripts.c.  */
-  SHORTEST_ROW = 33,
   LONGEST_QUOTIENT = 8 /* In terms.  */
 };
 
@@ -55,7 +54,7 @@ row_length (nest *n, const array *arr, const ir_node *steps)
                   &n->algebra, stride_in (n, *a, up), (*a)->bytes)
                                : NULL;
         if (length && !poly_varies (length, n->stage)
-            && poly_range (&n->algebra, length).lower >= SHORTEST_ROW)
+            && poly_range (&n->algebra, length).lower > SHORTEST_ROW)
           return length;
       }
   return NULL;

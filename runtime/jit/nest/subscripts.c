@@ -12,13 +12,6 @@
 
 #include <stdlib.h>
 
-enum
-{
-  /* A constant stride is a dimension if it holds more elements than a trip
-     count that would have been specialised.  Below that isl is exact.  */
-  SHORTEST_ROW = 32
-};
-
 typedef struct stride
 {
   const poly *bytes; /* Its leading coefficient is positive.  */

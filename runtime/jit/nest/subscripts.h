@@ -6,6 +6,13 @@
 
 #include "jit/nest/nest.h"
 
+enum
+{
+  /* A constant stride is a dimension if it holds more elements than a trip
+     count that would have been specialised.  Below that isl is exact.  */
+  SHORTEST_ROW = 32
+};
+
 /* Sets the array's DIMENSIONS and its accesses' SUBSCRIPTS, outermost first
    and the last in bytes, and requires of the nest what makes this true: two
    accesses from one base overlap only if all their subscripts are equal but
