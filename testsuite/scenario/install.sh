@@ -41,6 +41,11 @@ with_flags() {
   read -ra flags < <(pkg-config --cflags --libs davit)
   mkdir out && $CC -O2 denoise.c "${flags[@]}" -fplugin-arg-davit-kernels=smooth -o out/denoise
 }
+with_ldflags() {
+  mkdir out && make -C out -f /dev/null VPATH=.. CC="$CC" denoise \
+    CFLAGS="-O2 $(pkg-config --cflags davit) -fplugin-arg-davit-kernels=smooth" \
+    LDFLAGS="-Wl,--as-needed $(pkg-config --libs davit)"
+}
 with_cmake() { cmake -B out -DCMAKE_PREFIX_PATH="$prefix" && cmake --build out; }
 with_meson() { meson setup out && ninja -C out; }
 with_autoreconf() {
@@ -49,6 +54,7 @@ with_autoreconf() {
 }
 
 check "pkg-config's flags serve" serves with_flags
+check "... also before the objects" serves with_ldflags
 for tool in cmake meson autoreconf; do
   if command -v $tool >/dev/null; then
     check "$tool serves" serves with_$tool

@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.15)
+project(link-order C)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(DAVIT REQUIRED IMPORTED_TARGET davit)
+add_library(scale SHARED scale.c)
+target_link_libraries(scale PRIVATE PkgConfig::DAVIT)
+add_executable(app main.c)
+target_link_libraries(app scale)
