@@ -108,7 +108,9 @@ enum davit_region_flag
   DAVIT_REGION_GRID = 1 << 5,
   /* It may reach memory by other ways than through the inputs that have
      DAVIT_ROLE_READ, or write by other ways than DAVIT_ROLE_WRITTEN.  */
-  DAVIT_REGION_INDIRECT = 1 << 6
+  DAVIT_REGION_INDIRECT = 1 << 6,
+  /* The original loops have checks or counters, which a variant lacks.  */
+  DAVIT_REGION_INSTRUMENTED = 1 << 7
 };
 
 /* The head of a region's description: one read-only run of SIZE bytes with no
