@@ -11,7 +11,7 @@
 
 /* In the order of their bits.  */
 static const char *const flag_names[]
-    = { "verify", "wide", "flush", "cuda", "serial", "vouched" };
+    = { "verify", "wide", "flush", "cuda", "serial", "vouched", "observed" };
 
 enum
 {

@@ -53,7 +53,10 @@ enum davit_signature_flag
   DAVIT_SIGNATURE_SERIAL = 1 << 4,
   /* Guard no `independent' loop against overlap.  Asked for once such a guard
      has turned a grid away.  */
-  DAVIT_SIGNATURE_VOUCHED = 1 << 5
+  DAVIT_SIGNATURE_VOUCHED = 1 << 5,
+  /* The program may read the exception flags, so raise those that the source
+     does, and no others.  It is never set for a relaxed region.  */
+  DAVIT_SIGNATURE_FLAGS_OBSERVED = 1 << 6
 };
 
 struct davit_signature

@@ -13,6 +13,7 @@
 
 #include "abi/cpu.h"
 #include "abi/path.h"
+#include "lib/imports.h"
 #include "lib/places.h"
 #include "lib/process.h"
 #include "lib/settings.h"
@@ -30,7 +31,9 @@ load_code (const char *path, const char *symbol)
   if (!object)
     return NULL;
   void *address = dlsym (object, symbol);
-  if (!address)
+  if (address)
+    imports_anchor (object);
+  else
     {
       dlerror ();
       dlclose (object);

@@ -4,6 +4,7 @@
 #include "lib/dispatch.h"
 
 #include "lib/call.h"
+#include "lib/imports.h"
 #include "lib/machine.h"
 #include "lib/pool.h"
 #include "lib/process.h"
@@ -50,12 +51,13 @@ run_call (struct attempt *attempt)
   struct call *call = &attempt->call;
   struct verdict verdict = { .variant = attempt->variant };
   /* A variant may call a function that holds another kernel.  */
+  process_leave ();
   process_in_library = settings.verify;
   int64_t start = attempt->timed ? now () : 0;
   verdict.reason
       = call_variant (call, product->entry, attempt->request->frame);
   verdict.nanoseconds = attempt->timed ? now () - start : 0;
-  process_in_library = true;
+  process_enter ();
   if (verdict.reason)
     return verdict;
   verdict.done = true;
@@ -166,6 +168,15 @@ choose_and_run (const struct request *request)
   return verdict;
 }
 
+/* A small call cannot afford to ask the loader what is new.  */
+static bool
+are_flags_observed (const struct state *state, uint64_t estimate)
+{
+  return state->keeps_flags
+         && (imports_find () & IMPORTS_FLOAT_FLAGS
+             || (estimate < THREAD_GRAIN && imports_may_have_grown ()));
+}
+
 static struct verdict
 decide (struct state *state, davit_slot *frame, uint64_t estimate)
 {
@@ -177,6 +188,8 @@ decide (struct state *state, davit_slot *frame, uint64_t estimate)
 
   uint32_t flags = (mode ? DAVIT_SIGNATURE_FLUSH : 0)
                    | (settings.verify ? DAVIT_SIGNATURE_VERIFY : 0);
+  if (are_flags_observed (state, estimate))
+    flags |= DAVIT_SIGNATURE_FLAGS_OBSERVED;
   struct request request
       = { state,
           &state->cost,

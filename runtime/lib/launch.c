@@ -6,14 +6,13 @@
    last, which checks its own signature.  All others are offered to the GPU,
    and then dispatched on the CPU.  */
 
-#include <errno.h>
-
 #include "abi/description.h"
 #include "lib/call.h"
 #include "lib/cuda/offload.h"
 #include "lib/cuda/resident.h"
 #include "lib/export.h"
 #include "lib/gate.h"
+#include "lib/imports.h"
 #include "lib/machine.h"
 #include "lib/process.h"
 #include "lib/report.h"
@@ -62,6 +61,16 @@ attach (struct davit_region *region)
   return NULL;
 }
 
+__attribute__ ((always_inline)) static inline bool
+suits_floats (const struct state *state, const struct demand *demand)
+{
+  return demand->float_mode == float_mode ()
+         && (!state->keeps_flags
+             || demand->flags & DAVIT_SIGNATURE_FLAGS_OBSERVED
+             || (imports_are_settled ()
+                 && !(imports_found & IMPORTS_FLOAT_FLAGS)));
+}
+
 /* Whether the variant that ran last has done the call.  */
 __attribute__ ((always_inline)) static inline bool
 run_quickly (struct state *state, davit_slot *frame, uint64_t estimate)
@@ -69,7 +78,7 @@ run_quickly (struct state *state, davit_slot *frame, uint64_t estimate)
   const struct variant *variant
       = atomic_load_explicit (&state->quick, memory_order_acquire);
   if (!variant || !trial_is_won (&variant->trials, estimate)
-      || (state->uses_float && variant->demand.float_mode != float_mode ()))
+      || (state->uses_float && !suits_floats (state, &variant->demand)))
     return false;
   struct call call = call_template;
   return call_variant (&call, variant->product.entry, frame) == 0;
@@ -158,8 +167,8 @@ launch_slowly (struct davit_region *region, davit_slot *frame,
   __atomic_store_n (&region->credit, 0, __ATOMIC_RELAXED);
   if (process_in_library)
     return DAVIT_RUN_ORIGINAL;
-  process_in_library = true;
-  int saved_errno = errno;
+  process_enter ();
+  struct status before = process_status;
   struct state *state = __atomic_load_n (&region->state, __ATOMIC_ACQUIRE);
   if (!state)
     state = attach (region);
@@ -167,8 +176,10 @@ launch_slowly (struct davit_region *region, davit_slot *frame,
     resident_lend_all ();
   int result
       = state ? launch (state, region, frame, estimate) : DAVIT_RUN_ORIGINAL;
-  errno = saved_errno;
-  process_in_library = false;
+  /* A variant that declined, or was undone, leaves no trace.  */
+  if (result != DAVIT_DONE)
+    process_status = before;
+  process_leave ();
   return result;
 }
 
@@ -185,11 +196,11 @@ static void
 finish_verification (struct state *state, struct verification *verification,
                      const davit_slot *frame)
 {
-  int saved_errno = errno;
+  struct caller caller = process_come_in ();
   state->tally.verified++;
   state->tally.differences += !verify_compare (verification, frame);
   verify_free (verification);
-  errno = saved_errno;
+  process_go_out (caller);
 }
 
 EXPORT void

@@ -1,5 +1,7 @@
 lib_LTLIBRARIES += libdavit.la
 libdavit_la_SOURCES = \
+  runtime/lib/ambient.c \
+  runtime/lib/ambient.h \
   runtime/lib/apart.c \
   runtime/lib/apart.h \
   runtime/lib/cache.c \
@@ -73,6 +75,8 @@ libdavit_la_SOURCES = \
   runtime/lib/graph/replay.c \
   runtime/lib/graph/replay.h \
   runtime/lib/graph/run.c \
+  runtime/lib/imports.c \
+  runtime/lib/imports.h \
   runtime/lib/json.c \
   runtime/lib/json.h \
   runtime/lib/launch.c \
@@ -96,6 +100,8 @@ libdavit_la_SOURCES = \
   runtime/lib/spawn.h \
   runtime/lib/state.c \
   runtime/lib/state.h \
+  runtime/lib/symbols.c \
+  runtime/lib/symbols.h \
   runtime/lib/system.c \
   runtime/lib/system.h \
   runtime/lib/trace-file.c \

@@ -11,12 +11,14 @@
 
 #include "lib/pool.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/ambient.h"
 #include "lib/cores.h"
 #include "lib/machine.h"
 #include "lib/system.h"
@@ -47,7 +49,6 @@ struct job
   davit_task *task;
   void *context;
   int64_t first_chunk;
-  uint32_t float_mode;
 };
 
 /* Prefetchers fetch cache lines in pairs.  */
@@ -68,6 +69,7 @@ static struct
 
   /* Twice the chunks that are not done; the caller sleeps on it.  */
   alignas (2 * CACHE_LINE) atomic_uint unfinished;
+  struct ambient ambient;
 
   alignas (2 * CACHE_LINE) atomic_bool busy;
   int64_t next_start;
@@ -100,10 +102,10 @@ claim (struct seat *seat, bool own, uint32_t *chunk)
   return false;
 }
 
-/* Runs chunks as WORKER until none is left to claim.  *MODE is the thread's
-   floating-point mode.  */
-static void
-help (int worker, uint32_t *mode)
+/* Runs chunks as WORKER until none is left to claim, and counts them.  The
+   first starts the STINT, unless that has started.  */
+static unsigned
+run_chunks (int worker, struct stint *stint)
 {
   unsigned done = 0;
   for (int step = 0, at = worker; step < pool.threads; step++)
@@ -112,14 +114,25 @@ help (int worker, uint32_t *mode)
       for (uint32_t chunk; claim (seat, step == 0, &chunk); done++)
         {
           const struct job *job = &seat->job;
-          if (job->float_mode != *mode)
-            set_float_mode (*mode = job->float_mode);
+          if (!stint->ambient)
+            *stint = ambient_join (&pool.ambient);
           job->task (job->context, job->first_chunk + chunk, worker);
+          ambient_note (stint, chunk);
         }
       at = at + 1 < pool.threads ? at + 1 : 0;
     }
-  if (done
-      && atomic_fetch_sub (&pool.unfinished, 2 * done) == 2 * done + SLEEPER)
+  return done;
+}
+
+static void
+help (int worker)
+{
+  struct stint stint = { 0 };
+  unsigned done = run_chunks (worker, &stint);
+  if (!done)
+    return;
+  ambient_leave (&stint);
+  if (atomic_fetch_sub (&pool.unfinished, 2 * done) == 2 * done + SLEEPER)
     wake_all (&pool.unfinished);
 }
 
@@ -158,28 +171,16 @@ await_launch (struct seat *seat)
          || sleep_while (&pool.alarm, alarm, now () + SLEEP_TIME);
 }
 
-/* Gives up SEAT, unless a launch has just counted on this thread.  Either that
-   is seen here, or the launch sees the thread gone and starts another.  */
-static bool
-leave (struct seat *seat)
-{
-  seat->taken = false;
-  pool.workers--;
-  if (!has_chunks (seat->run) || atomic_exchange (&seat->taken, true))
-    return true;
-  pool.workers++;
-  return false;
-}
-
 static void *
 work (void *argument)
 {
   struct seat *seat = argument;
-  uint32_t mode = float_mode ();
   pthread_setname_np (pthread_self (), "davit-worker");
   do
-    help ((int)(seat - pool.seats), &mode);
-  while (await_launch (seat) || !leave (seat));
+    help ((int)(seat - pool.seats));
+  while (await_launch (seat));
+  seat->taken = false;
+  pool.workers--;
   return NULL;
 }
 
@@ -188,6 +189,7 @@ start_workers (void)
 {
   if (now () < pool.next_start)
     return;
+  int saved_errno = errno;
   for (int i = 1; i < pool.threads; i++)
     if (!atomic_exchange (&pool.seats[i].taken, true))
       {
@@ -195,10 +197,11 @@ start_workers (void)
           {
             pool.seats[i].taken = false;
             pool.next_start = now () + RETRY_TIME;
-            return;
+            break;
           }
         pool.workers++;
       }
+  errno = saved_errno;
 }
 
 static void
@@ -242,17 +245,18 @@ pool_run (davit_task *task, void *context, int64_t chunks)
       share->run (share, task, context, chunks);
       return chunks < share->threads ? (int)chunks : share->threads;
     }
-  struct job job = { task, context, 0, float_mode () };
-  int offered = 1;
-  for (; job.first_chunk < chunks; job.first_chunk += MAX_DEAL)
+  if (pool.workers + 1 < pool.threads)
+    start_workers ();
+  int offered = PEEK (pool.workers) + 1;
+  for (struct job job = { task, context, 0 }; job.first_chunk < chunks;
+       job.first_chunk += MAX_DEAL)
     {
       int64_t left = chunks - job.first_chunk;
+      struct stint stint = ambient_open (&pool.ambient);
       deal (job, left < MAX_DEAL ? left : MAX_DEAL);
-      if (pool.workers + 1 < pool.threads)
-        start_workers ();
-      offered = PEEK (pool.workers) + 1;
-      help (0, &job.float_mode);
+      pool.unfinished -= 2 * run_chunks (0, &stint);
       await_chunks ();
+      ambient_close (&stint);
     }
   return chunks < offered ? (int)chunks : offered;
 }

@@ -21,6 +21,7 @@
 #include "lib/system.h"
 
 _Thread_local bool process_in_library;
+_Thread_local struct status process_status;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_rwlock_t visiting
@@ -28,10 +29,26 @@ static pthread_rwlock_t visiting
 static atomic_uint loads_in_progress;
 static char first_directory[PATH_MAX];
 
+void
+process_enter (void)
+{
+  process_in_library = true;
+  atomic_signal_fence (memory_order_seq_cst);
+  process_status = status_get ();
+}
+
+void
+process_leave (void)
+{
+  status_set (process_status);
+  atomic_signal_fence (memory_order_seq_cst);
+  process_in_library = false;
+}
+
 struct caller
 process_come_in (void)
 {
-  struct caller caller = { errno, 0, process_in_library };
+  struct caller caller = { status_get (), 0, process_in_library };
   pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &caller.cancel_state);
   process_in_library = true;
   return caller;
@@ -42,7 +59,7 @@ process_go_out (struct caller caller)
 {
   process_in_library = caller.was_in_library;
   pthread_setcancelstate (caller.cancel_state, NULL);
-  errno = caller.error_number;
+  status_set (caller.status);
 }
 
 void

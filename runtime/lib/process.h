@@ -7,20 +7,31 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "lib/ambient.h"
+
 /* Set while this thread runs libdavit's own code.  A kernel that it then
    calls, such as a loop in the program's own malloc, must not come back in. */
 extern _Thread_local bool process_in_library
     __attribute__ ((tls_model ("initial-exec")));
 
+/* What the program gets back when this thread leaves the library.  */
+extern _Thread_local struct status process_status
+    __attribute__ ((tls_model ("initial-exec")));
+
+/* A launch enters the library, and leaves it for as long as a variant runs. */
+void process_enter (void);
+void process_leave (void);
+
 /* The state of a thread that has called the library.  */
 struct caller
 {
-  int error_number, cancel_state;
+  struct status status;
+  int cancel_state;
   bool was_in_library;
 };
 
 /* Between these the thread is in the library and cannot be cancelled.  Then it
-   has its errno back.  */
+   has its status back.  */
 struct caller process_come_in (void);
 void process_go_out (struct caller);
 

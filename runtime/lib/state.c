@@ -20,6 +20,8 @@ new_state (const struct davit_region_info *info)
     return NULL;
   state->info = memcpy (state + 1, info, info->size);
   state->uses_float = info->flags & DAVIT_REGION_USES_FLOAT;
+  state->keeps_flags
+      = state->uses_float && !(info->flags & DAVIT_REGION_RELAXED);
   cost_start (&state->cost, info);
   state->gpu_cost.repeatable = state->cost.repeatable;
   state->gate.threshold = cost_threshold (&state->cost);

@@ -61,6 +61,7 @@ struct state
      must be seen.  */
   const struct variant *_Atomic quick;
   bool uses_float;
+  bool keeps_flags; /* It must raise the source's exception flags.  */
 
   const struct davit_region_info *info; /* A copy.  */
   struct cost cost;

@@ -8,7 +8,8 @@
 #include <pthread.h>
 #include <sys/syscall.h>
 #include <time.h>
-#include <unistd.h>
+
+#include "lib/machine.h"
 
 int64_t
 now (void)
@@ -23,8 +24,8 @@ sleep_while (atomic_uint *word, unsigned value, int64_t deadline)
 {
   struct timespec until = { deadline / SECOND, deadline % SECOND };
   while (atomic_load (word) == value)
-    if (syscall (SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, value, &until,
-                 NULL, FUTEX_BITSET_MATCH_ANY)
+    if (KERNEL_CALL (SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, value, &until,
+                     NULL, FUTEX_BITSET_MATCH_ANY)
             != 0
         && now () >= deadline)
       return false;
@@ -34,7 +35,7 @@ sleep_while (atomic_uint *word, unsigned value, int64_t deadline)
 void
 wake_all (atomic_uint *word)
 {
-  syscall (SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX);
+  KERNEL_CALL (SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX);
 }
 
 void

@@ -23,7 +23,7 @@
 int64_t now (void);
 
 /* Sleeps while *WORD is VALUE.  False if DEADLINE came first.  It is not a
-   cancellation point.  */
+   cancellation point, and neither changes errno.  */
 bool sleep_while (atomic_uint *word, unsigned value, int64_t deadline);
 void wake_all (atomic_uint *word);
 

@@ -13,6 +13,7 @@
 
 #include "abi/description.h"
 #include "lib/cuda/transaction.h"
+#include "lib/imports.h"
 #include "lib/machine.h"
 #include "lib/settings.h"
 #include "lib/variants.h"
@@ -182,6 +183,9 @@ objection (const struct bid *bid)
       && !(bid->has_device_pointers
            && info_of (bid)->flags & DAVIT_REGION_RELAXED))
     return DAVIT_REASON_GPU_FLUSH;
+  if (state->keeps_flags && !bid->has_device_pointers
+      && imports_find () & IMPORTS_FLOAT_FLAGS)
+    return DAVIT_REASON_GPU_FLAGS;
   return DAVIT_REASON_NONE;
 }
 

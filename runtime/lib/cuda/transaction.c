@@ -383,11 +383,11 @@ transact (const struct terms *terms, davit_variant_entry *entry)
     }
 
   /* When a call is verified, the original loops make the same calls.  */
-  process_in_library = false;
+  process_leave ();
   if (messages.fatal.function
       || (!self.outcome.failure && !terms->verification))
     replay (&messages);
-  process_in_library = true;
+  process_enter ();
   free (messages.records);
   return self.outcome;
 }

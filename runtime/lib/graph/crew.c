@@ -10,9 +10,11 @@
 
 #include "lib/graph/crew.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdalign.h>
 
+#include "lib/ambient.h"
 #include "lib/machine.h"
 #include "lib/pool.h"
 
@@ -25,7 +27,7 @@ struct member
   davit_task *task;
   void *context;
   int64_t chunks;
-  uint32_t float_mode;
+  struct ambient ambient;
   _Atomic int64_t unclaimed, unfinished;
 };
 
@@ -36,6 +38,7 @@ struct crew
   const void *context;
   struct member *members;
   int threads;
+  struct ambient ambient;
   atomic_uint *waits; /* For each node, its firsts that are not done.  */
 
   /* Nodes that are ready, numbered from 1.  None comes twice, so the queue
@@ -49,31 +52,40 @@ struct crew
 
 /* Chunks.  */
 
-/* Runs chunks of OWNER as WORKER until none is left.  False if none was.  */
-static bool
-help (struct member *owner, int64_t worker)
+/* Runs chunks of OWNER as WORKER until none is left, and counts them.  The
+   first starts the STINT, unless that has started.  */
+static int64_t
+run_chunks (struct member *owner, int64_t worker, struct stint *stint)
 {
   int64_t done = 0, left = owner->unclaimed;
-  if (!left)
-    return false;
   /* A kernel that a chunk calls has only this thread.  */
   struct pool_share *share = pool_set_share (NULL);
-  uint32_t own_mode = float_mode (), mode = own_mode;
   while (left)
     if (atomic_compare_exchange_weak (&owner->unclaimed, &left, left - 1))
       {
-        if (owner->float_mode != mode)
-          set_float_mode (mode = owner->float_mode);
+        if (!stint->ambient)
+          *stint = ambient_join (&owner->ambient);
         owner->task (owner->context, owner->chunks - left, worker);
+        ambient_note (stint, owner->chunks - left);
         done++;
         left = owner->unclaimed;
       }
-  if (mode != own_mode)
-    set_float_mode (own_mode);
   pool_set_share (share);
-  if (done && atomic_fetch_sub (&owner->unfinished, done) == done)
-    pool_announce (&owner->crew->news);
   return done;
+}
+
+/* False if OWNER had no chunk left.  */
+static bool
+help (struct member *owner, int64_t worker)
+{
+  struct stint stint = { 0 };
+  int64_t done = run_chunks (owner, worker, &stint);
+  if (!done)
+    return false;
+  ambient_leave (&stint);
+  if (atomic_fetch_sub (&owner->unfinished, done) == done)
+    pool_announce (&owner->crew->news);
+  return true;
 }
 
 static void
@@ -85,13 +97,14 @@ offer (struct pool_share *share, davit_task *task, void *context,
   self->task = task;
   self->context = context;
   self->chunks = chunks;
-  self->float_mode = float_mode ();
+  struct stint stint = ambient_open (&self->ambient);
   self->unfinished = chunks;
   self->unclaimed = chunks;
   pool_announce (&crew->news);
-  help (self, self - crew->members);
+  self->unfinished -= run_chunks (self, self - crew->members, &stint);
   for (unsigned seen; seen = crew->news, self->unfinished;)
     pool_await (&crew->news, seen);
+  ambient_close (&stint);
 }
 
 static bool
@@ -150,16 +163,21 @@ serve (void *context, int64_t chunk, int64_t worker)
   (void)chunk;
   struct crew *crew = context;
   struct pool_share *outer = pool_set_share (&crew->members[worker].share);
+  struct stint stint = ambient_join (&crew->ambient);
   for (unsigned seen; seen = crew->news, crew->unfinished;)
     {
       uint32_t place;
       if (dequeue (crew, &place))
         do
-          crew->job (crew->context, place);
+          {
+            crew->job (crew->context, place);
+            ambient_note (&stint, place);
+          }
         while (release_followers (crew, &place));
       else if (!help_any (crew, worker))
         pool_await (&crew->news, seen);
     }
+  ambient_leave (&stint);
   pool_set_share (outer);
 }
 
@@ -185,7 +203,9 @@ set_to_work (struct crew *crew)
   int cancel_state;
   pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &cancel_state);
   muster (crew);
+  struct stint stint = ambient_open (&crew->ambient);
   pool_run (serve, crew, crew->threads);
+  ambient_close (&stint);
   pthread_setcancelstate (cancel_state, NULL);
 }
 
@@ -194,7 +214,9 @@ crew_run (const struct links *firsts, const struct links *followers,
           crew_job *job, const void *context)
 {
   davit_reason why;
+  int saved_errno = errno;
   int threads = pool_acquire (&why);
+  errno = saved_errno;
   if (threads == 1)
     return false;
   size_t count = firsts->ends.count;
@@ -210,6 +232,7 @@ crew_run (const struct links *firsts, const struct links *followers,
           .queue = calloc (count + 1, sizeof *crew.queue),
           .unfinished = count };
   bool has_memory = crew.members && crew.waits && crew.queue;
+  errno = saved_errno;
   if (has_memory)
     set_to_work (&crew);
   pool_release ();
