@@ -71,6 +71,8 @@ libjit_la_SOURCES = \
   runtime/jit/nest/stage.c \
   runtime/jit/nest/stage.h \
   runtime/jit/nest/strides.c \
+  runtime/jit/nest/strips.c \
+  runtime/jit/nest/strips.h \
   runtime/jit/nest/subscripts.c \
   runtime/jit/nest/subscripts.h \
   runtime/jit/nest/threads.c \
