@@ -106,8 +106,7 @@ public:
       : m_region (region), m_library (library),
         m_description (define_description (region)),
         m_state (define_region (region, m_description)),
-        m_frame (declare_frame (region)),
-        m_probe (region, build_fold_addr_expr (m_description))
+        m_frame (declare_frame (region)), m_probe (region)
   {
   }
 

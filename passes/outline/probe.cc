@@ -7,6 +7,7 @@
 #include "passes/outline/probe.h"
 
 #include <gimplify.h>
+#include <varasm.h>
 
 #include "passes/outline/types.h"
 
@@ -90,6 +91,14 @@ apply_bit_function (const writer &out, ir_op op, tree operand)
                       result);
 }
 
+/* Where a peek that is not safe reads, which saves a branch.  */
+tree
+address_of_zero ()
+{
+  return build_fold_addr_expr (
+      tree_output_constant_def (build_zero_cst (uint64_type_node)));
+}
+
 } // namespace
 
 tree
@@ -128,7 +137,7 @@ probe_emitter::emit_peek (const writer &out, const ir_node *peek)
   if (!is_safe)
     address = out.compute (COND_EXPR, ptr_type_node,
                            value (out, ir_operand (peek, 1)), address,
-                           unshare_expr (m_harmless));
+                           out.convert (ptr_type_node, address_of_zero ()));
   tree load = raw_access (address, 0, tree_type (peek->type));
   /* Otherwise GCC 12 combines `c ? *(c ? p : q) : k' into a conditional move
      from *p, which on x86 loads whatever the condition.  */

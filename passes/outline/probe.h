@@ -15,11 +15,7 @@ namespace davit
 class probe_emitter
 {
 public:
-  /* A peek that is not safe reads at the address HARMLESS instead.  */
-  probe_emitter (const outline &region, tree harmless)
-      : m_region (region), m_harmless (harmless)
-  {
-  }
+  explicit probe_emitter (const outline &region) : m_region (region) {}
 
   /* The value of the region's input in SLOT.  */
   tree input (const writer &, unsigned slot);
@@ -33,7 +29,6 @@ private:
   tree emit_peek (const writer &, const ir_node *);
 
   const outline &m_region;
-  tree m_harmless;
   std::map<unsigned, tree> m_inputs;
   std::map<const ir_node *, tree> m_values;
 };

@@ -10,7 +10,11 @@
    takes every peek to be right, and tells which addresses are invariant.  The
    certain one follows the first iteration of each loop, for as long as no
    store can have interfered, and tells under which condition a load is really
-   made: that is what makes its peek safe.  */
+   made: that is what makes its peek safe.
+
+   A peek that is not safe may not read memory at all.  So an address or a test
+   that is worked out from peeks counts only if they are safe; see `trusting',
+   which every such use goes through.  */
 
 #include "opt/peek.h"
 
@@ -41,6 +45,7 @@ typedef struct peeker
   ir_function *fn;
   arena *scratch;
   ir_node *loop;
+  unsigned first_id; /* Of the nodes that are made here.  */
   recomputer guessed, certain;
   ir_nodes stores;
   VEC (footprint) written; /* By the stores that the walk has passed.  */
@@ -201,11 +206,64 @@ widen_safety (peeker *self, peeked *it)
     *safe = edit_folded (&b, IR_OR, 0, *safe, nearby);
 }
 
+/* When a value can be trusted.  */
+
+static bool
+implies (const ir_node *premise, const ir_node *test)
+{
+  if (premise == test)
+    return true;
+  if (test->op == IR_OR && implies (premise, ir_operand (test, 0)))
+    return true;
+  return premise->op == IR_AND
+         && (implies (ir_operand (premise, 0), test)
+             || ir_operand (premise, 1) == test);
+}
+
+/* A bool: whether VALUE owes nothing to a peek that is not safe, provided that
+   PREMISE holds.  */
+static ir_node *
+is_sound (peeker *self, ir_map *known, const ir_node *premise,
+          const ir_node *value)
+{
+  ir_builder *b = &self->guessed.at;
+  ir_node *sound = ir_map_get (known, value), *parts[3] = { 0 };
+  if (sound)
+    return sound;
+  sound = ir_bool (b, true);
+  if (value->id < self->first_id)
+    return sound;
+  if (value->op == IR_PEEK)
+    return implies (premise, ir_operand (value, 1)) ? sound
+                                                    : ir_operand (value, 1);
+
+  unsigned count = value->operands.count;
+  for (unsigned i = 0; i < count; i++)
+    parts[i] = is_sound (self, known, premise, ir_operand (value, i));
+  if (value->op == IR_SELECT && parts[1] != parts[2])
+    parts[--count - 1]
+        = ir_select (b, ir_operand (value, 0), parts[1], parts[2]);
+  for (unsigned i = 0; i < count; i++)
+    sound = edit_folded (b, IR_AND, 0, sound, parts[i]);
+  ir_map_put (known, value, sound);
+  return sound;
+}
+
+/* The bool CONDITION, made false wherever VALUE cannot be trusted.  */
+static ir_node *
+trusting (peeker *self, ir_node *condition, const ir_node *value)
+{
+  ir_map known = { .arena = self->scratch };
+  return edit_folded (&self->guessed.at, IR_AND, 0, condition,
+                      is_sound (self, &known, condition, value));
+}
+
 /* Loads.  */
 
 static ir_node *
 emit_peek (peeker *self, const ir_node *load, ir_node *address, ir_node *safe)
 {
+  safe = trusting (self, safe, address);
   ir_node *peek = ir_emit_like (&self->guessed.at, load, load->type);
   peek->op = IR_PEEK;
   ir_add_operand (self->fn, peek, address);
@@ -301,7 +359,9 @@ static ir_node *
 both (peeker *self, ir_node *reached, ir_node *test)
 {
   ir_builder *b = &self->guessed.at;
-  return test ? edit_folded (b, IR_AND, 0, reached, test) : ir_bool (b, false);
+  return test
+             ? edit_folded (b, IR_AND, 0, trusting (self, reached, test), test)
+             : ir_bool (b, false);
 }
 
 /* Whether VALUE is the same whenever LOOP, which may be null, begins.  */
@@ -429,9 +489,11 @@ replace_loads (peeker *self)
 ir_nodes
 peek_invariants (ir_function *fn, ir_node *loop, ir_map *peek_for)
 {
-  peeker self = {
-    .fn = fn, .scratch = arena_new (), .loop = loop, .peek_for = peek_for
-  };
+  peeker self = { .fn = fn,
+                  .scratch = arena_new (),
+                  .loop = loop,
+                  .first_id = fn->id_limit,
+                  .peek_for = peek_for };
   self.guessed = recomputer_before (fn, loop, self.scratch);
   self.guessed.plain_only = true;
   self.certain = self.guessed;

@@ -34,8 +34,8 @@ typedef struct region_survey
      takes fewer instructions to tell a small call by: it is at least the work
      less 1, and is mostly the same.
 
-     The address of a `peek' is good if its SAFE is true.  If not, its value
-     does not matter, and it must not be loaded.  */
+     The address of a `peek' is good if its SAFE is true.  If not, it must not
+     be loaded, and the value is zero.  */
   ir_function *probe;
 
   bool work_guessed; /* See DAVIT_REGION_WORK_GUESSED.  */

@@ -243,6 +243,20 @@ let_go_negative (repetition *only)
     only->times = ir_operand (only->times, 0);
 }
 
+/* What is not in reach of the guard is taken to be a modest count.  */
+static void
+sample_peek (estimator *self, ir_node *peek)
+{
+  ir_builder *b = &self->sample.at;
+  ir_node *safe = ir_operand (peek, 1), *value = peek;
+  if (ir_is_const (safe, false))
+    return;
+  if (!ir_is_const (safe, true) && ir_is_int (peek->type))
+    value = ir_select (b, safe, peek,
+                       ir_const (b->fn, peek->type, GUESSED_TRIPS));
+  ir_map_put (&self->sample.given, peek, value);
+}
+
 ir_node *
 work_estimate (ir_function *fn, bool *guessed, arena *scratch)
 {
@@ -252,8 +266,10 @@ work_estimate (ir_function *fn, bool *guessed, arena *scratch)
   self.sample.loop = NULL;
   self.sample.plain_only = true;
   IR_FOR_EACH_NODE (node, fn->body)
-    if (node->op == IR_INPUT || node->op == IR_PEEK)
+    if (node->op == IR_INPUT)
       ir_map_put (&self.sample.given, node, node);
+    else if (node->op == IR_PEEK)
+      sample_peek (&self, node);
 
   cost *total = cost_of_block (&self, fn->body);
   *guessed = self.guessed;
