@@ -1,6 +1,7 @@
 /* Carrying out the plan for a loop.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "jit/nest/locals.h"
 #include "jit/nest/pieces.h"
 #include "jit/nest/plan.h"
 #include "jit/nest/sift.h"
@@ -49,14 +50,53 @@ note_gain (nest *n, const loop_plan *plan)
     nest_describe (n, plan->loop, threads ? threads : vectors);
 }
 
+/* Panels, and copies of locals for lanes, grow with the inner loops.  So a
+   loop that gets any keeps a lean version, which is returned.  */
+static ir_node *
+keep_lean_version (nest *n, ir_node *loop)
+{
+  return version_loop (n->fn, loop, ir_const (n->fn, IR_BOOL, 0));
+}
+
+/* Once the other version is made, lets LEAN run if that needs too much memory.
+   Returns whether it ever may.  */
+static bool
+choose_lean_version (nest *n, const ir_node *lean)
+{
+  ir_node *branch = ir_parent (lean);
+  ir_node *fits = emit_locals_fit (n, branch->blocks[1], LARGEST_FRAME);
+  if (ir_is_const (fits, 1))
+    return false;
+  ir_builder b = ir_before (n->fn, n->stage);
+  branch->operands.items[0] = ir_not (&b, fits);
+  return true;
+}
+
+/* Runs ROWS one by one, in vectors that read their operands in place.  */
+static void
+apply_lean_tile (nest *n, const loop_plan *plan, ir_node *rows,
+                 const thread_plan *sharing)
+{
+  ir_node *columns = loops_in (n->arena, ir_body (rows)).items[0];
+  nest_refresh (n);
+  if (plan->threads)
+    run_on_threads (n, rows, sharing);
+  nest_refresh (n);
+  vectorise_masked (n, columns, plan->tile.lanes);
+}
+
 static void
 apply_tile (nest *n, const loop_plan *plan)
 {
   thread_plan sharing
       = { emit_work (n, plan->loop), 1, .uneven = is_uneven (n, plan->loop) };
+  ir_node *lean = keep_lean_version (n, plan->loop);
   ir_node *pieces = tile (n, plan->loop, plan->columns, &plan->tile);
+  bool needs_lean = choose_lean_version (n, lean);
   if (plan->threads)
     run_on_threads (n, pieces, &sharing);
+  if (needs_lean)
+    apply_lean_tile (n, plan, lean, &sharing);
 }
 
 /* Puts the loop inside one over stripes, on threads.  */
@@ -138,6 +178,9 @@ static void
 apply_vectors (nest *n, loop_plan *plan, carry_list *carried)
 {
   vector_plan *vector = &plan->vector;
+  ir_node *lean = plan->repeated.count || holds_op (plan->loop, IR_LOCAL)
+                      ? keep_lean_version (n, plan->loop)
+                      : NULL;
   VEC_FOR_EACH (s, vector->scans)
     carried->items[s->index].kind = CARRY_SCAN;
   if (vector->scans.count)
@@ -150,6 +193,8 @@ apply_vectors (nest *n, loop_plan *plan, carry_list *carried)
   pack_in_lanes (n, plan->loop, &plan->repeated);
   nest_refresh (n);
   vectorise (n, plan->loop, vector, carried);
+  if (lean)
+    choose_lean_version (n, lean);
 }
 
 void

@@ -5,8 +5,17 @@
    it.  A copy of those loops then plays the logs back, in the same order.  */
 
 #include "jit/nest/dependence.h"
+#include "jit/nest/locals.h"
 #include "jit/nest/slice.h"
+#include "jit/nest/strips.h"
 #include "jit/nest/vet.h"
+#include "opt/alias.h"
+
+enum
+{
+  LARGEST_LOG = 64 << 20, /* In bytes, for all stores together.  */
+  GUESSED_TRIPS = 1024    /* Of a loop whose bounds are yet to be loaded.  */
+};
 
 static bool
 is_visible_store (const memory_access *a)
@@ -224,4 +233,39 @@ defer_stores (nest *n)
   defer_in (n, nest_body (n)->first, replay,
             ir_at_end (n->fn, replay->blocks[0]), &map);
   nest_tidy (n);
+  nest_require (n, emit_locals_fit (n, nest_body (n), LARGEST_LOG),
+                DAVIT_REASON_NO_SCRATCH, n->stage->location);
+}
+
+/* About how many stores BLOCK makes, computed at B, which is ahead of SCOPE.
+ */
+static ir_node *
+emit_store_count (ir_builder *b, const ir_block *block, const ir_node *scope)
+{
+  ir_node *count = ir_i64 (b, 0);
+  IR_FOR_EACH_NODE (node, block)
+    {
+      ir_node *more = ir_i64 (b, node->op == IR_STORE
+                                     && pointer_base (ir_operand (node, 0))->op
+                                            != IR_LOCAL);
+      for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+        more = edit_folded (b, IR_ADD, 0, more,
+                            emit_store_count (b, node->blocks[i], scope));
+      if (node->op == IR_FOR && !ir_is_const (more, 0))
+        more = ir_binary (b, IR_MUL, more,
+                          ir_is_inside (ir_lower (node), scope)
+                                  || ir_is_inside (ir_upper (node), scope)
+                              ? ir_i64 (b, GUESSED_TRIPS)
+                              : emit_trip_count (b, node));
+      count = edit_folded (b, IR_ADD, 0, count, more);
+    }
+  return count;
+}
+
+ir_node *
+strip_mine_for_logs (ir_function *fn, ir_node *loop)
+{
+  ir_builder b = ir_before (fn, loop);
+  ir_node *stores = emit_store_count (&b, ir_body (loop), loop);
+  return strip_mine (fn, loop, emit_strip_length (&b, stores));
 }

@@ -7,12 +7,16 @@
    The body is cut between two of its nodes, where no dependence runs back
    across.  A cheap value that crosses the cut is computed again; any other is
    passed through an array.  Cuts are made around the stretches that order the
-   iterations, and around an inner loop that can be tiled once it is alone.  */
+   iterations, and around an inner loop that can be tiled once it is alone.
+
+   A loop that needs such an array is strip-mined first, so that the array does
+   not grow with the trip count.  */
 
 #include "jit/nest/cost.h"
 #include "jit/nest/dependence.h"
 #include "jit/nest/reduction.h"
 #include "jit/nest/restructure.h"
+#include "jit/nest/strips.h"
 #include "jit/nest/verdict.h"
 #include "jit/nest/wavefront.h"
 
@@ -233,15 +237,19 @@ make_buffer (const body *bd, unsigned size)
 {
   ir_builder b = ir_before (bd->nest->fn, bd->rows ? bd->rows : bd->loop);
   ir_int most = most_trips (bd->nest, bd->loop);
+  bool is_strip = ir_parent (bd->loop)->flags & IR_STRIPS;
   ir_node *bytes
-      = most > 0 && most <= FEW_ITERATIONS
+      = most > 0 && (most <= FEW_ITERATIONS || is_strip)
             ? ir_i64 (&b, (int64_t)most * size)
             : ir_binary_imm (&b, IR_MUL, emit_trip_count (&b, bd->loop), size);
   if (!bd->rows)
     return IR_EMIT (&b, IR_LOCAL, IR_PTR, bytes);
-  ir_node *all = IR_EMIT (&b, IR_LOCAL, IR_PTR,
-                          edit_flagged (&b, IR_MUL, IR_NSW, bytes,
-                                        emit_trip_count (&b, bd->rows)));
+  ir_node *total = edit_flagged (&b, IR_MUL, IR_NSW, bytes,
+                                 emit_trip_count (&b, bd->rows));
+  /* Bounds alone would not see that a strip's length makes this so.  */
+  if (ir_parent (bd->rows)->flags & IR_STRIPS)
+    total = ir_binary_imm (&b, IR_SMIN, total, (ir_int)LARGEST_STRIP * size);
+  ir_node *all = IR_EMIT (&b, IR_LOCAL, IR_PTR, total);
   b = ir_before (b.fn, bd->loop);
   ir_node *row = edit_flagged (&b, IR_SUB, IR_NSW, ir_counter (bd->rows),
                                ir_lower (bd->rows));
@@ -281,11 +289,47 @@ load_again (ir_function *fn, ir_node *store)
   ir_replace (ir_operand (store, 1), load);
 }
 
+static bool
+needs_buffer (const body *bd, const statement *cut)
+{
+  ir_nodes crossing = crossing_values (bd, cut);
+  VEC_FOR_EACH (value, crossing)
+    if (!lasting_store (bd, *value, cut))
+      return true;
+  return false;
+}
+
+/* Strip-mines the loop that BD's buffers last through, if they might be large.
+ */
+static void
+bound_buffers (const body *bd)
+{
+  nest *n = bd->nest;
+  ir_builder b = ir_before (n->fn, bd->rows ? bd->rows : bd->loop);
+  ir_int most = most_trips (n, bd->loop);
+  if (!bd->rows && most > LONGEST_STRIP)
+    strip_mine (n->fn, bd->loop, ir_i64 (&b, LONGEST_STRIP));
+  if (!bd->rows || most * most_trips (n, bd->rows) <= LARGEST_STRIP)
+    return;
+  strip_mine (n->fn, bd->rows,
+              emit_strip_length (&b, emit_trip_count (&b, bd->loop)));
+  bounder bounds = nest_bounder (n);
+  const poly *width = upper_bound (&bounds, trip_count (&n->algebra, bd->loop),
+                                   domain_of (&n->algebra, bd->loop->block));
+  ir_node *row_fits = bound_is_nonnegative (
+      &bounds, poly_shift (&n->algebra, poly_scale (&n->algebra, width, -1),
+                           LARGEST_STRIP));
+  nest_require (n, both (&bounds.b, row_fits, bounds.valid),
+                DAVIT_REASON_NO_SCRATCH, bd->loop->location);
+}
+
 static void
 cut_before (const body *bd, const statement *cut)
 {
   nest *n = bd->nest;
   ir_node *first = bd->loop;
+  if (!jit_is_for_gpu (n->job) && needs_buffer (bd, cut))
+    bound_buffers (bd);
   ir_nodes crossing = crossing_values (bd, cut);
   ir_map map = { .arena = n->arena };
   ir_builder b = ir_after (n->fn, first);
@@ -357,11 +401,7 @@ can_cut (const body *bd, const statement *cut, bool may_use_memory)
   if (cut == end || cut->tied || measure (all, cut).is_empty
       || measure (cut, end).is_empty)
     return false;
-  ir_nodes crossing = crossing_values (bd, cut);
-  bool needs_buffer = false;
-  VEC_FOR_EACH (value, crossing)
-    needs_buffer |= !lasting_store (bd, *value, cut);
-  if (!needs_buffer)
+  if (!needs_buffer (bd, cut))
     return true;
   nest *n = bd->nest;
   bounder bounds = nest_bounder (n);
@@ -396,7 +436,9 @@ cut_for_parallelism (const body *bd)
 {
   const statement *all = bd->statements.items,
                   *end = all + bd->statements.count;
-  bool is_nested = ir_parent (bd->loop) != bd->nest->stage;
+  const ir_node *outer = ir_parent (bd->loop);
+  bool is_nested = (outer->flags & IR_STRIPS ? ir_parent (outer) : outer)
+                   != bd->nest->stage;
   bool reduces = bd->loop->results.count
                  && !carried_obstacle (bd->nest, bd->loop).reason;
   for (const statement *first = all, *last; first < end; first = last)
@@ -540,7 +582,7 @@ cut_once (nest *n, const ir_block *block, bool under_threads, node_set *done)
         continue;
       if (cut_once (n, ir_body (*loop), under_threads || is_parallel, done))
         return true;
-      if (!is_counted (*loop)
+      if (!is_counted (*loop) || (*loop)->flags & IR_STRIPS
           || (is_parallel ? !is_freely_parallel (n, *loop) : under_threads))
         continue;
       if (free_wavefront (n, *loop))

@@ -124,18 +124,17 @@ map_to_cpu (nest *n)
 {
   ir_nodes loops = loops_in (n->arena, nest_body (n));
   VEC (loop_plan *) plans = { 0 };
-  bool is_shared_out = false;
+  bool gets_threads = false;
   VEC_FOR_EACH (loop, loops)
     {
       loop_plan *plan = plan_loop (n, *loop);
       VEC_PUSH (n->arena, plans, plan);
       if (n->unguarded)
         note_untouched (n, plan);
-      is_shared_out |= plan->striped || plan->time_tiles || plan->diagonal
-                       || !thread_obstacle (n, *loop).reason;
+      gets_threads |= is_shared_out (n, plan);
     }
   /* An inspection is better left to the inner loops that gain from it.  */
-  if (!n->inspects || is_shared_out)
+  if (!n->inspects || gets_threads)
     VEC_FOR_EACH (plan, plans)
       apply_plan (n, *plan);
   if (!n->gains.plan)
@@ -246,6 +245,30 @@ can_vet (const surroundings *where)
          && jit_enabled (where->job, "vet");
 }
 
+/* Tries LOOP with vetted loads, strip by strip if it can be cut.  */
+static bool
+try_vetting (const surroundings *where, ir_node *loop)
+{
+  attempt how = { SPLIT_DISTANT, .vets = true };
+  bool can_split;
+  /* Its count may yet be found, inside the nest.  */
+  if (!is_counted (loop))
+    return !try_nest (where, loop, how, &can_split).reason;
+  ir_function *fn = where->job->fn;
+  ir_builder b = ir_before (fn, loop);
+  ir_node *copy = ir_clone (&b, loop, &(ir_map){ .arena = fn->arena });
+  ir_node *strips = strip_mine_for_logs (fn, copy);
+  if (try_nest (where, copy, how, &can_split).reason)
+    {
+      ir_remove (strips);
+      return false;
+    }
+  for (unsigned i = 0; i < loop->results.count; i++)
+    ir_replace (loop->results.items[i], strips->results.items[i]);
+  ir_remove (loop);
+  return true;
+}
+
 static void
 optimise_loop (const surroundings *where, ir_node *loop)
 {
@@ -269,9 +292,7 @@ optimise_loop (const surroundings *where, ir_node *loop)
               .reason)
     return;
   if (problem.reason == DAVIT_REASON_UNBOUNDED_ACCESS && can_vet (where)
-      && !try_nest (where, loop, (attempt){ SPLIT_DISTANT, .vets = true },
-                    &can_split)
-              .reason)
+      && try_vetting (where, loop))
     return;
   if (!problem.reason)
     return;

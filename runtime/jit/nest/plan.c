@@ -8,6 +8,7 @@
 #include "jit/nest/plan.h"
 
 #include "jit/nest/cost.h"
+#include "jit/nest/locals.h"
 #include "jit/nest/pieces.h"
 #include "jit/nest/restructure.h"
 #include "jit/nest/sift.h"
@@ -93,6 +94,16 @@ known_multiple (nest *n, const ir_node *loop)
   unsigned upper = range_of (n->algebra.ranges, ir_upper (loop)).zero_bits;
   unsigned zeros = lower < upper ? lower : upper;
   return zeros < 8 ? 1u << zeros : MAX_LANES;
+}
+
+static ir_int
+known_local_bytes (const ir_node *loop)
+{
+  ir_int bytes = 0;
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (node->op == IR_LOCAL && ir_operand (node, 0)->op == IR_CONST)
+      bytes += ir_operand (node, 0)->imm;
+  return bytes;
 }
 
 /* What is known about one loop that might be vectorised.  */
@@ -222,6 +233,9 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
                      ? find_turn (n, loop, &v->tangled)
                      : (turn){ 0 };
   unsigned most_lanes = allowed || in_turn.last ? NEAREST_DISTANCE : v->lanes;
+  while (most_lanes > 1
+         && most_lanes * known_local_bytes (loop) > LARGEST_FRAME)
+    most_lanes /= 2;
   if (scans.count && most_lanes > MAX_SCAN_LANES)
     most_lanes = MAX_SCAN_LANES;
   if (most_lanes == 1)
@@ -496,7 +510,8 @@ plan_threads (nest *n, loop_plan *plan)
         }
       return;
     }
-  if (problem.reason && !n->gains.serial.reason)
+  if (problem.reason && !n->gains.serial.reason
+      && !(plan->loop->flags & IR_STRIPS))
     n->gains.serial = problem;
   ir_node *inner = judge (n, plan->loop)->parallel_inner;
   if (inner && inner == perfect_inner (n, plan->loop) && !plan->columns
@@ -519,4 +534,15 @@ plan_loop (nest *n, ir_node *loop)
   if (!n->in_parallel && jit_enabled (n->job, "threads"))
     plan_threads (n, plan);
   return plan;
+}
+
+bool
+is_shared_out (nest *n, const loop_plan *plan)
+{
+  if (plan->loop->flags & IR_STRIPS)
+    VEC_FOR_EACH (inner, plan->inner)
+      if (is_shared_out (n, *inner))
+        return true;
+  return plan->striped || plan->time_tiles || plan->diagonal
+         || !thread_obstacle (n, plan->loop).reason;
 }

@@ -37,6 +37,9 @@ void judge_all (nest *);
 /* Plans LOOP and all inside it.  */
 loop_plan *plan_loop (nest *, ir_node *loop);
 
+/* Whether threads can take the whole of PLAN's loop, or of a stage of it.  */
+bool is_shared_out (nest *, const loop_plan *plan);
+
 /* Carries PLAN out, and adds to the nest's gains.  */
 void apply_plan (nest *, loop_plan *plan);
 

@@ -245,6 +245,25 @@ peel_iterations (ir_function *fn, ir_node *loop, unsigned count)
   chain_loops (first, loop);
 }
 
+ir_node *
+version_loop (ir_function *fn, ir_node *loop, ir_node *condition)
+{
+  ir_builder b = ir_before (fn, loop);
+  ir_node *branch = ir_if (&b, condition);
+  ir_move_before (loop, branch->blocks[1]->last);
+  b = ir_at_end (fn, branch->blocks[0]);
+  ir_node *copy = ir_clone (&b, loop, &(ir_map){ .arena = fn->arena });
+  for (unsigned i = 0; i < loop->results.count; i++)
+    {
+      ir_node *result = loop->results.items[i],
+              *other = copy->results.items[i];
+      ir_replace_in (branch->block, result,
+                     ir_merge (fn, branch, other, other));
+      branch->blocks[1]->last->operands.items[i] = result;
+    }
+  return copy;
+}
+
 void
 chain_loops (ir_node *first, ir_node *second)
 {

@@ -48,6 +48,10 @@ ir_nodes find_sources (ir_node *value, const ir_node *scope, node_set *copies);
 ir_node *clone_between (ir_builder *, const ir_node *loop, ir_node *lower,
                         ir_node *upper);
 
+/* Makes LOOP give way to a copy of itself, which is returned, where CONDITION
+   holds.  They are then the second and the first arm of a branch.  */
+ir_node *version_loop (ir_function *, ir_node *loop, ir_node *condition);
+
 /* Makes SECOND, a later copy of the loop FIRST, go on with what that leaves,
    and stand for it afterwards.  */
 void chain_loops (ir_node *first, ir_node *second);

@@ -69,12 +69,20 @@ add_stride (nest *n, stride_list *strides, stride fresh)
   VEC_PUSH (n->arena, *strides, fresh);
 }
 
+/* A strip's number only says where in a dimension it starts.  */
+static bool
+counts_strips (const ir_node *atom)
+{
+  return ir_counted_loop (atom) && ir_counted_loop (atom)->flags & IR_STRIPS;
+}
+
 static void
 collect_strides (nest *n, const poly *offset, stride_list *strides)
 {
   POLY_FOR_EACH (term, offset)
   for (unsigned i = 0; i < term->degree; i++)
-    if (ir_is_inside (term->atoms[i], n->stage))
+    if (ir_is_inside (term->atoms[i], n->stage)
+        && !counts_strips (term->atoms[i]))
       {
         const poly *bytes
             = poly_factor (&n->algebra, offset, term->atoms[i], NULL);

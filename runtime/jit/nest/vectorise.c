@@ -220,19 +220,9 @@ spare_short_runs (nest *n, ir_node *loop, unsigned shortest)
       && !poly_varies (trips, outer))
     whole = outer;
   ir_builder b = ir_before (n->fn, whole);
-  ir_node *if_short = ir_if (
-      &b, ir_binary_imm (&b, IR_SLT, poly_emit (&b, trips, NULL), shortest));
-  ir_move_before (whole, if_short->blocks[1]->last);
-  b = ir_at_end (n->fn, if_short->blocks[0]);
-  ir_node *copy = ir_clone (&b, whole, &(ir_map){ .arena = n->arena });
-  for (unsigned i = 0; i < whole->results.count; i++)
-    {
-      ir_node *result = whole->results.items[i],
-              *other = copy->results.items[i];
-      ir_node *either = ir_merge (n->fn, if_short, other, other);
-      ir_replace_in (if_short->block, result, either);
-      if_short->blocks[1]->last->operands.items[i] = result;
-    }
+  version_loop (
+      n->fn, whole,
+      ir_binary_imm (&b, IR_SLT, poly_emit (&b, trips, NULL), shortest));
 }
 
 void
@@ -289,6 +279,17 @@ vectorise (nest *n, ir_node *loop, const vector_plan *plan,
         state);
   for (unsigned i = 0; i < carried->count; i++)
     ir_replace (loop->results.items[i], state[i]);
+  ir_remove (loop);
+}
+
+void
+vectorise_masked (nest *n, ir_node *loop, unsigned lanes)
+{
+  lane_view view = view_as_lanes (n, loop);
+  emit_stretch (
+      &view, &(vector_plan){ .independent = true }, &(carry_list){ 0 },
+      (stretch){ ir_lower (loop), ir_upper (loop), lanes, .masked = true },
+      NULL);
   ir_remove (loop);
 }
 

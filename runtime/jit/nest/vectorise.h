@@ -33,6 +33,10 @@ typedef struct vector_plan
 void vectorise (nest *, ir_node *loop, const vector_plan *,
                 const carry_list *carried);
 
+/* Replaces LOOP, which is independent and carries nothing, by the least code:
+   vectors that all have a mask.  */
+void vectorise_masked (nest *, ir_node *loop, unsigned lanes);
+
 /* Replaces LOOP, which is independent, carries nothing, and runs only within
    LANES of FIRST, by one vector iteration.  If MASKED is false it runs over
    all of those.  Whatever is uniform in it runs even if no lane does.  */

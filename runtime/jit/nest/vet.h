@@ -17,6 +17,10 @@
 
 #include "jit/nest/nest.h"
 
+/* Puts LOOP, a counted one, in a loop over strips whose logs are of a bounded
+   size, and returns that.  Each strip is then a nest of its own.  */
+ir_node *strip_mine_for_logs (ir_function *, ir_node *loop);
+
 /* Vets the loads that have no bounds, and makes them ARRAY_CHOSEN.  It comes
    before the guards against overlap.  False if the stores have none either. */
 bool vet_unbounded_loads (nest *);

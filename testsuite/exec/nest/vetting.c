@@ -82,7 +82,7 @@ hop (const int *links, int from)
 
 /* The caller lets ENDS overwrite links that lead nowhere, before they are
    followed.  */
-/* { dg-report stale original reason==overlap } */
+/* { dg-report stale cpu reason==overlap } */
 /* { dg-cuda stale cuda-or-reason } */
 KERNEL void
 stale (int n, int *ends, const int *links)
@@ -91,7 +91,7 @@ stale (int n, int *ends, const int *links)
     ends[i] = hop (links, i);
 }
 
-/* The same, when it is too late to go back to the original.  */
+/* The same, after another loop and with a sum.  */
 /* { dg-report stale_later cpu reason==overlap } */
 /* { dg-cuda stale_later cuda-or-reason } */
 KERNEL long
