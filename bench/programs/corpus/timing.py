@@ -1,0 +1,101 @@
+"""Times a program's job in each build.  Nothing else may run meanwhile.
+
+SPDX-License-Identifier: GPL-3.0-or-later
+"""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypedDict
+
+from .builds import JIT, MARKED, MARKED_OPENMP, OPENMP, PLAIN, Build, Flavour, write_script
+from .jobs import Job, run_job
+from .process import empty_folder
+from .program import Program
+
+WARMING_RUNS = 3
+
+
+class Sample(TypedDict):
+    seconds: float
+    peak_kilobytes: int
+    compiles: list[float]  # The CPU seconds of each
+
+
+class Timing(TypedDict):
+    # By column: a flavour's name, and for Davit's also NAME-cold and NAME-warming.
+    samples: dict[str, list[Sample]]
+    output_faults: list[str]
+    entry_bytes: list[int]  # Of the exact build's warm cache
+
+
+def timed_jit(folder: Path, log: Path) -> Path:
+    """A stand-in for davit-jit that adds each compile's CPU time to LOG."""
+    return write_script(folder / "timed-jit", f"""#!/bin/bash
+TIMEFORMAT='%3U %3S'
+{{ time {shlex.quote(str(JIT))} "$@" 2>&3 3>&-; }} 3>&2 2>>{shlex.quote(str(log))}
+""")
+
+
+def read_compiles(log: Path) -> list[float]:
+    """Bash also writes there when a compile is killed."""
+    lines = [line.split() for line in log.read_text().splitlines()]
+    return [round(sum(map(float, words)), 3) for words in lines if len(words) == 2]
+
+
+class Stopwatch:
+    """Collects the samples of one program."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.compile_log = program.folder / "compiles"
+        self.jit = timed_jit(program.folder, self.compile_log)
+        self.timing = Timing(samples={}, output_faults=[], entry_bytes=[])
+        self.first_runs: dict[Flavour, Job] = {}
+
+    def cache(self, name: str) -> Path:
+        return self.program.folder / "caches" / name
+
+    def expected(self, flavour: Flavour) -> Job | None:
+        """Other flags change the results, and OpenMP's may vary from run to run."""
+        plain, openmp = self.first_runs.get(PLAIN), self.first_runs.get(OPENMP)
+        openmp_is_exact = plain and openmp and plain.output == openmp.output
+        return plain if flavour == MARKED or flavour == MARKED_OPENMP and openmp_is_exact else None
+
+    def sample(self, flavour: Flavour, column: str, cache: Path) -> None:
+        self.compile_log.write_text("")
+        settings = {"DAVIT_CACHE": cache, "DAVIT_JIT": self.jit}
+        job = run_job(Build(self.program, flavour), f"timed-{column}", settings)
+        if not flavour.davit:
+            job.outcome.require(f"the {flavour.name} job")
+            self.first_runs.setdefault(flavour, job)
+        elif fault := job.fault(self.expected(flavour)):
+            self.timing["output_faults"].append(f"{column}: {fault}")
+            return
+        sample = Sample(seconds=round(job.outcome.seconds, 4), peak_kilobytes=job.peak_kilobytes,
+                        compiles=read_compiles(self.compile_log))
+        self.timing["samples"].setdefault(column, []).append(sample)
+
+    def sample_cold(self, flavour: Flavour, cache: Path) -> None:
+        self.sample(flavour, f"{flavour.name}-cold", empty_folder(cache))
+
+    def warm_up(self, flavour: Flavour) -> None:
+        cache = self.cache(flavour.name)
+        self.sample_cold(flavour, cache)
+        for _ in range(WARMING_RUNS - 1):
+            self.sample(flavour, f"{flavour.name}-warming", cache)
+
+
+def measure(program: Program, flavours: Sequence[Flavour], rounds: int) -> Timing:
+    """Each round runs every build once, since noise comes in spells."""
+    watch = Stopwatch(program)
+    for number in range(rounds):
+        for flavour in flavours:
+            if flavour.davit and number == 0:
+                watch.warm_up(flavour)
+            elif flavour == MARKED:
+                watch.sample_cold(flavour, watch.cache("cold"))
+            watch.sample(flavour, flavour.name, watch.cache(flavour.name))
+    entries = (path for path in watch.cache(MARKED.name).rglob("*") if path.is_file())
+    watch.timing["entry_bytes"] = sorted(path.stat().st_size for path in entries)
+    return watch.timing
