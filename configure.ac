@@ -62,6 +62,8 @@ DAVIT_LIBRARY([ISL], [isl/ctx.h], [isl], [isl_ctx_alloc], [libisl-dev])
 DAVIT_LIBRARY([GCCJIT], [libgccjit.h], [gccjit], [gcc_jit_context_new_bitcast],
   [libgccjit-12-dev])
 DAVIT_LIBRARY([YAML], [yaml.h], [yaml], [yaml_parser_initialize], [libyaml-dev])
+DAVIT_LIBRARY([JANSSON], [jansson.h], [jansson], [json_loadf], [libjansson-dev])
+DAVIT_LIBRARY([ELF], [gelf.h], [elf], [gelf_getsym], [libelf-dev])
 DAVIT_STOP_IF_MISSING
 
 AC_CONFIG_FILES([davit-uninstalled.pc:packaging/davit-uninstalled.pc.in])

@@ -16,6 +16,7 @@ ExclusiveArch:  x86_64 aarch64
 
 BuildRequires:  gcc gcc-c++ make gcc-plugin-devel libgccjit-devel
 BuildRequires:  gmp-devel isl-devel libyaml-devel xxhash-devel
+BuildRequires:  elfutils-libelf-devel jansson-devel
 %if %{with check}
 BuildRequires:  dejagnu jq
 %endif

@@ -1,157 +1,97 @@
 /* Reading ELF objects, programs, shared libraries and archives of objects.
-   SPDX-License-Identifier: GPL-3.0-or-later
-
-   No offset in a file is trusted.  Files stay mapped until the command
-   ends.  */
+   SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "tool/elf-file.h"
 
 #include <ar.h>
-#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <gelf.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define THIN_ARMAG "!<thin>\n"
 
-typedef struct span
-{
-  const char *bytes; /* Null for a part that lies outside its whole.  */
-  size_t size;
-} span;
+static const char not_binary[] = "not an ELF file or an archive";
+static const char damaged[] = "the file is cut short or damaged";
 
-static span
-part (span whole, size_t offset, size_t size)
-{
-  if (!whole.bytes || offset > whole.size || size > whole.size - offset)
-    return (span){ NULL, 0 };
-  return (span){ whole.bytes + offset, size };
-}
-
-/* Copies SIZE bytes at OFFSET, if they are there.  */
-static bool
-fetch (span whole, size_t offset, void *into, size_t size)
-{
-  span source = part (whole, offset, size);
-  return source.bytes && memcpy (into, source.bytes, size);
-}
-
+/* Maps PATH.  Returns null, or why it cannot.  */
 static const char *
-string_at (span strings, size_t offset)
+open_file (const char *path, Elf **file)
 {
-  return offset < strings.size
-                 && memchr (strings.bytes + offset, 0, strings.size - offset)
-             ? strings.bytes + offset
-             : "";
-}
-
-static bool
-starts_with (span file, const char *magic)
-{
-  span start = part (file, 0, strlen (magic));
-  return start.bytes && memcmp (start.bytes, magic, start.size) == 0;
-}
-
-static bool
-is_archive (span file)
-{
-  return starts_with (file, ARMAG) || starts_with (file, THIN_ARMAG);
-}
-
-/* Returns null, or why PATH cannot be mapped.  */
-static const char *
-map_file (const char *path, span *file)
-{
+  /* Opening a pipe would wait, and reading it would use it up.  */
   struct stat status;
   if (stat (path, &status) != 0)
     return strerror (errno);
   if (!S_ISREG (status.st_mode) || status.st_size == 0)
-    return "not an ELF file or an archive";
+    return not_binary;
   int descriptor = open (path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0)
     return strerror (errno);
-  void *bytes
-      = mmap (NULL, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  const char *cause = bytes == MAP_FAILED ? strerror (errno) : NULL;
+  elf_version (EV_CURRENT);
+  *file = elf_begin (descriptor, ELF_C_READ_MMAP, NULL);
+  bool is_read = *file && elf_cntl (*file, ELF_C_FDREAD) == 0;
   close (descriptor);
-  if (!cause)
-    *file = (span){ bytes, status.st_size };
-  return cause;
+  return is_read ? NULL : damaged;
+}
+
+static bool
+starts_with (Elf *file, const char *magic)
+{
+  size_t size;
+  const char *bytes = elf_rawfile (file, &size);
+  return bytes && size >= strlen (magic)
+         && memcmp (bytes, magic, strlen (magic)) == 0;
 }
 
 bool
 elf_is_binary (const char *path)
 {
-  span file = { 0 };
-  if (map_file (path, &file))
-    return false;
-  bool is_binary = starts_with (file, ELFMAG) || is_archive (file);
-  munmap ((void *)file.bytes, file.size);
+  Elf *file = NULL;
+  const char *cause = open_file (path, &file);
+  bool is_binary = cause ? cause == damaged
+                         : starts_with (file, ELFMAG)
+                               || starts_with (file, ARMAG)
+                               || starts_with (file, THIN_ARMAG);
+  elf_end (file);
   return is_binary;
 }
 
-const char *
-elf_section_copy (arena *memory, const elf_section *section)
+static const char *
+failure (arena *memory, const char *name, const char *cause)
 {
-  return memcpy (arena_alloc (memory, section->size + 1), section->bytes,
-                 section->size);
+  return cause ? arena_printf (memory, "%s: %s", name, cause) : NULL;
 }
 
 /* One ELF file.  */
 
-typedef VEC (Elf64_Shdr) section_headers;
+static const char *
+string_at (Elf *file, size_t section, size_t offset)
+{
+  const char *text = elf_strptr (file, section, offset);
+  return text ? text : "";
+}
 
-/* Counts and indices that do not fit the file's header are in section 0.  */
 static bool
-read_headers (arena *memory, span file, const Elf64_Ehdr *header,
-              section_headers *sections)
+read_symbols (arena *memory, Elf *file, Elf_Scn *table, elf_file *into)
 {
-  size_t count = header->e_shnum ? header->e_shnum : 1;
-  for (size_t i = 0; i < count; i++)
-    {
-      Elf64_Shdr section;
-      if (!fetch (file, header->e_shoff + i * sizeof section, &section,
-                  sizeof section))
-        return false;
-      if (i == 0 && !header->e_shnum)
-        count = section.sh_size;
-      if (section.sh_type == SHT_NOBITS || section.sh_type == SHT_NULL)
-        section.sh_offset = section.sh_size = 0;
-      if (!part (file, section.sh_offset, section.sh_size).bytes)
-        return false;
-      VEC_PUSH (memory, *sections, section);
-    }
-  return true;
-}
-
-static span
-contents (span file, const section_headers *sections, size_t index)
-{
-  if (index >= sections->count)
-    return (span){ NULL, 0 };
-  return part (file, sections->items[index].sh_offset,
-               sections->items[index].sh_size);
-}
-
-static void
-read_symbols (arena *memory, span table, span names, elf_file *into)
-{
+  GElf_Shdr header;
+  Elf_Data *symbols = elf_getdata (table, NULL);
+  if (!symbols || !gelf_getshdr (table, &header))
+    return false;
   const char *source = "";
-  Elf64_Sym symbol;
-  for (size_t i = 1; fetch (table, i * sizeof symbol, &symbol, sizeof symbol);
-       i++)
+  GElf_Sym symbol;
+  for (int i = 1; gelf_getsym (symbols, i, &symbol); i++)
     {
-      const char *name = string_at (names, symbol.st_name);
-      int binding = ELF64_ST_BIND (symbol.st_info);
-      if (ELF64_ST_TYPE (symbol.st_info) == STT_FILE)
-        source = name;
+      const char *name = string_at (file, header.sh_link, symbol.st_name);
+      int binding = GELF_ST_BIND (symbol.st_info);
+      if (GELF_ST_TYPE (symbol.st_info) == STT_FILE)
+        source = arena_strdup (memory, name);
       else if (*name)
         VEC_PUSH (memory, into->symbols,
-                  (elf_symbol){ .name = name,
+                  (elf_symbol){ .name = arena_strdup (memory, name),
                                 .source = binding == STB_LOCAL ? source : "",
                                 .size = symbol.st_size,
                                 .is_public = binding != STB_LOCAL,
@@ -159,146 +99,150 @@ read_symbols (arena *memory, span table, span names, elf_file *into)
                                 .is_defined = symbol.st_shndx != SHN_UNDEF });
       into->is_slim_lto |= strcmp (name, "__gnu_lto_slim") == 0;
     }
+  return true;
 }
 
-static void
-read_sections (arena *memory, span file, const section_headers *sections,
-               size_t names_index, elf_file *into)
+static bool
+read_sections (arena *memory, Elf *file, elf_file *into)
 {
-  span names = contents (file, sections, names_index);
-  const Elf64_Shdr *table = NULL;
-  VEC_FOR_EACH (section, *sections)
+  size_t names;
+  if (elf_getshdrstrndx (file, &names) != 0)
+    return false;
+  Elf_Scn *table = NULL;
+  into->is_stripped = true;
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (file, section));)
     {
-      VEC_PUSH (memory, into->sections,
-                (elf_section){ string_at (names, section->sh_name),
-                               file.bytes + section->sh_offset,
-                               section->sh_size });
-      if (section->sh_type == SHT_SYMTAB
-          || (section->sh_type == SHT_DYNSYM && !table))
+      GElf_Shdr header;
+      const Elf_Data *data = elf_rawdata (section, NULL);
+      if (!data || !gelf_getshdr (section, &header))
+        return false;
+      const char *name = string_at (file, names, header.sh_name);
+      if (strstr (name, "davit") && data->d_buf)
+        VEC_PUSH (
+            memory, into->sections,
+            (elf_section){ arena_strdup (memory, name),
+                           memcpy (arena_alloc (memory, data->d_size + 1),
+                                   data->d_buf, data->d_size),
+                           data->d_size });
+      into->is_stripped &= header.sh_type != SHT_SYMTAB;
+      if (header.sh_type == SHT_SYMTAB
+          || (header.sh_type == SHT_DYNSYM && !table))
         table = section;
     }
-  into->is_stripped = !table || table->sh_type != SHT_SYMTAB;
-  if (table)
-    read_symbols (memory, part (file, table->sh_offset, table->sh_size),
-                  contents (file, sections, table->sh_link), into);
+  /* libelf finds no sections where their headers are cut off.  */
+  return elf_nextscn (file, NULL)
+         && (!table || read_symbols (memory, file, table, into));
 }
 
+/* Returns null, or the cause of failure.  */
 static const char *
-failure (arena *memory, const char *name, const char *cause)
+read_elf (arena *memory, Elf *file, const char *name, elf_files *files)
 {
-  return arena_printf (memory, "%s: %s", name, cause);
-}
-
-static const char *
-read_elf (arena *memory, span file, const char *name, elf_files *files)
-{
-  Elf64_Ehdr header;
-  section_headers sections = { 0 };
-  if (!starts_with (file, ELFMAG))
-    return failure (memory, name, "not an ELF file or an archive");
-  if (!fetch (file, 0, &header, sizeof header))
-    return failure (memory, name, "the file is cut short");
+  GElf_Ehdr header;
+  if (!gelf_getehdr (file, &header))
+    return starts_with (file, ELFMAG) ? damaged : not_binary;
   if (header.e_ident[EI_CLASS] != ELFCLASS64
       || header.e_ident[EI_DATA] != ELFDATA2LSB)
-    return failure (memory, name, "not a 64-bit little-endian ELF file");
+    return "not a 64-bit little-endian ELF file";
   if (!header.e_shoff)
-    return failure (memory, name, "its section headers were removed");
-  if (!read_headers (memory, file, &header, &sections))
-    return failure (memory, name, "the file is cut short or damaged");
-
+    return "its section headers were removed";
   elf_file result = { .name = name };
-  read_sections (memory, file, &sections,
-                 header.e_shstrndx == SHN_XINDEX ? sections.items[0].sh_link
-                                                 : header.e_shstrndx,
-                 &result);
+  if (!read_sections (memory, file, &result))
+    return damaged;
   VEC_PUSH (memory, *files, result);
   return NULL;
 }
 
 /* Archives.  */
 
+/* libelf gives only as much of this as the file has.  */
 static size_t
-decimal_field (const char *field, size_t size)
+stated_size (arena *memory, const struct ar_hdr *header)
 {
-  size_t value = 0;
-  for (size_t i = 0; i < size && field[i] >= '0' && field[i] <= '9'; i++)
-    value = value * 10 + (field[i] - '0');
-  return value;
+  return strtoul (arena_printf (memory, "%.10s", header->ar_size), NULL, 10);
 }
 
-/* "NAME/", or "/OFFSET" of a line "NAME/" in LONG_NAMES.  */
 static const char *
-member_name (arena *memory, const struct ar_hdr *header, span long_names)
+read_archive (arena *memory, Elf *archive, const char *path, elf_files *files)
 {
-  span name = { header->ar_name, sizeof header->ar_name };
-  const char *ending = "/";
-  if (name.bytes[0] == '/')
+  size_t size, end = SARMAG;
+  const char *bytes = elf_rawfile (archive, &size);
+  Elf_Cmd command = ELF_C_READ_MMAP;
+  for (Elf *member; (member = elf_begin (-1, command, archive));)
     {
-      size_t offset = decimal_field (name.bytes + 1, name.size - 1);
-      name = part (long_names, offset, long_names.size - offset);
-      ending = "/\n";
+      const Elf_Arhdr *header = elf_getarhdr (member);
+      const char *name = arena_printf (memory, "%s(%s)", path,
+                                       header ? header->ar_name : "?");
+      const char *cause
+          = header ? read_elf (memory, member, name, files) : damaged;
+      end = (size_t)elf_getbase (member);
+      end += stated_size (memory, (const struct ar_hdr *)(bytes + end) - 1);
+      command = elf_next (member);
+      elf_end (member);
+      if (cause && cause != not_binary)
+        return failure (memory, name, cause);
     }
-  const char *end
-      = name.bytes ? memmem (name.bytes, name.size, ending, strlen (ending))
-                   : NULL;
-  return end ? arena_printf (memory, "%.*s", (int)(end - name.bytes),
-                             name.bytes)
-             : "?";
+  return failure (memory, path,
+                  end > size || end + end % 2 < size ? damaged : NULL);
 }
 
-/* A thin archive holds only paths, which start at its own folder.  */
+/* libelf does not know thin archives, which hold only the paths of their
+   members.  Those start at the archive's own folder, and all stand in its
+   table of names, each ended by "/\n".  */
 static const char *
-read_thin_member (arena *memory, const char *archive, const char *member,
-                  elf_files *files)
+read_thin_archive (arena *memory, Elf *archive, const char *path,
+                   elf_files *files)
 {
-  int folder = *member == '/' ? 0 : (int)(basename (archive) - archive);
-  const char *path = arena_printf (memory, "%.*s%s", folder, archive, member);
-  span file = { 0 };
-  const char *cause = map_file (path, &file);
-  return cause ? failure (memory, path, cause)
-               : read_elf (memory, file, path, files);
-}
-
-static const char *
-read_archive (arena *memory, span file, const char *path, elf_files *files)
-{
-  bool is_thin = starts_with (file, THIN_ARMAG);
-  span long_names = { 0 };
-  const char *problem = NULL;
-  struct ar_hdr header;
-  for (size_t at = SARMAG; !problem && at < file.size; at += at % 2)
+  size_t size, length;
+  const char *at = elf_rawfile (archive, &size), *end = at + size;
+  for (at += SARMAG; at < end; at += length + length % 2)
     {
-      if (!fetch (file, at, &header, sizeof header))
-        return failure (memory, path, "the archive is cut short");
-      at += sizeof header;
-      bool is_index = header.ar_name[0] == '/'
-                      && (header.ar_name[1] < '0' || header.ar_name[1] > '9');
-      size_t size = decimal_field (header.ar_size, sizeof header.ar_size);
-      span member = part (file, at, is_thin && !is_index ? 0 : size);
-      if (!member.bytes)
-        return failure (memory, path, "the archive is cut short");
-      at += member.size;
-
-      const char *name = member_name (memory, &header, long_names);
-      if (is_index)
-        long_names = member; /* The symbol index comes before them.  */
-      else if (is_thin)
-        problem = read_thin_member (memory, path, name, files);
-      else if (starts_with (member, ELFMAG))
-        problem
-            = read_elf (memory, member,
-                        arena_printf (memory, "%s(%s)", path, name), files);
+      const struct ar_hdr *header = (const void *)at;
+      if ((size_t)(end - at) < sizeof *header)
+        return failure (memory, path, damaged);
+      at += sizeof *header;
+      length = stated_size (memory, header);
+      if (length > (size_t)(end - at))
+        return failure (memory, path, damaged);
+      if (memcmp (header->ar_name, "//", 2) == 0)
+        {
+          end = at + length;
+          break;
+        }
     }
-  return problem;
+  for (const char *stop; at < end && (stop = memmem (at, end - at, "/\n", 2));
+       at = stop + 2)
+    {
+      int folder = *at == '/' ? 0 : (int)(basename (path) - path);
+      const char *name = arena_printf (memory, "%.*s%.*s", folder, path,
+                                       (int)(stop - at), at);
+      Elf *member = NULL;
+      const char *cause = open_file (name, &member);
+      cause = cause ? cause : read_elf (memory, member, name, files);
+      elf_end (member);
+      if (cause)
+        return failure (memory, name, cause);
+    }
+  return NULL;
+}
+
+static const char *
+read_any (arena *memory, Elf *file, const char *path, elf_files *files)
+{
+  if (elf_kind (file) == ELF_K_AR)
+    return read_archive (memory, file, path, files);
+  if (starts_with (file, THIN_ARMAG))
+    return read_thin_archive (memory, file, path, files);
+  return failure (memory, path, read_elf (memory, file, path, files));
 }
 
 const char *
 elf_read (arena *memory, const char *path, elf_files *files)
 {
-  span file = { 0 };
-  const char *cause = map_file (path, &file);
-  if (cause)
-    return failure (memory, path, cause);
-  return is_archive (file) ? read_archive (memory, file, path, files)
-                           : read_elf (memory, file, path, files);
+  Elf *file = NULL;
+  const char *cause = open_file (path, &file);
+  const char *problem = cause ? failure (memory, path, cause)
+                              : read_any (memory, file, path, files);
+  elf_end (file);
+  return problem;
 }

@@ -11,7 +11,7 @@
 typedef struct elf_section
 {
   const char *name;
-  const char *bytes; /* Not aligned in an archive: see elf_section_copy.  */
+  const char *bytes; /* Aligned as by malloc, and followed by a zero.  */
   size_t size;
 } elf_section;
 
@@ -25,9 +25,9 @@ typedef struct elf_symbol
 
 typedef struct elf_file
 {
-  const char *name; /* "PATH", or "PATH(MEMBER)".  */
-  VEC (elf_section) sections;
-  VEC (elf_symbol) symbols; /* Only the dynamic ones, if it is stripped.  */
+  const char *name;           /* "PATH", or "PATH(MEMBER)".  */
+  VEC (elf_section) sections; /* Only Davit's own.  */
+  VEC (elf_symbol) symbols;   /* Only the dynamic ones, if it is stripped.  */
   bool is_stripped;
   bool is_slim_lto; /* It holds no code until it is linked.  */
 } elf_file;
@@ -40,8 +40,5 @@ bool elf_is_binary (const char *path);
 /* Appends the file at PATH to FILES, or each object if it is an archive.
    Returns null, or a message that names the file and the cause.  */
 const char *elf_read (arena *, const char *path, elf_files *files);
-
-/* SECTION's bytes, aligned as by malloc and followed by a zero.  */
-const char *elf_section_copy (arena *, const elf_section *section);
 
 #endif

@@ -34,7 +34,8 @@ davit_CPPFLAGS = $(AM_CPPFLAGS) \
   -DLIBDIR_FROM_BINDIR=$(call relative_path,$(bindir),$(libdir)) \
   -DPLUGIN_FROM_BINDIR=$(call relative_path,$(bindir),$(plugindir)) \
   -DPLUGIN_GCC='"$(lastword $(filter-out -%,$(PLUGIN_GCC)))"'
-davit_LDADD = libstore.la libselect.la libopt.la libir.la libabi.la -lm
+davit_LDADD = libstore.la libselect.la libopt.la libir.la libabi.la \
+  $(ELF_LIBS) $(JANSSON_LIBS) -lm
 
 # What davit-jit and `davit cache' share.
 noinst_LTLIBRARIES += libstore.la

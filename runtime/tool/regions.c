@@ -17,7 +17,7 @@ enum
 static bool
 read_section (arena *memory, const elf_section *section, regions *found)
 {
-  const char *bytes = elf_section_copy (memory, section);
+  const char *bytes = section->bytes;
   for (size_t offset = 0; offset < section->size;)
     {
       region info = (region)(bytes + offset);

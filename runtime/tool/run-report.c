@@ -1,73 +1,121 @@
-/* Reading run reports.  JSON is YAML, so that reader serves.
+/* Reading run reports.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "tool/run-report.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <jansson.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "abi/reason.h"
-#include "select/document.h"
 #include "tool/command.h"
 
-/* The member KEY of MAP, if both are there and it is of KIND.  */
-static const document_node *
-member (const document_node *map, const char *key, node_kind kind)
+/* Only the first fault is kept, so nothing has to stop early.  */
+typedef struct reader
 {
-  const document_pair *pair
-      = map && map->kind == NODE_MAP ? name_map_get (&map->pairs, key) : NULL;
-  return pair && pair->value->kind == kind ? pair->value : NULL;
+  arena *memory;
+  const char *fault;
+} reader;
+
+static void
+expect (reader *self, bool holds, const char *key, const char *wanted)
+{
+  if (!holds && !self->fault)
+    self->fault = arena_printf (self->memory, "'%s' is not %s", key, wanted);
+}
+
+/* Null stands for "none", as does a key that is missing.  */
+static const json_t *
+optional (const json_t *object, const char *key)
+{
+  const json_t *value = json_object_get (object, key);
+  return json_is_null (value) ? NULL : value;
 }
 
 static const char *
-text (const document_node *map, const char *key)
+as_text (reader *self, const json_t *value, const char *key)
 {
-  const document_node *node = member (map, key, NODE_STRING);
-  return node ? node->text : "";
+  expect (self, !value || json_is_string (value), key, "a string");
+  return json_is_string (value)
+             ? arena_strdup (self->memory, json_string_value (value))
+             : "";
 }
 
 static const char *
-digits (const document_node *map, const char *key)
+text (reader *self, const json_t *object, const char *key)
 {
-  const document_node *node = member (map, key, NODE_NUMBER);
-  return node ? node->text : "0";
+  return as_text (self, optional (object, key), key);
+}
+
+/* Other tools may write 3 as 3.0.  */
+static uint64_t
+as_count (reader *self, const json_t *value, const char *key, uint64_t most)
+{
+  double number = json_number_value (value);
+  bool fits = number >= 0 && number <= (double)most;
+  uint64_t whole = json_is_integer (value)
+                       ? (uint64_t)json_integer_value (value)
+                   : fits ? (uint64_t)number
+                          : 0;
+  expect (self,
+          !value
+              || (json_is_number (value) && fits && (double)whole == number),
+          key, "a count");
+  return whole;
+}
+
+static unsigned
+count (reader *self, const json_t *object, const char *key)
+{
+  return (unsigned)as_count (self, json_object_get (object, key), key,
+                             UINT_MAX);
 }
 
 static uint64_t
-count (const document_node *map, const char *key)
+call_count (reader *self, const json_t *calls, const char *key)
 {
-  return strtoull (digits (map, key), NULL, 10);
+  return as_count (self, json_object_get (calls, key), key, INT64_MAX);
 }
 
 static reported_region
-read_region (arena *memory, const document_node *map)
+read_region (reader *self, const json_t *object)
 {
-  const document_node *calls = member (map, "calls", NODE_MAP);
-  const document_node *variants = member (map, "variants", NODE_LIST);
+  const json_t *calls = json_object_get (object, "calls"),
+               *seconds = json_object_get (object, "seconds"),
+               *variants = optional (object, "variants");
+  expect (self, json_is_object (object), "regions", "a list of objects");
+  expect (self, json_is_string (json_object_get (object, "kernel")), "kernel",
+          "a string");
+  expect (self, json_is_object (calls), "calls", "an object");
+  expect (self, json_is_number (seconds) && json_number_value (seconds) >= 0,
+          "seconds", "a time");
+  expect (self, !variants || json_is_array (variants), "variants", "a list");
   reported_region region = {
-    .kernel = text (map, "kernel"),
-    .file = text (map, "file"),
-    .hash = text (map, "hash"),
-    .reason = text (map, "reason"),
-    .cause = text (map, "cause"),
-    .remedy = text (map, "remedy"),
-    .plan = text (map, "plan"),
-    .cuda_reason = text (map, "cuda_reason"),
-    .cuda_error = text (map, "cuda_error"),
-    .line = (unsigned)count (map, "line"),
-    .reason_line = (unsigned)count (map, "reason_line"),
-    .threads = (unsigned)count (map, "threads"),
-    .lanes = (unsigned)count (map, "lanes"),
-    .original_calls = count (calls, "original"),
-    .cpu_calls = count (calls, "cpu"),
-    .cuda_calls = count (calls, "cuda"),
-    .seconds = strtod (digits (map, "seconds"), NULL),
+    .kernel = text (self, object, "kernel"),
+    .file = text (self, object, "file"),
+    .hash = text (self, object, "hash"),
+    .reason = text (self, object, "reason"),
+    .cause = text (self, object, "cause"),
+    .remedy = text (self, object, "remedy"),
+    .plan = text (self, object, "plan"),
+    .cuda_reason = text (self, object, "cuda_reason"),
+    .cuda_error = text (self, object, "cuda_error"),
+    .line = count (self, object, "line"),
+    .reason_line = (unsigned)as_count (self, optional (object, "reason_line"),
+                                       "reason_line", UINT_MAX),
+    .threads = count (self, object, "threads"),
+    .lanes = count (self, object, "lanes"),
+    .original_calls = call_count (self, calls, "original"),
+    .cpu_calls = call_count (self, calls, "cpu"),
+    .cuda_calls = call_count (self, calls, "cuda"),
+    .seconds = json_number_value (seconds),
   };
-  if (variants)
-    VEC_FOR_EACH (item, variants->items)
-      if ((*item)->kind == NODE_STRING)
-        VEC_PUSH (memory, region.variants, (*item)->text);
+  for (size_t i = 0; i < json_array_size (variants); i++)
+    VEC_PUSH (self->memory, region.variants,
+              as_text (self, json_array_get (variants, i), "variants"));
   return region;
 }
 
@@ -107,22 +155,60 @@ add (arena *memory, run_report *report, reported_region region)
 }
 
 static const char *
-read_file (arena *memory, const char *path, run_report *report)
+read_regions (arena *memory, const char *path, const json_t *root,
+              run_report *report)
 {
-  select_error error = { 0 };
-  const document_node *root = document_load (memory, path, &error);
-  if (!root)
-    return arena_printf (memory, "%s: %s",
-                         select_place_text (memory, error.place), error.cause);
-  const document_node *list = member (root, "regions", NODE_LIST);
-  if (!list)
+  const json_t *list = json_object_get (root, "regions");
+  if (!json_is_array (list))
     return arena_printf (memory, "%s is not a run report", path);
-  if (count (root, "version") != 1)
+  if (json_number_value (json_object_get (root, "version")) != 1)
     return arena_printf (memory, "%s is a run report of an unknown version",
                          path);
-  VEC_FOR_EACH (item, list->items)
-    add (memory, report, read_region (memory, *item));
+  reader self = { .memory = memory };
+  for (size_t i = 0; i < json_array_size (list); i++)
+    {
+      reported_region region = read_region (&self, json_array_get (list, i));
+      if (self.fault)
+        return arena_printf (memory, "%s: region %zu: %s", path, i + 1,
+                             self.fault);
+      add (memory, report, region);
+    }
   return NULL;
+}
+
+/* Editors on Windows add one, and JSON has no place for it.  */
+static void
+skip_byte_order_mark (FILE *stream)
+{
+  for (const char *mark = u8"\ufeff"; *mark; mark++)
+    {
+      int byte = getc (stream);
+      if (byte != (unsigned char)*mark)
+        {
+          ungetc (byte, stream);
+          return;
+        }
+    }
+}
+
+static const char *
+read_file (arena *memory, const char *path, run_report *report)
+{
+  FILE *stream = fopen (path, "re");
+  if (!stream)
+    return arena_printf (memory, "%s: %s", path, strerror (errno));
+  skip_byte_order_mark (stream);
+  json_error_t error;
+  json_t *root = json_loadf (stream, JSON_REJECT_DUPLICATES, &error);
+  const char *problem
+      = root ? read_regions (memory, path, root, report)
+        : ferror (stream)
+            ? arena_printf (memory, "%s: %s", path, strerror (errno))
+            : arena_printf (memory, "%s:%d:%d: not JSON: %s", path, error.line,
+                            error.column, error.text);
+  json_decref (root);
+  fclose (stream);
+  return problem;
 }
 
 bool

@@ -9,7 +9,7 @@
 #include "tool/excerpt.h"
 #include "tool/options.h"
 
-/* What is missing or null in the file is empty or zero here.  */
+/* What the file may leave out, or give as null, is empty or zero here.  */
 typedef struct reported_region
 {
   const char *kernel, *file, *hash, *reason, *cause, *remedy, *plan;

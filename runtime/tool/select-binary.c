@@ -13,8 +13,8 @@ read_records (records_reader *reader, const elf_file *binary,
   VEC_FOR_EACH (section, binary->sections)
     if (strcmp (section->name, section_name) == 0)
       {
-        const char *problem = records_read (
-            reader, elf_section_copy (memory, section), section->size);
+        const char *problem
+            = records_read (reader, section->bytes, section->size);
         if (problem)
           return arena_printf (memory, "%s: %s", binary->name, problem);
       }
