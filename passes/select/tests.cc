@@ -74,8 +74,7 @@ record_when_run (gimple_stmt_iterator *at, const program_test &test)
 void
 warn_of_other_case (location_t where, const program_test &test)
 {
-  auto listed = static_cast<const select_list *> (
-      name_map_get (&unit_selection ().dtypes, test.tag));
+  const select_list *listed = selection_dtypes (&unit_selection (), test.tag);
   if (listed)
     VEC_FOR_EACH (item, listed->items.entries)
       if (strcasecmp (item->name, test.name) == 0)

@@ -425,11 +425,16 @@ parse_stream (loader *self)
 }
 
 const document_node *
-document_load (arena *memory, const char *file, select_error *error)
+document_load (arena *memory, const char *file, const char **text,
+               select_error *error)
 {
   loader self = { .memory = memory, .file = file, .error = error };
+  *text = "";
   if (!read_bytes (&self))
     return NULL;
+  *text
+      = arena_printf (memory, "%.*s", (int)self.bytes.count, self.bytes.items);
+  *text += strncmp (*text, u8"\ufeff", 3) == 0 ? 3 : 0;
   start_parser (&self);
   const document_node *root = parse_stream (&self);
   yaml_event_delete (&self.event);

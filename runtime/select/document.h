@@ -34,9 +34,9 @@ struct document_node
 };
 
 /* The tree of FILE, or null after setting ERROR.  A file with one name on each
-   line gives a list.  */
+   line gives a list.  *TEXT gets what was read, less a byte-order mark.  */
 const document_node *document_load (arena *, const char *file,
-                                    select_error *error);
+                                    const char **text, select_error *error);
 
 /* What YAML 1.1 takes TEXT for, if it is not quoted.  */
 node_kind document_plain_kind (const char *text);

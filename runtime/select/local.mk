@@ -2,6 +2,8 @@ noinst_LTLIBRARIES += libselect.la
 libselect_la_SOURCES = \
   runtime/select/document.c \
   runtime/select/document.h \
+  runtime/select/dtypes.c \
+  runtime/select/dtypes.h \
   runtime/select/name-map.c \
   runtime/select/name-map.h \
   runtime/select/program.c \

@@ -4,8 +4,10 @@
    Only the first error is kept, and a node of the wrong kind is read as an
    empty one, so nothing here has to stop early.  */
 
-#include "abi/table.h"
+#include <string.h>
+
 #include "select/document.h"
+#include "select/dtypes.h"
 
 typedef struct reader
 {
@@ -248,8 +250,7 @@ read_kernel_keys (reader *self, const document_pair *section)
   read_named_lists (self, section, &self->result->keys);
   VEC_FOR_EACH (listed, self->result->keys.entries)
     VEC_FOR_EACH (key, ((select_list *)listed->value)->items.entries)
-      if (!strchr (key->name, '/')
-          && strcmp (key->name, DAVIT_DEFAULT_KEY) != 0)
+      if (select_is_dtype (key->name))
         document_fail (
             self->result->memory, self->error, *(select_place *)key->value,
             "'%s' is not a kernel key such as \"v1/6;0,1\"", key->name);
@@ -341,7 +342,7 @@ is_slip (const char *name)
   for (const char *c = name; *c; c++)
     if (c[0] == ':' && c[1] == ':')
       c++;
-    else if (strchr (":,;= ", *c))
+    else if (strchr (":,;= `~", *c))
       return true;
   return false;
 }
@@ -361,15 +362,9 @@ read_bare_list (reader *self, const document_node *list)
     }
 }
 
-selection *
-selection_read (arena *memory, const char *file, select_error *error)
+static selection *
+read_root (arena *memory, const document_node *root, select_error *error)
 {
-  *error = (select_error){ 0 };
-  const document_node *root
-      = document_load (memory, arena_strdup (memory, file), error);
-  if (!root)
-    return NULL;
-
   reader self = { selection_new (memory), error };
   self.result->file = root->place.file;
   if (is_empty (root))
@@ -382,5 +377,64 @@ selection_read (arena *memory, const char *file, select_error *error)
     FAIL (&self, root, "expected names, or 'key: value' pairs");
   VEC_FOR_EACH (section, root->pairs.entries)
     read_section (&self, section->value);
-  return error->cause ? NULL : self.result;
+  selection_imply_dtypes (self.result);
+  return self.result;
+}
+
+/* What a paste from a web page leaves is hard to see, and the error that it
+   leads to is about something else.  */
+
+/* Whether the odd SPACE in LINE stands where YAML needs a plain one.  */
+static bool
+is_separator (const char *line, const char *space)
+{
+  if (memchr (line, '#', space - line))
+    return false;
+  return line + strspn (line, " ") == space || strchr (":-", space[-1]);
+}
+
+static void
+blame_paste (const char *text, select_error *error)
+{
+  const char *space = select_find_odd_space (text);
+  select_place place = { error->place.file, 1, 1 };
+  for (const char *line = text, *end; *line; line = end + !!*end, place.line++)
+    {
+      end = strchrnul (line, '\n');
+      bool is_at_error = place.line == error->place.line;
+      const char *start = line + (is_at_error ? strspn (line, " ") : 0);
+      if (strncmp (start, "```", 3) == 0 || strncmp (start, "~~~", 3) == 0)
+        {
+          *error = (select_error){ place, "found a Markdown fence; remove "
+                                          "that line, and its partner" };
+          return;
+        }
+      if (!space || space >= end)
+        continue;
+      if (is_at_error
+          || (place.line < error->place.line && is_separator (line, space)))
+        {
+          for (const char *c = line; c < space; c++)
+            place.column += (*c & 0xc0) != 0x80;
+          *error
+              = (select_error){ place, "found a no-break or zero-width space; "
+                                       "type a plain one, or none" };
+          return;
+        }
+      space = select_find_odd_space (end);
+    }
+}
+
+selection *
+selection_read (arena *memory, const char *file, select_error *error)
+{
+  *error = (select_error){ 0 };
+  const char *text;
+  const document_node *root
+      = document_load (memory, arena_strdup (memory, file), &text, error);
+  selection *result = root ? read_root (memory, root, error) : NULL;
+  if (!error->cause)
+    return result;
+  blame_paste (text, error);
+  return NULL;
 }

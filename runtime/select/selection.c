@@ -4,6 +4,7 @@
 #include "select/selection.h"
 
 #include "abi/table.h"
+#include "select/dtypes.h"
 
 selection *
 selection_new (arena *memory)
@@ -24,13 +25,26 @@ select_base_name (arena *memory, const char *name)
   return memcpy (arena_alloc (memory, length + 1), name, length);
 }
 
+const char *
+select_find_odd_space (const char *text)
+{
+  static const char *const spaces[]
+      = { u8"\u00a0", u8"\u2007", u8"\u200b", u8"\u202f" };
+  for (; *text; text++)
+    for (size_t i = 0; *text & 0x80 && i < sizeof spaces / sizeof *spaces; i++)
+      if (strncmp (text, spaces[i], strlen (spaces[i])) == 0)
+        return text;
+  return NULL;
+}
+
 bool
 select_is_name (const char *name)
 {
   for (const char *c = name; *c; c++)
     if ((unsigned char)*c < ' ' || *c == '\x7f')
       return false;
-  return *name && *name != ' ' && name[strlen (name) - 1] != ' ';
+  return *name && *name != ' ' && name[strlen (name) - 1] != ' '
+         && !select_find_odd_space (name);
 }
 
 bool
@@ -102,11 +116,19 @@ has_non_operator (const selection *self, const select_set *set,
          || (set && name_map_get (set, name));
 }
 
+const select_list *
+selection_dtypes (const selection *self, const char *tag)
+{
+  const select_list *listed = name_map_get (&self->dtypes, tag);
+  return listed ? listed : name_map_get (&self->implied_dtypes, tag);
+}
+
 bool
 selection_has_dtype (const selection *self, const char *tag, const char *dtype)
 {
-  const select_list *list = name_map_get (&self->dtypes, tag);
-  return has_non_operator (self, list ? &list->items : NULL, dtype);
+  const select_list *list = selection_dtypes (self, tag);
+  return has_non_operator (self, list ? &list->items : NULL, dtype)
+         || (list && name_map_get (&list->items, SELECT_ANY_DTYPE));
 }
 
 bool
@@ -227,6 +249,22 @@ unite_keys (selection *self, name_map *keys, const selection *from,
       unite_lists (self, keys, listed);
 }
 
+/* Lists each tag of IMPLIED that would lose a dtype now: its keys have gone,
+   or another file has listed it.  */
+static void
+keep_implied_dtypes (selection *self, const name_map *implied)
+{
+  VEC_FOR_EACH (tag, implied->entries)
+    {
+      bool is_kept = true;
+      VEC_FOR_EACH (dtype, ((select_list *)tag->value)->items.entries)
+        is_kept &= selection_has_dtype (self, tag->name, dtype->name);
+      if (!is_kept)
+        unite_lists (self, &self->dtypes, tag);
+    }
+  selection_imply_dtypes (self);
+}
+
 void
 selection_merge (selection *into, const selection *from)
 {
@@ -241,6 +279,11 @@ selection_merge (selection *into, const selection *from)
     selection_add_entry (into, entry->value);
   VEC_FOR_EACH (tag, from->dtypes.entries)
     unite_lists (into, &into->dtypes, tag);
+  name_map implied = into->implied_dtypes;
+  VEC_FOR_EACH (tag, from->implied_dtypes.entries)
+    unite_lists (into, &implied, tag);
+  selection_imply_dtypes (into);
+  keep_implied_dtypes (into, &implied);
   unite (into, &into->classes, &from->classes);
   unite (into, &into->features, &from->features);
   unite (into, &into->debug_info, &from->debug_info);

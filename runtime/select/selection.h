@@ -27,6 +27,9 @@ typedef struct select_error
 /* A set of strings, each mapped to the select_place that first gave it.  */
 typedef name_map select_set;
 
+/* Among a tag's dtypes, it stands for all.  */
+#define SELECT_ANY_DTYPE "*"
+
 typedef struct select_list
 {
   select_place place;
@@ -51,6 +54,8 @@ typedef struct selection
   name_map operators; /* To select_entry.  */
   name_map dtypes;    /* From a tag to a select_list.  */
   name_map keys;      /* From an operator to a select_list.  */
+  /* Like DTYPES, from the KEYS of the operators whose tags that lacks.  */
+  name_map implied_dtypes;
   select_set classes, features, debug_info;
 } selection;
 
@@ -84,6 +89,9 @@ void selection_add_item (selection *, select_set *, const char *item,
    has all overloads, else null.  */
 const select_entry *selection_entry (const selection *, const char *name);
 
+/* The dtypes that are listed or implied for TAG, or null.  */
+const select_list *selection_dtypes (const selection *, const char *tag);
+
 bool selection_has_operator (const selection *, const char *name);
 bool selection_is_for_training (const selection *, const char *name);
 bool selection_is_root (const selection *, const char *name);
@@ -109,8 +117,11 @@ const name_entry *selection_missing_key (const selection *, const char *name,
 /* What comes before NAME's first dot.  */
 const char *select_base_name (arena *, const char *name);
 
-/* Whether NAME is not empty, and has no control character and no space at an
-   end.  */
+/* Where TEXT has its first no-break or zero-width space, or null.  */
+const char *select_find_odd_space (const char *text);
+
+/* Whether NAME is not empty, and has no control character, no such space, and
+   no plain one at an end.  */
 bool select_is_name (const char *name);
 
 /* Whether an implementation may have KEY: the default, or "v1/6;0,1|6;0".  */

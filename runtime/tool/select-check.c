@@ -106,7 +106,10 @@ check_dtypes (checker *self, const char *tag, const select_list *dtypes)
   const name_map *asked
       = expect (self, &self->asked.dtypes, "tag", tag, dtypes->place);
   if (asked)
-    expect_all (self, asked, "dtype", &dtypes->items);
+    VEC_FOR_EACH (dtype, dtypes->items.entries)
+      if (strcmp (dtype->name, SELECT_ANY_DTYPE) != 0)
+        expect (self, asked, "dtype", dtype->name,
+                *(select_place *)dtype->value);
 }
 
 static void

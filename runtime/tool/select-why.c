@@ -35,10 +35,8 @@ cite_entry (const select_job *job, const selection *part, const char *name)
 }
 
 static void
-cite_list (const select_job *job, const name_map *lists, const char *name,
-           const char *kind)
+cite_list (const select_job *job, const select_list *list, const char *kind)
 {
-  const select_list *list = name_map_get (lists, name);
   if (list)
     VEC_FOR_EACH (item, list->items.entries)
       cite (job, *(select_place *)item->value,
@@ -71,7 +69,7 @@ explain_operator (const select_job *job)
       cite_entry (job, *part, name);
       if (base != name)
         cite_entry (job, *part, base);
-      cite_list (job, &(*part)->keys, name, "key");
+      cite_list (job, name_map_get (&(*part)->keys, name), "key");
     }
 }
 
@@ -96,7 +94,7 @@ explain_tag (const select_job *job)
   VEC_FOR_EACH (part, job->parts)
     {
       cite_blanket (job, *part, false);
-      cite_list (job, &(*part)->dtypes, job->name, "dtype");
+      cite_list (job, selection_dtypes (*part, job->name), "dtype");
     }
 }
 
@@ -133,8 +131,8 @@ explain_non_operator (const select_job *job, const registrations *defined)
   const selection *chosen = job->chosen;
   const char *name = job->name;
   select_questions asked = select_find_questions (job->whole);
-  bool is_tag = name_map_get (&chosen->dtypes, name)
-                || name_map_get (&asked.dtypes, name);
+  bool is_tag
+      = selection_dtypes (chosen, name) || name_map_get (&asked.dtypes, name);
   bool is_feature = name_map_get (&chosen->features, name)
                     || name_map_get (&asked.features, name);
   bool is_class = name_map_get (&chosen->classes, name)

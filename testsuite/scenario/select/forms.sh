@@ -94,6 +94,21 @@ check "a tab" rejects 2:1 'indented with spaces' 'operators:\n\ta:'
 check "bad UTF-8" rejects 2:4 UTF-8 'operators:\n  a\xff:'
 check "two names on a line" rejects 1:1 'one name on each line' 'nn::a nn::b\n'
 check "a missing space" rejects 1:1 'key: value' 'include_all_operators:true'
+nbsp='\xc2\xa0'
+check "no-break spaces that indent" rejects 2:1 'no-break' "operators:\n$nbsp${nbsp}a:\n"
+check "... that indent further" rejects 3:3 'no-break' "operators:\n  a:\n  $nbsp${nbsp}b:\n"
+check "one after a colon" rejects 1:23 'no-break' "include_all_operators:${nbsp}true\noperators:\n"
+check "one after a dash" rejects 2:2 'no-break' "build_features:\n-${nbsp}a\n-${nbsp}b\n"
+check "one after a name" rejects 2:6 'no-break' "nn::a\nnn::é$nbsp\n"
+check "a zero-width space" rejects 1:19 'zero-width' 'custom_classes: [a\xe2\x80\x8b]'
+check "one in a comment is text" means "# a:${nbsp}b\nnn::a\nnn::b.x" list
+check "... and gets no blame" rejects 2:1 'unknown key' "# a:${nbsp}b\noperator: {}"
+check "one in a remark is kept" prints "m$(printf '%b' $nbsp)1|m\\\\_1" \
+  davit select merge <(printf '%b' "debug_info: [m${nbsp}1]")
+fence=$'\x60\x60\x60'
+check "a fence" rejects 1:1 'Markdown fence' "\xef\xbb\xbf${fence}yaml\noperators:\n$fence\n"
+check "a closing fence" rejects 2:1 'Markdown fence' "nn::a\n$fence\n"
+check "a fence of tildes" rejects 1:1 'Markdown fence' '~~~\nnn::a\n~~~\n'
 check "an alias of itself" rejects 1:17 'no anchor' 'debug_info: &a [*a]'
 
 check "the limit of depth" rejects 1:33 '32 levels' "$(printf '[%.0s' {1..9999})"
