@@ -9,8 +9,9 @@
 
    1. Each kernel's regions are found (outline/region.cc) and translated
       (outline/boundary.cc).
-   2. Only then does each get its guard (outline/guard.cc), because a kernel
-      may be another one's helper.
+   2. Only then are the original loops made to agree (outline/settle.cc) and
+      given their guards (outline/guard.cc), because a kernel may be another
+      one's helper.
    3. If its data may be on a GPU, the accesses that are left go through
       libdavit (outline/outside.cc).  */
 
@@ -92,11 +93,16 @@ outline_kernels ()
 
   arena *memory = arena_new ();
   std::map<cgraph_node *, std::vector<outline>> outlines;
+  std::vector<open_statement> open;
   with_normal_loops (kernels, [&] {
     for_each_function (kernels, [&] (cgraph_node *kernel) {
       outlines[kernel] = outline_kernel (memory, kernels);
+      for (const outline &region : outlines[kernel])
+        open.insert (open.end (), region.open_statements.begin (),
+                     region.open_statements.end ());
     });
   });
+  settle (open);
 
   entry_points library;
   bool enters_data = unit_enters_data ();

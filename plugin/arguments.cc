@@ -51,6 +51,7 @@ const argument_spec argument_specs[] = {
   { "remarks", &arguments::remarks, nullptr },
   { "dump", &arguments::dump, nullptr },
   { "no-narrow", &arguments::no_narrow, nullptr },
+  { "unchecked", &arguments::unchecked, nullptr },
 };
 
 void

@@ -19,6 +19,7 @@ struct arguments
   bool remarks = false;
   bool dump = false;
   bool no_narrow = false;
+  bool unchecked = false;
 };
 
 /* Reads PLUGIN's arguments, and gives an error for each bad one.  */

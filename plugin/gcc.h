@@ -66,6 +66,37 @@ multiplies_to_square ()
   return !optimize_debug && (DAVIT_GCC_MAJOR < 15 || !flag_errno_math);
 }
 
+/* Whether code is to have counters for gcov or for a profile.  */
+inline bool
+counts_branches ()
+{
+#if DAVIT_GCC_MAJOR >= 14
+  if (condition_coverage_flag)
+    return true;
+#endif
+#if DAVIT_GCC_MAJOR >= 15
+  if (path_coverage_flag)
+    return true;
+#endif
+  return profile_arc_flag;
+}
+
+/* Whether FUNCTION is to check its comparisons or its control flow twice.  */
+inline bool
+hardens_branches (tree function ATTRIBUTE_UNUSED)
+{
+#if DAVIT_GCC_MAJOR >= 14
+  if (opt_for_fn (function, flag_harden_control_flow_redundancy))
+    return true;
+#endif
+#if DAVIT_GCC_MAJOR >= 12
+  return opt_for_fn (function, flag_harden_compares)
+         || opt_for_fn (function, flag_harden_conditional_branches);
+#else
+  return false;
+#endif
+}
+
 inline void
 silence_warnings (gimple *statement)
 {

@@ -158,7 +158,8 @@ options_of_kernel (tree kernel)
 {
   kernel_options options;
   options.relaxed = plugin_arguments ().relaxed
-                    || opt_for_fn (kernel, flag_associative_math);
+                    || opt_for_fn (kernel, flag_associative_math)
+                    || opt_for_fn (kernel, flag_unsafe_math_optimizations);
   for (tree list : attribute_arguments (kernel, "davit_kernel"))
     for (; list; list = TREE_CHAIN (list))
       set_option (options, TREE_VALUE (list));

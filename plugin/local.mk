@@ -9,7 +9,7 @@ include_HEADERS += runtime/include/davit.h runtime/include/davit-operators.h
 
 plugin_LTLIBRARIES += davit.la
 davit_la_SOURCES = \
-  passes/contraction.cc \
+  passes/exact.cc \
   passes/footprint.cc \
   passes/footprint.h \
   passes/graph.cc \
@@ -24,6 +24,8 @@ davit_la_SOURCES = \
   passes/outline/call.cc \
   passes/outline/control.cc \
   passes/outline/expression.cc \
+  passes/outline/fortify.cc \
+  passes/outline/fortify.h \
   passes/outline/guard.cc \
   passes/outline/guard.h \
   passes/outline/helpers.cc \
@@ -39,6 +41,8 @@ davit_la_SOURCES = \
   passes/outline/reference.cc \
   passes/outline/region.cc \
   passes/outline/region.h \
+  passes/outline/settle.cc \
+  passes/outline/settle.h \
   passes/outline/thunk.cc \
   passes/outline/thunk.h \
   passes/outline/translation.cc \

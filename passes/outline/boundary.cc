@@ -14,8 +14,9 @@
 
 #include "passes/outline/boundary.h"
 
+#include "passes/outline/fortify.h"
 #include "passes/outline/lifetime.h"
-#include "passes/outline/translation.h"
+#include "plugin/arguments.h"
 
 namespace davit
 {
@@ -384,14 +385,19 @@ region_flags (const translation &job)
 {
   return (job.options.cpu ? DAVIT_REGION_CPU_ONLY : 0)
          | (job.options.cuda ? DAVIT_REGION_PREFERS_CUDA : 0)
-         | (job.grid ? DAVIT_REGION_GRID : 0);
+         | (job.grid ? DAVIT_REGION_GRID : 0)
+         | (job.is_instrumented && !plugin_arguments ().unchecked
+                ? DAVIT_REGION_INSTRUMENTED
+                : 0);
 }
 
-/* Such a pointer cannot be read through on the host.  */
+/* A device pointer cannot be read through on the host, and a sanitizer would
+   take a load that the source does not make for the program's fault.  */
 bool
-may_get_device_pointers (const translation &job)
+may_guard_load (const translation &job)
 {
-  return !job.options.cpu && (job.options.cuda || job.grid);
+  return (job.options.cpu || !(job.options.cuda || job.grid))
+         && !(job.is_instrumented && flag_sanitize);
 }
 
 } // namespace
@@ -415,15 +421,19 @@ outline_region (arena *memory, const region &code, const region &all_regions)
   verify (fn, "translation");
 
   make_ssa (fn);
+  if (add_size_checks (state.job))
+    make_ssa (fn);
   if (make_variables_private (state))
     make_ssa (fn);
-  while (fold_math (state.job))
+  if (fold_powers (state.job))
     opt_simplify (fn, fn->body);
+  align_locals (state.job);
   verify (fn, "simplification");
 
   outline &result = state.result;
   result.inputs = state.job.inputs;
-  result.frame = frame_lay_out (fn, !may_get_device_pointers (state.job));
+  result.open_statements = state.job.open_statements;
+  result.frame = frame_lay_out (fn, may_guard_load (state.job));
   add_parameter_options (result);
   if (state.job.grid)
     mark_grid_sizes (result, *state.job.grid);

@@ -5,6 +5,7 @@
 #define DAVIT_PASSES_OUTLINE_BOUNDARY_H
 
 #include "passes/outline/region.h"
+#include "passes/outline/settle.h"
 
 namespace davit
 {
@@ -27,6 +28,7 @@ struct outline
   std::vector<std::vector<edge>> exits;
   std::vector<tree> inputs; /* By frame_entry::origin.  */
   std::vector<live_out> outputs;
+  std::vector<open_statement> open_statements;
   ir_function *fn = nullptr;
   region_frame frame = {};
   ir_image description = {};

@@ -5,6 +5,7 @@
 
 #include <internal-fn.h>
 
+#include "passes/outline/fortify.h"
 #include "passes/outline/lifetime.h"
 
 namespace davit
@@ -98,9 +99,8 @@ pointee_layout (activation &body, const gcall *call, unsigned count)
 {
   memory_layout layout = {};
   for (unsigned i = 0; i < count && layout.size == 0; i++)
-    layout = element_layout (body.job.fn->arena,
-                             TREE_TYPE (TREE_TYPE (gimple_call_arg (call, i))),
-                             true);
+    layout = element_layout (
+        body.job.fn->arena, TREE_TYPE (TREE_TYPE (gimple_call_arg (call, i))));
   return layout;
 }
 
@@ -110,6 +110,8 @@ translate_block_move (activation &body, const gcall *call,
 {
   memory_place to = pointer_argument (body, call, 0);
   ir_node *bytes = scalar_as (body, sizetype, gimple_call_arg (call, 2));
+  if (is_fortified (gimple_call_fndecl (call)))
+    request_size_check (body, call, to.address, bytes);
   if (code == BUILT_IN_MEMSET)
     memory_fill (
         body.b, to,
@@ -159,8 +161,12 @@ translate_stack (activation &body, const gcall *call, built_in_function code)
   else if (is_array && is_in_own_scope (body, call))
     {
       ir_node *bytes = scalar_as (body, sizetype, gimple_call_arg (call, 0));
-      assign (body, gimple_call_lhs (call),
-              { ir_emit (body.b, IR_LOCAL, IR_PTR, 1, &bytes) });
+      ir_node *local = ir_emit (body.b, IR_LOCAL, IR_PTR, 1, &bytes);
+      if (code != BUILT_IN_ALLOCA)
+        require_alignment (body, local,
+                           tree_to_uhwi (gimple_call_arg (call, 1))
+                               / BITS_PER_UNIT);
+      assign (body, gimple_call_lhs (call), { local });
     }
   else if (code != BUILT_IN_STACK_RESTORE || !is_in_own_scope (body, call))
     refuse (body, DAVIT_REASON_STACK, "this allocation");

@@ -9,6 +9,7 @@
 
 #include <tree-dfa.h>
 
+#include "passes/outline/fortify.h"
 #include "passes/outline/thunk.h"
 
 namespace davit
@@ -182,11 +183,21 @@ has_address (tree callee)
                          builtin_prefix);
 }
 
+/* The IR knows no other than the target's own calling convention.  */
+bool
+has_plain_convention (const gcall *call)
+{
+  tree type = gimple_call_fntype (call);
+  return comp_type_attributes (type,
+                               build_type_attribute_variant (type, NULL_TREE));
+}
+
 bool
 may_call (const activation &body, const gcall *call, tree callee)
 {
   int flags = gimple_call_flags (call);
   return (is_const_call (call) || body.job.vouched) && has_address (callee)
+         && has_plain_convention (call) && !is_fortified (callee)
          && !(flags & (ECF_NORETURN | ECF_RETURNS_TWICE | ECF_MAY_BE_ALLOCA))
          && !gimple_call_chain (call);
 }
@@ -366,8 +377,12 @@ translate_call (activation &body, const gcall *call)
       if (!is_helper || !try_helper (body, call, callee))
         call_foreign (body, call, callee);
     }
+  else if (is_fortified (callee))
+    refuse (body, DAVIT_REASON_UNKNOWN_CALL, call_of (callee));
   else if (is_helper)
     call_helper (body, call, callee);
+  else if (!has_plain_convention (call))
+    refuse (body, DAVIT_REASON_OPERATION, "the calling convention");
   else if (!callee)
     refuse (body, DAVIT_REASON_INDIRECT_CALL, "this call");
   else

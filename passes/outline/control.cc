@@ -8,6 +8,7 @@
 
 #include "passes/outline/translation.h"
 
+#include <asan.h>
 #include <tree-cfg.h>
 #include <tree-ssa.h>
 
@@ -421,12 +422,26 @@ vector_value (activation &body, tree constructor)
   return value;
 }
 
+/* Whether GCC has yet to add checks or counters to FUNCTION.  Those that it
+   has added by now are obstacles like any other.  */
+bool
+will_be_instrumented (tree function)
+{
+  return sanitize_flags_p (
+             SANITIZE_ADDRESS | SANITIZE_HWADDRESS | SANITIZE_THREAD, function)
+         || flag_sanitize_coverage || counts_branches () || profile_flag
+         || hardens_branches (function);
+}
+
 } // namespace
 
 void
 translate_body (activation &body)
 {
   translation &job = body.job;
+  job.is_instrumented |= will_be_instrumented (body.fun->decl);
+  if (body.fun->can_throw_non_call_exceptions)
+    refuse (body, DAVIT_REASON_JUMP, "-fnon-call-exceptions");
   body_graph graph (body);
   graph.flow.emit = emit_node;
   graph.flow.context = &graph;

@@ -2,7 +2,6 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "passes/outline/thunk.h"
-#include "passes/outline/translation.h"
 
 namespace davit
 {
@@ -87,12 +86,13 @@ from_integer (activation &body, ir_node *value, ir_op extension, tree type)
 void
 mark_overflow (activation &body, ir_node *node, tree type)
 {
-  if (TYPE_UNSIGNED (type)
-      || (node->op != IR_ADD && node->op != IR_SUB && node->op != IR_MUL))
+  bool may_wrap
+      = node->op == IR_ADD || node->op == IR_SUB || node->op == IR_MUL;
+  if (TYPE_UNSIGNED (type) || !(may_wrap || node->op == IR_ABS))
     return;
   if (opt_for_fn (body.fun->decl, flag_trapv))
     refuse (body, DAVIT_REASON_CHECKED, "-ftrapv");
-  else if (!opt_for_fn (body.fun->decl, flag_wrapv))
+  else if (may_wrap && !opt_for_fn (body.fun->decl, flag_wrapv))
     node->flags |= IR_NSW;
 }
 
@@ -138,6 +138,12 @@ integer_operation (activation &body, const operation &work)
   ir_node *first = operands[0], *result;
   /* A shift's count has a type of its own.  */
   operands.back () = ir_resize (b, IR_ZEXT, first->type, operands.back ());
+  /* One that is too large is undefined, but common.  Scalar instructions take
+     its low bits, and those for vectors do not.  */
+  if (work.code == LSHIFT_EXPR || work.code == RSHIFT_EXPR)
+    operands[1] = edit_folded (
+        b, IR_AND, 0, operands[1],
+        ir_const (b->fn, first->type, ir_bits (first->type) - 1));
 
   if (work.code == NEGATE_EXPR)
     result = ir_binary (b, IR_SUB, ir_const (b->fn, first->type, 0), first);
@@ -301,8 +307,7 @@ lanes
 complex_product (activation &body, tree type, tree left, tree right)
 {
   lanes x = value_of (body, left), y = value_of (body, right);
-  bool careful
-      = FLOAT_TYPE_P (type) && HONOR_NANS (type) && flag_complex_method == 2;
+  bool careful = FLOAT_TYPE_P (type) && flag_complex_method == 2;
   complex_value product
       = (careful ? idiom_careful_product : idiom_complex_product) (
           body.b, { x[0], x[1] }, { y[0], y[1] });
@@ -375,15 +380,35 @@ computed_value (activation &body, const gassign *statement, tree type)
   return lanewise (body, statement, type);
 }
 
-/* x86-64 and aarch64 convert to a narrow integer by way of an int.  */
+bool
+can_convert_to_unsigned ()
+{
+#ifdef TARGET_AVX512F
+  return TARGET_AVX512F;
+#else
+  return true;
+#endif
+}
+
+/* A value that does not fit is undefined, but common.  So this goes the way
+   that the original does: by an int to what is narrower, and by a long to what
+   is unsigned, unless the target has an instruction for that.  */
 ir_node *
 float_to_integer (activation &body, ir_node *value, tree type)
 {
+  ir_builder *b = body.b;
   ir_type wanted = checked_type (body, type);
-  bool is_narrow = ir_bits (wanted) < 32;
-  ir_node *whole = ir_convert (
-      body.b, TYPE_UNSIGNED (type) && !is_narrow ? IR_FTOUI : IR_FTOSI,
-      is_narrow ? ir_type (IR_I32) : wanted, value);
+  ir_node *whole;
+  if (ir_bits (wanted) < 32)
+    whole = ir_convert (b, IR_FTOSI, IR_I32, value);
+  else if (!TYPE_UNSIGNED (type))
+    whole = ir_convert (b, IR_FTOSI, wanted, value);
+  else if (wanted == IR_I128 || value->type == IR_F16
+           || (can_convert_to_unsigned () && value->type != IR_FLONG))
+    whole = ir_convert (b, IR_FTOUI, wanted, value);
+  else
+    whole = wanted == IR_I32 ? ir_convert (b, IR_FTOSI, IR_I64, value)
+                             : idiom_unsigned_long (b, value);
   return from_integer (body, whole, IR_SEXT, type);
 }
 
@@ -444,6 +469,12 @@ void
 translate_assignment (activation &body, const gassign *statement)
 {
   tree target = gimple_assign_lhs (statement), type = TREE_TYPE (target);
+  tree_code code = gimple_assign_rhs_code (statement);
+  if (code == RDIV_EXPR && COMPLEX_FLOAT_TYPE_P (type)
+      && translate_as_constant (body, statement))
+    return;
+  if ((code == MIN_EXPR || code == MAX_EXPR) && SCALAR_FLOAT_TYPE_P (type))
+    settle_tie (body, statement, find_operator (code, type));
   if (AGGREGATE_TYPE_P (type))
     copy_aggregate (body, address_of (body, target), type,
                     gimple_assign_rhs1 (statement));

@@ -2,13 +2,13 @@
    SPDX-License-Identifier: GPL-3.0-or-later
 
    A function whose result is exact, or correctly rounded, is an op.  Any other
-   stays a call of the very function that the original calls, except where GCC
-   replaces the original's call.  */
+   stays a call of the very function that the original calls, unless its
+   arguments are constants.  settle.cc makes the original do the same.  */
 
 #include "passes/outline/thunk.h"
 
 #include <builtins.h>
-#include <fold-const-call.h>
+#include <internal-fn.h>
 
 namespace davit
 {
@@ -115,6 +115,8 @@ void
 translate_exact (activation &body, const gcall *call, ir_op op)
 {
   lanes arguments = arguments_of (body, call);
+  if (op == IR_FMIN || op == IR_FMAX)
+    settle_tie (body, call, op);
   set_result (body, call,
               ir_emit (body.b, op, arguments[0]->type, arguments.size (),
                        arguments.data ()),
@@ -220,57 +222,47 @@ const struct
   { translate_frexp, { FORMS (FREXP) } },
 };
 
-/* Folding.  */
+/* Inexact functions.  */
 
-/* GCC turns the powers from -1 to 2 into arithmetic.  Up to the fourth, that
-   is well within what relaxed mode allows.  */
-ir_node *
-fold_power (translation &job, ir_node *call)
+/* The whole number from -1 up to HIGHEST that EXPONENT is, or -2.  */
+int
+small_exponent (const ir_node *exponent, int highest)
 {
-  ir_node *exponent = ir_operand (call, 2);
-  if (exponent->op != IR_CONST)
-    return nullptr;
-  ir_builder b = ir_before (job.fn, call);
-  int highest = job.options.relaxed ? 4 : multiplies_to_square () ? 2 : 1;
-  for (int whole = -1; whole <= highest; whole++)
-    if (ir_float_value (exponent) == whole)
-      return idiom_power (&b, ir_operand (call, 1), whole);
-  return nullptr;
+  int whole = highest;
+  while (whole >= -1
+         && (exponent->op != IR_CONST || ir_float_value (exponent) != whole))
+    whole--;
+  return whole;
 }
 
-/* GCC rounds a call on constants correctly, which libm may not.  */
-ir_node *
-fold_constants (translation &job, const ir_node *call, tree callee)
+/* GCC turns the powers from -1 to 2 into arithmetic.  */
+bool
+translate_small_power (activation &body, const gcall *call)
 {
-  std::vector<tree> arguments;
-  tree parameter = TYPE_ARG_TYPES (TREE_TYPE (callee));
-  for (unsigned i = 1; i < call->operands.count; i++)
-    {
-      const ir_node *operand = ir_operand (call, i);
-      if (operand->op != IR_CONST || !parameter)
-        return nullptr;
-      arguments.push_back (tree_constant (TREE_VALUE (parameter), operand));
-      if (!arguments.back ())
-        return nullptr;
-      parameter = TREE_CHAIN (parameter);
-    }
-  combined_fn function = as_combined_fn (DECL_FUNCTION_CODE (callee));
-  tree type = TREE_TYPE (TREE_TYPE (callee));
-  tree result
-      = arguments.size () == 1
-            ? fold_const_call (function, type, arguments[0])
-            : fold_const_call (function, type, arguments[0], arguments[1]);
-  return result ? scalar_constant (job.fn, result) : nullptr;
+  tree exponent = is_among (gimple_call_fndecl (call), { FORMS (POW) })
+                          && opt_for_fn (body.fun->decl, optimize)
+                      ? known_value (body.fun, gimple_call_arg (call, 1))
+                      : NULL_TREE;
+  int whole = exponent ? small_exponent (scalar_of (body, exponent),
+                                         multiplies_to_square () ? 2 : 1)
+                       : -2;
+  if (whole < -1)
+    return false;
+  leave_open (body, call, open_statement::remedy::exponent, exponent);
+  assign (body, gimple_call_lhs (call),
+          { idiom_power (body.b, arguments_of (body, call)[0], whole) });
+  return true;
 }
 
-ir_node *
-fold_call (translation &job, ir_node *call)
+void
+translate_inexact (activation &body, const gcall *call, bool is_real)
 {
-  const ir_node *pointer = ir_operand (call, 0);
-  tree callee = TREE_OPERAND (job.inputs[size_t (pointer->imm)], 0);
-  if (ir_node *constant = fold_constants (job, call, callee))
-    return constant;
-  return is_among (callee, { FORMS (POW) }) ? fold_power (job, call) : nullptr;
+  if (translate_small_power (body, call) || translate_as_constant (body, call))
+    return;
+  if (is_real)
+    call_as_written (body, call, IR_CONST_CALL | IR_LIBM);
+  else
+    assign (body, gimple_call_lhs (call), leave_call_to_gcc (body, call));
 }
 
 } // namespace
@@ -285,10 +277,9 @@ translate_math (activation &body, const gcall *call)
     translate_exact (body, call, exact->op);
   else if (const auto *test = find_entry (tests, function))
     translate_test (body, call, test->test);
-  else if (is_among (function, real_functions))
-    call_as_written (body, call, IR_CONST_CALL | IR_LIBM);
-  else if (is_among (function, other_functions))
-    assign (body, gimple_call_lhs (call), leave_call_to_gcc (body, call));
+  else if (is_among (function, real_functions)
+           || is_among (function, other_functions))
+    translate_inexact (body, call, is_among (function, real_functions));
   else if (const auto *paired = find_entry (paired_functions, function))
     paired->translate (body, call);
   else
@@ -297,24 +288,50 @@ translate_math (activation &body, const gcall *call)
 }
 
 bool
-fold_math (translation &job)
+translate_as_constant (activation &body, const gimple *statement)
 {
-  if (!optimize && !job.options.relaxed)
-    return false;
-  std::vector<ir_node *> calls;
-  IR_FOR_EACH_NESTED (node, job.fn->body)
-    if (node->op == IR_CALL && node->flags & IR_LIBM)
-      calls.push_back (node);
+  tree target = gimple_get_lhs (statement);
+  tree constant = target ? known_value (body.fun, target) : NULL_TREE;
+  if (constant)
+    {
+      leave_open (body, statement, open_statement::remedy::constant, constant);
+      assign (body, target, value_of (body, constant));
+    }
+  else if (opt_for_fn (body.fun->decl, optimize))
+    leave_open (body, statement, open_statement::remedy::conceal);
+  return constant;
+}
 
-  bool changed = false;
-  for (ir_node *call : calls)
-    if (ir_node *folded = fold_call (job, call))
-      {
-        ir_replace (call, folded);
-        ir_remove (call);
-        changed = true;
-      }
-  return changed;
+/* An instruction that does the whole job gives one answer in either order.  */
+void
+settle_tie (activation &body, const gimple *statement, ir_op op)
+{
+  if (!direct_internal_fn_supported_p (IFN_FMIN, double_type_node,
+                                       OPTIMIZE_FOR_BOTH))
+    leave_open (body, statement,
+                op == IR_FMIN ? open_statement::remedy::minimum
+                              : open_statement::remedy::maximum);
+}
+
+/* Up to the fourth power, that is well within what relaxed mode allows.  */
+bool
+fold_powers (translation &job)
+{
+  std::vector<ir_node *> powers;
+  IR_FOR_EACH_NESTED (node, job.fn->body)
+    if (job.options.relaxed && node->op == IR_CALL && node->flags & IR_LIBM
+        && has_prefix (node->name, "pow")
+        && small_exponent (ir_operand (node, 2), 4) >= -1)
+      powers.push_back (node);
+  for (ir_node *call : powers)
+    {
+      ir_builder b = ir_before (job.fn, call);
+      ir_replace (call,
+                  idiom_power (&b, ir_operand (call, 1),
+                               small_exponent (ir_operand (call, 2), 4)));
+      ir_remove (call);
+    }
+  return !powers.empty ();
 }
 
 } // namespace davit

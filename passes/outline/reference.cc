@@ -44,10 +44,12 @@ variable_address (activation &body, tree variable)
   if (address)
     return address;
   const char *name = source_name (body.job.fn->arena, variable);
-  if (ir_block *scope = scope_of (body, variable))
-    return address
-           = temporary (body, scope, TREE_TYPE (variable), name).address;
-  return address = address_input (body, variable);
+  ir_block *scope = scope_of (body, variable);
+  if (!scope)
+    return address = address_input (body, variable);
+  address = temporary (body, scope, TREE_TYPE (variable), name).address;
+  require_alignment (body, address, DECL_ALIGN_UNIT (variable));
+  return address;
 }
 
 /* Addresses.  */
@@ -141,6 +143,10 @@ spilled_address (activation &body, tree operand)
 ir_node *
 reference_address (activation &body, tree reference)
 {
+  if (reverse_storage_order_for_component_p (reference))
+    refuse (body, DAVIT_REASON_TYPE, "the reversed byte order");
+  if (!ADDR_SPACE_GENERIC_P (TYPE_ADDR_SPACE (TREE_TYPE (reference))))
+    refuse (body, DAVIT_REASON_TYPE, "the address space");
   if (handled_component_p (reference))
     {
       ir_node *base = reference_address (body, TREE_OPERAND (reference, 0));
@@ -386,7 +392,7 @@ void
 copy_string (activation &body, memory_place to, tree type, tree string)
 {
   ir_builder *b = body.b;
-  memory_layout element = element_layout (b->fn->arena, type, true);
+  memory_layout element = element_layout (b->fn->arena, type);
   int64_t size = int_size_in_bytes (type);
   int64_t given = std::min<int64_t> (size, TREE_STRING_LENGTH (string));
   memory_copy (b, to, address_of (body, string), ir_i64 (b, given), element);
@@ -403,6 +409,29 @@ temporary (activation &body, ir_block *block, tree type, const char *name)
   return { ir_local_in (body.job.fn, block, bytes->imm, name), name };
 }
 
+/* Copies of a local may lie end to end, from an address that is aligned to
+   IR_LOCAL_ALIGNMENT.  */
+void
+require_alignment (activation &body, ir_node *local, unsigned bytes)
+{
+  const ir_node *size = ir_operand (local, 0);
+  if (bytes > IR_LOCAL_ALIGNMENT
+      || (size->op == IR_CONST ? size->imm % bytes != 0
+                               : bytes > sizeof (int64_t)))
+    body.job.aligned_locals.emplace_back (local, bytes);
+}
+
+void
+align_locals (translation &job)
+{
+  for (const auto &wanted : job.aligned_locals)
+    {
+      ir_node *local = wanted.first;
+      if (local->block && object_find_use (job.fn, local).escapes)
+        object_align (job.fn, local, wanted.second);
+    }
+}
+
 ir_node *
 assume_range (ir_builder *b, ir_node *value, int64_t lower, int64_t upper)
 {
@@ -414,12 +443,6 @@ assume_range (ir_builder *b, ir_node *value, int64_t lower, int64_t upper)
 memory_place
 address_of (activation &body, tree reference)
 {
-  if (reverse_storage_order_for_component_p (reference)
-      || (TREE_CODE (reference) == MEM_REF
-          && REF_REVERSE_STORAGE_ORDER (reference)))
-    refuse (body, DAVIT_REASON_TYPE, "the reversed byte order");
-  if (!ADDR_SPACE_GENERIC_P (TYPE_ADDR_SPACE (TREE_TYPE (reference))))
-    refuse (body, DAVIT_REASON_TYPE, "the address space");
   return { reference_address (body, reference),
            source_name (body.job.fn->arena, reference) };
 }
@@ -470,9 +493,6 @@ copy_aggregate (activation &body, memory_place to, tree type, tree source)
   else
     bytes = size_of (body, type);
 
-  /* A variable's padding holds nothing, and would keep it in memory.  */
-  tree base = get_base_address (source);
-  bool with_padding = !base || !auto_var_p (base);
   /* GCC makes an array of bytes of what memcpy is given.  */
   bool is_bytes = TREE_CODE (source) == MEM_REF
                   && TREE_CODE (type) == ARRAY_TYPE
@@ -482,8 +502,7 @@ copy_aggregate (activation &body, memory_place to, tree type, tree source)
   tree parts = is_bytes
                    ? TREE_TYPE (TREE_OPERAND (TREE_OPERAND (source, 0), 0))
                    : type;
-  memory_layout element
-      = element_layout (b->fn->arena, parts, with_padding || is_bytes);
+  memory_layout element = element_layout (b->fn->arena, parts);
   if (TREE_CODE (source) == CONSTRUCTOR)
     memory_fill (b, to, ir_const (b->fn, IR_I8, 0), bytes, element);
   else if (TREE_CODE (source) == STRING_CST)
@@ -498,7 +517,7 @@ copy_from_temporary (activation &body, tree target, memory_place from)
   tree type = TREE_TYPE (target);
   memory_place to = address_of (body, target);
   memory_copy (body.b, to, from, size_of (body, type),
-               element_layout (body.job.fn->arena, type, false));
+               element_layout (body.job.fn->arena, type));
 }
 
 } // namespace davit

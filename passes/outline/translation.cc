@@ -5,6 +5,7 @@
 
 #include <target.h>
 
+#include "passes/outline/fortify.h"
 #include "plugin/ranges.h"
 
 namespace davit
@@ -152,6 +153,8 @@ translate_region (translation &job)
     refuse (kernel, DAVIT_REASON_TARGET, "a -m option");
   else
     translate_body (kernel);
+  if (!job.is_checking && !job.blocker)
+    keep_sizes_after (kernel);
   apply_fences (job);
   job.kernel_names = std::move (kernel.names);
 }
@@ -295,6 +298,15 @@ live_in (activation &kernel, tree name)
   for (unsigned i = 0; i < lane_count (TREE_TYPE (name)); i++)
     value.push_back (new_input (job, type, lane_of (name, i)));
   return kernel.names[name] = value;
+}
+
+void
+leave_open (activation &body, const gimple *statement,
+            open_statement::remedy how, tree value)
+{
+  if (!body.job.options.relaxed && gimple_get_lhs (statement))
+    body.job.open_statements.push_back (
+        { body.fun, const_cast<gimple *> (statement), how, value });
 }
 
 } // namespace davit

@@ -14,6 +14,7 @@
 #include "passes/grid.h"
 #include "passes/outline/helpers.h"
 #include "passes/outline/region.h"
+#include "passes/outline/settle.h"
 #include "passes/outline/types.h"
 #include "plugin/kernel.h"
 
@@ -52,6 +53,14 @@ struct translation
   /* Whether the author vouches for the iterations around the statement.  */
   bool vouched = false;
   bool has_fence = false;
+  /* Whether the original loops have checks or counters that GCC adds later. */
+  bool is_instrumented = false;
+  /* The built-in function by which fortified calls ask for sizes.  */
+  tree size_query = NULL_TREE;
+  /* The `local's that need more alignment than their size gives them.  */
+  std::vector<std::pair<ir_node *, unsigned>> aligned_locals;
+  /* What must be rewritten in the original loops, so that they agree.  */
+  std::vector<open_statement> open_statements;
   /* The loops that the source has, unlike those of a `memset'.  */
   std::set<const ir_node *> source_loops;
   /* Whether the IR is only for checking static assertions and prints, and the
@@ -130,6 +139,11 @@ ir_node *address_input (activation &, tree decl);
 /* The value of the SSA name NAME, which is set before the region.  */
 lanes live_in (activation &, tree name);
 
+/* Asks that the original's STATEMENT be settled by HOW, unless the kernel is
+   relaxed.  */
+void leave_open (activation &, const gimple *statement,
+                 open_statement::remedy how, tree value = NULL_TREE);
+
 /* control.cc  */
 
 void translate_body (activation &);
@@ -180,6 +194,13 @@ void copy_from_temporary (activation &, tree target, memory_place from);
 /* Fresh memory for a TYPE, until BLOCK ends.  */
 memory_place temporary (activation &, ir_block *block, tree type,
                         const char *name);
+
+/* Notes that the program may rely on LOCAL's being aligned to BYTES.  */
+void require_alignment (activation &, ir_node *local, unsigned bytes);
+
+/* Sees to that, for the locals whose addresses the program can see.  The IR
+   must be in SSA form.  */
+void align_locals (translation &);
 
 /* The integer VALUE, known to lie between LOWER and UPPER, signed.  */
 ir_node *assume_range (ir_builder *, ir_node *value, int64_t lower,
@@ -241,9 +262,17 @@ bool translate_builtin (activation &, const gcall *call);
 /* The same for the functions of <math.h> and <complex.h>.  */
 bool translate_math (activation &, const gcall *call);
 
-/* Does to the calls of libm with constant arguments what GCC does to the
-   original's.  Returns whether it changed any.  */
-bool fold_math (translation &);
+/* If STATEMENT, an inexact call or operation, has a constant result, sets that
+   and returns true.  Otherwise the original will not come to have one.  */
+bool translate_as_constant (activation &, const gimple *statement);
+
+/* Notes that STATEMENT, of the original, is to break ties as OP does, which is
+   IR_FMIN or IR_FMAX.  */
+void settle_tie (activation &, const gimple *statement, ir_op op);
+
+/* In a relaxed kernel, turns small whole powers into products.  Returns
+   whether it changed any.  */
+bool fold_powers (translation &);
 
 } // namespace davit
 

@@ -51,59 +51,48 @@ float_type (tree type)
 
 /* Layouts.  */
 
-void add_pieces (arena *, memory_layout &, tree type, int64_t offset,
-                 bool with_padding);
+void add_pieces (arena *, memory_layout &, tree type, int64_t offset);
 
 void
-add_repeated (arena *memory, memory_layout &layout, tree type, int64_t offset,
-              bool with_padding)
+add_repeated (arena *memory, memory_layout &layout, tree type, int64_t offset)
 {
   int64_t end = offset + int_size_in_bytes (type);
   int64_t step = int_size_in_bytes (TREE_TYPE (type));
   for (; step > 0 && offset < end && layout.pieces.count <= max_pieces;
        offset += step)
-    add_pieces (memory, layout, TREE_TYPE (type), offset, with_padding);
+    add_pieces (memory, layout, TREE_TYPE (type), offset);
 }
 
 void
-add_fields (arena *memory, memory_layout &layout, tree type, int64_t offset,
-            bool with_padding)
+add_fields (arena *memory, memory_layout &layout, tree type, int64_t offset)
 {
   int64_t done = offset;
-  bool gap_has_bits = false;
-  auto close_gap = [&] (int64_t end) {
-    if (with_padding || gap_has_bits)
-      memory_cover (memory, &layout, done, end);
-    gap_has_bits = false;
-  };
   for (tree field = TYPE_FIELDS (type); field; field = DECL_CHAIN (field))
     {
       if (TREE_CODE (field) != FIELD_DECL)
         continue;
-      gap_has_bits |= DECL_BIT_FIELD_TYPE (field) != NULL_TREE;
       int64_t size = int_size_in_bytes (TREE_TYPE (field));
       if (DECL_BIT_FIELD_TYPE (field) || size <= 0)
         continue;
       int64_t start = offset + int_byte_position (field);
-      close_gap (start);
-      add_pieces (memory, layout, TREE_TYPE (field), start, with_padding);
+      memory_cover (memory, &layout, done, start);
+      add_pieces (memory, layout, TREE_TYPE (field), start);
       done = start + size;
     }
-  close_gap (offset + int_size_in_bytes (type));
+  memory_cover (memory, &layout, done, offset + int_size_in_bytes (type));
 }
 
 void
-add_pieces (arena *memory, memory_layout &layout, tree type, int64_t offset,
-            bool with_padding)
+add_pieces (arena *memory, memory_layout &layout, tree type, int64_t offset)
 {
   int64_t size = int_size_in_bytes (type);
   ir_type scalar = scalar_type (type);
   if (size > int64_t (max_pieces * sizeof (int64_t)))
     memory_cover (memory, &layout, 0, (max_pieces + 1) * sizeof (int64_t));
   else if (TREE_CODE (type) == RECORD_TYPE)
-    add_fields (memory, layout, type, offset, with_padding);
+    add_fields (memory, layout, type, offset);
   else if (TREE_CODE (type) == ARRAY_TYPE || lane_type (type) != type)
-    add_repeated (memory, layout, type, offset, with_padding);
+    add_repeated (memory, layout, type, offset);
   /* A long double is copied with its unused bytes.  */
   else if (scalar == IR_VOID || scalar == IR_BOOL || scalar == IR_FLONG)
     memory_cover (memory, &layout, offset, offset + size);
@@ -265,14 +254,6 @@ scalar_constant (ir_function *fn, tree value)
 }
 
 tree
-tree_constant (tree type, const ir_node *constant)
-{
-  return native_interpret_expr (
-      type, reinterpret_cast<const unsigned char *> (&constant->imm),
-      sizeof constant->imm);
-}
-
-tree
 raw_access (tree pointer, int64_t offset, tree type)
 {
   tree any = build_pointer_type_for_mode (char_type_node, ptr_mode, true);
@@ -283,14 +264,14 @@ raw_access (tree pointer, int64_t offset, tree type)
 }
 
 memory_layout
-element_layout (arena *memory, tree type, bool with_padding)
+element_layout (arena *memory, tree type)
 {
   type = strip_array_types (type);
   memory_layout layout = {};
   if (!COMPLETE_TYPE_P (type) || int_size_in_bytes (type) <= 0)
     return layout;
   layout.size = int_size_in_bytes (type);
-  add_pieces (memory, layout, type, 0, with_padding);
+  add_pieces (memory, layout, type, 0);
   return layout.pieces.count <= max_pieces ? layout : memory_layout{};
 }
 

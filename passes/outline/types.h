@@ -36,16 +36,13 @@ ir_op extension_of (tree type);
 /* VALUE, an INTEGER_CST or REAL_CST of a type that the IR has.  */
 ir_node *scalar_constant (ir_function *, tree value);
 
-/* The reverse, as a TYPE.  */
-tree tree_constant (tree type, const ir_node *constant);
-
 /* The TYPE that lies OFFSET bytes past POINTER, whatever its declared type and
    its alignment.  */
 tree raw_access (tree pointer, int64_t offset, tree type);
 
-/* One element of an array of TYPE, or of TYPE if it is an array.  Padding is
-   left out unless WITH_PADDING.  */
-memory_layout element_layout (arena *, tree type, bool with_padding);
+/* One element, with its padding, of an array of TYPE, or of TYPE if it is an
+   array.  */
+memory_layout element_layout (arena *, tree type);
 
 ir_location source_location (arena *, location_t);
 

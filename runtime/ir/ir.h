@@ -25,7 +25,8 @@ typedef enum ir_op
 
 enum
 {
-  IR_OP_LIMIT = 256
+  IR_OP_LIMIT = 256,
+  IR_LOCAL_ALIGNMENT = 64
 };
 
 enum ir_flag

@@ -83,6 +83,18 @@ idiom_fraction (ir_builder *b, ir_node *value)
 }
 
 ir_node *
+idiom_unsigned_long (ir_builder *b, ir_node *value)
+{
+  ir_node *limit = number_like (b, value, 0x1p63L);
+  ir_node *is_large = ir_binary (b, IR_FLE, limit, value);
+  ir_node *excess = ir_select (b, is_large, limit, number_like (b, value, 0));
+  return ir_binary (
+      b, IR_XOR,
+      ir_convert (b, IR_FTOSI, IR_I64, ir_binary (b, IR_FSUB, value, excess)),
+      ir_select (b, is_large, ir_i64 (b, INT64_MIN), ir_i64 (b, 0)));
+}
+
+ir_node *
 idiom_power (ir_builder *b, ir_node *base, int exponent)
 {
   if (exponent < 0)

@@ -22,6 +22,9 @@ ir_node *idiom_signbit (ir_builder *, ir_node *);
 /* What modf returns.  */
 ir_node *idiom_fraction (ir_builder *, ir_node *);
 
+/* The float VALUE as an unsigned i64, by a conversion that has a sign.  */
+ir_node *idiom_unsigned_long (ir_builder *, ir_node *value);
+
 /* BASE multiplied by itself EXPONENT times, by repeated squaring.  */
 ir_node *idiom_power (ir_builder *, ir_node *base, int exponent);
 

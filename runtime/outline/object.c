@@ -3,6 +3,8 @@
 
 #include "outline/object.h"
 
+#include "opt/edit.h"
+
 enum
 {
   /* Each field may become a slot of the frame.  */
@@ -75,4 +77,20 @@ object_find_use (ir_function *fn, ir_node *object)
       }
   use.is_fields &= !use.escapes;
   return use;
+}
+
+void
+object_align (ir_function *fn, ir_node *local, unsigned bytes)
+{
+  ir_builder b = ir_before (fn, local);
+  ir_node *size
+      = edit_exact (&b, IR_ADD, ir_operand (local, 0), ir_i64 (&b, bytes - 1));
+  ir_node *room = IR_EMIT (&b, IR_LOCAL, IR_PTR, size);
+  room->name = local->name;
+  ir_node *negated = ir_binary (&b, IR_SUB, ir_i64 (&b, 0),
+                                ir_convert (&b, IR_BITCAST, IR_I64, room));
+  ir_replace (local,
+              ir_binary (&b, IR_PTRADD, room,
+                         ir_binary_imm (&b, IR_AND, negated, bytes - 1)));
+  ir_remove (local);
 }

@@ -23,7 +23,10 @@ typedef struct object_use
   VEC (object_field) fields;
 } object_use;
 
-/* What FN does with OBJECT, an `input' with an extent.  */
+/* What FN does with OBJECT, a `local' or an `input'.  */
 object_use object_find_use (ir_function *fn, ir_node *object);
+
+/* Makes the uses of LOCAL see an address that is aligned to BYTES.  */
+void object_align (ir_function *fn, ir_node *local, unsigned bytes);
 
 #endif

@@ -181,6 +181,28 @@ float_to_integer (rewriter *r, const ir_node *node)
   return ir_select (b, with_number (b, IR_FLT, value, 0x1p31L), small, large);
 }
 
+/* Taking off a multiple of 2^32 is exact.  What does not fit 64 bits converts
+   to the least i64, whose low half is zero.  */
+ir_node *
+convert_modulo (rewriter *r, ir_node *node)
+{
+  if (!ir_is_vector (node->type) || !cpu_is_x86 (r->target)
+      || r->target->isa == CPU_AVX512)
+    return NULL;
+  ir_builder *b = r->b;
+  ir_node *value = ir_operand (ir_operand (node, 0), 0);
+  ir_node *fits
+      = with_number (b, IR_FLT, ir_unary (b, IR_FABS, value), 0x1p63L);
+  value = ir_select (b, fits, value, ir_const (b->fn, value->type, 0));
+  if (ir_bits (value->type) == 64)
+    value = ir_unary (b, IR_FTRUNC, value);
+  ir_node *turns
+      = ir_unary (b, IR_RINT, with_number (b, IR_FMUL, value, 0x1p-32L));
+  return ir_convert (
+      b, IR_FTOSI, node->type,
+      ir_binary (b, IR_FSUB, value, with_number (b, IR_FMUL, turns, 0x1p32L)));
+}
+
 ir_node *
 expand_conversion (rewriter *r, ir_node *node)
 {

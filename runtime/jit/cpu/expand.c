@@ -181,6 +181,9 @@ expand_rule (rewriter *r, ir_node *node)
     return NULL;
   if (node->type == IR_F16 || ir_operand (node, 0)->type == IR_F16)
     return expand_half (r, node);
+  if (node->op == IR_TRUNC && ir_bits (node->type) == 32
+      && ir_operand (node, 0)->op == IR_FTOSI)
+    return convert_modulo (r, node);
   if (node->op == IR_TRUNC && ir_is_int (node->type))
     return !cpu_is_x86 (r->target) ? NULL : x86_narrow_sum (r, node);
   if (ir_is_extension (node) || node->op == IR_TRUNC)

@@ -19,6 +19,9 @@ ir_node *expand_float (rewriter *, ir_node *);
 /* `sitof', `uitof', `ftosi' and `ftoui'.  */
 ir_node *expand_conversion (rewriter *, ir_node *);
 
+/* `trunc' of `ftosi', to 32 bits.  */
+ir_node *convert_modulo (rewriter *, ir_node *);
+
 /* Any arithmetic or conversion that takes or gives an f16.  */
 ir_node *expand_half (rewriter *, ir_node *);
 
