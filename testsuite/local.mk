@@ -5,3 +5,7 @@ CLEAN_FOLDERS += testsuite/work
 
 check-local: all $(check_PROGRAMS)
 	@$(srcdir)/testsuite/run $(RUNFLAGS)
+
+.PHONY: check-steps
+check-steps: all
+	@$(srcdir)/testsuite/run-steps

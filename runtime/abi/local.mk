@@ -19,6 +19,9 @@ libabi_la_SOURCES = \
   runtime/abi/region.h \
   runtime/abi/signature.c \
   runtime/abi/signature.h \
+  runtime/abi/step.c \
+  runtime/abi/step.h \
+  runtime/abi/steps.def \
   runtime/abi/table.h \
   runtime/abi/view.h \
   runtime/abi/variant.h runtime/abi/device.h

@@ -7,15 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "davit-opt/nest.h"
 #include "ir/binary.h"
 #include "ir/text.h"
 #include "ir/verify.h"
+#include "jit/compile.h"
 #include "jit/cpu/cpu.h"
 
 #define SCALAR_PASS(name, function) void function (ir_function *, ir_block *);
 #define JIT_PASS(name, function) void function (jit_job *);
-#define ANALYSIS(name, function)                                              \
-  void function (ir_function *, ir_print_options *);
+#define ANALYSIS(name, function) void function (jit_job *, ir_print_options *);
 #include "davit-opt/passes.def"
 #undef SCALAR_PASS
 #undef JIT_PASS
@@ -29,7 +30,7 @@ static const struct pass
   const char *name;
   void (*scalar) (ir_function *, ir_block *);
   void (*jit) (jit_job *);
-  void (*analysis) (ir_function *, ir_print_options *);
+  void (*analysis) (jit_job *, ir_print_options *);
 } passes[] = {
 #define SCALAR_PASS(name, function) { name, .scalar = (function) },
 #define JIT_PASS(name, function) { name, .jit = (function) },
@@ -42,19 +43,21 @@ static const struct pass *const passes_end
     = passes + sizeof passes / sizeof *passes;
 
 static const char usage[]
-    = "Usage: davit-opt [OPTION]... [PASS]... FILE\n"
-      "Runs each PASS on the IR in FILE (- is the standard input), verifies\n"
-      "it after each, and prints it.  FIRST..LAST is a run of passes.\n\n"
+    = "Usage: davit-opt [OPTION]... [PASS|STEP]... FILE\n"
+      "Runs each PASS or STEP on the IR in FILE (- is the standard input),\n"
+      "verifies it after each, and prints it.  FIRST..LAST is a run of "
+      "passes.\n"
+      "A step works on the first nest.\n\n"
       "  --target=LEVEL     the CPU level (x86-64-v3)\n"
       "  --signature=FACTS  such as s5=s4,s2=16,s3=33..99,s4%16,wide,verify\n"
-      "  --disable=NAMES    optimisations to leave out, between commas\n"
+      "  --disable=NAMES    steps to leave out, as well as $DAVIT_DISABLE\n"
+      "  --optional         list the steps that can be left out\n"
       "  --output=FILE      instead of printing, write a shared object or, "
       "for\n"
       "                     a FILE that ends in .s, assembly\n"
       "  --locations        print source locations\n"
       "  --each             print the IR after each pass\n"
-      "  --help             print this\n\n"
-      "Passes:";
+      "  --help             print this\n";
 
 typedef struct driver
 {
@@ -75,11 +78,31 @@ through_binary (jit_job *job)
 static _Noreturn void
 help (void)
 {
-  fputs (usage, stdout);
+  printf ("%s\nPasses:", usage);
   for (const struct pass *pass = passes; pass < passes_end; pass++)
     printf (" %s", pass->name);
+  fputs ("\n\nSteps:", stdout);
+  for (davit_step step = DAVIT_STEP_NONE + 1; step < DAVIT_STEP_LIMIT; step++)
+    if (is_loop_step (step))
+      printf (" %s", davit_step_name (step));
   putchar ('\n');
   exit (EXIT_SUCCESS);
+}
+
+static _Noreturn void
+list_optional_steps (void)
+{
+  for (davit_step step = DAVIT_STEP_NONE + 1; step < DAVIT_STEP_LIMIT; step++)
+    if (davit_step_is_optional (step))
+      puts (davit_step_name (step));
+  exit (EXIT_SUCCESS);
+}
+
+static void
+disable (jit_job *job, const char *list, const char *source)
+{
+  if (list && !davit_steps_parse (list, source, &job->disabled))
+    exit (EXIT_FAILURE);
 }
 
 static void
@@ -96,6 +119,7 @@ parse_options (int argc, char **argv, driver *d)
       = { { "target", required_argument, NULL, 't' },
           { "signature", required_argument, NULL, 's' },
           { "disable", required_argument, NULL, 'd' },
+          { "optional", no_argument, NULL, 'O' },
           { "output", required_argument, NULL, 'o' },
           { "locations", no_argument, NULL, 'l' },
           { "each", no_argument, NULL, 'e' },
@@ -108,7 +132,9 @@ parse_options (int argc, char **argv, driver *d)
     else if (key == 's')
       parse_signature (optarg, &d->job.signature);
     else if (key == 'd')
-      d->job.disabled = optarg;
+      disable (&d->job, optarg, "davit-opt: --disable");
+    else if (key == 'O')
+      list_optional_steps ();
     else if (key == 'o')
       d->job.output = optarg;
     else if (key == 'l')
@@ -119,6 +145,7 @@ parse_options (int argc, char **argv, driver *d)
       help ();
     else
       exit (EXIT_FAILURE);
+  disable (&d->job, getenv ("DAVIT_DISABLE"), "davit-opt: DAVIT_DISABLE");
   if (!cpu_target_find (target, &d->job.target))
     error (EXIT_FAILURE, 0, "there is no CPU level '%s'", target);
   if (optind == argc)
@@ -156,9 +183,25 @@ find_pass (const struct pass *from, const char *name)
 {
   while (from < passes_end && strcmp (from->name, name) != 0)
     from++;
+  if (from == passes_end && davit_step_find (name))
+    error (EXIT_FAILURE, 0,
+           "'%s' runs only as part of another step or pass; try --help", name);
   if (from == passes_end)
     error (EXIT_FAILURE, 0, "there is no pass '%s'; try --help", name);
   return from;
+}
+
+static void
+check_after (driver *d, const char *name)
+{
+  bool is_valid = jit_verify (&d->job, name);
+  if (!is_valid || d->print_each)
+    {
+      printf ("; After %s:\n", name);
+      ir_print (stdout, d->job.fn, &d->print);
+    }
+  if (!is_valid)
+    error (EXIT_FAILURE, 0, "%s", d->job.flaw);
 }
 
 static void
@@ -169,21 +212,21 @@ run_pass (driver *d, const struct pass *pass)
   else if (pass->jit)
     pass->jit (&d->job);
   else
-    pass->analysis (d->job.fn, &d->print);
-
-  const char *cause = ir_verify (d->job.fn);
-  if (cause || d->print_each)
-    {
-      printf ("; After %s:\n", pass->name);
-      ir_print (stdout, d->job.fn, &d->print);
-    }
-  if (cause)
-    error (EXIT_FAILURE, 0, "after %s: %s", pass->name, cause);
+    pass->analysis (&d->job, &d->print);
+  check_after (d, pass->name);
 }
 
 static void
 run_passes (driver *d, char *names)
 {
+  davit_step step = davit_step_find (names);
+  if (is_loop_step (step))
+    {
+      if (!d->job.outcome.declined)
+        run_step_alone (&d->job, step);
+      check_after (d, names);
+      return;
+    }
   char *dots = strstr (names, "..");
   if (dots)
     *dots = '\0';
@@ -194,14 +237,18 @@ run_passes (driver *d, char *names)
 }
 
 static void
-print_outcome (const jit_outcome *outcome)
+print_outcome (const jit_job *job)
 {
+  const jit_outcome *outcome = &job->outcome;
+  VEC_FOR_EACH (record, outcome->log)
+    printf ("; step %s%s%s\n", davit_step_name (record->step),
+            record->detail ? ": " : "", record->detail ? record->detail : "");
   const struct davit_reason_text *reason = davit_reason_text (outcome->reason);
   if (reason)
     printf ("; %s: %s\n", outcome->declined ? "declined" : "reason",
             reason->key);
-  if (outcome->plan)
-    printf ("; plan: %s\n", outcome->plan);
+  if (jit_plan (job))
+    printf ("; plan: %s\n", jit_plan (job));
   if (outcome->ptx)
     printf ("; PTX:\n%s", outcome->ptx);
 }
@@ -220,7 +267,7 @@ main (int argc, char **argv)
     error (EXIT_FAILURE, 0, "%s", cause);
   if (!d.print_each && !d.job.output)
     ir_print (stdout, d.job.fn, &d.print);
-  print_outcome (&d.job.outcome);
+  print_outcome (&d.job);
   arena_free (memory);
   return fflush (stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -3,10 +3,17 @@
 
 #include "abi/region.h"
 #include "ir/text.h"
-#include "jit/compile.h"
+#include "jit/job.h"
 #include "opt/narrow.h"
 #include "opt/opt.h"
+#include "opt/range-print.h"
 #include "opt/survey.h"
+
+void
+annotate_ranges (jit_job *job, ir_print_options *options)
+{
+  range_annotate (job->fn, options);
+}
 
 void
 peek_outermost_loops (ir_function *fn, ir_block *scope)

@@ -338,7 +338,7 @@ parse_attributes (parser *p, ir_node *node)
   for (;;)
     if (accept_key (p, ir_imm_key (node->op)))
       node->imm = node->op == IR_ATOMIC ? parse_op (p) : parse_imm (p);
-    else if (accept_key (p, "extent"))
+    else if (accept_key (p, ir_attribute_key (node->op)))
       node->extent = (uint64_t)parse_integer (p);
     else if (accept_key (p, "picks"))
       node->picks = parse_picks (p, ir_lanes (node->type));

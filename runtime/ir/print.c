@@ -260,7 +260,8 @@ print_attributes (printer *p, const ir_node *node)
 {
   print_imm (p->out, node);
   if (node->extent)
-    fprintf (p->out, " extent=%" PRIu64, node->extent);
+    fprintf (p->out, " %s=%" PRId64, ir_attribute_key (node->op),
+             (int64_t)node->extent);
   if (node->op == IR_SHUFFLE && node->picks)
     {
       for (unsigned i = 0; i < ir_lanes (node->type); i++)

@@ -43,8 +43,27 @@ ir_imm_key (ir_op op)
           [IR_DECLINE] = "reason",   [IR_NOTE] = "reason",
           [IR_PARAMETER] = "number", [IR_ATOMIC] = "op",
           [IR_SERVICE] = "member",   [IR_TRACE] = "event",
-          [IR_LAUNCH] = "threads" };
+          [IR_LAUNCH] = "threads",   [IR_GUARD] = "reason" };
   return keys[op];
+}
+
+const char *
+ir_attribute_key (ir_op op)
+{
+  switch (op)
+    {
+    case IR_FOR:
+    case IR_WHILE:
+      return "unroll";
+    case IR_LOAD:
+    case IR_STORE:
+    case IR_ATOMIC:
+      return "scope";
+    case IR_LAUNCH:
+      return "min_blocks";
+    default:
+      return "bytes";
+    }
 }
 
 const char *

@@ -418,6 +418,9 @@ check_special (const ir_node *node)
     case IR_GRAIN:
     case IR_TRACE:
       return check_types (node, IR_I64, 0, NULL);
+    case IR_GUARD:
+      REQUIRE (node->imm > 0 && node->imm <= INT32_MAX, "has no reason");
+      return check_types (node, IR_VOID, 1, (ir_type[]){ IR_BOOL });
     case IR_DECLINE:
     case IR_NOTE:
       REQUIRE (node->imm > 0 && node->imm <= INT32_MAX, "has no reason");
@@ -447,7 +450,7 @@ allowed_flags (ir_op op)
     [IR_ATOMIC] = IR_UNORDERED,
     [IR_FOR] = IR_INDEPENDENT | IR_RARE | IR_UNROLLED | IR_STRIPS,
     [IR_WHILE] = IR_INDEPENDENT | IR_RARE,
-    [IR_IF] = IR_RARE,
+    [IR_IF] = IR_RARE | IR_VERSIONED,
   };
   return flags[op];
 }

@@ -1,8 +1,6 @@
 /* The scalar passes, as davit-jit runs them before and after the nests.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include <string.h>
-
 #include "jit/passes.h"
 #include "opt/alias.h"
 #include "opt/narrow.h"
@@ -14,7 +12,7 @@ prepare_loops (jit_job *job, ir_block *scope)
   ir_function *fn = job->fn;
   opt_simplify (fn, scope);
   opt_count_loops (fn, scope);
-  if (jit_enabled (job, "unroll"))
+  if (jit_enabled (job, DAVIT_STEP_UNROLL))
     opt_unroll_small (fn, scope);
   opt_simplify (fn, scope);
   opt_promote_locals (fn, scope);
@@ -59,14 +57,8 @@ narrow (jit_job *job)
   ir_function *fn = job->fn;
   ir_nodes narrowed = opt_narrow (fn, fn->body, job->target.vector_bytes);
   VEC_FOR_EACH (node, narrowed)
-    {
-      const char *note = arena_printf (fn->arena, "; line %u: narrowed",
-                                       (*node)->location.line);
-      if (job->outcome.plan && (*node)->location.line
-          && !strstr (job->outcome.plan, note))
-        job->outcome.plan
-            = arena_printf (fn->arena, "%s%s", job->outcome.plan, note);
-    }
+    if ((*node)->location.line)
+      jit_record (job, DAVIT_STEP_NARROW, *node, "narrowed");
 }
 
 void
@@ -74,10 +66,9 @@ jit_clean_up (jit_job *job)
 {
   ir_function *fn = job->fn;
   opt_simplify (fn, fn->body);
-  bool narrows = jit_enabled (job, "narrow");
-  if (narrows)
+  if (jit_enabled (job, DAVIT_STEP_NARROW))
     narrow (job);
-  if (narrows && jit_enabled (job, "divide"))
+  if (jit_enabled (job, DAVIT_STEP_DIVIDE))
     opt_expand_divisions (fn, fn->body);
   opt_hoist_invariants (fn, fn->body);
   opt_simplify (fn, fn->body);

@@ -3,11 +3,9 @@
 
 #include "jit/compile.h"
 
-#include <time.h>
-
-#include "ir/text.h"
-#include "ir/verify.h"
 #include "jit/cpu/cpu.h"
+#include "jit/gpu/offload.h"
+#include "jit/nest/pipeline.h"
 #include "jit/passes.h"
 #include "jit/sketch.h"
 
@@ -21,23 +19,18 @@ static const struct
 #undef JIT_PASS
 };
 
-static void
-dump_title (const jit_job *job, const char *title)
+/* The one place that asks which device a job is for.  */
+const loop_pipeline *
+jit_pipeline (const jit_job *job)
 {
-  if (job->dump)
-    fprintf (job->dump, "\n;; after %s, at %ld ms\n", title,
-             (long)(clock () / (CLOCKS_PER_SEC / 1000)));
+  return job->signature.flags & DAVIT_SIGNATURE_CUDA ? &gpu_pipeline
+                                                     : &cpu_pipeline;
 }
 
 void
-jit_dump (const jit_job *job, const char *title)
+jit_map_region (jit_job *job)
 {
-  dump_title (job, title);
-  if (job->dump)
-    {
-      ir_print (job->dump, job->fn, NULL);
-      fflush (job->dump);
-    }
+  jit_pipeline (job)->map_region (job);
 }
 
 const char *
@@ -48,16 +41,14 @@ jit_compile (jit_job *job)
     {
       passes[i].run (job);
       jit_dump (job, passes[i].name);
-      const char *flaw = ir_verify (job->fn);
-      if (flaw)
-        return arena_printf (job->fn->arena, "after %s: %s", passes[i].name,
-                             flaw);
+      if (!jit_verify (job, passes[i].name))
+        return job->flaw;
       if (job->outcome.declined)
         return NULL;
       if (job->dump && passes[i].run == jit_clean_up)
         fprintf (job->dump, "\n;; schedule\n%s", sketch_schedule (job->fn));
     }
   const char *error = cpu_emit (job);
-  dump_title (job, "libgccjit");
+  jit_dump_title (job, "libgccjit");
   return error;
 }

@@ -4,7 +4,10 @@ libjit_la_SOURCES = \
   runtime/jit/cleanup.c \
   runtime/jit/compile.c \
   runtime/jit/compile.h \
-  runtime/jit/enabled.c \
+  runtime/jit/device.c \
+  runtime/jit/device.h \
+  runtime/jit/job.c \
+  runtime/jit/job.h \
   runtime/jit/nest/apply.c \
   runtime/jit/nest/assertions.c \
   runtime/jit/nest/borders.c \
@@ -49,6 +52,8 @@ libjit_la_SOURCES = \
   runtime/jit/nest/pack.c \
   runtime/jit/nest/pieces.c \
   runtime/jit/nest/pieces.h \
+  runtime/jit/nest/pipeline.c \
+  runtime/jit/nest/pipeline.h \
   runtime/jit/nest/plan.c \
   runtime/jit/nest/plan.h \
   runtime/jit/nest/poly.c \
@@ -70,6 +75,9 @@ libjit_la_SOURCES = \
   runtime/jit/nest/split.c \
   runtime/jit/nest/stage.c \
   runtime/jit/nest/stage.h \
+  runtime/jit/nest/steps.c \
+  runtime/jit/nest/steps.def \
+  runtime/jit/nest/steps.h \
   runtime/jit/nest/strides.c \
   runtime/jit/nest/strips.c \
   runtime/jit/nest/strips.h \

@@ -151,6 +151,7 @@ complete_order (arena *memory, jit_order *order)
   if (!davit_signature_parse (key->signature, key->info->slot_count,
                               &order->signature))
     refuse ("bad signature ", key->signature);
+  davit_steps_parse (key->disabled, "davit-jit: --disable", &order->disabled);
 }
 
 /* Sheds what came from the program that started this one: its ways with

@@ -152,7 +152,8 @@ describe_outcome (maker *self, const jit_job *job)
   numbers->reason_line = outcome->reason_location.line;
   numbers->index_bits = outcome->index_bits;
   numbers->lanes = outcome->lanes ? outcome->lanes : 1;
-  self->entry.texts[DAVIT_ENTRY_PLAN] = outcome->plan ? outcome->plan : "";
+  const char *plan = jit_plan (job);
+  self->entry.texts[DAVIT_ENTRY_PLAN] = plan ? plan : "";
   if (outcome->declined)
     return true;
   self->entry.image
@@ -172,7 +173,7 @@ compile_and_publish (maker *self)
     .signature = order->signature,
     .symbol = self->entry.texts[DAVIT_ENTRY_SYMBOL],
     .output = arena_printf (self->arena, "%s/variant.so", self->workshop),
-    .disabled = order->key.disabled,
+    .disabled = order->disabled,
     .dump = order->dump ? fopen (order->dump, "ae") : NULL,
   };
   cpu_target_find (order->key.cpu, &job.target);

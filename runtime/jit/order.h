@@ -6,12 +6,14 @@
 
 #include "abi/compiler.h"
 #include "abi/signature.h"
+#include "abi/step.h"
 #include "jit/store.h"
 
 typedef struct jit_order
 {
   struct davit_key key;
   struct davit_signature signature;
+  struct davit_step_set disabled;
   uint64_t stamp;
   const char *dump; /* A file to append the passes' IR to, or null.  */
 } jit_order;

@@ -4,7 +4,7 @@
 #ifndef DAVIT_JIT_PASSES_H
 #define DAVIT_JIT_PASSES_H
 
-#include "jit/compile.h"
+#include "jit/job.h"
 
 #define JIT_PASS(name, function) void function (jit_job *);
 #include "jit/passes.def"
@@ -12,8 +12,5 @@
 
 /* Simplifies SCOPE, counts its loops and unrolls the small ones.  */
 void prepare_loops (jit_job *, ir_block *scope);
-
-/* Writes the function to the job's dump, if it has one.  */
-void jit_dump (const jit_job *, const char *title);
 
 #endif

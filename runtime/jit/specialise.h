@@ -5,7 +5,7 @@
 #define DAVIT_JIT_SPECIALISE_H
 
 #include "ir/build.h"
-#include "jit/compile.h"
+#include "jit/job.h"
 
 /* The value of TYPE in frame slot SLOT, with what the signature says about it
    built in at B.  Null if the signature says nothing.  */

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "abi/path.h"
+#include "abi/step.h"
 #include "lib/process.h"
 
 enum
@@ -24,19 +25,6 @@ settings_number (const char *name)
   const char *text = davit_variable (name);
   long number = text ? strtol (text, NULL, 10) : 0;
   return number <= 0 ? 0 : number < INT_MAX ? (int)number : INT_MAX;
-}
-
-static bool
-list_has (const char *list, const char *word)
-{
-  for (const char *item = list; *item; item += *item == ',')
-    {
-      size_t length = strcspn (item, ",");
-      if (length == strlen (word) && strncmp (item, word, length) == 0)
-        return true;
-      item += length;
-    }
-  return false;
 }
 
 /* The program may overwrite its environment or change its directory, so the
@@ -74,7 +62,9 @@ read_once (void)
   const char *disabled = read_text ("DAVIT_DISABLE", strdup);
   int seconds = settings_number ("DAVIT_COMPILE_SECONDS");
   settings.disabled = disabled ? disabled : "";
-  settings.specialise = !list_has (settings.disabled, "specialise");
+  struct davit_step_set steps = { 0 };
+  davit_steps_parse (settings.disabled, "davit: DAVIT_DISABLE", &steps);
+  settings.specialise = !steps.has[DAVIT_STEP_SPECIALISE];
   settings.off = device && strcmp (device, "off") == 0;
   settings.allows_cuda = !settings.off && !(device && !strcmp (device, "cpu"));
   settings.prefers_cuda = device && strcmp (device, "cuda") == 0;

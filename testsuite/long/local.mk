@@ -68,5 +68,5 @@ check-ranges: all
 	  $(srcdir)/testsuite/run unit/opt/range-rules.c
 
 check-long:
-	@$(MAKE) $(AM_MAKEFLAGS) -j1 --keep-going check-matrix $(long_suites) \
+	@$(MAKE) $(AM_MAKEFLAGS) -j1 --keep-going check-steps check-matrix $(long_suites) \
 	  check-ranges check-torchgen check-gpu-kit

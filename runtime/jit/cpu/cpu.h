@@ -6,7 +6,7 @@
 #ifndef DAVIT_JIT_CPU_CPU_H
 #define DAVIT_JIT_CPU_CPU_H
 
-#include "jit/compile.h"
+#include "jit/job.h"
 
 #define CPU_PASS(name, function) void function (jit_job *);
 #include "jit/cpu/passes.def"

@@ -188,7 +188,7 @@ fold_products (rewriter *r, ir_node *term)
 void
 cpu_fold_sums (jit_job *job)
 {
-  if (!cpu_is_x86 (&job->target) || !jit_enabled (job, "sums"))
+  if (!cpu_is_x86 (&job->target) || !jit_enabled (job, DAVIT_STEP_SUMS))
     return;
   ir_function *fn = job->fn;
   tally t = find_totals (fn);

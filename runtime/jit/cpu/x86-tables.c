@@ -226,7 +226,7 @@ cpu_permute_tables (jit_job *job)
   IR_FOR_EACH_NESTED (node, fn->body)
     {
       if (node->op != IR_GATHER || node->imm * 8 != ir_bits (node->type)
-          || !jit_enabled (job, "tables"))
+          || !jit_enabled (job, DAVIT_STEP_TABLES))
         continue;
       value_range range = range_of (r.ranges, ir_operand (node, 1));
       if (range.lower < INT32_MIN || range.upper > INT32_MAX
@@ -235,6 +235,7 @@ cpu_permute_tables (jit_job *job)
         continue;
       b = ir_before (fn, node);
       replace_gather (&r, node, range);
+      jit_record (job, DAVIT_STEP_TABLES, node, "a table in registers");
       VEC_PUSH (fn->arena, replaced, node);
     }
   VEC_FOR_EACH (gather, replaced)

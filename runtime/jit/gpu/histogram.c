@@ -151,7 +151,7 @@ void
 count_in_shared_memory (kernel *k, ir_node *loop)
 {
   nest *n = k->nest;
-  if (!jit_enabled (n->job, "privatise") || !only_counts (loop))
+  if (!jit_enabled (n->job, DAVIT_STEP_HISTOGRAMS) || !only_counts (loop))
     return;
   counter c = { k, .loop = loop };
   ir_nodes updates = { 0 };

@@ -5,7 +5,7 @@
 #define DAVIT_JIT_GPU_HOST_H
 
 #include "ir/build.h"
-#include "jit/compile.h"
+#include "jit/job.h"
 
 void decline_unless (ir_builder *, ir_node *condition, davit_reason);
 

@@ -136,7 +136,7 @@ empty_block (const ir_block *block)
 static bool
 launch_in_style (nest *n, ir_node *loop, style how, ir_node *records)
 {
-  bool merges = jit_enabled (n->job, "vectorise");
+  bool merges = jit_enabled (n->job, DAVIT_STEP_VECTOR_ACCESSES);
   if (merges)
     {
       ir_node *copy = fork_loop (n, loop, ir_const (n->fn, IR_BOOL, 0)),
@@ -170,14 +170,15 @@ choose_style (band *it, style *usual, style *if_small)
 {
   nest *n = it->nest;
   const ir_block *body = ir_body (innermost (it));
-  if (jit_enabled (n->job, "tile") && is_contraction (it))
+  if (jit_enabled (n->job, DAVIT_STEP_TILE) && is_contraction (it))
     {
       *usual = BY_LARGE_TILES, *if_small = BY_SMALL_TILES;
       share_in_tiles (it, true);
       return has_few_blocks (it, FEW_TILES);
     }
   *usual = BY_THREADS, *if_small = BY_TEAMS;
-  if (!jit_enabled (n->job, "teams") || !has_work_for_team (n, body))
+  if (!jit_enabled (n->job, DAVIT_STEP_BLOCK_COOPERATIVE)
+      || !has_work_for_team (n, body))
     return NULL;
   double alone = traffic_along (n, body, it->dimensions[it->fastest].loop),
          together = traffic_in_team (n, body, NULL);
@@ -193,10 +194,13 @@ choose_style (band *it, style *usual, style *if_small)
 void
 launch_loop (nest *n, ir_node *loop)
 {
-  static const char *const words[]
-      = { [BY_THREADS] = "GPU threads",
-          [BY_TEAMS] = "a GPU block for each iteration",
-          [BY_LARGE_TILES] = "GPU tiles in shared memory" };
+  static const step_record styles[] = {
+    [BY_THREADS] = { DAVIT_STEP_MAP, .detail = "GPU threads" },
+    [BY_TEAMS] = { DAVIT_STEP_BLOCK_COOPERATIVE,
+                   .detail = "a GPU block for each iteration" },
+    [BY_LARGE_TILES]
+    = { DAVIT_STEP_TILE, .detail = "GPU tiles in shared memory" },
+  };
   ir_node *records = export_values (n, loop, loop, &loop->results);
   band it = find_band (n, loop);
   style usual, if_small;
@@ -205,7 +209,7 @@ launch_loop (nest *n, ir_node *loop)
     launch_in_style (n, fork_loop (n, loop, is_small), if_small, records);
   bool merges = launch_in_style (n, loop, usual, records);
   n->gains.threads = true;
-  nest_describe (n, loop,
-                 arena_printf (n->arena, "%s%s", words[usual],
-                               merges ? ", vector accesses" : ""));
+  nest_record_gain (n, styles[usual].step, loop, styles[usual].detail);
+  if (merges)
+    nest_record_gain (n, DAVIT_STEP_VECTOR_ACCESSES, loop, "vector accesses");
 }

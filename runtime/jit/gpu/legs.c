@@ -36,7 +36,7 @@ enum
 static bool
 keeps_legs_long (const nest *n)
 {
-  return jit_enabled (n->job, "long-legs");
+  return jit_enabled (n->job, DAVIT_STEP_LONG_CHUNKS);
 }
 
 static bool
@@ -60,7 +60,7 @@ offer_legs (buffer_set *set)
       return NULL;
     else if (ir_nested_traits (node) & (IR_READS | IR_WRITES))
       loop = node;
-  if (!loop || !set->all.count || !jit_enabled (n->job, "legs")
+  if (!loop || !set->all.count || !jit_enabled (n->job, DAVIT_STEP_CHUNKS)
       || !can_cut (n, loop))
     return NULL;
   VEC_FOR_EACH (each, set->all)

@@ -22,6 +22,7 @@ libjit_la_SOURCES += \
   runtime/jit/gpu/merge.c \
   runtime/jit/gpu/merge.h \
   runtime/jit/gpu/offload.c \
+  runtime/jit/gpu/offload.h \
   runtime/jit/gpu/order.c \
   runtime/jit/gpu/order.h \
   runtime/jit/gpu/parallel.c \

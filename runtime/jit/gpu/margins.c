@@ -202,7 +202,7 @@ round_plans
 plan_rounds (buffer_set *set)
 {
   round_plans plans = { 0 };
-  if (jit_enabled (set->nest->job, "time"))
+  if (jit_enabled (set->nest->job, DAVIT_STEP_TIME_TILE))
     plan_in (set, nest_body (set->nest), &plans);
   return plans;
 }

@@ -6,6 +6,8 @@
    them run there too, as one thread, since the data may not come back before
    the region ends.  doc/gpu.md has the whole picture.  */
 
+#include "jit/gpu/offload.h"
+
 #include "jit/gpu/access.h"
 #include "jit/gpu/buffers.h"
 #include "jit/gpu/host.h"
@@ -15,11 +17,50 @@
 #include "jit/gpu/sequence.h"
 #include "jit/gpu/skew.h"
 #include "jit/nest/dependence.h"
-#include "jit/nest/guards.h"
 #include "jit/nest/optimise.h"
 #include "jit/nest/slice.h"
 #include "jit/nest/stage.h"
-#include "jit/passes.h"
+
+/* clang-format off */
+static const davit_step normalise[] = {
+  DAVIT_STEP_UNROLL_ROTATION,
+  DAVIT_STEP_WINDOWS,
+  DAVIT_STEP_HOIST_INDICES,
+  DAVIT_STEP_UNFLATTEN,
+  DAVIT_STEP_NONE,
+};
+
+static const davit_step guard[] = {
+  DAVIT_STEP_WRAP_GUARDS,
+  DAVIT_STEP_OVERLAP_GUARDS,
+  DAVIT_STEP_NONE,
+};
+
+/* A GPU's threads each make their own tests, and it pays for every launch.  So
+   it has none of the steps that cut loops to keep lanes in step.  */
+static const davit_step transform[] = {
+  DAVIT_STEP_NARROW_GUARDS,
+  DAVIT_STEP_ASSERTIONS,
+  DAVIT_STEP_INTEGER_SUMS,
+  DAVIT_STEP_STRIDES,
+  DAVIT_STEP_REDUNDANT_ACCESSES,
+  DAVIT_STEP_REMATERIALISE,
+  DAVIT_STEP_ARGMAX,
+  DAVIT_STEP_PRIVATISE,
+  DAVIT_STEP_REFOLD,
+  DAVIT_STEP_TRIANGLES,
+  DAVIT_STEP_SPLIT,
+  DAVIT_STEP_SEPARATE,
+  DAVIT_STEP_DISTRIBUTE,
+  DAVIT_STEP_SCATTER_TO_GATHER,
+  DAVIT_STEP_INTERCHANGE,
+  DAVIT_STEP_FUSE,
+  DAVIT_STEP_SCALAR_REPLACE,
+  DAVIT_STEP_EXTREMES,
+  DAVIT_STEP_FIX_DEPENDENCES,
+  DAVIT_STEP_NONE,
+};
+/* clang-format on */
 
 static obstacle
 decline (jit_job *job, obstacle problem)
@@ -57,19 +98,18 @@ move_to_device (nest *n, const debt_list *debts)
   return n->hopeless;
 }
 
-static obstacle
+static void
 map_nest (nest *n)
 {
   debt_list debts = mark_parallel_loops (n);
   obstacle foreign = find_foreign_op (n);
   /* Trying the loops inside would leave the host to run the one around.  */
   if (foreign.reason)
-    return decline (n->job, foreign);
-  if (holds_parallel_loop (n, n->stage) || skew_wavefronts (n, true))
-    return move_to_device (n, &debts);
-  return n->gains.serial.reason
-             ? n->gains.serial
-             : (obstacle){ DAVIT_REASON_NO_GAIN, n->stage->location };
+    n->hopeless = decline (n->job, foreign);
+  else if (holds_parallel_loop (n, n->stage) || skew_wavefronts (n, true))
+    n->hopeless = move_to_device (n, &debts);
+  else
+    give_up_for_no_gain (n);
 }
 
 /* What is left.  */
@@ -77,13 +117,12 @@ map_nest (nest *n)
 static obstacle
 try_as_one_thread (jit_job *job, ir_node *loop, bool unguarded)
 {
-  nest n = start_nest (job, unguarded);
+  nest n = start_nest (job, &gpu_device, unguarded);
   ir_node *wrapper = open_stage (&n, loop);
-  obstacle problem = { 0 };
+  run_steps (&n, &gpu_pipeline, normalise);
   if (!(job->signature.flags & DAVIT_SIGNATURE_SERIAL))
-    guard_against_wrapping (&n);
-  if (!unguarded)
-    problem = guard_against_overlap (&n, SPLIT_NONE);
+    run_steps (&n, &gpu_pipeline, guard);
+  obstacle problem = n.hopeless;
   n.verdicts_final = true;
   IR_FOR_EACH_NESTED (node, nest_body (&n))
     if (ir_is_loop (node))
@@ -141,14 +180,16 @@ offload_leftovers (jit_job *job)
   return (obstacle){ 0 };
 }
 
-void
-gpu_offload (jit_job *job)
+static void
+map_region (jit_job *job)
 {
-  if (!jit_is_for_gpu (job))
-    return;
-  gains total = { .lanes = 1, .plan = "one GPU thread" };
-  if (!(job->signature.flags & DAVIT_SIGNATURE_SERIAL))
-    total = optimise_nests (job, map_nest);
+  gains total = { .lanes = 1 };
+  if (job->signature.flags & DAVIT_SIGNATURE_SERIAL)
+    VEC_PUSH (job->fn->arena, total.log,
+              (step_record){ DAVIT_STEP_MAP, NULL, "one GPU thread",
+                             .is_gain = true });
+  else
+    total = optimise_nests (job, &gpu_pipeline);
   if (!job->outcome.declined)
     report_gains (job, &total);
   if (job->outcome.declined)
@@ -159,3 +200,6 @@ gpu_offload (jit_job *job)
   if (problem.reason)
     decline (job, problem);
 }
+
+const loop_pipeline gpu_pipeline
+    = { &gpu_device, normalise, guard, transform, map_nest, map_region };

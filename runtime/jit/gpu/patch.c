@@ -459,7 +459,7 @@ run_block (const patch *p, ir_builder *b, const ir_block *block,
 }
 
 void
-run_steps (patch *p, ir_builder *b, ir_node *first, ir_node *end)
+run_time_steps (patch *p, ir_builder *b, ir_node *first, ir_node *end)
 {
   const stencil *s = p->stencil;
   unsigned bytes = exchanged_bytes (s, p->size);

@@ -67,6 +67,6 @@ void for_points (const patch *, ir_builder *, ir_node *mask,
 unsigned exchanged_bytes (const stencil *, const unsigned size[AXES]);
 
 /* Runs the time steps from FIRST up to END.  */
-void run_steps (patch *, ir_builder *, ir_node *first, ir_node *end);
+void run_time_steps (patch *, ir_builder *, ir_node *first, ir_node *end);
 
 #endif

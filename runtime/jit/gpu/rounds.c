@@ -323,7 +323,7 @@ emit_rounds (const layout *l, ir_builder *b)
   in = in_kernel (&k);
   patch p = place_patch (l, &k, &in);
   load_patch (l, &p, &in, is_odd);
-  run_steps (&p, &in, first, end);
+  run_time_steps (&p, &in, first, end);
   store_patch (l, &p, &in, is_odd, is_last);
   opt_promote_locals (n->fn, ir_body (k.launch));
   opt_remove_dead (n->fn, ir_body (k.launch));
@@ -434,8 +434,8 @@ launch_rounds (const buffer_set *set, const round_plans *plans)
       emit_rounds (&l, &b);
       ir_move_before (loop, branch->blocks[1]->last);
       n->gains.threads = true;
-      nest_describe (n, loop,
-                     arena_printf (n->arena, "GPU tiles for %u time steps",
-                                   (*plan)->steps));
+      nest_record_gain (n, DAVIT_STEP_TIME_TILE, loop,
+                        arena_printf (n->arena, "GPU tiles for %u time steps",
+                                      (*plan)->steps));
     }
 }

@@ -173,7 +173,8 @@ choose_widths (band *it, bool vectors)
   const ir_node *body = innermost (it);
   bool is_flat = !holds_op (body, IR_FOR) && !holds_op (body, IR_WHILE),
        combines = body->results.count || holds_op (body, IR_ATOMIC),
-       may_block = !combines && jit_enabled (it->nest->job, "tile");
+       may_block
+       = !combines && jit_enabled (it->nest->job, DAVIT_STEP_COARSEN);
   if (holds_op (body, IR_LOCAL))
     return NULL;
   dimension *transposed

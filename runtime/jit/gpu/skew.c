@@ -84,7 +84,7 @@ run_along_diagonals (nest *n, ir_node *rows, ir_node *columns, int skew)
   ir_map_put (&map, ir_counter (columns),
               ir_binary (&b, IR_ADD, ir_lower (columns), column));
   ir_clone_contents (&b, ir_body (columns), &map);
-  nest_describe (n, rows, "a wavefront");
+  nest_record_gain (n, DAVIT_STEP_WAVEFRONT, rows, "a wavefront");
   ir_remove (rows);
 }
 

@@ -71,7 +71,7 @@ is_overtaken (nest *n, const memory_access *first, const ir_node *loop)
 bool
 is_freed_by_snapshot (nest *n, const ir_node *loop, access_list *loads)
 {
-  if (n->unguarded || !jit_enabled (n->job, "snapshots"))
+  if (n->unguarded || !jit_enabled (n->job, DAVIT_STEP_SNAPSHOTS))
     return false;
   VEC_FOR_EACH (a, n->accesses)
     if ((*a)->writes && ir_is_inside ((*a)->node, loop)
@@ -159,7 +159,7 @@ take_snapshot (const buffer_set *set, const buffer *of, ir_node *loop,
       ir_store (&b, ir_index (&b, into, ir_counter (each), ir_bytes (unit)),
                 value),
       number);
-  nest_describe (n, loop, "a snapshot");
+  nest_record_gain (n, DAVIT_STEP_SNAPSHOTS, loop, "a snapshot");
   return (snapshot){ of, loop, shift, number };
 }
 

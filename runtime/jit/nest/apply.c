@@ -17,6 +17,40 @@ enum
   COLUMN_DISCOUNT = 8
 };
 
+/* The step that PLAN takes within one thread, and its words; or no step.  */
+static step_record
+describe_within_thread (nest *n, const loop_plan *plan, unsigned lanes)
+{
+  arena *memory = n->arena;
+  if (plan->columns)
+    return (step_record){ DAVIT_STEP_TILE,
+                          .detail = arena_printf (
+                              memory, "tiles of %u rows by %u lanes",
+                              plan->tile.rows, lanes) };
+  if (plan->diagonal && lanes > 1)
+    return (step_record){ DAVIT_STEP_DIAGONALS,
+                          .detail = arena_printf (
+                              memory, "a wavefront in %u lanes", lanes) };
+  if (plan->diagonal)
+    return (step_record){ DAVIT_STEP_WAVEFRONT, .detail = "a wavefront" };
+  if (plan->time_tiles)
+    return (step_record){ DAVIT_STEP_TIME_TILE, .detail = "tiles in time" };
+  if (plan->sifts)
+    return (step_record){ DAVIT_STEP_SKIP_SCAN, .detail = "sifted" };
+  if (lanes == 1)
+    return (step_record){ 0 };
+  if (plan->vector.turn.last)
+    return (step_record){ DAVIT_STEP_SERIAL_UPDATES,
+                          .detail = arena_printf (
+                              memory, "%u lanes that update in turn", lanes) };
+  if (plan->vector.scans.count)
+    return (step_record){ DAVIT_STEP_SCANS,
+                          .detail = arena_printf (memory, "a scan in %u lanes",
+                                                  lanes) };
+  return (step_record){ DAVIT_STEP_VECTORISE,
+                        .detail = arena_printf (memory, "%u lanes", lanes) };
+}
+
 static void
 note_gain (nest *n, const loop_plan *plan)
 {
@@ -26,28 +60,12 @@ note_gain (nest *n, const loop_plan *plan)
                                     : plan->vector.lanes;
   n->gains.lanes = lanes > n->gains.lanes ? lanes : n->gains.lanes;
   n->gains.threads |= plan->threads || plan->striped;
-  const char *threads = plan->threads   ? "threads"
-                        : plan->striped ? "threads on stripes"
-                                        : NULL;
-  const char *vectors
-      = plan->columns ? arena_printf (n->arena, "tiles of %u rows by %u lanes",
-                                      plan->tile.rows, lanes)
-        : plan->diagonal && lanes > 1
-            ? arena_printf (n->arena, "a wavefront in %u lanes", lanes)
-        : plan->diagonal   ? "a wavefront"
-        : plan->time_tiles ? "tiles in time"
-        : plan->sifts      ? "sifted"
-        : lanes > 1 && plan->vector.turn.last
-            ? arena_printf (n->arena, "%u lanes that update in turn", lanes)
-        : lanes > 1 && plan->vector.scans.count
-            ? arena_printf (n->arena, "a scan in %u lanes", lanes)
-        : lanes > 1 ? arena_printf (n->arena, "%u lanes", lanes)
-                    : NULL;
-  if (threads && vectors)
-    nest_describe (n, plan->loop,
-                   arena_printf (n->arena, "%s, %s", threads, vectors));
-  else if (threads || vectors)
-    nest_describe (n, plan->loop, threads ? threads : vectors);
+  if (plan->threads || plan->striped)
+    nest_record_gain (n, DAVIT_STEP_THREADS, plan->loop,
+                      plan->threads ? "threads" : "threads on stripes");
+  step_record within = describe_within_thread (n, plan, lanes);
+  if (within.step)
+    nest_record_gain (n, within.step, plan->loop, within.detail);
 }
 
 /* Panels, and copies of locals for lanes, grow with the inner loops.  So a

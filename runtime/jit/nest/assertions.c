@@ -110,11 +110,9 @@ check_ahead (nest *n, ir_node *branch, bool truth)
 void
 check_assertions_ahead (nest *n)
 {
-  bool changed = false;
   IR_FOR_EACH_NESTED (node, nest_body (n))
     if (node->op == IR_IF
-        && is_fatal (node->blocks[0]) != is_fatal (node->blocks[1]))
-      changed |= check_ahead (n, node, is_fatal (node->blocks[1]));
-  if (changed)
-    nest_prepare (n);
+        && is_fatal (node->blocks[0]) != is_fatal (node->blocks[1])
+        && check_ahead (n, node, is_fatal (node->blocks[1])))
+      nest_record (n, DAVIT_STEP_ASSERTIONS, node, "checked ahead");
 }

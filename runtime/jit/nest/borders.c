@@ -350,7 +350,7 @@ split (nest *n, ir_node *loop)
     round++;
   if (!borders[0])
     return false;
-  if (normalise_windows (n, ir_body (loop)))
+  if (normalise_windows_in (n, ir_body (loop)))
     opt_simplify (n->fn, ir_body (loop));
 
   ir_builder *b = &s.bounds.b;
@@ -400,6 +400,7 @@ split_in (nest *n, const ir_block *block)
   VEC_FOR_EACH (loop, loops)
     if (is_candidate (n, *loop) && split (n, *loop))
       {
+        nest_record (n, DAVIT_STEP_BORDERS, *loop, "borders split off");
         nest_refresh (n);
         changed = true;
       }
@@ -411,10 +412,8 @@ split_in (nest *n, const ir_block *block)
 void
 split_borders (nest *n)
 {
-  /* A GPU has no lanes to keep in step, and would pay for more launches.  */
-  if (jit_is_for_gpu (n->job))
-    return;
   /* What was conditional may now be kept in a register.  */
-  if (split_in (n, nest_body (n)) && jit_enabled (n->job, "registers"))
+  if (split_in (n, nest_body (n))
+      && jit_enabled (n->job, DAVIT_STEP_SCALAR_REPLACE))
     promote_to_registers (n);
 }

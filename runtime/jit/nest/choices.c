@@ -132,14 +132,11 @@ carry_lookup (nest *n, ir_node *loop, unsigned number)
 void
 carry_chosen_keys (nest *n)
 {
-  bool changed = false;
   IR_FOR_EACH_NESTED (loop, nest_body (n))
     for (unsigned i = 0; is_counted (loop) && i < loop->results.count; i++)
       if (carry_lookup (n, loop, i))
         {
           nest_refresh (n);
-          changed = true;
+          nest_record (n, DAVIT_STEP_ARGMAX, loop, "an argmax");
         }
-  if (changed)
-    nest_tidy (n);
 }

@@ -264,7 +264,7 @@ lookup_steps (const lane_view *view, const memory_access *a)
   nest *n = view->nest;
   if (a->writes || !a->offset || varies (view, a->base)
       || layout_of (view, a) != LAYOUT_SCATTERED
-      || !jit_enabled (n->job, "tables"))
+      || !jit_enabled (n->job, DAVIT_STEP_TABLES))
     return 0;
   ir_int span = 0;
   POLY_FOR_EACH (term, a->offset)

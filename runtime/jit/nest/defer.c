@@ -232,6 +232,7 @@ defer_stores (nest *n)
   ir_map map = { .arena = n->arena };
   defer_in (n, nest_body (n)->first, replay,
             ir_at_end (n->fn, replay->blocks[0]), &map);
+  nest_record (n, DAVIT_STEP_DEFER_STORES, n->stage, NULL);
   nest_tidy (n);
   nest_require (n, emit_locals_fit (n, nest_body (n), LARGEST_LOG),
                 DAVIT_REASON_NO_SCRATCH, n->stage->location);

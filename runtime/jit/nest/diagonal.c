@@ -136,8 +136,8 @@ diagonal
 plan_diagonal (nest *n, const ir_node *rows, const ir_node *columns, int lag)
 {
   const diagonal scalar = { rows, columns, lag, .lanes = 1 };
-  if (!jit_enabled (n->job, "vectorise") || !jit_enabled (n->job, "diagonals")
-      || !suits_lanes (rows))
+  if (!jit_enabled (n->job, DAVIT_STEP_VECTORISE)
+      || !jit_enabled (n->job, DAVIT_STEP_DIAGONALS) || !suits_lanes (rows))
     return scalar;
   diagonal d = scalar;
   d.left_margin = 1;

@@ -328,7 +328,8 @@ cut_before (const body *bd, const statement *cut)
 {
   nest *n = bd->nest;
   ir_node *first = bd->loop;
-  if (!jit_is_for_gpu (n->job) && needs_buffer (bd, cut))
+  nest_record (n, DAVIT_STEP_DISTRIBUTE, first, "distributed");
+  if (!n->device->has_costly_launches && needs_buffer (bd, cut))
     bound_buffers (bd);
   ir_nodes crossing = crossing_values (bd, cut);
   ir_map map = { .arena = n->arena };
@@ -447,9 +448,9 @@ cut_for_parallelism (const body *bd)
            last < end && (first->serial ? last->tied : !last->serial);)
         last++;
       stretch s = measure (first, last);
-      /* On a GPU, a few values ahead of a launch do not pay for another.  */
-      bool is_minor
-          = jit_is_for_gpu (bd->nest->job) && measure (all, end).has_loop;
+      /* A few values ahead of a launch do not pay for another.  */
+      bool is_minor = bd->nest->device->has_costly_launches
+                      && measure (all, end).has_loop;
       bool is_long
           = !first->serial
             && (s.has_loop || (s.cycles >= WORTHWHILE_CYCLES && !is_minor));
@@ -544,7 +545,7 @@ hides_wavefront (nest *n, const ir_node *loop)
       || loops_in (n->arena, ir_body (rows)).count > 1
       || ir_is_inside (ir_lower (loop), rows)
       || ir_is_inside (ir_upper (loop), rows)
-      || !jit_enabled (n->job, "wavefront"))
+      || !jit_enabled (n->job, DAVIT_STEP_WAVEFRONT))
     return false;
   for (const ir_node *each = rows; each; each = each == rows ? loop : NULL)
     if (most_trips (n, each) <= SHORTEST_SIDE

@@ -138,20 +138,19 @@ try_without_nans (nest *n, ir_node *loop)
   return true;
 }
 
-static bool
+static void
 free_extremes_in (nest *n, const ir_block *block)
 {
-  bool changed = false;
   ir_nodes loops = loops_in (n->arena, block);
   VEC_FOR_EACH (loop, loops)
-    changed |= try_without_nans (n, *loop)
-               || free_extremes_in (n, ir_body (*loop));
-  return changed;
+    if (try_without_nans (n, *loop))
+      nest_record (n, DAVIT_STEP_EXTREMES, *loop, "run again after a NaN");
+    else
+      free_extremes_in (n, ir_body (*loop));
 }
 
 void
 free_float_extremes (nest *n)
 {
-  if (free_extremes_in (n, nest_body (n)))
-    nest_tidy (n);
+  free_extremes_in (n, nest_body (n));
 }

@@ -85,7 +85,7 @@ suits_wavefront (nest *n, const ir_node *loop)
          && perfect_inner (n, rows) == loop
          && !ir_is_inside (ir_lower (loop), rows)
          && !ir_is_inside (ir_upper (loop), rows)
-         && jit_enabled (n->job, "wavefront")
+         && jit_enabled (n->job, DAVIT_STEP_WAVEFRONT)
          && find_skew (n, rows, loop) >= 0;
 }
 
@@ -117,13 +117,10 @@ forward_in (nest *n, ir_node *loop)
 void
 forward_stores (nest *n)
 {
-  bool changed = false;
   IR_FOR_EACH_NESTED (loop, nest_body (n))
-    if (loop->op == IR_FOR && !jit_is_for_gpu (n->job) && forward_in (n, loop))
+    if (loop->op == IR_FOR && forward_in (n, loop))
       {
         nest_refresh (n);
-        changed = true;
+        nest_record (n, DAVIT_STEP_FORWARD_STORES, loop, NULL);
       }
-  if (changed)
-    nest_tidy (n);
 }

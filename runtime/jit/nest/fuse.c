@@ -195,7 +195,7 @@ fuse (nest *n, ir_node *first, ir_node *second)
         ir_replace (*old, *result++);
       ir_remove (parts[i]);
     }
-  nest_describe (n, second, "fused");
+  nest_record_gain (n, DAVIT_STEP_FUSE, second, "fused");
   return true;
 }
 
@@ -219,8 +219,8 @@ fuse_loops (nest *n)
 {
   while (fuse_once (n, nest_body (n)))
     {
-      n->has_fused = true;
       nest_tidy (n);
-      drop_repeated_accesses (n);
+      if (forget_repeated_accesses (n))
+        nest_tidy (n);
     }
 }

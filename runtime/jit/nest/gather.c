@@ -108,6 +108,8 @@ gather_once (nest *n)
       if (sign)
         {
           gather (n, outer, inner, sign);
+          nest_record (n, DAVIT_STEP_SCATTER_TO_GATHER, outer,
+                       "made a gather");
           return true;
         }
     }

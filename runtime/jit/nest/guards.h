@@ -13,17 +13,9 @@ void guard_against_wrapping (nest *);
    what is divided or converted to a float, which it marks so.  */
 void guard_narrow_indices (nest *);
 
-/* Which accesses from one base to take for separate arrays.  */
-typedef enum splitting
-{
-  SPLIT_NONE,
-  SPLIT_DISTANT, /* Those far apart, as the arrays in one struct are.  */
-  SPLIT_ALL      /* Also those an unknown distance apart.  */
-} splitting;
-
 /* Requires that what is written through one array is not reached through
-   another, nor by a peek.  If that cannot be checked, returns why.  */
-obstacle guard_against_overlap (nest *, splitting);
+   another, nor by a peek.  Gives up if that cannot be checked.  */
+void guard_against_overlap (nest *);
 
 /* Stores VALUE at OFFSET in a RECORD for libdavit.  */
 void set_field (ir_builder *, ir_node *record, size_t offset, ir_node *value);

@@ -87,7 +87,7 @@ bool
 is_histogram (nest *n, const ir_node *loop, const array *arr, histogram *copy)
 {
   if (arr->kind != ARRAY_PLAIN || n->unguarded
-      || !jit_enabled (n->job, "privatise"))
+      || !jit_enabled (n->job, DAVIT_STEP_HISTOGRAMS))
     return false;
   access_list accesses = accesses_in (n, loop, arr->base);
   VEC_FOR_EACH (a, n->accesses)

@@ -218,7 +218,7 @@ inspect (nest *n, ir_node *atom)
 {
   node_set needed = { .arena = n->arena };
   add_slice (&needed, atom, n->stage);
-  if (!jit_enabled (n->job, "inspect") || n->unguarded
+  if (!jit_enabled (n->job, DAVIT_STEP_INSPECT) || n->unguarded
       || ir_map_get (&n->inspected, atom) || !is_cheap (n, &needed)
       || !is_safe_to_run_early (n, &needed)
       || leads_to_itself (n, atom, &needed))

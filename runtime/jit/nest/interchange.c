@@ -156,7 +156,7 @@ streams (nest *n, const ir_node *outer, const ir_node *serial,
          const ir_node *parallel)
 {
   int64_t rows;
-  if (jit_is_for_gpu (n->job) || most_trips (n, parallel) <= SHORT_ROW
+  if (!n->device->prefetches_streams || most_trips (n, parallel) <= SHORT_ROW
       || (poly_is_constant (trip_count (&n->algebra, serial), &rows)
           && rows <= FEW_ROWS))
     return false;
@@ -233,6 +233,7 @@ swap_once (nest *n, const ir_block *block)
       if (inner && should_swap (n, *outer, inner))
         {
           swap_loops (n, *outer, inner);
+          nest_record (n, DAVIT_STEP_INTERCHANGE, *outer, "interchanged");
           return true;
         }
     }

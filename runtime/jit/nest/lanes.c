@@ -53,7 +53,7 @@ is_ragged (const lane_view *view, const ir_node *inner)
          && changes_slowly (view, ir_lower (inner))
          && changes_slowly (view, ir_upper (inner))
          && most_trips (view->nest, inner) > SHORTEST_RAGGED
-         && jit_enabled (view->nest->job, "ragged");
+         && jit_enabled (view->nest->job, DAVIT_STEP_RAGGED);
 }
 
 /* What multiplies the counter in P, if nothing else in it varies.  */
@@ -252,7 +252,8 @@ is_transposable (const lane_view *view, const memory_access *a)
     return false;
   lane_layout layout = layout_of (view, a);
   return (layout == LAYOUT_STRIDED || layout == LAYOUT_SCATTERED)
-         && walks_in_file (n, a, walk) && jit_enabled (n->job, "transpose");
+         && walks_in_file (n, a, walk)
+         && jit_enabled (n->job, DAVIT_STEP_TRANSPOSE);
 }
 
 /* The first load in LOAD's block of the element DISTANCE after it, or null. */
@@ -277,7 +278,8 @@ find_record (const lane_view *view, const memory_access *load,
   lane_layout layout = layout_of (view, load);
   if (load->writes || load->bytes < 4
       || (layout != LAYOUT_STRIDED && layout != LAYOUT_SCATTERED)
-      || field_at (n, load, 0) != load || !jit_enabled (n->job, "transpose"))
+      || field_at (n, load, 0) != load
+      || !jit_enabled (n->job, DAVIT_STEP_GATHER_FIELDS))
     return false;
   int size = TRANSPOSE_BYTES / (int)load->bytes, before = 0;
   while (field_at (n, load, -before - 1))
@@ -313,7 +315,7 @@ find_word (const lane_view *view, const memory_access *load, word *found)
   if (load->writes || load->bytes >= 4 || !ir_is_int (load->node->type)
       || (layout != LAYOUT_STRIDED && layout != LAYOUT_SCATTERED)
       || is_written_within (n, load, view->loop)
-      || !jit_enabled (n->job, "transpose"))
+      || !jit_enabled (n->job, DAVIT_STEP_GATHER_WORDS))
     return false;
   int64_t low = 0, high = load->bytes, at;
   VEC_FOR_EACH (other, load->array->accesses)

@@ -140,11 +140,10 @@ split_at_a_mask (nest *n, ir_node *loop)
 }
 
 /* Blocks are what the loops inside an `independent' one work on.  */
-static bool
+static void
 split_in (nest *n, const ir_block *block, bool in_program)
 {
   ir_nodes loops = loops_in (n->arena, block);
-  bool changed = false;
   VEC_FOR_EACH (loop, loops)
     {
       bool is_block = in_program || (*loop)->flags & IR_INDEPENDENT;
@@ -152,18 +151,15 @@ split_in (nest *n, const ir_block *block, bool in_program)
           && most_trips (n, *loop) >= SHORTEST_BLOCK)
         for (int i = 0; i < MAX_MASKS_IN_A_LOOP && split_at_a_mask (n, *loop);
              i++)
-          changed = true;
-      changed |= split_in (n, ir_body (*loop), is_block);
+          nest_record (n, DAVIT_STEP_MASKS, *loop, NULL);
+      split_in (n, ir_body (*loop), is_block);
     }
-  return changed;
 }
 
 void
 bound_by_masks (nest *n)
 {
-  /* A GPU's threads each make their own test, and like a constant count.  */
-  if (jit_is_for_gpu (n->job) || !split_in (n, nest_body (n), n->in_parallel))
-    return;
-  opt_hoist_invariants (n->fn, nest_body (n));
-  nest_tidy (n);
+  split_in (n, nest_body (n), n->in_parallel);
+  if (nest_has_record (n, DAVIT_STEP_MASKS))
+    opt_hoist_invariants (n->fn, nest_body (n));
 }

@@ -158,13 +158,10 @@ recompute_in (nest *n, ir_node *loop)
 void
 recompute_memories (nest *n)
 {
-  bool changed = false;
   IR_FOR_EACH_NESTED (loop, nest_body (n))
     if (loop->op == IR_FOR && recompute_in (n, loop))
       {
         nest_refresh (n);
-        changed = true;
+        nest_record (n, DAVIT_STEP_REMATERIALISE, loop, "rematerialised");
       }
-  if (changed)
-    nest_tidy (n);
 }

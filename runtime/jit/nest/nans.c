@@ -155,11 +155,7 @@ defer_in (nest *n, ir_node *loop)
 void
 defer_nan_tests (nest *n)
 {
-  bool changed = false;
   IR_FOR_EACH_NESTED (loop, nest_body (n))
-    if (loop->op == IR_FOR && !(loop->flags & IR_RARE)
-        && !jit_is_for_gpu (n->job))
-      changed |= defer_in (n, loop);
-  if (changed)
-    nest_tidy (n);
+    if (loop->op == IR_FOR && !(loop->flags & IR_RARE) && defer_in (n, loop))
+      nest_record (n, DAVIT_STEP_NANS, loop, "NaN tests deferred");
 }

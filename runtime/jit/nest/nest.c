@@ -194,13 +194,17 @@ nest_require (nest *n, ir_node *condition, davit_reason reason,
   if (ir_is_const (condition, 1))
     return;
   ir_builder b = ir_before (n->fn, n->stage);
-  VEC_FOR_EACH (known, n->requirements)
-    if (known->reason == reason)
+  VEC_FOR_EACH (guard, n->guards)
+    if ((*guard)->imm == reason)
       {
-        known->condition = both (&b, known->condition, condition);
+        (*guard)->operands.items[0]
+            = both (&b, ir_operand (*guard, 0), condition);
+        ir_move_before (*guard, n->stage);
         return;
       }
-  VEC_PUSH (n->arena, n->requirements, (requirement){ reason, condition });
+  ir_node *guard = IR_EMIT (&b, IR_GUARD, IR_VOID, condition);
+  guard->imm = reason;
+  VEC_PUSH (n->arena, n->guards, guard);
 }
 
 ir_node *
@@ -208,8 +212,8 @@ nest_requirements (nest *n)
 {
   ir_builder b = ir_before (n->fn, n->stage);
   ir_node *all = ir_bool (&b, true);
-  VEC_FOR_EACH (each, n->requirements)
-    all = both (&b, all, each->condition);
+  VEC_FOR_EACH (guard, n->guards)
+    all = both (&b, all, ir_operand (*guard, 0));
   return all;
 }
 
@@ -234,12 +238,27 @@ nest_scratch (nest *n, ir_node *bytes)
 }
 
 void
-nest_describe (nest *n, const ir_node *loop, const char *what)
+nest_record (nest *n, davit_step step, const ir_node *loop, const char *detail)
 {
-  const char *before = n->gains.plan;
-  n->gains.plan
-      = arena_printf (n->arena, "%s%sline %u: %s", before ? before : "",
-                      before ? "; " : "", loop->location.line, what);
+  VEC_PUSH (n->arena, n->gains.log,
+            (step_record){ step, loop, detail, .is_gain = false });
+}
+
+void
+nest_record_gain (nest *n, davit_step step, const ir_node *loop,
+                  const char *detail)
+{
+  VEC_PUSH (n->arena, n->gains.log,
+            (step_record){ step, loop, detail, .is_gain = true });
+}
+
+bool
+nest_has_record (const nest *n, davit_step step)
+{
+  VEC_FOR_EACH (record, n->gains.log)
+    if (record->step == step)
+      return true;
+  return false;
 }
 
 static void

@@ -5,14 +5,18 @@
    checked just ahead of it:
 
      <invariants, peeks, bounds>
-     if (<every requirement>) { the copy } else { the nest as it was }
+     guard <a condition> reason=...
+     if versioned true { the copy }
 
-   That `if' is the stage.  A value is invariant if it is defined outside.  */
+   That `if' is the stage.  A value is invariant if it is defined outside.  At
+   the end the guards become its condition, and the nest as it was its other
+   arm.  */
 
 #ifndef DAVIT_JIT_NEST_NEST_H
 #define DAVIT_JIT_NEST_NEST_H
 
-#include "jit/compile.h"
+#include "jit/device.h"
+#include "jit/job.h"
 #include "jit/nest/bounds.h"
 
 enum
@@ -71,24 +75,27 @@ typedef struct obstacle
   ir_location location;
 } obstacle;
 
-typedef struct requirement
+/* Which accesses from one base to take for separate arrays.  */
+typedef enum splitting
 {
-  davit_reason reason;
-  ir_node *condition;
-} requirement;
+  SPLIT_NONE,
+  SPLIT_DISTANT, /* Those far apart, as the arrays in one struct are.  */
+  SPLIT_ALL      /* Also those an unknown distance apart.  */
+} splitting;
 
 /* What has been gained.  */
 typedef struct gains
 {
   bool threads;
   unsigned lanes, index_bits;
-  const char *plan;
+  step_log log;
   obstacle serial; /* The first thing found in the way of threads.  */
 } gains;
 
 typedef struct nest
 {
   jit_job *job;
+  const device_model *device;
   ir_function *fn;
   arena *arena;
   ir_node *stage;
@@ -98,6 +105,8 @@ typedef struct nest
   bool in_parallel; /* The nest already runs on a worker.  */
   /* Nothing is known about overlap, so only the author's word counts.  */
   bool unguarded;
+  splitting splitting;
+  bool checks_loads; /* Those that nothing bounds, as they are made.  */
   bool inspects; /* Its guards go through the whole of the outermost loop.  */
 
   access_list accesses;
@@ -114,11 +123,10 @@ typedef struct nest
   /* If UNGUARDED, the inner loops that may yet gain under guards of their
      own.  */
   ir_map untouched;
-  VEC (requirement) requirements;
+  ir_nodes guards; /* One for each reason.  */
   /* If loads are vetted, the i32 that a failure sets; else null.  */
   ir_node *failure;
   unsigned scratch_buffers;
-  bool has_fused;
   /* A requirement that is known to fail: the copy is to be dropped.  */
   obstacle hopeless;
 
@@ -126,9 +134,10 @@ typedef struct nest
 } nest;
 
 static inline nest
-start_nest (jit_job *job, bool unguarded)
+start_nest (jit_job *job, const device_model *device, bool unguarded)
 {
   return (nest){ job,
+                 device,
                  job->fn,
                  job->fn->arena,
                  .unguarded = unguarded,
@@ -192,8 +201,17 @@ ir_node *nest_requirements (nest *);
 /* An invariant pointer to BYTES of memory that nothing else uses.  */
 ir_node *nest_scratch (nest *, ir_node *bytes);
 
-/* Adds "the loop at line N: WHAT" to the plan that the report shows.  */
-void nest_describe (nest *, const ir_node *loop, const char *what);
+/* Notes that STEP has changed LOOP.  DETAIL, unless null, goes in the plan
+   that the report shows.  */
+void nest_record (nest *, davit_step step, const ir_node *loop,
+                  const char *detail);
+
+/* The same, for a change that makes the copy worth keeping.  */
+void nest_record_gain (nest *, davit_step step, const ir_node *loop,
+                       const char *detail);
+
+/* Whether STEP has changed anything.  */
+bool nest_has_record (const nest *, davit_step step);
 
 /* The loops directly in BLOCK, or under its branches.  */
 ir_nodes loops_in (arena *, const ir_block *block);

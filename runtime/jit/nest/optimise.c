@@ -11,15 +11,10 @@
 #include "jit/nest/dependence.h"
 #include "jit/nest/fuse.h"
 #include "jit/nest/guards.h"
-#include "jit/nest/locals.h"
-#include "jit/nest/plan.h"
-#include "jit/nest/restructure.h"
 #include "jit/nest/sift.h"
 #include "jit/nest/stage.h"
 #include "jit/nest/vet.h"
-#include "jit/passes.h"
 #include "opt/narrow.h"
-#include "opt/opt.h"
 
 enum
 {
@@ -31,7 +26,7 @@ enum
 typedef struct surroundings
 {
   jit_job *job;
-  nest_mapper *map;
+  const loop_pipeline *pipeline;
   gains *gains;
   bool in_parallel;
 } surroundings;
@@ -42,115 +37,15 @@ typedef struct attempt
   splitting splitting;
   bool unguarded;
   bool must_fuse;
-  bool vets;
+  bool checks_loads;
 } attempt;
 
 static void optimise_loop (const surroundings *, ir_node *loop);
 static void optimise_block (const surroundings *, const ir_block *);
 
-static void
-dump_nest (const nest *n, const char *step)
-{
-  jit_dump (n->job, arena_printf (n->arena, "nest at line %u: %s",
-                                  n->stage->location.line, step));
-}
-
-static void
-restructure (nest *n)
-{
-  static const struct
-  {
-    const char *name;
-    void (*run) (nest *);
-  } steps[] = { { "narrow", guard_narrow_indices },
-                { "assertions", check_assertions_ahead },
-                { "whole", sum_whole_numbers },
-                { "masks", bound_by_masks },
-                { "strides", step_by_remainders },
-                { "repeats", drop_repeated_accesses },
-                { "memories", recompute_memories },
-                { "choices", carry_chosen_keys },
-                { "privatise", privatise_scratch },
-                { "time", unroll_phases },
-                { "refold", refold_flat_sweeps },
-                { "triangles", block_triangles },
-                { "split", split_at_pivots },
-                { "separate", separate_contractions },
-                { "distribute", distribute_loops },
-                { "gather", gather_scattered_sums },
-                { "interchange", interchange_loops },
-                { "fuse", fuse_loops },
-                { "registers", promote_to_registers },
-                { "nans", defer_nan_tests },
-                { "scans", forward_stores },
-                { "extremes", free_float_extremes },
-                { NULL, defer_stores },
-                { NULL, judge_all },
-                { "borders", split_borders } };
-  for (size_t i = 0; i < sizeof steps / sizeof *steps; i++)
-    if (!steps[i].name || jit_enabled (n->job, steps[i].name))
-      {
-        steps[i].run (n);
-        if (steps[i].name)
-          dump_nest (n, steps[i].name);
-      }
-}
-
-/* Whether PLAN leaves its loop, and all inside it, as they are.  */
-static bool
-is_idle (const loop_plan *plan)
-{
-  bool idle = !plan->threads && !plan->striped && !plan->columns
-              && !plan->diagonal && !plan->time_tiles
-              && plan->vector.lanes == 1;
-  VEC_FOR_EACH (inner, plan->inner)
-    idle = idle && is_idle (*inner);
-  return idle;
-}
-
-/* Notes the outermost such loops inside the one that PLAN is for.  */
-static void
-note_untouched (nest *n, const loop_plan *plan)
-{
-  VEC_FOR_EACH (inner, plan->inner)
-    if (is_idle (*inner) && !((*inner)->loop->flags & IR_INDEPENDENT))
-      ir_map_put (&n->untouched, (*inner)->loop, *inner);
-    else
-      note_untouched (n, *inner);
-}
-
-static obstacle
-map_to_cpu (nest *n)
-{
-  ir_nodes loops = loops_in (n->arena, nest_body (n));
-  VEC (loop_plan *) plans = { 0 };
-  bool gets_threads = false;
-  VEC_FOR_EACH (loop, loops)
-    {
-      loop_plan *plan = plan_loop (n, *loop);
-      VEC_PUSH (n->arena, plans, plan);
-      if (n->unguarded)
-        note_untouched (n, plan);
-      gets_threads |= is_shared_out (n, plan);
-    }
-  /* An inspection is better left to the inner loops that gain from it.  */
-  if (!n->inspects || gets_threads)
-    VEC_FOR_EACH (plan, plans)
-      apply_plan (n, *plan);
-  if (!n->gains.plan)
-    return n->gains.serial.reason
-               ? n->gains.serial
-               : (obstacle){ DAVIT_REASON_NO_GAIN, n->stage->location };
-  opt_simplify (n->fn, nest_body (n));
-  if (n->failure)
-    stop_at_failure (n);
-  place_locals (n);
-  return n->hopeless;
-}
-
 /* Returns what stops the copy from being worth keeping.  */
 static obstacle
-optimise_copy (nest *n, attempt how, nest_mapper *map)
+optimise_copy (nest *n, const loop_pipeline *pipeline, bool must_fuse)
 {
   ir_nodes loops = loops_in (n->arena, nest_body (n));
   bool counts = false;
@@ -164,21 +59,21 @@ optimise_copy (nest *n, attempt how, nest_mapper *map)
   if (n->accesses.count > MAX_ACCESSES)
     return (obstacle){ DAVIT_REASON_TOO_COMPLEX, n->stage->location };
 
-  guard_against_wrapping (n);
-  if (how.vets && !vet_unbounded_loads (n))
-    return (obstacle){ DAVIT_REASON_UNBOUNDED_ACCESS, n->stage->location };
-  obstacle problem = { 0 };
-  if (!how.unguarded)
-    problem = guard_against_overlap (n, how.splitting);
-  dump_nest (n, "guards");
-  if (problem.reason || n->hopeless.reason)
-    return problem.reason ? problem : n->hopeless;
+  run_steps (n, pipeline, pipeline->guard);
   n->gains.index_bits = opt_index_bits (nest_body (n));
-  restructure (n);
-  if (how.must_fuse && !n->has_fused)
+  run_steps (n, pipeline, pipeline->transform);
+  if (must_fuse && !nest_has_record (n, DAVIT_STEP_FUSE))
     return (obstacle){ DAVIT_REASON_NO_GAIN, n->stage->location };
+  run_step (n, pipeline, DAVIT_STEP_MAP);
+  return n->hopeless;
+}
 
-  return n->hopeless.reason ? n->hopeless : map (n);
+void
+give_up_for_no_gain (nest *n)
+{
+  n->hopeless = n->gains.serial.reason
+                    ? n->gains.serial
+                    : (obstacle){ DAVIT_REASON_NO_GAIN, n->stage->location };
 }
 
 static void
@@ -189,9 +84,8 @@ add_gains (const surroundings *where, const nest *n)
   if (n->gains.index_bits > total->index_bits)
     total->index_bits = n->gains.index_bits;
   total->lanes = n->gains.lanes > total->lanes ? n->gains.lanes : total->lanes;
-  total->plan = total->plan ? arena_printf (n->arena, "%s; %s", total->plan,
-                                            n->gains.plan)
-                            : n->gains.plan;
+  VEC_FOR_EACH (record, n->gains.log)
+    VEC_PUSH (n->arena, total->log, *record);
   if (!total->serial.reason)
     total->serial = n->gains.serial;
 }
@@ -203,11 +97,11 @@ optimise_leftovers (const surroundings *where, nest *n)
 {
   gains ignored = { 0 };
   surroundings inspection
-      = { where->job, where->map, &ignored, where->in_parallel };
+      = { where->job, where->pipeline, &ignored, where->in_parallel };
   VEC_FOR_EACH (inspector, n->inspectors)
     optimise_block (&inspection, (*inspector)->blocks[0]);
 
-  surroundings on_worker = { where->job, where->map, where->gains, true };
+  surroundings on_worker = { where->job, where->pipeline, where->gains, true };
   ir_nodes untouched = { 0 };
   IR_FOR_EACH_NESTED (node, nest_body (n))
     if (ir_map_get (&n->untouched, node))
@@ -221,11 +115,14 @@ static obstacle
 try_nest (const surroundings *where, ir_node *loop, attempt how,
           bool *can_split)
 {
-  nest n = start_nest (where->job, how.unguarded);
+  nest n = start_nest (where->job, where->pipeline->device, how.unguarded);
+  n.splitting = how.splitting;
+  n.checks_loads = how.checks_loads;
   n.in_parallel = where->in_parallel;
   ir_node *wrapper = open_stage (&n, loop);
+  run_steps (&n, where->pipeline, where->pipeline->normalise);
   *can_split = would_split (&n, SPLIT_ALL);
-  obstacle problem = optimise_copy (&n, how, where->map);
+  obstacle problem = optimise_copy (&n, where->pipeline, how.must_fuse);
   dependence_release (&n);
   if (problem.reason)
     {
@@ -239,17 +136,18 @@ try_nest (const surroundings *where, ir_node *loop, attempt how,
 }
 
 static bool
-can_vet (const surroundings *where)
+can_check_loads (const surroundings *where)
 {
-  return !where->in_parallel && !jit_is_for_gpu (where->job)
-         && jit_enabled (where->job, "vet");
+  return !where->in_parallel
+         && lists_step (where->pipeline->guard, DAVIT_STEP_CHECKED_LOADS)
+         && jit_enabled (where->job, DAVIT_STEP_CHECKED_LOADS);
 }
 
 /* Tries LOOP with vetted loads, strip by strip if it can be cut.  */
 static bool
 try_vetting (const surroundings *where, ir_node *loop)
 {
-  attempt how = { SPLIT_DISTANT, .vets = true };
+  attempt how = { SPLIT_DISTANT, .checks_loads = true };
   bool can_split;
   /* Its count may yet be found, inside the nest.  */
   if (!is_counted (loop))
@@ -291,8 +189,8 @@ optimise_loop (const surroundings *where, ir_node *loop)
                     &can_split)
               .reason)
     return;
-  if (problem.reason == DAVIT_REASON_UNBOUNDED_ACCESS && can_vet (where)
-      && try_vetting (where, loop))
+  if (problem.reason == DAVIT_REASON_UNBOUNDED_ACCESS
+      && can_check_loads (where) && try_vetting (where, loop))
     return;
   if (!problem.reason)
     return;
@@ -305,7 +203,7 @@ static bool
 optimise_together (const surroundings *where, ir_node *const *loops,
                    unsigned count)
 {
-  if (count < 2 || !jit_enabled (where->job, "fuse"))
+  if (count < 2 || !jit_enabled (where->job, DAVIT_STEP_FUSE))
     return false;
   bool can_split;
   ir_node *bundle = bundle_loops (where->job->fn, loops, count);
@@ -336,10 +234,11 @@ optimise_block (const surroundings *where, const ir_block *block)
 }
 
 gains
-optimise_nests (jit_job *job, nest_mapper *map)
+optimise_nests (jit_job *job, const loop_pipeline *pipeline)
 {
   gains total = { .lanes = 1 };
-  optimise_block (&(surroundings){ job, map, &total, false }, job->fn->body);
+  optimise_block (&(surroundings){ job, pipeline, &total, false },
+                  job->fn->body);
   return total;
 }
 
@@ -347,22 +246,14 @@ void
 report_gains (jit_job *job, const gains *total)
 {
   jit_outcome *outcome = &job->outcome;
-  outcome->declined = !total->plan && jit_enabled (job, "decline");
+  outcome->declined
+      = !log_has_gain (&total->log) && jit_enabled (job, DAVIT_STEP_DECLINE);
   outcome->lanes = total->lanes;
   outcome->index_bits = total->index_bits;
-  outcome->plan = total->plan;
+  outcome->log = total->log;
   if (total->threads)
     return;
   outcome->reason
       = total->serial.reason ? total->serial.reason : DAVIT_REASON_NO_GAIN;
   outcome->reason_location = total->serial.location;
-}
-
-void
-jit_optimise_nests (jit_job *job)
-{
-  if (jit_is_for_gpu (job))
-    return;
-  gains total = optimise_nests (job, map_to_cpu);
-  report_gains (job, &total);
 }

@@ -4,15 +4,15 @@
 #ifndef DAVIT_JIT_NEST_OPTIMISE_H
 #define DAVIT_JIT_NEST_OPTIMISE_H
 
-#include "jit/nest/nest.h"
+#include "jit/nest/steps.h"
 
-/* Fits a nest that is guarded and restructured to a device.  Returns what
-   stops it from being worth keeping.  */
-typedef obstacle nest_mapper (nest *);
-
-gains optimise_nests (jit_job *, nest_mapper *);
+gains optimise_nests (jit_job *, const loop_pipeline *);
 
 /* Puts them in the job's outcome.  */
 void report_gains (jit_job *, const gains *);
+
+/* For a mapper that has found nothing to do.  It blames the first thing that
+   was in the way of threads.  */
+void give_up_for_no_gain (nest *);
 
 #endif

@@ -577,8 +577,8 @@ find_unknown_access (const nest *n)
                            : (obstacle){ 0 };
 }
 
-obstacle
-guard_against_overlap (nest *n, splitting how)
+static obstacle
+require_parts_apart (nest *n, splitting how)
 {
   access_list chosen = resolve_choices (n);
   obstacle problem = find_unknown_access (n);
@@ -604,4 +604,15 @@ guard_against_overlap (nest *n, splitting how)
   VEC_FOR_EACH (p, parts)
     VEC_PUSH (n->arena, n->guarded_bases, p->base);
   return problem;
+}
+
+void
+guard_against_overlap (nest *n)
+{
+  if (n->unguarded)
+    return;
+  obstacle problem = require_parts_apart (n, n->splitting);
+  if (problem.reason)
+    n->hopeless = problem;
+  nest_record (n, DAVIT_STEP_OVERLAP_GUARDS, n->stage, NULL);
 }

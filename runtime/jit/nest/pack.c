@@ -88,7 +88,7 @@ packable_loads (const lane_view *view, const ir_node *rows)
 {
   nest *n = view->nest;
   access_list loads = { 0 };
-  if (n->in_parallel || !jit_enabled (n->job, "tile")
+  if (n->in_parallel || !jit_enabled (n->job, DAVIT_STEP_TILE)
       || perfect_inner (n, rows) != view->loop || !is_freely_parallel (n, rows)
       || !is_freely_parallel (n, view->loop)
       || !columns_are_gapless (n, rows, view->loop))
@@ -248,7 +248,7 @@ repeated_loads (const lane_view *view)
         && has_fixed_loops (view, (*a)->node, view->loop)
         && is_repeated (view, (*a)->node)
         && can_load_early (view, (*a)->node, view->loop)
-        && jit_enabled (n->job, "tile"))
+        && jit_enabled (n->job, DAVIT_STEP_TILE))
       VEC_PUSH (n->arena, loads, *a);
   return loads;
 }

@@ -47,7 +47,7 @@ judge_pair (nest *n, const ir_node *loop, verdict *v)
     v->parallel_inner = inner;
   else if (judge (n, inner)->obstacle.reason
            && !loops_in (n->arena, ir_body (inner)).count
-           && jit_enabled (n->job, "wavefront"))
+           && jit_enabled (n->job, DAVIT_STEP_WAVEFRONT))
     v->skew = find_skew (n, loop, inner);
 }
 
@@ -60,7 +60,7 @@ judge_in (nest *n, const ir_block *block)
       verdict *v = (verdict *)judge (n, *loop);
       judge_pair (n, *loop, v);
       if (v->obstacle.reason && !v->parallel_inner
-          && jit_enabled (n->job, "time"))
+          && jit_enabled (n->job, DAVIT_STEP_TIME_TILE))
         v->steps = find_time_steps (n, *loop);
       judge_in (n, ir_body (*loop));
     }
@@ -221,15 +221,16 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
   const verdict *v = judge (n, loop);
   bool is_ordered = carried_obstacle (n, loop).reason;
   scan_list scans = is_ordered ? find_scans (n, loop) : (scan_list){ 0 };
-  if ((is_ordered && !scans.count) || !jit_enabled (n->job, "vectorise"))
+  if ((is_ordered && !scans.count)
+      || !jit_enabled (n->job, DAVIT_STEP_VECTORISE))
     return;
   ir_node *allowed = v->lanes == 1
                              && v->obstacle.reason == DAVIT_REASON_DEPENDENCE
-                             && jit_enabled (n->job, "distances")
+                             && jit_enabled (n->job, DAVIT_STEP_DISTANCES)
                          ? emit_in_step_test (n, loop, NEAREST_DISTANCE)
                          : NULL;
   turn in_turn = !allowed && v->tangled.count && !scans.count
-                         && jit_enabled (n->job, "turns")
+                         && jit_enabled (n->job, DAVIT_STEP_SERIAL_UPDATES)
                      ? find_turn (n, loop, &v->tangled)
                      : (turn){ 0 };
   unsigned most_lanes = allowed || in_turn.last ? NEAREST_DISTANCE : v->lanes;
@@ -297,7 +298,8 @@ consider_sifting (nest *n, loop_plan *plan, double trips, double scalar)
   if ((plan->vector.lanes > 1 && !is_poor)
       || !thread_obstacle (n, plan->loop).reason
       || most_trips (n, plan->loop) <= (ir_int)2 * SIFT_LANES
-      || !jit_enabled (n->job, "vectorise") || !jit_enabled (n->job, "sift"))
+      || !jit_enabled (n->job, DAVIT_STEP_VECTORISE)
+      || !jit_enabled (n->job, DAVIT_STEP_SKIP_SCAN))
     return;
   double cycles = trips * sifted_cycles (n, plan->loop, scalar / trips);
   plan->sifts = cycles >= 0 && cycles * sifting_margin < scalar;
@@ -338,7 +340,7 @@ static void
 consider_tile (nest *n, loop_plan *plan)
 {
   ir_node *rows = plan->loop, *columns = perfect_inner (n, rows);
-  if (!columns || !jit_enabled (n->job, "vectorise"))
+  if (!columns || !jit_enabled (n->job, DAVIT_STEP_VECTORISE))
     return;
   lane_view view = view_as_lanes (n, columns);
   access_list packed = packable_loads (&view, rows);
@@ -531,7 +533,7 @@ plan_loop (nest *n, ir_node *loop)
 {
   ir_map plain = { .arena = n->arena };
   loop_plan *plan = plan_vectors (n, loop, &plain);
-  if (!n->in_parallel && jit_enabled (n->job, "threads"))
+  if (!n->in_parallel && jit_enabled (n->job, DAVIT_STEP_THREADS))
     plan_threads (n, plan);
   return plan;
 }

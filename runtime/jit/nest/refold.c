@@ -112,17 +112,14 @@ void
 refold_flat_sweeps (nest *n)
 {
   ir_nodes outermost = loops_in (n->arena, nest_body (n));
-  if (!jit_is_for_gpu (n->job) || outermost.count != 1)
+  if (outermost.count != 1)
     return;
   ir_node *steps = outermost.items[0];
   ir_nodes sweeps = loops_in (n->arena, ir_body (steps));
-  bool changed = false;
   VEC_FOR_EACH (loop, sweeps)
     if (is_counted (steps) && try_loop (n, *loop, steps))
       {
-        changed = true;
+        nest_record (n, DAVIT_STEP_REFOLD, *loop, "refolded");
         nest_refresh (n);
       }
-  if (changed)
-    nest_prepare (n);
 }

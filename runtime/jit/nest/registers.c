@@ -199,6 +199,10 @@ promote_in (nest *n, ir_node *loop, bool only_indices)
       }
   VEC_FOR_EACH (e, chosen)
     promote (n, loop, e);
+  if (chosen.count)
+    nest_record (
+        n, only_indices ? DAVIT_STEP_HOIST_INDICES : DAVIT_STEP_SCALAR_REPLACE,
+        loop, NULL);
   return chosen.count;
 }
 
@@ -232,20 +236,19 @@ carry_cells (nest *n)
 bool
 promote_in_loop (nest *n, ir_node *loop)
 {
-  if (!jit_enabled (n->job, "registers") || !promote_in (n, loop, false))
+  if (!jit_enabled (n->job, DAVIT_STEP_SCALAR_REPLACE)
+      || !promote_in (n, loop, false))
     return false;
   carry_cells (n);
   return true;
 }
 
-static bool
+static void
 promote_all (nest *n, bool only_indices)
 {
   node_set done = { .arena = n->arena };
-  bool changed = false;
-  for (; promote_once (n, nest_body (n), only_indices, &done); changed = true)
+  while (promote_once (n, nest_body (n), only_indices, &done))
     carry_cells (n);
-  return changed;
 }
 
 void
@@ -254,10 +257,11 @@ promote_to_registers (nest *n)
   promote_all (n, false);
 }
 
-bool
+void
 hoist_index_loads (nest *n)
 {
-  return promote_all (n, true);
+  if (holds_op (n->stage, IR_WHILE))
+    promote_all (n, true);
 }
 
 static bool
@@ -269,9 +273,16 @@ are_guarded_apart (const void *context, const ir_node *first,
                             nest_access (n, second));
 }
 
+bool
+forget_repeated_accesses (nest *n)
+{
+  return opt_drop_repeated_accesses (n->fn, nest_body (n), are_guarded_apart,
+                                     n);
+}
+
 void
 drop_repeated_accesses (nest *n)
 {
-  if (opt_drop_repeated_accesses (n->fn, nest_body (n), are_guarded_apart, n))
-    nest_tidy (n);
+  if (forget_repeated_accesses (n))
+    nest_record (n, DAVIT_STEP_REDUNDANT_ACCESSES, n->stage, NULL);
 }

@@ -1,7 +1,8 @@
 /* Changes to a nest's scalar loops that make way for threads and vectors.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-   Each needs the overlap guards in place, and leaves the nest refreshed.  */
+   The steps among them are in steps.def.  Each needs the overlap guards in
+   place, unless it says otherwise.  */
 
 #ifndef DAVIT_JIT_NEST_RESTRUCTURE_H
 #define DAVIT_JIT_NEST_RESTRUCTURE_H
@@ -17,6 +18,9 @@ void sum_whole_numbers (nest *);
 /* Drops the loads and stores that only a possible overlap had kept.  */
 void drop_repeated_accesses (nest *);
 
+/* The same, for another step's use.  Returns whether it found any.  */
+bool forget_repeated_accesses (nest *);
+
 /* Computes afresh what a loop only remembers of its last few iterations.  */
 void recompute_memories (nest *);
 
@@ -30,8 +34,7 @@ void carry_chosen_keys (nest *);
    iteration fills it anew.  */
 void privatise_scratch (nest *);
 
-/* For a GPU, gives rows to a flat loop over a grid, within a loop over time.
- */
+/* Gives rows to a flat loop over a grid, within a loop over time.  */
 void refold_flat_sweeps (nest *);
 
 /* Blocks the serial loops in which each iteration sums over the earlier ones,
@@ -80,16 +83,19 @@ bool promote_in_loop (nest *, ir_node *loop);
 
 /* The same for the integers and pointers that are only loaded, such as the end
    of a sparse row.  It asks nothing about subscripts, so it may go ahead of
-   the guards that make it right.  Returns whether it found any.  */
-bool hoist_index_loads (nest *);
+   the guards that make it right.  */
+void hoist_index_loads (nest *);
 
 /* If the nest is one loop that only passes some pointers round, unrolls it so
-   that they stand still.  It needs no guards, and does not refresh.  */
-bool unroll_rotation (nest *);
+   that they stand still.  It needs no guards.  */
+void unroll_rotation (nest *);
 
-/* Makes each loop in BLOCK that slides with an outer one, but is always as
-   long, count from zero.  It needs no guards, and does not refresh.  */
-bool normalise_windows (nest *, const ir_block *block);
+/* Makes each loop that slides with an outer one, but is always as
+   long, count from zero.  It needs no guards.  */
+void normalise_windows (nest *);
+
+/* The same in BLOCK alone.  Returns whether it found any.  */
+bool normalise_windows_in (nest *, const ir_block *block);
 
 /* Gives the first and last iterations of a parallel loop, where clamps and
    edge tests act, loops of their own.  The verdicts must be final.  */

@@ -95,17 +95,17 @@ unroll (ir_function *fn, ir_node *loop, unsigned period)
   ir_remove (loop);
 }
 
-bool
+void
 unroll_rotation (nest *n)
 {
   ir_nodes loops = loops_in (n->arena, nest_body (n));
   if (loops.count != 1 || !is_counted (loops.items[0]))
-    return false;
+    return;
   ir_node *loop = loops.items[0];
   unsigned period = period_of (loop);
   if (!period || period * node_count (loop) > MAX_NODES
       || !loops_in (n->arena, ir_body (loop)).count)
-    return false;
+    return;
   unroll (n->fn, loop, period);
-  return true;
+  nest_record (n, DAVIT_STEP_UNROLL_ROTATION, loop, NULL);
 }

@@ -261,7 +261,7 @@ scan_list
 find_scans (nest *n, const ir_node *loop)
 {
   scan_list scans = { 0 }, none = { 0 };
-  if (!is_counted (loop) || !jit_enabled (n->job, "scans"))
+  if (!is_counted (loop) || !jit_enabled (n->job, DAVIT_STEP_SCANS))
     return none;
   carry_list carried = classify_carried (n->fn, loop);
   chain *chains = ARENA_ARRAY (n->arena, chain, carried.count);

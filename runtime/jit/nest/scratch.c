@@ -291,6 +291,7 @@ free_in (nest *n, const ir_block *block)
   VEC_FOR_EACH (loop, loops)
     if (free_of_scratch (n, *loop))
       {
+        nest_record (n, DAVIT_STEP_PRIVATISE, *loop, "privatised");
         nest_refresh (n);
         changed = true;
       }

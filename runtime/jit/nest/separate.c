@@ -133,6 +133,8 @@ separate_once (nest *n, const ir_block *block)
             && should_separate (n, *outer, *arr))
           {
             separate (n, *outer, *arr);
+            nest_record (n, DAVIT_STEP_SEPARATE, *outer,
+                         "a contraction separated");
             return true;
           }
       if (separate_once (n, ir_body (*outer)))

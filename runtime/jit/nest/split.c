@@ -149,10 +149,9 @@ split_at (nest *n, ir_node *loop, const poly *at, ir_node **only)
   return rest;
 }
 
-static bool
+static void
 split_in (nest *n, const ir_block *block)
 {
-  bool changed = false;
   ir_nodes loops = loops_in (n->arena, block);
   VEC_FOR_EACH (loop, loops)
     {
@@ -162,22 +161,18 @@ split_in (nest *n, const ir_block *block)
       if (at && range_within (range, INT64_MIN / 2, INT64_MAX / 2))
         {
           ir_node *once, *rest = split_at (n, *loop, at, &once);
+          nest_record (n, DAVIT_STEP_SPLIT, *loop, "split at a pivot");
           nest_refresh (n);
           split_in (n, ir_body (rest));
-          /* One thread of a GPU would take longer over the pivot than all the
-             others do over the rest.  */
-          if (jit_is_for_gpu (n->job))
+          if (n->device->has_slow_threads)
             split_in (n, ir_body (once));
-          changed = true;
         }
-      changed |= split_in (n, ir_body (*loop));
+      split_in (n, ir_body (*loop));
     }
-  return changed;
 }
 
 void
 split_at_pivots (nest *n)
 {
-  if (split_in (n, nest_body (n)))
-    nest_tidy (n);
+  split_in (n, nest_body (n));
 }

@@ -3,8 +3,6 @@
 
 #include "jit/nest/stage.h"
 
-#include "jit/nest/guards.h"
-#include "jit/nest/restructure.h"
 #include "jit/nest/vet.h"
 #include "jit/specialise.h"
 #include "opt/opt.h"
@@ -52,15 +50,6 @@ check_assumed_peeks (nest *n)
     }
 }
 
-static bool
-has_while_loop (const nest *n)
-{
-  IR_FOR_EACH_NESTED (node, nest_body (n))
-    if (node->op == IR_WHILE)
-      return true;
-  return false;
-}
-
 ir_node *
 open_stage (nest *n, ir_node *loop)
 {
@@ -69,6 +58,7 @@ open_stage (nest *n, ir_node *loop)
   ir_node *wrapper = ir_if (&b, ir_bool (&b, true));
   b = ir_at_end (fn, wrapper->blocks[0]);
   n->stage = ir_if (&b, ir_bool (&b, true));
+  n->stage->flags = IR_VERSIONED;
   b = ir_at_end (fn, nest_body (n));
   ir_map map = { .arena = n->arena };
   ir_node *copy = ir_clone (&b, loop, &map);
@@ -90,14 +80,6 @@ open_stage (nest *n, ir_node *loop)
   check_assumed_peeks (n);
 
   nest_prepare (n);
-  if (jit_enabled (n->job, "time") && unroll_rotation (n))
-    nest_prepare (n);
-  if (normalise_windows (n, nest_body (n)))
-    nest_prepare (n);
-  if (has_while_loop (n) && hoist_index_loads (n))
-    nest_prepare (n);
-  if (jit_enabled (n->job, "narrow") && jit_enabled (n->job, "unflatten"))
-    unflatten_loops (n);
   return wrapper;
 }
 
@@ -175,23 +157,26 @@ close_stage (nest *n, ir_node *wrapper, ir_node *loop)
 {
   ir_function *fn = n->fn;
   bool can_decline
-      = jit_is_for_gpu (n->job) || !may_follow_an_effect (wrapper);
+      = n->device->is_transactional || !may_follow_an_effect (wrapper);
   if (n->failure)
     recover_from_failure (n, loop, can_decline);
   n->stage->operands.items[0] = nest_requirements (n);
+  n->stage->flags &= ~(unsigned)IR_VERSIONED;
   ir_block *slow = n->stage->blocks[1];
   ir_builder b = ir_at_end (fn, slow);
-  VEC_FOR_EACH (each, n->requirements)
+  VEC_FOR_EACH (guard, n->guards)
     {
-      bool is_last = each == &n->requirements.items[n->requirements.count - 1];
-      if (!can_decline && each->reason == DAVIT_REASON_WIDE_INDEX)
-        decline_early_if_wide (fn, each->condition);
-      ir_node *test = is_last ? NULL : ir_if (&b, each->condition);
+      ir_node *condition = ir_operand (*guard, 0);
+      bool is_last = guard == &n->guards.items[n->guards.count - 1];
+      ir_remove (*guard);
+      if (!can_decline && (*guard)->imm == DAVIT_REASON_WIDE_INDEX)
+        decline_early_if_wide (fn, condition);
+      ir_node *test = is_last ? NULL : ir_if (&b, condition);
       ir_builder failed = test ? ir_at_end (fn, test->blocks[1]) : b;
       if (!n->in_parallel)
         ir_emit (&failed, can_decline ? IR_DECLINE : IR_NOTE, IR_VOID, 0, NULL)
             ->imm
-            = each->reason;
+            = (*guard)->imm;
       b = test ? ir_at_end (fn, test->blocks[0]) : b;
     }
 

@@ -118,13 +118,11 @@ step_over_idle (nest *n, ir_node *loop)
 void
 step_by_remainders (nest *n)
 {
-  bool changed = false;
   IR_FOR_EACH_NESTED (loop, nest_body (n))
     if (step_over_idle (n, loop))
       {
         algebra_reset (&n->algebra, n->fn);
-        changed = true;
+        nest_record (n, DAVIT_STEP_STRIDES, loop,
+                     "idle iterations stepped over");
       }
-  if (changed)
-    nest_tidy (n);
 }

@@ -329,13 +329,11 @@ goes_through_phases (nest *n, const ir_node *loop)
 void
 unroll_phases (nest *n)
 {
-  if (jit_is_for_gpu (n->job))
-    return;
   IR_FOR_EACH_NESTED (loop, nest_body (n))
     if (goes_through_phases (n, loop))
       {
         opt_unroll_loop (n->fn, loop);
-        nest_tidy (n);
+        nest_record (n, DAVIT_STEP_UNROLL_PHASES, loop, NULL);
         return;
       }
 }

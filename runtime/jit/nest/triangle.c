@@ -203,6 +203,7 @@ block_in (nest *n, const ir_block *block)
             continue;
           }
         block_triangle (n, *loop, inner);
+        nest_record (n, DAVIT_STEP_TRIANGLES, *loop, "blocked");
         nest_refresh (n);
       }
 }

@@ -307,7 +307,7 @@ wants_groups (nest *n, const ir_node *loop, const product *row,
          && !loops_in (n->arena, ir_body (loop)).count
          && most_trips (n, loop) > (ir_int)LONG_ROW * row->constant
          && row->constant * node_count (loop) <= MAX_GROUP_NODES
-         && leads_to_address (n, loop, digits) && !jit_is_for_gpu (n->job);
+         && leads_to_address (n, loop, digits) && n->device->has_vectors;
 }
 
 /* Leaves LOOP with whole groups of SIZE, and gives its ends to copies.  */
@@ -369,6 +369,7 @@ unflatten (nest *n, ir_node *loop)
         edit_replace (&replaced, it->node, digit_in_grid (n, &g, it, &rows));
       }
   move_into_grid (n, loop, &g, &replaced);
+  nest_record (n, DAVIT_STEP_UNFLATTEN, loop, "unflattened");
   return true;
 }
 
@@ -384,9 +385,7 @@ unflatten_one (nest *n)
 void
 unflatten_loops (nest *n)
 {
-  unsigned done = 0;
-  for (; done < 2 * MAX_DIMENSIONS && unflatten_one (n); done++)
+  for (unsigned done = 0; done < 2 * MAX_DIMENSIONS && unflatten_one (n);
+       done++)
     nest_tidy (n);
-  if (done)
-    nest_prepare (n);
 }

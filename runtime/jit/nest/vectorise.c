@@ -70,7 +70,7 @@ emit_lead_in (ir_builder *b, const lane_view *view, const vector_plan *plan)
   /* A local array is aligned already.  */
   if (!store || poly_varies (rest, view->loop) || store->base->op == IR_LOCAL
       || loops_in (n->arena, ir_body (view->loop)).count
-      || !jit_enabled (n->job, "align"))
+      || !jit_enabled (n->job, DAVIT_STEP_ALIGN))
     return NULL;
 
   ir_map at_start = { .arena = n->arena };

@@ -137,8 +137,8 @@ vet (nest *n, const memory_access *load, const zone_list *zones)
   return true;
 }
 
-bool
-vet_unbounded_loads (nest *n)
+static bool
+try_to_vet (nest *n)
 {
   join_all_loads (n);
   zone_list zones = { 0 };
@@ -162,6 +162,17 @@ vet_unbounded_loads (nest *n)
       return false;
   nest_refresh (n);
   return loads.count && !(ir_nested_traits (n->stage) & IR_EFFECT);
+}
+
+void
+vet_unbounded_loads (nest *n)
+{
+  if (!n->checks_loads)
+    return;
+  if (try_to_vet (n))
+    nest_record (n, DAVIT_STEP_CHECKED_LOADS, n->stage, "loads checked");
+  else
+    nest_give_up (n, DAVIT_REASON_UNBOUNDED_ACCESS, n->stage->location);
 }
 
 ir_node *

@@ -22,8 +22,9 @@
 ir_node *strip_mine_for_logs (ir_function *, ir_node *loop);
 
 /* Vets the loads that have no bounds, and makes them ARRAY_CHOSEN.  It comes
-   before the guards against overlap.  False if the stores have none either. */
-bool vet_unbounded_loads (nest *);
+   before the guards against overlap.  Gives up if the stores have none either.
+ */
+void vet_unbounded_loads (nest *);
 
 /* Moves the stores behind all of the nest's loads, or makes it hopeless.  */
 void defer_stores (nest *);

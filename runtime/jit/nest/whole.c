@@ -352,6 +352,7 @@ rewrite_one_sum (nest *n)
               && ir_carried (loop, i)->type == IR_F64 && match_sum (n, &s))
             {
               rewrite_sum (n, &s);
+              nest_record (n, DAVIT_STEP_INTEGER_SUMS, loop, "an integer sum");
               return true;
             }
         }

@@ -348,9 +348,17 @@ widen_access (widener *w, const memory_access *a)
         w->lanes);
   else if (!w->mask && a->bytes * w->lanes >= TRANSPOSE_BYTES
            && find_record (w->view, a, fields))
-    moved = load_record (w, a, fields);
+    {
+      moved = load_record (w, a, fields);
+      nest_record (w->view->nest, DAVIT_STEP_GATHER_FIELDS, w->view->loop,
+                   "fields gathered together");
+    }
   else if (find_word (w->view, a, &whole))
-    moved = load_from_word (w, a, &whole);
+    {
+      moved = load_from_word (w, a, &whole);
+      nest_record (w->view->nest, DAVIT_STEP_GATHER_WORDS, w->view->loop,
+                   "words gathered");
+    }
   else if (layout != LAYOUT_INTERLEAVED || (w->mask && !value))
     moved = move_scattered (w, a, scattered_address (w, a), value);
   else if (!value)

@@ -24,7 +24,7 @@ count_from_zero (nest *n, ir_node *loop, const poly *trips)
 }
 
 bool
-normalise_windows (nest *n, const ir_block *block)
+normalise_windows_in (nest *n, const ir_block *block)
 {
   bool changed = false;
   IR_FOR_EACH_NESTED (loop, block)
@@ -38,7 +38,14 @@ normalise_windows (nest *n, const ir_block *block)
           continue;
         count_from_zero (n, loop, trips);
         algebra_reset (&n->algebra, n->fn);
+        nest_record (n, DAVIT_STEP_WINDOWS, loop, NULL);
         changed = true;
       }
   return changed;
+}
+
+void
+normalise_windows (nest *n)
+{
+  normalise_windows_in (n, nest_body (n));
 }

@@ -135,6 +135,7 @@ guard_against_wrapping (nest *n)
   VEC_FOR_EACH (a, n->accesses)
     if ((*a)->offset && (*a)->array->written)
       guard_fixed_terms (n, *a);
+  nest_record (n, DAVIT_STEP_WRAP_GUARDS, n->stage, NULL);
 }
 
 static bool
@@ -248,4 +249,5 @@ guard_narrow_indices (nest *n)
   n->gains.index_bits = opt_index_bits (nest_body (n));
   if (n->gains.index_bits > 32 && all_fit && narrow_addresses (n))
     n->gains.index_bits = 32;
+  nest_record (n, DAVIT_STEP_NARROW_GUARDS, n->stage, NULL);
 }

@@ -229,7 +229,7 @@ ptx_carry_pointers (jit_job *job)
   range_analysis *ranges = range_analysis_new (fn);
   IR_FOR_EACH_NESTED (node, fn->body)
     if (node->op == IR_FOR && launch_around (node)
-        && jit_enabled (job, "addresses"))
+        && jit_enabled (job, DAVIT_STEP_PTX_ADDRESSES))
       {
         carry_pointers_of (fn, ranges, node);
         opt_remove_dead (fn, ir_body (node));
@@ -340,7 +340,7 @@ regroup_operands (rewriter *r, ir_node *node)
 void
 ptx_regroup_addresses (jit_job *job)
 {
-  if (jit_enabled (job, "addresses"))
+  if (jit_enabled (job, DAVIT_STEP_PTX_ADDRESSES))
     ptx_rewrite (job, regroup_operands);
   ptx_hoist (job);
   ptx_tidy (job);

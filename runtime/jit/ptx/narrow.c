@@ -56,9 +56,9 @@ ptx_narrow (jit_job *job)
   ir_nodes launches = launches_of (job->fn);
   VEC_FOR_EACH (launch, launches)
     {
-      if (jit_enabled (job, "narrow"))
+      if (jit_enabled (job, DAVIT_STEP_NARROW))
         opt_narrow (job->fn, ir_body (*launch), UINT_MAX);
-      if (jit_enabled (job, "divide"))
+      if (jit_enabled (job, DAVIT_STEP_DIVIDE))
         opt_expand_divisions (job->fn, ir_body (*launch));
       lift_addresses (ir_body (*launch));
     }

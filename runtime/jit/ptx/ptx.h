@@ -11,7 +11,7 @@
 
 #include "abi/device.h"
 #include "ir/build.h"
-#include "jit/compile.h"
+#include "jit/job.h"
 
 #define PTX_PASS(name, function) void function (jit_job *);
 #include "jit/ptx/passes.def"

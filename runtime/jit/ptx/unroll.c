@@ -122,6 +122,6 @@ ptx_unroll (jit_job *job)
   range_analysis *ranges = range_analysis_new (fn);
   IR_FOR_EACH_NESTED (node, fn->body)
     if (node->op == IR_FOR && launch_around (node)
-        && jit_enabled (job, "unroll"))
+        && jit_enabled (job, DAVIT_STEP_PTX_UNROLL))
       consider (fn, ranges, node);
 }

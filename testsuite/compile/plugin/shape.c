@@ -38,8 +38,8 @@ int totals[100];
 
 /* CHECK: function tables {
    CHECK: assume i32 %n, -2147483648, 100
-   CHECK: %weights = input object readonly ptr {{slot=\d+}} extent=5
-   CHECK: %totals = input object ptr {{slot=\d+}} extent=400
+   CHECK: %weights = input object readonly ptr {{slot=\d+}} bytes=5
+   CHECK: %totals = input object ptr {{slot=\d+}} bytes=400
    CHECK: assume i8 %weights.1, 0, 6  */
 DAVIT_KERNEL void
 tables (int n, const int *picks)

@@ -4,7 +4,7 @@
 
 #include "test.h"
 
-/* { dg-report clamped threads vectors } */
+/* { dg-report clamped threads vectors plan~borders } */
 KERNEL void
 clamped (int n, int radius, float *out, const float *in)
 {
@@ -17,7 +17,7 @@ clamped (int n, int radius, float *out, const float *in)
     }
 }
 
-/* { dg-report tested threads vectors } */
+/* { dg-report tested threads vectors plan~borders } */
 KERNEL void
 tested (int w, int h, unsigned char *out, const unsigned char *in)
 {
@@ -29,7 +29,7 @@ tested (int w, int h, unsigned char *out, const unsigned char *in)
         out[y * w + x] = in[(y + 1) * w + x + 1] - in[(y - 1) * w + x - 1];
 }
 
-/* { dg-report wrapped threads vectors } */
+/* { dg-report wrapped threads vectors plan~borders } */
 KERNEL void
 wrapped (int n, float *out, const float *in)
 {
@@ -57,7 +57,7 @@ nearest_height (int n, float *x, const struct site *sites, int count)
 }
 
 /* The borders must not make vectors down the columns look cheaper.  */
-/* { dg-report mirrored threads vectors {plan~threads; } } */
+/* { dg-report mirrored threads vectors {plan~borders.*threads; } } */
 KERNEL void
 mirrored (int w, int h, float *out, const float *in)
 {

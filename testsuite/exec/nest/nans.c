@@ -6,7 +6,7 @@
 
 #include "test.h"
 
-/* { dg-report multiply threads plan~tiles } */
+/* { dg-report multiply threads plan~tiles plan~NaN } */
 KERNEL void
 multiply (int n, float complex *c, const float complex *a,
           const float complex *b)
@@ -21,7 +21,7 @@ multiply (int n, float complex *c, const float complex *a,
       }
 }
 
-/* { dg-report escape threads vectors } */
+/* { dg-report escape threads vectors plan~NaN } */
 KERNEL void
 escape (int n, float complex *ends, const float complex *starts)
 {
@@ -43,7 +43,7 @@ each (int n, float complex *c, const float complex *a, const float complex *b)
 }
 
 /* The NaN would not stay in the maximum.  */
-/* { dg-report largest threads } */
+/* { dg-report largest threads plan!~NaN } */
 KERNEL void
 largest (int n, float *most, const float complex *a, const float complex *b)
 {

@@ -1,7 +1,7 @@
 /* Integer recurrences that run in vectors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* { dg-env DAVIT_DISABLE=sift } */
+/* { dg-env DAVIT_DISABLE=skip-scan } */
 
 #include <limits.h>
 

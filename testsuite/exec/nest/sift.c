@@ -1,7 +1,7 @@
 /* Searches and filters, whose idle iterations are skipped with vectors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* { dg-env DAVIT_DISABLE=scans } */
+/* { dg-env DAVIT_DISABLE=scans,forward-stores } */
 
 #include "test.h"
 

@@ -3,7 +3,7 @@
 
 #include "test.h"
 
-/* { dg-report spell threads } */
+/* { dg-report spell threads plan~table } */
 KERNEL void
 spell (int n, char *text, const unsigned char *bytes)
 {
@@ -22,7 +22,7 @@ recolour (int n, unsigned char *out, const signed char *in,
     out[i] = middle[in[i]];
 }
 
-/* { dg-report decode threads vectors } */
+/* { dg-report decode threads vectors plan~table } */
 KERNEL void
 decode (int n, float *out, const unsigned char *in, const float *levels,
         const short *gains, const double *scales)
@@ -32,7 +32,7 @@ decode (int n, float *out, const unsigned char *in, const float *levels,
                      / scales[in[i] % 23]);
 }
 
-/* { dg-report maybe_decode threads vectors } */
+/* { dg-report maybe_decode threads vectors plan~table } */
 KERNEL void
 maybe_decode (int n, float *out, const unsigned char *in, const float *levels)
 {

@@ -15,13 +15,13 @@
       }                                                                       \
   }
 
-/* { dg-report pairs vectors } */
+/* { dg-report pairs vectors plan~words } */
 DEFINE (pairs, uint8_t, 2)
-/* { dg-report triples vectors } */
+/* { dg-report triples vectors plan~words } */
 DEFINE (triples, int8_t, 3)
-/* { dg-report sixes vectors } */
+/* { dg-report sixes vectors plan~words } */
 DEFINE (sixes, uint8_t, 6)
-/* { dg-report shorts vectors } */
+/* { dg-report shorts vectors plan~words } */
 DEFINE (shorts, int16_t, 3)
 
 int

@@ -38,11 +38,11 @@ run_kernel "$INPUTS/stencil.c" 1
 check "a hundred steps move the grids once each way" counted \
   '.bytes_up <= 2 * 8 * 64 * 64 and .bytes_down <= 2 * 8 * 64 * 64'
 tiled=$(jq .load_bytes counts.json)
-DAVIT_DISABLE='time' ./davit 0 1
+DAVIT_DISABLE=time-tile ./davit 0 1
 check "without tiles in time, they load 8 times as much" counted ".load_bytes >= 8 * $tiled"
 
 run_kernel "$SOURCE/bench/basic/matmul.c" 0.32
 tiled=$(jq .load_bytes counts.json)
-DAVIT_DISABLE=tile ./davit 0 0.32
+DAVIT_DISABLE=tile,coarsen ./davit 0 0.32
 check "without tiles, the product still runs on the GPU" reports matmul cuda
 check "and loads at least 16 times as much" counted ".load_bytes >= 16 * $tiled"

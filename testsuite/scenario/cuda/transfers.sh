@@ -21,7 +21,7 @@ check "a large update" runs 'add cuda' ./transfers large
 check "... runs in legs, and moves each byte once" \
   counted '.launches == 3 and .bytes_up == 16777216 and .bytes_down == 8388608'
 # Were they all asked for first, no download would come ahead of an upload.
-copies() { CUDA_SIM_TRACE=1 DAVIT_DISABLE=long-legs ./transfers update 2>&1 | grep -Eo 'HtoD|DtoH' | xargs; }
+copies() { CUDA_SIM_TRACE=1 DAVIT_DISABLE=long-chunks ./transfers update 2>&1 | grep -Eo 'HtoD|DtoH' | xargs; }
 check "... with downloads among its uploads" prints 'DtoH.*HtoD' copies
 check "two nests" runs 'two_nests cuda' ./transfers nests
 check "... move their data once" counted '.launches == 2 and .bytes_up == 4000 and .bytes_down == 8004'

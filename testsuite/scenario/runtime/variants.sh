@@ -26,3 +26,5 @@ DAVIT_THREADS=2 check "davit_constexpr compiles for each value, up to a cap" \
   sizes constant 101 200 cpu compiles==33 reason==constexpr-cap constexpr_capped==n
 DAVIT_DISABLE=specialise check "specialisation can be turned off" \
   sizes plain 1 100 cpu compiles==1
+DAVIT_DISABLE='tile, specialize' check "a misspelt step is reported" \
+  prints "^davit: DAVIT_DISABLE: there is no step 'specialize'$" sizes plain 1 1 cpu

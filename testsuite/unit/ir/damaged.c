@@ -10,7 +10,7 @@
 
 static const char sample[]
     = "function f relaxed at \"a.c\":1:1 {\n"
-      "  %p = input object ptr slot=2 extent=400\n"
+      "  %p = input object ptr slot=2 bytes=400\n"
       "  %s = for %i = 0 to 100 step 4 with %t = f32 0.5 at \"a.c\":2:3 {\n"
       "    %q = ptradd ptr %p, %i\n"
       "    %x = load f32 %q\n"
