@@ -1,7 +1,8 @@
 # One non-recursive build.  Each folder lists its own files in a local.mk.
 
 ACLOCAL_AMFLAGS = -I m4
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/runtime -I$(srcdir)/runtime/include
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/runtime -I$(srcdir)/runtime/compiler \
+  -I$(srcdir)/runtime/include
 AM_CFLAGS = -std=c11 $(WARNING_FLAGS) -fvisibility=hidden
 
 bin_PROGRAMS =
@@ -27,16 +28,19 @@ located_objects = runtime/lib/libdavit_la-places.lo \
 $(located_objects): Makefile
 
 include runtime/abi/local.mk
-include runtime/ir/local.mk
-include runtime/opt/local.mk
-include runtime/outline/local.mk
+include runtime/compiler/ir/local.mk
+include runtime/compiler/analysis/local.mk
+include runtime/compiler/scalar/local.mk
+include runtime/compiler/outline/local.mk
+include runtime/compiler/math/local.mk
+include runtime/compiler/target/local.mk
+include runtime/compiler/pass/local.mk
+include runtime/compiler/loop/local.mk
+include runtime/compiler/map/local.mk
+include runtime/compiler/codegen/local.mk
+include runtime/compiler/driver/local.mk
 include runtime/select/local.mk
 include runtime/lib/local.mk
-include runtime/jit/local.mk
-include runtime/jit/cpu/local.mk
-include runtime/jit/gpu/local.mk
-include runtime/jit/ptx/local.mk
-include runtime/davit-opt/local.mk
 include runtime/tool/local.mk
 include plugin/local.mk
 include testsuite/local.mk

@@ -1,6 +1,6 @@
 AC_PREREQ([2.69])
 AC_INIT([Davit], [0.1.0], [], [davit])
-AC_CONFIG_SRCDIR([runtime/ir/ops.def])
+AC_CONFIG_SRCDIR([runtime/compiler/ir/ops.def])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_HEADERS([config.h])

@@ -2,7 +2,8 @@
    SPDX-License-Identifier: GPL-3.0-or-later
 
    It is translated as a helper is, with its own helpers inlined, and a grid
-   kernel as its region is.  runtime/outline/footprint.c does the rest.  */
+   kernel as its region is.  runtime/compiler/outline/footprint.c does the
+   rest.  */
 
 #include "passes/footprint.h"
 

@@ -87,7 +87,8 @@ davit_la_LDFLAGS = -module -avoid-version -shared \
   -Wl,--version-script=$(srcdir)/plugin/davit.map
 davit_la_LIBADD = \
   liboutline.la \
-  libopt.la \
+  libscalar.la \
+  libanalysis.la \
   libabi.la \
   libselect.la \
   libir.la

@@ -16,21 +16,21 @@ namespace davit
 extern "C"
 {
 #include "abi/reason.h"
+#include "analysis/edit.h"
+#include "analysis/premise.h"
+#include "analysis/range.h"
 #include "ir/structure.h"
 #include "ir/text.h"
 #include "ir/variable.h"
 #include "ir/verify.h"
-#include "opt/edit.h"
-#include "opt/opt.h"
-#include "opt/premise.h"
-#include "opt/range.h"
-#include "opt/survey.h"
 #include "outline/constant.h"
 #include "outline/describe.h"
 #include "outline/frame.h"
 #include "outline/idiom.h"
 #include "outline/memory.h"
 #include "outline/object.h"
+#include "outline/survey.h"
+#include "scalar/opt.h"
 }
 } // namespace davit
 

@@ -10,7 +10,7 @@
 #include "abi/compiler.h"
 #include "abi/path.h"
 #include "abi/reason.h"
-#include "jit/store.h"
+#include "support/store.h"
 #include "tool/command.h"
 #include "tool/options.h"
 #include "tool/programs.h"

@@ -9,7 +9,7 @@
 #include "abi/compiler.h"
 #include "abi/cpu.h"
 #include "abi/path.h"
-#include "jit/store.h"
+#include "support/store.h"
 #include "tool/command.h"
 #include "tool/programs.h"
 #include "tool/run-report.h"

@@ -34,9 +34,9 @@ davit_CPPFLAGS = $(AM_CPPFLAGS) \
   -DLIBDIR_FROM_BINDIR=$(call relative_path,$(bindir),$(libdir)) \
   -DPLUGIN_FROM_BINDIR=$(call relative_path,$(bindir),$(plugindir)) \
   -DPLUGIN_GCC='"$(lastword $(filter-out -%,$(PLUGIN_GCC)))"'
-davit_LDADD = libstore.la libselect.la libopt.la libir.la libabi.la \
+davit_LDADD = libstore.la libselect.la libanalysis.la libir.la libabi.la \
   $(ELF_LIBS) $(JANSSON_LIBS) -lm
 
 # What davit-jit and `davit cache' share.
 noinst_LTLIBRARIES += libstore.la
-libstore_la_SOURCES = runtime/jit/store.c runtime/jit/store.h
+libstore_la_SOURCES = runtime/support/store.c runtime/support/store.h

@@ -37,8 +37,7 @@ libcases_la_SOURCES = \
   testsuite/long/backend/cases.h \
   testsuite/long/backend/generate.c \
   testsuite/long/backend/interpret.c
-cases_libraries = libcases.la libptx.la libcpu.la libjit.la libopt.la libir.la \
-  libabi.la -lm
+cases_libraries = libcases.la $(backend_libraries) -lm
 backend_cases_SOURCES = testsuite/long/backend/main.c
 backend_cases_LDADD = $(cases_libraries)
 

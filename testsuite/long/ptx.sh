@@ -23,7 +23,7 @@ list_cases() {
     echo "$first-$((first + batch - 1))"
   done
   basename -a "$programs"/*.ir
-  sed -En 's/^MATH_[A-Z]+ \(([a-z0-9]+),.*/\1/p' "$SOURCE/runtime/jit/ptx/math.def"
+  sed -En 's/^MATH_[A-Z]+ \(([a-z0-9]+),.*/\1/p' "$SOURCE/runtime/compiler/math/math.def"
 }
 
 run_case() {

@@ -57,7 +57,7 @@ absent_reasons() {
 }
 
 absent_variables() {
-  grep -rhEo '\("DAVIT_[A-Z_]+"' "$SOURCE"/runtime/{abi,lib,jit} --include='*.c' |
+  grep -rhEo '\("DAVIT_[A-Z_]+"' "$SOURCE"/runtime/{abi,lib,compiler,support} --include='*.c' |
     cut -d'"' -f2 | sort -u | absent "${pages[@]}"
 }
 

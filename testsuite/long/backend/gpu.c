@@ -16,10 +16,10 @@
 #include "../../lib/cuda-api.h"
 #include "abi/cpu.h"
 #include "cases.h"
+#include "codegen/ptx/launch.h"
 #include "ir/text.h"
 #include "ir/verify.h"
-#include "jit/ptx/launch.h"
-#include "jit/ptx/math.h"
+#include "math/math.h"
 
 enum
 {
@@ -130,7 +130,7 @@ compile (const char *title, ir_function *fn)
 #define PTX_PASS(name, function)                                              \
   function (&job);                                                            \
   require (title, name, job.outcome.declined ? "declined" : ir_verify (fn));
-#include "jit/ptx/passes.def"
+#include "codegen/ptx/passes.def"
 }
 
 /* Returns false if the interpreter cannot tell what FN should write.  */

@@ -6,8 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/fold.h"
 #include "cases.h"
-#include "opt/fold.h"
 
 typedef struct lane
 {

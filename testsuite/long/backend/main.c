@@ -13,9 +13,9 @@
 #include "abi/cpu.h"
 #include "abi/variant.h"
 #include "cases.h"
+#include "codegen/cpu/cpu.h"
 #include "ir/text.h"
 #include "ir/verify.h"
-#include "jit/cpu/cpu.h"
 
 enum
 {
@@ -75,7 +75,7 @@ compile_and_run (tester *t, ir_function *fn)
 #define CPU_PASS(name, function)                                              \
   function (&job);                                                            \
   require (t, name, ir_verify (fn));
-#include "jit/cpu/passes.def"
+#include "codegen/cpu/passes.def"
   require (t, "emitting", cpu_emit (&job));
 
   void *library = dlopen (job.output, RTLD_NOW);

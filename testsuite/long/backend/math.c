@@ -18,8 +18,8 @@
 #include "abi/cpu.h"
 #include "abi/variant.h"
 #include "cases.h"
-#include "jit/cpu/cpu.h"
-#include "jit/ptx/math.h"
+#include "codegen/cpu/cpu.h"
+#include "math/math.h"
 
 enum
 {
@@ -43,7 +43,7 @@ typedef struct function
 static const function functions[] = {
 #define MATH_UNARY(name, accuracy) { #name, 1, UNARY_##accuracy (name) },
 #define MATH_BINARY(name, accuracy) { #name, 2, BINARY_##accuracy (name) },
-#include "jit/ptx/math.def"
+#include "math/math.def"
 };
 
 /* One function in one type.  Its numbers are kept as doubles.  */
@@ -102,7 +102,7 @@ compile (ir_function *fn)
           .output = arena_printf (fn->arena, "./math-%d.so", getpid ()) };
   cpu_target_find (davit_cpu_name (davit_cpu_level ()), &job.target);
 #define CPU_PASS(name, function) function (&job);
-#include "jit/cpu/passes.def"
+#include "codegen/cpu/passes.def"
   const char *cause = cpu_emit (&job);
   void *library = cause ? NULL : dlopen (job.output, RTLD_NOW);
   unlink (job.output);

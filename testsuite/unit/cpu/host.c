@@ -8,9 +8,9 @@
 
 #include "abi/cpu.h"
 #include "abi/variant.h"
+#include "codegen/cpu/cpu.h"
 #include "ir/text.h"
 #include "ir/verify.h"
-#include "jit/cpu/cpu.h"
 #include "unit.h"
 
 enum
@@ -71,7 +71,7 @@ compile (const char *body, uint32_t flags)
 #define CPU_PASS(name, function)                                              \
   function (&job);                                                            \
   UNIT_ASSERT_THAT (!ir_verify (job.fn), "%s: %s", name, ir_verify (job.fn));
-#include "jit/cpu/passes.def"
+#include "codegen/cpu/passes.def"
   cause = cpu_emit (&job);
   UNIT_ASSERT_THAT (!cause, "%s", cause);
   void *library = dlopen (job.output, RTLD_NOW);

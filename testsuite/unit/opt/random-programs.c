@@ -11,9 +11,9 @@
 #include "ir/build.h"
 #include "ir/text.h"
 #include "ir/verify.h"
-#include "opt/narrow.h"
-#include "opt/opt.h"
-#include "opt/survey.h"
+#include "outline/survey.h"
+#include "scalar/narrow.h"
+#include "scalar/opt.h"
 #include "unit.h"
 
 enum

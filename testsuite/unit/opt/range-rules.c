@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/range-rules.h"
 #include "inputs/dice.h"
-#include "opt/range-rules.h"
 #include "unit.h"
 
 static bool

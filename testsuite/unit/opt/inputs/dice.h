@@ -4,7 +4,7 @@
 #ifndef DAVIT_TEST_DICE_H
 #define DAVIT_TEST_DICE_H
 
-#include "opt/fold.h"
+#include "analysis/fold.h"
 
 typedef struct dice
 {

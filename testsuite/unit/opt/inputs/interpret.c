@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "opt/fold.h"
+#include "analysis/fold.h"
 
 typedef struct lanes
 {

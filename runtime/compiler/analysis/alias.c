@@ -1,0 +1,68 @@
+/* What the IR alone tells about two accesses meeting.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "analysis/alias.h"
+
+ir_node *
+pointer_base (ir_node *pointer)
+{
+  while (pointer->op == IR_PTRADD)
+    pointer = ir_operand (pointer, 0);
+  return pointer;
+}
+
+footprint
+footprint_of (const ir_node *access)
+{
+  if (access->op == IR_CALL || access->op == IR_APART
+      || access->op == IR_ATOMIC || access->op == IR_SERVICE
+      || access->op == IR_BARRIER)
+    return (footprint){ 0 };
+  ir_node *pointer = ir_operand (access, 0);
+  bool scattered = access->op == IR_GATHER || access->op == IR_SCATTER;
+  return (footprint){ pointer_base (pointer), linear_form_of (pointer),
+                      scattered ? 0 : ir_bytes (ir_access_type (access)) };
+}
+
+/* Whether BASE is memory that did not exist when the region was entered.  */
+static bool
+is_fresh (const ir_node *base)
+{
+  return base->op == IR_LOCAL || base->op == IR_SCRATCH;
+}
+
+static bool
+are_distinct_objects (const ir_node *a, const ir_node *b)
+{
+  if (a == b || (a->op == b->op && a->op != IR_LOCAL && a->imm == b->imm))
+    return false;
+  if (is_fresh (a) || is_fresh (b))
+    return (is_fresh (a) || a->op == IR_INPUT)
+           && (is_fresh (b) || b->op == IR_INPUT);
+  return ir_is_input_with (a, IR_OBJECT) && ir_is_input_with (b, IR_OBJECT);
+}
+
+bool
+may_overlap (const footprint *written, const footprint *other)
+{
+  if (other->base && ir_is_input_with (other->base, IR_READONLY))
+    return false;
+  if (!written->base || !other->base)
+    return true;
+  if (are_distinct_objects (written->base, other->base))
+    return false;
+  if (!written->bytes || !other->bytes
+      || !linear_same_terms (&written->address, &other->address))
+    return true;
+  uint64_t distance = (uint64_t)other->address.constant
+                      - (uint64_t)written->address.constant;
+  return distance < written->bytes || -distance < other->bytes;
+}
+
+bool
+same_footprint (const footprint *a, const footprint *b)
+{
+  return a->bytes && a->bytes == b->bytes
+         && a->address.constant == b->address.constant
+         && linear_same_terms (&a->address, &b->address);
+}

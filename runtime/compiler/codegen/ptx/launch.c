@@ -1,0 +1,64 @@
+/* What the passes of the PTX back end share.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "codegen/ptx/launch.h"
+
+ir_nodes
+launches_of (ir_function *fn)
+{
+  ir_nodes launches = { 0 };
+  IR_FOR_EACH_NESTED (node, fn->body)
+    if (node->op == IR_LAUNCH)
+      VEC_PUSH (fn->arena, launches, node);
+  return launches;
+}
+
+void
+ptx_rewrite (jit_job *job, rewrite_rule *rule)
+{
+  ir_nodes launches = launches_of (job->fn);
+  if (launches.count)
+    cpu_rewrite_in (job, &launches, rule);
+}
+
+void
+ptx_decline (jit_job *job, davit_reason reason, const ir_node *culprit)
+{
+  job->outcome = (jit_outcome){ .declined = true,
+                                .reason = reason,
+                                .reason_location = culprit->location,
+                                .lanes = 1 };
+}
+
+ir_node *
+ptx_checked_service (ir_builder *b, size_t member, unsigned count,
+                     ir_node *const *arguments)
+{
+  ir_node *call = ir_emit (b, IR_SERVICE, IR_I64, count, arguments);
+  call->imm = member;
+  ir_builder failed
+      = in_arm (b, ir_if (b, ir_binary_imm (b, IR_EQ, call, 0)), 0);
+  ir_emit (&failed, IR_DECLINE, IR_VOID, 0, NULL)->imm
+      = DAVIT_REASON_GPU_FAILED;
+  return call;
+}
+
+ir_node *
+make_instruction (ir_builder *b, const char *opcode, ir_type type,
+                  unsigned count, ir_node *const *operands)
+{
+  ir_node *node = ir_emit (b, type == IR_VOID ? IR_MACHINE_STORE : IR_MACHINE,
+                           type, count, operands);
+  node->name = opcode;
+  return node;
+}
+
+ir_node *
+make_part (ir_builder *b, ir_node *value, unsigned index)
+{
+  if (value->type != IR_I128)
+    return make_lane (b, value, index);
+  if (value->op == IR_CONST)
+    return ir_const (b->fn, IR_I64, value->imm >> 64 * index);
+  return make_lane (b, make_bitcast (b, ir_vector (IR_I64, 2), value), index);
+}

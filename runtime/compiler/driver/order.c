@@ -1,0 +1,310 @@
+/* Turning an order for one variant into a cache entry.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   libgccjit exits or crashes on an internal error.  So the compile runs in a
+   child, and its parent records what became of it and clears up.  */
+
+#include "driver/order.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
+#include "abi/description.h"
+#include "abi/path.h"
+#include "driver/compile.h"
+#include "ir/binary.h"
+
+enum
+{
+  CPU_SECONDS = 30,
+  MEMORY_MEGABYTES = 2048,
+  STACK_MEGABYTES = 64,
+  MESSAGE_BYTES = 400,
+  SYMBOL_BYTES = 200,
+  /* The child's exit code when the IR does not decode.  */
+  EXIT_UNKNOWN_IR = 64
+};
+
+typedef struct maker
+{
+  const jit_order *order;
+  const store *cache;
+  arena *arena;
+  const char *workshop, *messages;
+  struct davit_entry entry;
+} maker;
+
+static const char *
+spell_constant (arena *memory, const struct davit_signature *signature,
+                uint32_t slot)
+{
+  for (uint32_t i = 0; i < signature->fact_count; i++)
+    {
+      const struct davit_fact *fact = &signature->facts[i];
+      if (fact->slot == slot && davit_fact_is_constant (fact))
+        return arena_printf (memory, "_%s%" PRIu64, fact->first < 0 ? "m" : "",
+                             fact->first < 0 ? -(uint64_t)fact->first
+                                             : (uint64_t)fact->first);
+    }
+  return "";
+}
+
+/* What a debugger or profiler shows: "davit_blur_12__ptr__i32__i32_3" is the
+   region at line 12 of blur, with its third input made the constant 3.  */
+static const char *
+spell_symbol (arena *memory, const jit_order *order)
+{
+  const struct davit_region_info *info = order->key.info;
+  const struct davit_slot_info *slots = davit_description_slots (info);
+  char type[DAVIT_SLOT_TYPE_BYTES];
+  char *symbol
+      = arena_printf (memory, "davit_%s_%" PRIu32,
+                      davit_description_text (info, info->kernel), info->line);
+  for (uint32_t i = 0; i < info->slot_count && strlen (symbol) < SYMBOL_BYTES;
+       i++)
+    if (slots[i].kind == DAVIT_SLOT_INPUT || slots[i].kind == DAVIT_SLOT_HINT)
+      symbol = arena_printf (memory, "%s__%s%s", symbol,
+                             davit_slot_type (&slots[i], type),
+                             spell_constant (memory, &order->signature, i));
+  for (char *character = symbol; *character; character++)
+    *character = davit_harmless_character (*character);
+  return symbol;
+}
+
+/* Up to LIMIT bytes of the file at PATH, and a zero; null if it is missing. */
+static char *
+read_file (arena *memory, const char *path, size_t limit, size_t *size)
+{
+  struct stat status;
+  FILE *file = stat (path, &status) == 0 ? fopen (path, "re") : NULL;
+  if (!file)
+    return NULL;
+  if ((size_t)status.st_size < limit)
+    limit = (size_t)status.st_size;
+  char *bytes = arena_alloc (memory, limit + 1);
+  *size = fread (bytes, 1, limit, file);
+  fclose (file);
+  return bytes;
+}
+
+/* The child's half.  */
+
+static void
+set_limit (int resource, rlim_t value)
+{
+  struct rlimit limit;
+  getrlimit (resource, &limit);
+  limit.rlim_cur = value < limit.rlim_max ? value : limit.rlim_max;
+  setrlimit (resource, &limit);
+}
+
+static void
+confine (const maker *self)
+{
+  prctl (PR_SET_PDEATHSIG, SIGKILL);
+  set_limit (RLIMIT_CPU, CPU_SECONDS);
+  set_limit (RLIMIT_CORE, 0);
+  set_limit (RLIMIT_STACK, (rlim_t)STACK_MEGABYTES << 20);
+#if !defined __SANITIZE_ADDRESS__ && !defined __SANITIZE_THREAD__
+  set_limit (RLIMIT_AS, (rlim_t)MEMORY_MEGABYTES << 20);
+#endif
+  setenv ("TMPDIR", self->workshop, 1);
+  dup2 (open (self->messages, O_WRONLY | O_CREAT | O_CLOEXEC, 0600),
+        STDERR_FILENO);
+}
+
+#ifdef __SANITIZE_ADDRESS__
+/* libgccjit leaks, and a setuid program hands on no LSAN_OPTIONS to say so. */
+__attribute__ ((visibility ("default"))) const char *
+__lsan_default_suppressions (void)
+{
+  return "leak:libgccjit.so";
+}
+#endif
+
+/* Stands in for libc's.  libgccjit writes the name that this gives into the
+   variant, and in a workshop of its own that need not be random.  */
+__attribute__ ((visibility ("default"))) char *
+mkdtemp (char *template)
+{
+  return mkdir (template, 0700) == 0 ? template : NULL;
+}
+
+static bool
+describe_outcome (maker *self, const jit_job *job)
+{
+  const jit_outcome *outcome = &job->outcome;
+  struct davit_entry_numbers *numbers = &self->entry.numbers;
+  numbers->status
+      = outcome->declined ? DAVIT_ENTRY_DECLINED : DAVIT_ENTRY_COMPILED;
+  numbers->reason = outcome->reason;
+  numbers->reason_line = outcome->reason_location.line;
+  numbers->index_bits = outcome->index_bits;
+  numbers->lanes = outcome->lanes ? outcome->lanes : 1;
+  const char *plan = jit_plan (job);
+  self->entry.texts[DAVIT_ENTRY_PLAN] = plan ? plan : "";
+  if (outcome->declined)
+    return true;
+  self->entry.image
+      = read_file (self->arena, job->output, SIZE_MAX, &numbers->object_size);
+  return self->entry.image && numbers->object_size;
+}
+
+static int
+compile_and_publish (maker *self)
+{
+  const jit_order *order = self->order;
+  const struct davit_region_info *info = order->key.info;
+  const char *error = NULL;
+  ir_image image = { (const unsigned char *)info + info->ir, info->ir_size };
+  jit_job job = {
+    .fn = ir_decode (self->arena, image, &error),
+    .signature = order->signature,
+    .symbol = self->entry.texts[DAVIT_ENTRY_SYMBOL],
+    .output = arena_printf (self->arena, "%s/variant.so", self->workshop),
+    .disabled = order->disabled,
+    .dump = order->dump ? fopen (order->dump, "ae") : NULL,
+  };
+  cpu_target_find (order->key.cpu, &job.target);
+  if (job.dump)
+    setlinebuf (job.dump); /* It is most wanted when the compile crashes.  */
+  bool decoded = job.fn;
+  if (decoded)
+    error = jit_compile (&job);
+  if (!error && !describe_outcome (self, &job))
+    error = "the linker wrote nothing";
+  if (error)
+    {
+      fprintf (stderr, "%s\n", error);
+      return decoded ? EXIT_FAILURE : EXIT_UNKNOWN_IR;
+    }
+  return store_publish (self->cache, self->workshop, &self->entry)
+             ? EXIT_SUCCESS
+             : EXIT_FAILURE;
+}
+
+/* The parent's half.  */
+
+static bool
+is_on_path (arena *memory, const char *program)
+{
+  for (char *rest = arena_strdup (memory, getenv ("PATH")); rest;)
+    if (access (arena_printf (memory, "%s/%s", strsep (&rest, ":"), program),
+                X_OK)
+        == 0)
+      return true;
+  return false;
+}
+
+static davit_reason
+reason_for (int status, const struct rusage *usage)
+{
+  if (WIFEXITED (status) && WEXITSTATUS (status) == EXIT_UNKNOWN_IR)
+    return DAVIT_REASON_UNKNOWN_IR;
+  if ((WIFSIGNALED (status) && WTERMSIG (status) == SIGXCPU)
+      || usage->ru_maxrss / 1024 > MEMORY_MEGABYTES / 2)
+    return DAVIT_REASON_COMPILER_LIMIT;
+  return DAVIT_REASON_COMPILER_FAILED;
+}
+
+/* What the child said before it ended with STATUS.  */
+static const char *
+last_words (const maker *self, int status)
+{
+  size_t size = 0;
+  char *words = read_file (self->arena, self->messages, MESSAGE_BYTES, &size);
+  while (size && words[size - 1] == '\n')
+    words[--size] = 0;
+  if (size)
+    return words;
+  return WIFSIGNALED (status) ? strsignal (WTERMSIG (status)) : "no message";
+}
+
+/* Only a failure that would happen again is recorded.  */
+static enum davit_compiler_status
+record_failure (maker *self, int status, const struct rusage *usage)
+{
+  const char *words = last_words (self, status);
+  fprintf (stderr, "davit-jit: %s\n", words);
+  if (WIFSIGNALED (status)
+      && (WTERMSIG (status) == SIGKILL || WTERMSIG (status) == SIGTERM))
+    return DAVIT_COMPILER_BROKE;
+  if (!store_has_room (self->cache, self->workshop))
+    return DAVIT_COMPILER_CANNOT_WRITE;
+  if (!is_on_path (self->arena, "as") || !is_on_path (self->arena, "ld"))
+    return DAVIT_COMPILER_NO_BINUTILS;
+  self->entry.numbers.status = DAVIT_ENTRY_FAILED;
+  self->entry.numbers.reason = reason_for (status, usage);
+  self->entry.texts[DAVIT_ENTRY_PLAN] = words;
+  return store_publish (self->cache, self->workshop, &self->entry)
+             ? DAVIT_COMPILER_PUBLISHED
+             : DAVIT_COMPILER_CANNOT_WRITE;
+}
+
+static enum davit_compiler_status
+supervise (maker *self)
+{
+  self->messages = arena_printf (self->arena, "%s/messages", self->workshop);
+  pid_t child = fork ();
+  if (child == 0)
+    {
+      confine (self);
+      exit (compile_and_publish (self));
+    }
+  int status;
+  struct rusage usage;
+  if (child < 0 || wait4 (child, &status, 0, &usage) != child)
+    return DAVIT_COMPILER_BROKE;
+  return status == 0 ? DAVIT_COMPILER_PUBLISHED
+                     : record_failure (self, status, &usage);
+}
+
+static bool
+is_made (const jit_order *order, const char *path)
+{
+  struct davit_entry entry;
+  if (order->dump || !davit_entry_read (path, &entry))
+    return false;
+  free (entry.image);
+  return entry.numbers.status != DAVIT_ENTRY_FAILED
+         && davit_entry_is_current (&entry, order->stamp);
+}
+
+enum davit_compiler_status
+jit_order_fill (const jit_order *order, const store *cache)
+{
+  char name[DAVIT_ENTRY_NAME_BYTES];
+  davit_entry_name (&order->key, name);
+  store_lock_entry (cache, name);
+  if (is_made (order, store_path (cache, name)))
+    return DAVIT_COMPILER_FOUND;
+
+  maker self = {
+    .order = order,
+    .cache = cache,
+    .arena = cache->arena,
+    .workshop = store_make_workshop (cache),
+    .entry
+    = { .numbers.stamp = order->stamp,
+        .texts = { [DAVIT_ENTRY_NAME] = name,
+                   [DAVIT_ENTRY_SYMBOL] = spell_symbol (cache->arena, order),
+                   [DAVIT_ENTRY_CPU] = order->key.cpu,
+                   [DAVIT_ENTRY_SIGNATURE] = order->key.signature } },
+  };
+  if (!self.workshop)
+    return DAVIT_COMPILER_CANNOT_WRITE;
+  enum davit_compiler_status status = supervise (&self);
+  store_remove_tree (self.workshop);
+  return status;
+}

@@ -1,0 +1,40 @@
+/* Arrays that a loop only adds to, of which each thread can have a copy.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_LOOP_ANALYSIS_HISTOGRAMS_H
+#define DAVIT_LOOP_ANALYSIS_HISTOGRAMS_H
+
+#include "loop/analysis/nest.h"
+
+typedef struct histogram
+{
+  ir_node *base;
+  ir_type sum; /* Of its elements.  */
+
+  /* Set by reserve_copies: where the bytes start from BASE, how many there
+     are, the copies, and the distance from one copy to the next.  */
+  ir_node *start, *bytes, *copies, *pitch;
+} histogram;
+
+typedef VEC (histogram) histogram_list;
+
+/* Whether LOOP only adds to ARR, in a way that may be reordered.  */
+bool is_histogram (nest *, const ir_node *loop, const array *arr, histogram *);
+
+/* Lets VALUE, which STORE adds to a histogram, wrap: a partial sum may
+   overflow where the whole does not.  */
+void let_wrap (ir_node *value, const ir_node *store);
+
+/* Adds the guards and the memory that the copies need.  */
+void reserve_copies (nest *, const ir_node *loop, histogram_list *);
+
+/* The most chunks that are worthwhile for WORK operations, given CHUNKS.  */
+ir_node *limit_chunks (ir_builder *, const histogram_list *, ir_node *chunks,
+                       ir_node *work);
+
+/* Makes LOOP, which is one chunk inside PARALLEL, use the copies, and brings
+   their contents home.  */
+void use_copies (nest *, const histogram_list *, ir_node *parallel,
+                 ir_node *loop);
+
+#endif

@@ -1,0 +1,322 @@
+/* A loop nest while it is being optimised: its accesses and requirements.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "loop/analysis/nest.h"
+
+#include "abi/variant.h"
+#include "analysis/premise.h"
+#include "driver/passes.h"
+#include "scalar/opt.h"
+
+static array *
+array_for (nest *n, array_kind kind, ir_node *base, int64_t field)
+{
+  VEC_FOR_EACH (known, n->arrays)
+    if ((*known)->kind == kind && (*known)->base == base
+        && (*known)->field == field)
+      return *known;
+  array *fresh = ARENA_NEW (n->arena, array);
+  *fresh = (array){ .kind = kind, .base = base, .field = field };
+  VEC_PUSH (n->arena, n->arrays, fresh);
+  return fresh;
+}
+
+/* Simplifying may bring up a base that the guards have never seen.  */
+static bool
+is_accounted_for (const nest *n, const ir_node *base)
+{
+  VEC_FOR_EACH (guarded, n->guarded_bases)
+    if (*guarded == base)
+      return true;
+  return !n->guarded_bases.count || base->op == IR_SCRATCH;
+}
+
+/* Where in its table's element the pointer that ROW loads lies.  */
+static int64_t
+field_of (const memory_access *row)
+{
+  int64_t element = 0;
+  POLY_FOR_EACH (term, row->offset)
+  if (term->degree)
+    element = greatest_common_divisor (element, term->coefficient);
+  int64_t constant = poly_constant_term (row->offset);
+  return element ? (constant % element + element) % element : 0;
+}
+
+/* The load that POINTER comes from, or null.  One that was taken out of a loop
+   is null itself if that does not run.  */
+static const ir_node *
+load_behind (const ir_node *pointer)
+{
+  choice pick;
+  if (match_choice (pointer, &pick) && ir_is_const (pick.values[1], 0))
+    return load_behind (pick.values[0]);
+  return pointer->op == IR_LOAD ? pointer : NULL;
+}
+
+static array *
+classify (nest *n, memory_access *a)
+{
+  if (*access_part (a) == CHOSEN_PART)
+    return array_for (n, ARRAY_CHOSEN, NULL, 0);
+  if (!ir_is_inside (a->base, n->stage) && is_accounted_for (n, a->base))
+    return array_for (n, ARRAY_PLAIN, a->base, 0);
+  if (a->base->op == IR_LOCAL && ir_is_inside (a->base, n->stage))
+    return array_for (n, ARRAY_LOCAL, a->base, 0);
+  a->row
+      = load_behind (a->base) ? nest_access (n, load_behind (a->base)) : NULL;
+  if (a->row && a->row->array->kind == ARRAY_PLAIN)
+    return array_for (n, ARRAY_ROWS, a->row->base, field_of (a->row));
+  a->row = NULL;
+  return array_for (n, ARRAY_UNKNOWN, NULL, 0);
+}
+
+static void
+add_access (nest *n, ir_node *node)
+{
+  memory_access *a = ARENA_NEW (n->arena, memory_access);
+  a->node = node;
+  a->position = n->accesses.count;
+  a->writes = ir_traits (node) & IR_WRITES;
+  if (ir_is_load_or_store (node))
+    {
+      a->bytes = ir_bytes (ir_access_type (node));
+      a->base
+          = poly_of_address (&n->algebra, ir_operand (node, 0), &a->offset);
+      a->array = classify (n, a);
+    }
+  else
+    a->array = array_for (n, ARRAY_UNKNOWN, NULL, 0);
+  a->array->written |= a->writes;
+  VEC_PUSH (n->arena, a->array->accesses, a);
+  VEC_PUSH (n->arena, n->accesses, a);
+  ir_map_put (&n->access_of, node, a);
+}
+
+void
+nest_refresh (nest *n)
+{
+  algebra_reset (&n->algebra, n->fn);
+  n->accesses = (access_list){ 0 };
+  n->arrays.count = 0;
+  n->access_of = (ir_map){ .arena = n->arena };
+  if (!n->verdicts_final)
+    n->verdicts = (ir_map){ .arena = n->arena };
+  IR_FOR_EACH_NESTED (node, nest_body (n))
+    if (ir_traits (node) & (IR_READS | IR_WRITES))
+      add_access (n, node);
+}
+
+void
+nest_tidy (nest *n)
+{
+  opt_simplify (n->fn, nest_body (n));
+  nest_refresh (n);
+}
+
+/* Moves what stands ahead of the copy's loops, and needs no guard, out ahead
+   of the stage.  */
+static void
+lift_invariants (nest *n)
+{
+  IR_FOR_EACH_NODE_SAFE (node, nest_body (n))
+    {
+      bool is_ready = ir_traits (node) & IR_PURE || node->op == IR_PEEK;
+      VEC_FOR_EACH (operand, node->operands)
+        is_ready &= !ir_is_inside (*operand, n->stage);
+      if (is_ready)
+        ir_move_before (node, n->stage);
+      else if (ir_nested_traits (node) & (IR_CONTROL | IR_WRITES | IR_EFFECT))
+        return;
+    }
+}
+
+void
+nest_prepare (nest *n)
+{
+  prepare_loops (n->job, nest_body (n));
+  opt_hoist_invariants (n->fn, nest_body (n));
+  lift_invariants (n);
+  nest_refresh (n);
+}
+
+access_list
+accesses_in (nest *n, const ir_node *loop, const ir_node *base)
+{
+  access_list found = { 0 };
+  VEC_FOR_EACH (a, n->accesses)
+    if ((*a)->base == base && ir_is_inside ((*a)->node, loop))
+      VEC_PUSH (n->arena, found, *a);
+  return found;
+}
+
+bool
+may_share_memory (const nest *n, const memory_access *a,
+                  const memory_access *b)
+{
+  array_kind first = a->array->kind, second = b->array->kind;
+  if (first == ARRAY_UNKNOWN || second == ARRAY_UNKNOWN)
+    return true;
+  if (first == ARRAY_LOCAL || second == ARRAY_LOCAL)
+    return a->array == b->array;
+  uint64_t part = *access_part (a), other_part = *access_part (b);
+  return n->unguarded
+         || (a->array == b->array
+             && (!part || !other_part || part == other_part));
+}
+
+bounder
+nest_bounder (nest *n)
+{
+  bounder bd = bounder_for (&n->algebra, n->stage);
+  bd.inspected = &n->inspected;
+  return bd;
+}
+
+void
+nest_give_up (nest *n, davit_reason reason, ir_location location)
+{
+  jit_dump (n->job,
+            arena_printf (n->arena,
+                          "nest at line %u: giving up, for %s at line %u",
+                          n->stage->location.line,
+                          davit_reason_text (reason)->key, location.line));
+  if (!n->hopeless.reason)
+    n->hopeless = (obstacle){ reason, location };
+}
+
+void
+nest_require (nest *n, ir_node *condition, davit_reason reason,
+              ir_location location)
+{
+  if (ir_is_const (condition, 0))
+    nest_give_up (n, reason, location);
+  if (ir_is_const (condition, 1))
+    return;
+  ir_builder b = ir_before (n->fn, n->stage);
+  VEC_FOR_EACH (guard, n->guards)
+    if ((*guard)->imm == reason)
+      {
+        (*guard)->operands.items[0]
+            = both (&b, ir_operand (*guard, 0), condition);
+        ir_move_before (*guard, n->stage);
+        return;
+      }
+  ir_node *guard = IR_EMIT (&b, IR_GUARD, IR_VOID, condition);
+  guard->imm = reason;
+  VEC_PUSH (n->arena, n->guards, guard);
+}
+
+ir_node *
+nest_requirements (nest *n)
+{
+  ir_builder b = ir_before (n->fn, n->stage);
+  ir_node *all = ir_bool (&b, true);
+  VEC_FOR_EACH (guard, n->guards)
+    all = both (&b, all, ir_operand (*guard, 0));
+  return all;
+}
+
+ir_node *
+nest_scratch (nest *n, ir_node *bytes)
+{
+  ir_builder b = ir_before (n->fn, n->stage);
+  if (n->in_parallel || n->scratch_buffers == DAVIT_SCRATCH_BUFFERS)
+    {
+      nest_require (n, ir_bool (&b, false), DAVIT_REASON_NO_SCRATCH,
+                    b.location);
+      return ir_undef (n->fn, IR_PTR);
+    }
+  /* If a requirement has failed, BYTES may be anything.  */
+  bytes = ir_select (&b, nest_requirements (n),
+                     ir_binary_imm (&b, IR_SMAX, bytes, 1), ir_i64 (&b, 1));
+  ir_node *buffer = IR_EMIT (&b, IR_SCRATCH, IR_PTR, bytes);
+  buffer->imm = n->scratch_buffers++;
+  nest_require (n, ir_binary_imm (&b, IR_NE, buffer, 0),
+                DAVIT_REASON_NO_SCRATCH, b.location);
+  return buffer;
+}
+
+void
+nest_record (nest *n, davit_step step, const ir_node *loop, const char *detail)
+{
+  VEC_PUSH (n->arena, n->gains.log,
+            (step_record){ step, loop, detail, .is_gain = false });
+}
+
+void
+nest_record_gain (nest *n, davit_step step, const ir_node *loop,
+                  const char *detail)
+{
+  VEC_PUSH (n->arena, n->gains.log,
+            (step_record){ step, loop, detail, .is_gain = true });
+}
+
+bool
+nest_has_record (const nest *n, davit_step step)
+{
+  VEC_FOR_EACH (record, n->gains.log)
+    if (record->step == step)
+      return true;
+  return false;
+}
+
+static void
+add_loops (arena *memory, const ir_block *block, ir_nodes *loops)
+{
+  IR_FOR_EACH_NODE (node, block)
+    if (ir_is_loop (node))
+      VEC_PUSH (memory, *loops, node);
+    else
+      for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+        add_loops (memory, node->blocks[i], loops);
+}
+
+ir_nodes
+loops_in (arena *memory, const ir_block *block)
+{
+  ir_nodes loops = { 0 };
+  add_loops (memory, block, &loops);
+  return loops;
+}
+
+bool
+holds_storing_loop (nest *n, const ir_node *loop)
+{
+  ir_nodes inner = loops_in (n->arena, ir_body (loop));
+  VEC_FOR_EACH (each, inner)
+    if (ir_nested_traits (*each) & IR_WRITES)
+      return true;
+  return false;
+}
+
+bool
+is_counted (const ir_node *loop)
+{
+  return loop->op == IR_FOR && loop->imm == 1
+         && ir_is_const (ir_go_on (loop), 1);
+}
+
+unsigned
+node_count (const ir_node *loop)
+{
+  unsigned count = 0;
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    count++;
+  return count;
+}
+
+ir_int
+most_trips (nest *n, const ir_node *loop)
+{
+  return greatest_value (&n->algebra, trip_count (&n->algebra, loop));
+}
+
+bool
+holds_op (const ir_node *loop, ir_op op)
+{
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (node->op == op)
+      return true;
+  return false;
+}

@@ -1,0 +1,259 @@
+/* Finding the nests of a region, and optimising each under its guards.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   Each outermost loop is tried as a nest.  If it cannot be guarded, or nothing
+   in it gains, the loops inside it are tried instead.  There the outer loop's
+   values are invariants, so a `while' around a sweep, say, costs only one more
+   guard for each turn.  */
+
+#include "loop/optimise.h"
+
+#include "loop/analysis/dependence.h"
+#include "loop/guard/checked-loads.h"
+#include "loop/guard/guards.h"
+#include "loop/guard/versioning.h"
+#include "loop/transform/fuse.h"
+#include "map/vector/skip-scan.h"
+#include "scalar/narrow.h"
+
+enum
+{
+  /* The analysis asks about every pair.  */
+  MAX_ACCESSES = 400
+};
+
+/* Where a loop stands.  */
+typedef struct surroundings
+{
+  jit_job *job;
+  const loop_pipeline *pipeline;
+  gains *gains;
+  bool in_parallel;
+} surroundings;
+
+/* One way to try a nest.  */
+typedef struct attempt
+{
+  splitting splitting;
+  bool unguarded;
+  bool must_fuse;
+  bool checks_loads;
+} attempt;
+
+static void optimise_loop (const surroundings *, ir_node *loop);
+static void optimise_block (const surroundings *, const ir_block *);
+
+/* Returns what stops the copy from being worth keeping.  */
+static obstacle
+optimise_copy (nest *n, const loop_pipeline *pipeline, bool must_fuse)
+{
+  ir_nodes loops = loops_in (n->arena, nest_body (n));
+  bool counts = false;
+  VEC_FOR_EACH (loop, loops)
+    counts |= is_counted (*loop) || is_search (n, *loop);
+  if (!counts)
+    return (obstacle){ loops.count ? DAVIT_REASON_UNCOUNTED
+                                   : DAVIT_REASON_NO_GAIN,
+                       n->stage->location };
+
+  if (n->accesses.count > MAX_ACCESSES)
+    return (obstacle){ DAVIT_REASON_TOO_COMPLEX, n->stage->location };
+
+  run_steps (n, pipeline, pipeline->guard);
+  n->gains.index_bits = opt_index_bits (nest_body (n));
+  run_steps (n, pipeline, pipeline->transform);
+  if (must_fuse && !nest_has_record (n, DAVIT_STEP_FUSE))
+    return (obstacle){ DAVIT_REASON_NO_GAIN, n->stage->location };
+  run_step (n, pipeline, DAVIT_STEP_MAP);
+  return n->hopeless;
+}
+
+void
+give_up_for_no_gain (nest *n)
+{
+  n->hopeless = n->gains.serial.reason
+                    ? n->gains.serial
+                    : (obstacle){ DAVIT_REASON_NO_GAIN, n->stage->location };
+}
+
+static void
+add_gains (const surroundings *where, const nest *n)
+{
+  gains *total = where->gains;
+  total->threads |= n->gains.threads;
+  if (n->gains.index_bits > total->index_bits)
+    total->index_bits = n->gains.index_bits;
+  total->lanes = n->gains.lanes > total->lanes ? n->gains.lanes : total->lanes;
+  VEC_FOR_EACH (record, n->gains.log)
+    VEC_PUSH (n->arena, total->log, *record);
+  if (!total->serial.reason)
+    total->serial = n->gains.serial;
+}
+
+/* An inspector gains like any nest, but that is not for the report.  Under the
+   author's word alone, the inner loops still need guards of their own.  */
+static void
+optimise_leftovers (const surroundings *where, nest *n)
+{
+  gains ignored = { 0 };
+  surroundings inspection
+      = { where->job, where->pipeline, &ignored, where->in_parallel };
+  VEC_FOR_EACH (inspector, n->inspectors)
+    optimise_block (&inspection, (*inspector)->blocks[0]);
+
+  surroundings on_worker = { where->job, where->pipeline, where->gains, true };
+  ir_nodes untouched = { 0 };
+  IR_FOR_EACH_NESTED (node, nest_body (n))
+    if (ir_map_get (&n->untouched, node))
+      VEC_PUSH (n->arena, untouched, node);
+  VEC_FOR_EACH (loop, untouched)
+    optimise_loop (&on_worker, *loop);
+}
+
+/* Sets *CAN_SPLIT if SPLIT_ALL would make a difference.  */
+static obstacle
+try_nest (const surroundings *where, ir_node *loop, attempt how,
+          bool *can_split)
+{
+  nest n = start_nest (where->job, where->pipeline->device, how.unguarded);
+  n.splitting = how.splitting;
+  n.checks_loads = how.checks_loads;
+  n.in_parallel = where->in_parallel;
+  ir_node *wrapper = open_stage (&n, loop);
+  run_steps (&n, where->pipeline, where->pipeline->normalise);
+  *can_split = would_split (&n, SPLIT_ALL);
+  obstacle problem = optimise_copy (&n, where->pipeline, how.must_fuse);
+  dependence_release (&n);
+  if (problem.reason)
+    {
+      ir_remove (wrapper);
+      return problem;
+    }
+  close_stage (&n, wrapper, loop);
+  add_gains (where, &n);
+  optimise_leftovers (where, &n);
+  return problem;
+}
+
+static bool
+can_check_loads (const surroundings *where)
+{
+  return !where->in_parallel
+         && lists_step (where->pipeline->guard, DAVIT_STEP_CHECKED_LOADS)
+         && jit_enabled (where->job, DAVIT_STEP_CHECKED_LOADS);
+}
+
+/* Tries LOOP with vetted loads, strip by strip if it can be cut.  */
+static bool
+try_vetting (const surroundings *where, ir_node *loop)
+{
+  attempt how = { SPLIT_DISTANT, .checks_loads = true };
+  bool can_split;
+  /* Its count may yet be found, inside the nest.  */
+  if (!is_counted (loop))
+    return !try_nest (where, loop, how, &can_split).reason;
+  ir_function *fn = where->job->fn;
+  ir_builder b = ir_before (fn, loop);
+  ir_node *copy = ir_clone (&b, loop, &(ir_map){ .arena = fn->arena });
+  ir_node *strips = strip_mine_for_logs (fn, copy);
+  if (try_nest (where, copy, how, &can_split).reason)
+    {
+      ir_remove (strips);
+      return false;
+    }
+  for (unsigned i = 0; i < loop->results.count; i++)
+    ir_replace (loop->results.items[i], strips->results.items[i]);
+  ir_remove (loop);
+  return true;
+}
+
+static void
+optimise_loop (const surroundings *where, ir_node *loop)
+{
+  bool can_split,
+      has_inner = loops_in (where->job->fn->arena, ir_body (loop)).count;
+  bool is_trusted = loop->flags & IR_INDEPENDENT
+                    && where->job->signature.flags & DAVIT_SIGNATURE_VOUCHED;
+  obstacle problem = try_nest (
+      where, loop, (attempt){ SPLIT_DISTANT, .unguarded = is_trusted },
+      &can_split);
+  if (problem.reason == DAVIT_REASON_OVERLAP && can_split)
+    problem = try_nest (where, loop, (attempt){ .splitting = SPLIT_NONE },
+                        &can_split);
+  if (problem.reason && loop->flags & IR_INDEPENDENT
+      && !try_nest (where, loop, (attempt){ .unguarded = true }, &can_split)
+              .reason)
+    return;
+  if (problem.reason == DAVIT_REASON_DEPENDENCE && can_split && !has_inner
+      && !try_nest (where, loop, (attempt){ .splitting = SPLIT_ALL },
+                    &can_split)
+              .reason)
+    return;
+  if (problem.reason == DAVIT_REASON_UNBOUNDED_ACCESS
+      && can_check_loads (where) && try_vetting (where, loop))
+    return;
+  if (!problem.reason)
+    return;
+  if (!where->gains->serial.reason)
+    where->gains->serial = problem;
+  optimise_block (where, ir_body (loop));
+}
+
+static bool
+optimise_together (const surroundings *where, ir_node *const *loops,
+                   unsigned count)
+{
+  if (count < 2 || !jit_enabled (where->job, DAVIT_STEP_FUSE))
+    return false;
+  bool can_split;
+  ir_node *bundle = bundle_loops (where->job->fn, loops, count);
+  if (try_nest (where, bundle, (attempt){ SPLIT_DISTANT, .must_fuse = true },
+                &can_split)
+          .reason)
+    {
+      drop_bundle (bundle, loops, count);
+      return false;
+    }
+  for (unsigned i = 0; i < count; i++)
+    ir_remove (loops[i]);
+  return true;
+}
+
+static void
+optimise_block (const surroundings *where, const ir_block *block)
+{
+  ir_nodes loops = loops_in (where->job->fn->arena, block);
+  for (unsigned i = 0; i < loops.count; i++)
+    {
+      unsigned count = count_fusible (loops.items + i, loops.count - i);
+      if (optimise_together (where, loops.items + i, count))
+        i += count - 1;
+      else
+        optimise_loop (where, loops.items[i]);
+    }
+}
+
+gains
+optimise_nests (jit_job *job, const loop_pipeline *pipeline)
+{
+  gains total = { .lanes = 1 };
+  optimise_block (&(surroundings){ job, pipeline, &total, false },
+                  job->fn->body);
+  return total;
+}
+
+void
+report_gains (jit_job *job, const gains *total)
+{
+  jit_outcome *outcome = &job->outcome;
+  outcome->declined
+      = !log_has_gain (&total->log) && jit_enabled (job, DAVIT_STEP_DECLINE);
+  outcome->lanes = total->lanes;
+  outcome->index_bits = total->index_bits;
+  outcome->log = total->log;
+  if (total->threads)
+    return;
+  outcome->reason
+      = total->serial.reason ? total->serial.reason : DAVIT_REASON_NO_GAIN;
+  outcome->reason_location = total->serial.location;
+}

@@ -1,0 +1,115 @@
+/* Changes to a nest's scalar loops that make way for threads and vectors.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   The steps among them are in steps.def.  Each needs the overlap guards in
+   place, unless it says otherwise.  */
+
+#ifndef DAVIT_LOOP_TRANSFORM_TRANSFORM_H
+#define DAVIT_LOOP_TRANSFORM_TRANSFORM_H
+
+#include "loop/analysis/nest.h"
+
+/* Makes guards of the assertions that bounds can decide.  */
+void check_assertions_ahead (nest *);
+
+/* Makes integer sums of those of doubles that never round.  */
+void sum_whole_numbers (nest *);
+
+/* Drops the loads and stores that only a possible overlap had kept.  */
+void drop_repeated_accesses (nest *);
+
+/* The same, for another step's use.  Returns whether it found any.  */
+bool forget_repeated_accesses (nest *);
+
+/* Computes afresh what a loop only remembers of its last few iterations.  */
+void recompute_memories (nest *);
+
+/* Makes a loop carry the element that it would load just after storing it. */
+void forward_stores (nest *);
+
+/* Makes `if (a[i] > a[best]) best = i' carry the element with its index.  */
+void carry_chosen_keys (nest *);
+
+/* Makes a `local' of each array that orders a loop only because every
+   iteration fills it anew.  */
+void privatise_scratch (nest *);
+
+/* Gives rows to a flat loop over a grid, within a loop over time.  */
+void refold_flat_sweeps (nest *);
+
+/* Blocks the serial loops in which each iteration sums over the earlier ones,
+   for distribute_loops to split.  */
+void block_triangles (nest *);
+
+/* Turns loops that divide their counters into nests.  This one comes before
+   the guards.  */
+void unflatten_loops (nest *);
+
+/* Ends the loops of a grid's programs where their masks, such as
+   `base + k < n', stop holding.  */
+void bound_by_masks (nest *);
+
+/* Makes a loop whose body runs only every so often step by that much.  */
+void step_by_remainders (nest *);
+
+/* Sets apart the one iteration of a loop that all others depend on.  */
+void split_at_pivots (nest *);
+
+/* Runs loops without their seldom branches for NaNs, and again if one was
+   needed.  */
+void defer_nan_tests (nest *);
+
+/* Makes reductions of `m = m > x ? m : x' on floats.  */
+void free_float_extremes (nest *);
+
+/* Takes contractions out of the nests that they share with other work.  */
+void separate_contractions (nest *);
+
+/* Splits loops, so that what is parallel is not held back by what is not.  */
+void distribute_loops (nest *);
+
+/* Makes `y[i + j] += ...' go through y once.  */
+void gather_scattered_sums (nest *);
+
+/* Puts perfectly nested loops in a better order.  */
+void interchange_loops (nest *);
+
+/* Keeps in a value what a loop would load from, or store to, one address in
+   every iteration.  */
+void promote_to_registers (nest *);
+
+/* The same in LOOP alone.  Returns whether it found any.  */
+bool promote_in_loop (nest *, ir_node *loop);
+
+/* The same for the integers and pointers that are only loaded, such as the end
+   of a sparse row.  It asks nothing about subscripts, so it may go ahead of
+   the guards that make it right.  */
+void hoist_index_loads (nest *);
+
+/* If the nest is one loop that only passes some pointers round, unrolls it so
+   that they stand still.  It needs no guards.  */
+void unroll_rotation (nest *);
+
+/* Makes each loop that slides with an outer one, but is always as
+   long, count from zero.  It needs no guards.  */
+void normalise_windows (nest *);
+
+/* The same in BLOCK alone.  Returns whether it found any.  */
+bool normalise_windows_in (nest *, const ir_block *block);
+
+/* Gives the first and last iterations of a parallel loop, where clamps and
+   edge tests act, loops of their own.  The verdicts must be final.  */
+void split_borders (nest *);
+
+/* The one loop in OUTER, if all else there is cheap and could be done inside
+   it instead, and neither carries anything; else null.  */
+ir_node *perfect_inner (nest *, const ir_node *outer);
+
+/* Moves into INNER, which is that loop, all that its bounds do not need.  */
+void sink_into (nest *, ir_node *inner);
+
+/* Whether INNER's iterations stay independent across those of OUTER.  */
+bool is_parallel_throughout (nest *, const ir_node *outer,
+                             const ir_node *inner);
+
+#endif

@@ -1,0 +1,339 @@
+/* Tiling a time loop together with the sweeps inside it.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+     time ↑   \ 2 / 1 \ 2 / 1 \ 2 /       all the 1s side by side,
+               \ /     \ /     \ /        and then all the 2s
+              rows →
+
+   A sweep needs only the nearby rows of the one before it.  So a band of rows
+   that fits in the cache can go through many sweeps, if it shrinks a little
+   with each; the gaps between the bands are filled afterwards.  Memory is then
+   crossed, and the threads meet, once for many steps.  */
+
+#include "map/cpu/time-tile.h"
+
+#include "loop/analysis/delinearise.h"
+#include "loop/analysis/dependence.h"
+#include "loop/analysis/loop-dependences.h"
+#include "map/cpu/threads.h"
+#include "map/vector/lanes.h"
+#include "scalar/opt.h"
+
+enum
+{
+  FEWEST_STEPS = 3,
+  MAX_REACH = 8,
+  LARGEST_PHASE = 200, /* In nodes.  */
+  /* The sweeps that one tile goes through, at most; and at least, even if its
+     rows then spill into the next level of cache.  */
+  TALLEST_TILE = 48,
+  SHORTEST_TILE = 6
+};
+
+/* Finding the sweeps.  */
+
+/* The row that STORE writes, or null.  */
+static const poly *
+row_written (nest *n, const memory_access *store)
+{
+  if (store->array->kind > ARRAY_ROWS)
+    return NULL;
+  find_subscripts (n, store->array);
+  if (!store->row && store->rank)
+    return store->subscripts[0];
+
+  int64_t size = store->row ? store->row->bytes : store->bytes;
+  const poly *row = poly_constant (&n->algebra, 0);
+  POLY_FOR_EACH (term, store->row ? store->row->offset : store->offset)
+  {
+    poly_term part = *term;
+    part.coefficient /= size;
+    row = poly_add (&n->algebra, row, poly_from_term (&n->algebra, &part));
+  }
+  return row;
+}
+
+static bool
+describe_sweep (nest *n, const ir_node *loop, sweep *s)
+{
+  const poly *row = NULL;
+  VEC_FOR_EACH (a, n->accesses)
+    if (!row && (*a)->writes
+        && ((*a)->node == s->node || ir_is_inside ((*a)->node, s->node)))
+      row = row_written (n, *a);
+  if (s->node->results.count || !row)
+    return false;
+  s->is_pinned = !poly_varies (row, loop);
+  if (s->is_pinned || s->node->op != IR_FOR)
+    {
+      s->row = row;
+      return s->is_pinned;
+    }
+  s->row = poly_atom (&n->algebra, ir_counter (s->node));
+  return is_freely_parallel (n, s->node)
+         && !ir_is_inside (ir_lower (s->node), loop)
+         && !ir_is_inside (ir_upper (s->node), loop);
+}
+
+/* Lists what has an effect in BLOCK.  A load of what the loop writes counts as
+   one, since it cannot be left to every tile.  */
+static void
+list_statements (const nest *n, const ir_node *loop, const ir_block *block,
+                 ir_nodes *found)
+{
+  IR_FOR_EACH_NODE (node, block)
+    if (node->op == IR_IF && !node->results.count)
+      for (unsigned arm = 0; arm < 2; arm++)
+        list_statements (n, loop, node->blocks[arm], found);
+    else if (node->op == IR_LOAD
+                 ? is_written_within (n, nest_access (n, node), loop)
+                 : node->op != IR_YIELD && !(ir_traits (node) & IR_PURE))
+      VEC_PUSH (n->arena, *found, node);
+}
+
+static const sweep *
+sweep_of (const time_steps *steps, const memory_access *a)
+{
+  VEC_FOR_EACH (s, steps->sweeps)
+    if (a->node == s->node || ir_is_inside (a->node, s->node))
+      return s;
+  return NULL;
+}
+
+static bool
+find_reach (nest *n, const ir_node *loop, time_steps *steps)
+{
+  steps->reach = 1;
+  VEC_FOR_EACH (first, n->accesses)
+    VEC_FOR_EACH (second, n->accesses)
+      {
+        const sweep *from = sweep_of (steps, *first),
+                    *to = sweep_of (steps, *second);
+        while (from && to
+               && may_meet (n, *first, *second,
+                            (meeting){ loop, .gap = { from->row, to->row,
+                                                      steps->reach + 1 } }))
+          if (++steps->reach > MAX_REACH)
+            return false;
+      }
+  return true;
+}
+
+time_steps
+find_time_steps (nest *n, const ir_node *loop)
+{
+  const time_steps none = { 0 };
+  if (!is_counted (loop) || loop->results.count
+      || poly_range (&n->algebra, trip_count (&n->algebra, loop)).upper
+             < FEWEST_STEPS)
+    return none;
+  time_steps steps = none;
+  ir_nodes statements = { 0 };
+  list_statements (n, loop, ir_body (loop), &statements);
+  bool has_rows = false;
+  VEC_FOR_EACH (node, statements)
+    {
+      sweep s = { .node = *node };
+      if (ir_nested_traits (*node) & IR_EFFECT
+          || !describe_sweep (n, loop, &s))
+        return none;
+      has_rows |= !s.is_pinned;
+      VEC_PUSH (n->arena, steps.sweeps, s);
+    }
+  return has_rows && find_reach (n, loop, &steps) ? steps : none;
+}
+
+bool
+are_current (const nest *n, const ir_node *loop, const time_steps *steps)
+{
+  ir_nodes statements = { 0 };
+  list_statements (n, loop, ir_body (loop), &statements);
+  bool same = statements.count && statements.count == steps->sweeps.count;
+  for (unsigned i = 0; same && i < statements.count; i++)
+    same = statements.items[i] == steps->sweeps.items[i].node;
+  return same;
+}
+
+/* Tiling.  */
+
+/* About how many bytes one row of the loop's arrays has.  */
+static ir_node *
+emit_row_bytes (nest *n, ir_node *loop, const time_steps *steps)
+{
+  algebra *al = &n->algebra;
+  bounder bd = bounder_for (al, loop);
+  ir_node *total = ir_i64 (&bd.b, 0);
+  VEC_FOR_EACH (arr, n->arrays)
+    {
+      ir_node *most = ir_i64 (&bd.b, 0);
+      VEC_FOR_EACH (a, (*arr)->accesses)
+        {
+          const sweep *s = sweep_of (steps, *a);
+          if (!s || s->is_pinned)
+            continue;
+          const poly *bytes = poly_constant (al, (*a)->bytes);
+          for (ir_node *up = ir_parent ((*a)->node); up != s->node;
+               up = ir_parent (up))
+            if (up->op == IR_FOR)
+              bytes = poly_multiply (al, bytes, trip_count (al, up));
+          bytes = upper_bound (&bd, bytes, domain_of (al, (*a)->node->block));
+          if (bytes)
+            most = ir_binary (&bd.b, IR_SMAX, most,
+                              poly_emit (&bd.b, bytes, NULL));
+        }
+      total = ir_binary (&bd.b, IR_ADD, total, most);
+    }
+  return ir_binary_imm (&bd.b, IR_SMAX, total, 1);
+}
+
+/* Where the tiles lie.  */
+typedef struct grid
+{
+  ir_node *first_row, *rows, *count; /* ROWS in each of COUNT tiles.  */
+  ir_node *steps;
+  int64_t step_reach; /* How far a tile shrinks in one whole step.  */
+} grid;
+
+static grid
+lay_out (nest *n, ir_node *loop, const time_steps *steps, ir_node *workers)
+{
+  ir_node *row_bytes = emit_row_bytes (n, loop, steps);
+  ir_builder b = ir_before (n->fn, loop);
+  grid g = { .step_reach = 0 };
+  ir_node *end = NULL;
+  VEC_FOR_EACH (s, steps->sweeps)
+    {
+      ir_node *lower
+          = s->is_pinned ? poly_emit (&b, s->row, NULL) : ir_lower (s->node);
+      ir_node *upper = s->is_pinned ? ir_binary_imm (&b, IR_ADD, lower, 1)
+                                    : ir_upper (s->node);
+      g.first_row = end ? ir_binary (&b, IR_SMIN, g.first_row, lower) : lower;
+      end = end ? ir_binary (&b, IR_SMAX, end, upper) : upper;
+      g.step_reach += steps->reach;
+    }
+  ir_node *extent = ir_binary_imm (
+      &b, IR_SMAX, ir_binary (&b, IR_SUB, end, g.first_row), 1);
+
+  ir_node *cached = ir_binary (
+      &b, IR_UDIV, ir_i64 (&b, n->job->target.level2_bytes / 2), row_bytes);
+  cached = ir_binary_imm (&b, IR_SMAX, cached,
+                          (ir_int)2 * SHORTEST_TILE * steps->reach);
+  ir_node *count = ir_binary (
+      &b, IR_MUL,
+      ceiling_quotient (&b, extent, ir_binary (&b, IR_MUL, cached, workers)),
+      workers);
+  g.rows = ir_binary_imm (&b, IR_SMAX, ceiling_quotient (&b, extent, count),
+                          (ir_int)2 * g.step_reach);
+  g.count = ceiling_quotient (&b, extent, g.rows);
+  int64_t most_steps = TALLEST_TILE / steps->sweeps.count;
+  g.steps = ir_binary_imm (
+      &b, IR_SMIN,
+      ir_binary_imm (&b, IR_UDIV, g.rows, (ir_int)2 * g.step_reach),
+      most_steps ? most_steps : 1);
+  return g;
+}
+
+static void
+restrict_sweep (ir_function *fn, const sweep *s, ir_node *first, ir_node *end)
+{
+  ir_builder b = ir_before (fn, s->node);
+  if (!s->is_pinned)
+    {
+      s->node->operands.items[0]
+          = ir_binary (&b, IR_SMAX, ir_lower (s->node), first);
+      s->node->operands.items[1]
+          = ir_binary (&b, IR_SMIN, ir_upper (s->node), end);
+      return;
+    }
+  ir_node *row = poly_emit (&b, s->row, NULL);
+  ir_node *is_ours = ir_binary (&b, IR_AND, ir_binary (&b, IR_SLE, first, row),
+                                ir_binary (&b, IR_SLT, row, end));
+  ir_move_before (s->node, ir_if (&b, is_ours)->blocks[0]->last);
+}
+
+/* In the first stage tile number TILE shrinks from its whole band; in the
+   second it grows from nothing at the band's start.  */
+static void
+restrict_sweeps (ir_function *fn, ir_node *loop, const time_steps *steps,
+                 const grid *g, ir_node *fills_gaps, ir_node *tile)
+{
+  ir_builder b = ir_before (fn, ir_body (loop)->first);
+  ir_node *start = ir_binary (&b, IR_ADD, g->first_row,
+                              ir_binary (&b, IR_MUL, tile, g->rows));
+  ir_node *margin = ir_binary_imm (
+      &b, IR_MUL, ir_binary (&b, IR_SUB, ir_counter (loop), ir_lower (loop)),
+      g->step_reach);
+  VEC_FOR_EACH (s, steps->sweeps)
+    {
+      ir_node *inside = ir_binary (&b, IR_ADD, start, margin),
+              *outside = ir_binary (&b, IR_SUB, start, margin);
+      ir_node *first = ir_select (&b, fills_gaps, outside, inside);
+      ir_node *end = ir_select (&b, fills_gaps, inside,
+                                ir_binary (&b, IR_ADD, outside, g->rows));
+      margin = ir_binary_imm (&b, IR_ADD, margin, steps->reach);
+      restrict_sweep (fn, s, first, end);
+      /* The first sweep may just have moved from under B.  */
+      b = ir_after (fn, margin);
+    }
+}
+
+void
+tile_time (nest *n, ir_node *loop, const time_steps *steps, bool threads)
+{
+  ir_function *fn = n->fn;
+  ir_node *work = emit_work (n, loop);
+  ir_builder b = ir_before (fn, loop);
+  grid g = lay_out (n, loop, steps,
+                    threads ? ir_emit (&b, IR_THREADS, IR_I64, 0, NULL)
+                            : ir_i64 (&b, 1));
+  ir_node *trips = emit_trip_count (&b, loop);
+  ir_node *rounds = ceiling_quotient (&b, trips, g.steps);
+  work = ir_binary (
+      &b, IR_UDIV, work,
+      ir_binary_imm (&b, IR_SMAX, ir_binary_imm (&b, IR_MUL, rounds, 2), 1));
+
+  ir_node *stages
+      = ir_for (&b, ir_i64 (&b, 0), ir_binary_imm (&b, IR_MUL, rounds, 2), 1);
+  b = ir_at_end (fn, ir_body (stages));
+  ir_node *second = ir_binary_imm (&b, IR_AND, ir_counter (stages), 1);
+  ir_node *round = ir_binary_imm (&b, IR_LSHR, ir_counter (stages), 1);
+  ir_node *fills_gaps = ir_binary_imm (&b, IR_NE, second, 0);
+  ir_node *tiles = ir_for (&b, ir_i64 (&b, 0),
+                           ir_binary (&b, IR_ADD, g.count, second), 1);
+  ir_move_before (loop, ir_body (tiles)->last);
+
+  b = ir_before (fn, loop);
+  restrict_to_share (n, &b, loop, round, trips, g.steps);
+  restrict_sweeps (fn, loop, steps, &g, fills_gaps, ir_counter (tiles));
+  if (threads)
+    run_on_threads (
+        n, tiles,
+        &(thread_plan){ .work = work, .granule = 1, .uneven = true });
+}
+
+/* Whether LOOP takes a few turns, each of which is a sweep, within a loop over
+   time.  */
+static bool
+goes_through_phases (nest *n, const ir_node *loop)
+{
+  if (!is_counted (loop) || !is_counted (ir_parent (loop))
+      || ir_lower (loop)->op != IR_CONST || ir_upper (loop)->op != IR_CONST
+      || most_trips (n, loop) >= FEWEST_STEPS
+      || node_count (loop) > LARGEST_PHASE)
+    return false;
+  ir_nodes inner = loops_in (n->arena, ir_body (loop));
+  return inner.count == 1 && judge (n, loop)->obstacle.reason
+         && is_freely_parallel (n, inner.items[0]);
+}
+
+void
+unroll_phases (nest *n)
+{
+  IR_FOR_EACH_NESTED (loop, nest_body (n))
+    if (goes_through_phases (n, loop))
+      {
+        opt_unroll_loop (n->fn, loop);
+        nest_record (n, DAVIT_STEP_UNROLL_PHASES, loop, NULL);
+        return;
+      }
+}

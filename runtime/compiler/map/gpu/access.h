@@ -1,0 +1,74 @@
+/* Questions about accesses that have their device addresses.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   The nest's own analysis ends there, since the loops are about to be copied
+   and cut.  What it has found goes with each access as a number.  */
+
+#ifndef DAVIT_MAP_GPU_ACCESS_H
+#define DAVIT_MAP_GPU_ACCESS_H
+
+#include "loop/analysis/nest.h"
+
+enum
+{
+  /* The most that one access moves.  */
+  WIDEST_ACCESS = 16
+};
+
+/* Accesses with different numbers, neither zero, do not meet.  */
+static inline void
+set_array_number (ir_node *access, unsigned number)
+{
+  access->extent = number;
+}
+
+/* The arrays that some code reads and writes, a bit for each.  Arrays may
+   share a bit.  */
+typedef struct touched
+{
+  uint64_t read, written;
+} touched;
+
+/* By NODE and all inside it.  */
+touched touched_by (const ir_node *node);
+
+static inline touched
+touched_by_either (touched a, touched b)
+{
+  return (touched){ a.read | b.read, a.written | b.written };
+}
+
+static inline bool
+conflict (touched a, touched b)
+{
+  return a.written & (b.read | b.written) || a.read & b.written;
+}
+
+/* Whether LOAD gives the same wherever it stands in SCOPE.  */
+bool is_steady_in (const ir_node *load, const ir_node *scope);
+
+static inline bool
+fits_in_vectors (ir_type type)
+{
+  return type != IR_PTR && type != IR_F16 && ir_bytes (type) < WIDEST_ACCESS;
+}
+
+/* The base, offset and size of the plain ACCESS.  */
+memory_access locate (nest *, ir_node *access);
+
+/* Whether A moves by a constant, *BYTES, in each iteration of LOOP.  */
+bool has_step (nest *, const memory_access *a, const ir_node *loop,
+               int64_t *bytes);
+
+/* Whether BYTES can divide OFFSET throughout SCOPE, given the right values of
+   what is invariant there.  */
+bool may_be_aligned (nest *, const poly *offset, unsigned bytes,
+                     const ir_node *scope);
+
+/* If so, a bool for whether it divides BASE + OFFSET.  B is ahead of SCOPE.  A
+   base from inside SCOPE is taken to be aligned.  */
+ir_node *emit_is_aligned (nest *, ir_builder *b, ir_node *base,
+                          const poly *offset, unsigned bytes,
+                          const ir_node *scope);
+
+#endif

@@ -1,0 +1,125 @@
+/* Marking the loops that a GPU may spread over its threads.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+     for i: h[x[i]]++             for i: atomic add (h[x[i]], 1)  */
+
+#include "map/gpu/parallel.h"
+
+#include "loop/analysis/loop-dependences.h"
+#include "map/gpu/kernel.h"
+#include "map/gpu/snapshot.h"
+
+bool
+is_parallel (nest *n, const ir_node *node)
+{
+  return is_counted (node) && node->flags & IR_INDEPENDENT
+         && most_trips (n, node) > 1 && !carried_obstacle (n, node).reason;
+}
+
+bool
+holds_parallel_loop (nest *n, const ir_node *node)
+{
+  for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+    IR_FOR_EACH_NESTED (inner, node->blocks[i])
+      if (is_parallel (n, inner))
+        return true;
+  return false;
+}
+
+/* Marks.  */
+
+static bool
+is_made_atomic (const debt_list *debts, const ir_node *loop,
+                const histogram *copy)
+{
+  VEC_FOR_EACH (each, debts->histograms)
+    if (each->base == copy->base && ir_is_inside (loop, each->loop))
+      return true;
+  return false;
+}
+
+/* Atomic float additions would come in a new order in each run.  Inside a
+   parallel loop there is no need to pay for more.  */
+static bool
+can_pay_for (const debt_list *debts, const ir_node *loop,
+             const histogram_list *histograms, bool is_nested)
+{
+  VEC_FOR_EACH (copy, *histograms)
+    if (is_nested ? !is_made_atomic (debts, loop, copy)
+                  : ir_is_float (copy->sum) || copy->sum == IR_I128)
+      return false;
+  return true;
+}
+
+static void
+mark_in (nest *n, const ir_block *block, bool is_nested, debt_list *debts)
+{
+  ir_nodes loops = loops_in (n->arena, block);
+  VEC_FOR_EACH (each, loops)
+    {
+      ir_node *loop = *each;
+      const verdict *v = judge (n, loop);
+      obstacle problem = thread_obstacle (n, loop);
+      if (!problem.reason
+          && !can_pay_for (debts, loop, &v->histograms, is_nested))
+        problem = (obstacle){ DAVIT_REASON_DEPENDENCE, loop->location };
+      bool is_freed = problem.reason == DAVIT_REASON_DEPENDENCE
+                      && !carried_obstacle (n, loop).reason
+                      && most_trips (n, loop) > WARP
+                      && is_freed_by_snapshot (n, loop, &debts->old_loads);
+      if (is_freed)
+        problem = (obstacle){ 0 };
+      if (!n->gains.serial.reason)
+        n->gains.serial = problem;
+      loop->flags &= ~(unsigned)IR_INDEPENDENT;
+      if (!problem.reason)
+        loop->flags |= IR_INDEPENDENT;
+      if (!is_nested && !is_freed && loop->flags & IR_INDEPENDENT)
+        VEC_FOR_EACH (copy, v->histograms)
+          VEC_PUSH (n->arena, debts->histograms, (debt){ loop, copy->base });
+      mark_in (n, ir_body (loop), is_nested || loop->flags & IR_INDEPENDENT,
+               debts);
+    }
+}
+
+debt_list
+mark_parallel_loops (nest *n)
+{
+  debt_list debts = { 0 };
+  mark_in (n, nest_body (n), false, &debts);
+  return debts;
+}
+
+/* Debts.  */
+
+static void
+add_atomically (nest *n, ir_node *load, ir_node *store)
+{
+  let_wrap (ir_operand (store, 1), store);
+  ir_replace (load, ir_const (n->fn, load->type, 0));
+  ir_builder b = ir_before (n->fn, store);
+  ir_node *update = IR_EMIT (&b, IR_ATOMIC, load->type, ir_operand (store, 0),
+                             ir_operand (store, 1));
+  update->imm = IR_ADD;
+  update->flags = IR_UNORDERED;
+  update->extent = store->extent;
+  if (store->flags & IR_UNALIGNED)
+    nest_require (n, ir_bool (&b, false), DAVIT_REASON_GPU_MISALIGNED,
+                  store->location);
+  ir_remove (load);
+  ir_remove (store);
+}
+
+void
+pay_debts (const buffer_set *set, const debt_list *debts)
+{
+  nest *n = set->nest;
+  take_snapshots (set, &debts->old_loads);
+  VEC_FOR_EACH (it, debts->histograms)
+    {
+      access_list accesses = accesses_in (n, it->loop, it->base);
+      for (unsigned i = 0; i < accesses.count; i += 2)
+        add_atomically (n, accesses.items[i]->node,
+                        accesses.items[i + 1]->node);
+    }
+}

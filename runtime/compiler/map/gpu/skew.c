@@ -1,0 +1,113 @@
+/* Making a parallel loop of two serial ones, along their diagonals.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+     for i, j                         for each diagonal of tiles
+       a[i][j] = f (a[i − 1][j],        for each tile on it, side by side
+                    a[i][j − 1])          for each diagonal of the tile
+                                            for each row, side by side
+
+   Each row is first moved SKEW columns past the one above, after which no
+   element needs one to its right.  */
+
+#include "map/gpu/skew.h"
+
+#include "loop/analysis/loop-dependences.h"
+#include "loop/transform/transform.h"
+#include "map/gpu/kernel.h"
+#include "map/gpu/parallel.h"
+
+enum
+{
+  SIDE = WARP
+};
+
+/* Adds a loop, moves B into it, and returns its counter.  */
+static ir_node *
+enter_loop (ir_builder *b, ir_node *lower, ir_node *upper, unsigned flags)
+{
+  ir_node *loop = ir_for (b, lower, upper, 1);
+  loop->flags = flags;
+  b->block = ir_body (loop);
+  b->before = ir_body (loop)->last;
+  return ir_counter (loop);
+}
+
+/* The same for the rows of a grid of DOWN by ACROSS, one diagonal after
+   another.  Sets *COLUMN.  */
+static ir_node *
+enter_diagonals (ir_builder *b, ir_node *down, ir_node *across,
+                 ir_node **column)
+{
+  ir_node *count
+      = ir_binary_imm (b, IR_SUB, ir_binary (b, IR_ADD, down, across), 1);
+  ir_node *diagonal = enter_loop (b, ir_i64 (b, 0), count, 0),
+          *past = ir_binary_imm (b, IR_ADD, diagonal, 1);
+  ir_node *first
+      = ir_binary_imm (b, IR_SMAX, ir_binary (b, IR_SUB, past, across), 0);
+  ir_node *row = enter_loop (b, first, ir_binary (b, IR_SMIN, past, down),
+                             IR_INDEPENDENT);
+  *column = ir_binary (b, IR_SUB, diagonal, row);
+  return row;
+}
+
+static ir_node *
+in_tile (ir_builder *b, ir_node *tile, ir_node *offset)
+{
+  return ir_binary (b, IR_ADD, ir_binary_imm (b, IR_MUL, tile, SIDE), offset);
+}
+
+static void
+run_along_diagonals (nest *n, ir_node *rows, ir_node *columns, int skew)
+{
+  sink_into (n, columns);
+  ir_builder b = ir_before (n->fn, rows);
+  ir_node *height = emit_trip_count (&b, rows),
+          *width = emit_trip_count (&b, columns), *side = ir_i64 (&b, SIDE);
+  ir_node *skewed = ir_binary (&b, IR_ADD, width,
+                               ir_binary_imm (&b, IR_MUL, height, skew));
+  ir_node *down = ceiling_quotient (&b, height, side),
+          *across = ceiling_quotient (&b, skewed, side);
+  ir_node *tile_column,
+      *tile_row = enter_diagonals (&b, down, across, &tile_column);
+  ir_node *column, *row = enter_diagonals (&b, side, side, &column);
+
+  row = in_tile (&b, tile_row, row);
+  column = ir_binary (&b, IR_SUB, in_tile (&b, tile_column, column),
+                      ir_binary_imm (&b, IR_MUL, row, skew));
+  ir_node *is_inside
+      = ir_binary (&b, IR_AND, ir_binary (&b, IR_ULT, row, height),
+                   ir_binary (&b, IR_ULT, column, width));
+  b = ir_at_end (n->fn, ir_if (&b, is_inside)->blocks[0]);
+  ir_map map = { .arena = n->arena };
+  ir_map_put (&map, ir_counter (rows),
+              ir_binary (&b, IR_ADD, ir_lower (rows), row));
+  ir_map_put (&map, ir_counter (columns),
+              ir_binary (&b, IR_ADD, ir_lower (columns), column));
+  ir_clone_contents (&b, ir_body (columns), &map);
+  nest_record_gain (n, DAVIT_STEP_WAVEFRONT, rows, "a wavefront");
+  ir_remove (rows);
+}
+
+static bool
+skew_in (nest *n, const ir_block *block, bool only_ask)
+{
+  bool found = false;
+  ir_nodes loops = loops_in (n->arena, block);
+  VEC_FOR_EACH (each, loops)
+    {
+      const verdict *v = judge (n, *each);
+      if (is_parallel (n, *each))
+        continue;
+      if (v->skew >= 0 && !only_ask)
+        run_along_diagonals (
+            n, *each, loops_in (n->arena, ir_body (*each)).items[0], v->skew);
+      found |= v->skew >= 0 || skew_in (n, ir_body (*each), only_ask);
+    }
+  return found;
+}
+
+bool
+skew_wavefronts (nest *n, bool only_ask)
+{
+  return skew_in (n, nest_body (n), only_ask);
+}

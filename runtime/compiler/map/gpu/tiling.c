@@ -1,0 +1,240 @@
+/* Recognising a contraction, and choosing the shape of its tiles.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "map/gpu/tiling.h"
+
+#include "codegen/ptx/ptx.h"
+#include "map/gpu/access.h"
+#include "map/vector/lanes.h"
+
+enum
+{
+  MAX_DEPTH = 16,
+  MIN_DEPTH = 4,
+  /* For one thread's sums, if two blocks are to share a processor.  */
+  REGISTER_BYTES = 256,
+  MAX_NODES = 48,
+  SHORTEST = 33
+};
+
+/* Recognising.  */
+
+/* Whether VALUE can be worked out anywhere from the three counters.  */
+static bool
+is_portable (const tiling *t, ir_node *value, bool may_load)
+{
+  const ir_node *scope = t->loops[ROWS];
+  node_set needed = { .arena = t->nest->arena };
+  add_slice (&needed, value, scope);
+  IR_FOR_EACH_NESTED (node, ir_body (scope))
+    {
+      if (!set_has (&needed, node))
+        continue;
+      if (node == t->sum || node == t->loops[COLUMNS])
+        {
+          for (unsigned i = 0; i < node->results.count; i++)
+            if (set_has (&needed, ir_carried (node, i)))
+              return false;
+        }
+      else if (node->op == IR_LOAD
+                   ? !may_load || !is_steady_in (node, scope)
+                   : !ir_can_speculate (node) && node->op != IR_ASSUME)
+        return false;
+    }
+  return true;
+}
+
+static bool
+add_operand (tiling *t, ir_node *load)
+{
+  nest *n = t->nest;
+  bool uses[SIDES];
+  for (unsigned side = 0; side < SIDES; side++)
+    {
+      node_set moved = { .arena = n->arena };
+      set_add (&moved, ir_counter (t->loops[side]));
+      spread_taint (&moved, ir_body (t->loops[side]));
+      uses[side] = set_has (&moved, load);
+    }
+  memory_access a = locate (n, load);
+  if ((uses[ROWS] && uses[COLUMNS]) || t->operand_count == MAX_OPERANDS
+      || !fits_in_vectors (load->type) || !is_portable (t, load, true))
+    return false;
+  int64_t step;
+  t->operands[t->operand_count++]
+      = (operand){ load, uses[COLUMNS],
+                   .along_depth = has_step (n, &a, t->sum, &step) && step
+                                  && step <= WIDEST_ACCESS };
+  t->widest = a.bytes > t->widest ? a.bytes : t->widest;
+  return true;
+}
+
+/* The operands are the loads that the sums use other than for addresses.  */
+static bool
+find_operands (tiling *t)
+{
+  node_set used = { .arena = t->nest->arena };
+  IR_FOR_EACH_NODE_REVERSE (node, ir_body (t->sum))
+    {
+      bool is_used = node->op == IR_YIELD || set_has (&used, node);
+      if (node->op == IR_LOAD
+              ? is_used && !add_operand (t, node)
+              : !ir_can_speculate (node) && node->op != IR_ASSUME
+                    && node->op != IR_YIELD)
+        return false;
+      if (is_used && node->op != IR_LOAD)
+        VEC_FOR_EACH (each, node->operands)
+          set_add (&used, *each);
+    }
+  return true;
+}
+
+static bool
+has_simple_bounds (const tiling *t)
+{
+  algebra *al = &t->nest->algebra;
+  const ir_node *rows = t->loops[ROWS];
+  unsigned moving = 0;
+  for (unsigned i = 0; i < 2; i++)
+    {
+      ir_node *bound = ir_operand (t->loops[COLUMNS], i);
+      const poly *rest, *slope = poly_factor (al, poly_of (al, bound),
+                                              ir_counter (rows), &rest);
+      if (!poly_is_constant (slope, NULL) || poly_varies (rest, rows)
+          || !is_portable (t, bound, false)
+          || ir_is_inside (ir_operand (t->sum, i), rows))
+        return false;
+      moving += slope->count;
+    }
+  return moving < 2;
+}
+
+static bool
+recognise (const band *it, tiling *t)
+{
+  nest *n = it->nest;
+  if (it->count < 2 || innermost (it)->results.count)
+    return false;
+  *t = (tiling){ n, .loops
+                    = { it->dimensions[it->count - 2].loop, innermost (it) } };
+  IR_FOR_EACH_NESTED (node, ir_body (innermost (it)))
+    if (node->op == IR_LOCAL || (ir_is_loop (node) && t->sum))
+      return false;
+    else if (ir_is_loop (node))
+      t->sum = node;
+  if (!t->sum || !is_counted (t->sum) || !t->sum->results.count
+      || ir_parent (t->sum) != t->loops[COLUMNS]
+      || ir_parent (t->loops[COLUMNS]) != t->loops[ROWS]
+      || node_count (t->sum) > MAX_NODES
+      || node_count (t->loops[ROWS]) > 4 * MAX_NODES || !has_simple_bounds (t)
+      || most_trips (n, t->loops[ROWS]) < SHORTEST
+      || most_trips (n, t->loops[COLUMNS]) < SHORTEST)
+    return false;
+  unsigned sides = 0;
+  if (!find_operands (t))
+    return false;
+  for (unsigned i = 0; i < t->operand_count; i++)
+    sides |= 1u << t->operands[i].side;
+  return sides == (1u << SIDES) - 1;
+}
+
+bool
+is_contraction (const band *it)
+{
+  tiling t;
+  return recognise (it, &t);
+}
+
+/* Sizes.  */
+
+static unsigned
+slab_pitch (const tiling *t, const operand *o)
+{
+  unsigned bytes = ir_bytes (o->load->type);
+  return SIDE_THREADS * t->side[o->side] + WIDEST_ACCESS / bytes;
+}
+
+static unsigned
+slab_bytes (const tiling *t, const operand *o)
+{
+  return t->depth * slab_pitch (t, o) * ir_bytes (o->load->type);
+}
+
+static unsigned
+shared_bytes (const tiling *t)
+{
+  unsigned bytes = 0;
+  for (unsigned i = 0; i < t->operand_count; i++)
+    bytes += 2 * slab_bytes (t, &t->operands[i]);
+  return bytes;
+}
+
+/* Of the registers for one element's sums.  */
+static unsigned
+sum_bytes (const tiling *t)
+{
+  unsigned bytes = 0;
+  VEC_FOR_EACH (result, t->sum->results)
+    bytes += ir_bytes ((*result)->type) < 4 ? 4 : ir_bytes ((*result)->type);
+  return bytes;
+}
+
+/* Whether a block needs all the registers of its processor.  */
+static bool
+runs_alone (const tiling *t)
+{
+  return t->side[ROWS] * t->side[COLUMNS] * sum_bytes (t) > REGISTER_BYTES;
+}
+
+unsigned
+share_in_tiles (band *it, bool large)
+{
+  tiling t;
+  recognise (it, &t);
+  unsigned bytes = sum_bytes (&t), side[SIDES] = { MAX_SIDE, MAX_SIDE };
+  /* Products that are not fused need registers too, and their time hides the
+     loads of a smaller tile.  */
+  unsigned room
+      = it->nest->fn->relaxed ? 2 * REGISTER_BYTES : REGISTER_BYTES / 2;
+  for (unsigned i = 0; i < SIDES; i++)
+    if (!large || side[ROWS] * side[COLUMNS] * bytes > room
+        || t.operand_count > SIDES)
+      side[COLUMNS - i] /= 2;
+  it->fastest = it->count - 1;
+  for (unsigned i = 0; i < SIDES; i++)
+    it->dimensions[it->count - SIDES + i].share.width = SIDE_THREADS * side[i];
+  return THREADS;
+}
+
+static void
+allot_memory (tiling *t, kernel *k, const band *it)
+{
+  for (unsigned side = 0; side < SIDES; side++)
+    {
+      t->side[side] = it->dimensions[it->count - SIDES + side].share.width
+                      / SIDE_THREADS;
+      t->run[side] = t->widest > 4 ? 2 : 4;
+    }
+  /* The next slab waits in registers, of which doubles leave few.  */
+  t->depth = t->side[ROWS] < MAX_SIDE || t->widest <= 4 ? MAX_DEPTH
+             : runs_alone (t)                           ? MAX_DEPTH / 2
+                                                        : MIN_DEPTH;
+  while (t->depth > MIN_DEPTH && shared_bytes (t) > PTX_SHARED_BYTES)
+    t->depth /= 2;
+  for (operand *o = t->operands; o < t->operands + t->operand_count; o++)
+    {
+      o->pitch = slab_pitch (t, o);
+      o->slabs = share_memory (k, 2 * slab_bytes (t, o));
+    }
+}
+
+tiling
+plan_tiling (kernel *k, const band *it)
+{
+  tiling t;
+  recognise (it, &t);
+  allot_memory (&t, k, it);
+  /* One block computes while the other waits at a barrier.  */
+  k->launch->extent = runs_alone (&t) ? 1 : 2;
+  return t;
+}

@@ -1,0 +1,81 @@
+/* One compile: what it is asked for, and what it has done.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef DAVIT_PASS_JOB_H
+#define DAVIT_PASS_JOB_H
+
+#include <stdio.h>
+
+#include "abi/reason.h"
+#include "abi/signature.h"
+#include "abi/step.h"
+#include "ir/ir.h"
+#include "target/cpu.h"
+
+/* One thing that a step has done.  */
+typedef struct step_record
+{
+  davit_step step;
+  const ir_node *subject; /* Mostly a loop, which may be gone.  Or null.  */
+  const char *detail;     /* For the plan; null if it is too small a thing.  */
+  bool is_gain;           /* It makes a variant worth having.  */
+} step_record;
+
+typedef VEC (step_record) step_log;
+
+/* What became of a region, for the run report.  */
+typedef struct jit_outcome
+{
+  /* Nothing would be gained: there is no shared object.  */
+  bool declined;
+  /* Why it was declined, or why it has no threads.  */
+  davit_reason reason;
+  ir_location reason_location;
+  unsigned index_bits;
+  unsigned lanes; /* The most iterations that one vector holds; 1 if none. */
+  step_log log;
+  const char *ptx; /* The module that the variant launches, if any.  */
+} jit_outcome;
+
+/* Each pass gets it.  */
+typedef struct jit_job
+{
+  ir_function *fn;
+  struct davit_signature signature;
+  cpu_target target;
+  const char *symbol; /* The name of the variant's entry.  */
+  const char *output; /* Where the shared object goes.  */
+  struct davit_step_set disabled;
+  FILE *dump; /* Gets the IR after each pass and step, unless null.  */
+  jit_outcome outcome;
+  const char *flaw; /* The first thing that the verifier has found, or null. */
+  ir_function *programs; /* A plain copy of a grid, to verify; or null.  */
+} jit_job;
+
+static inline bool
+jit_enabled (const jit_job *job, davit_step step)
+{
+  return !job->disabled.has[step];
+}
+
+/* Notes that STEP has changed SUBJECT.  */
+void jit_record (jit_job *, davit_step step, const ir_node *subject,
+                 const char *detail);
+
+/* Whether anything in LOG is a gain.  */
+bool log_has_gain (const step_log *log);
+
+/* What was done to which loop, in words; null if nothing was gained.  */
+const char *jit_plan (const jit_job *);
+
+/* Writes a heading to the job's dump, if it has one.  */
+void jit_dump_title (const jit_job *, const char *title);
+
+/* The same, and then the function.  */
+void jit_dump (const jit_job *, const char *title);
+
+/* Verifies the function, and blames CULPRIT for a flaw.  False once the job
+   has one.  */
+bool jit_verify (jit_job *, const char *culprit);
+
+#endif

@@ -1,0 +1,8 @@
+noinst_LTLIBRARIES += libpass.la
+libpass_la_SOURCES = \
+  runtime/compiler/pass/cleanup.c \
+  runtime/compiler/pass/job.c \
+  runtime/compiler/pass/job.h \
+  runtime/compiler/pass/programs.c \
+  runtime/compiler/pass/specialise.c \
+  runtime/compiler/pass/specialise.h

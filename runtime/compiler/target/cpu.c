@@ -1,0 +1,46 @@
+/* The CPU levels, as the compiler sees them.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "target/cpu.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum
+{
+  KIB = 1024
+};
+
+/* Cache sizes here are for a system that does not tell its own.  */
+static const cpu_target targets[] = {
+  { "x86-64", CPU_SSE2, 16, 16, 0, false, 32 * KIB, 256 * KIB },
+  { "x86-64-v2", CPU_SSE4, 16, 16, 0, false, 32 * KIB, 256 * KIB },
+  { "x86-64-v3", CPU_AVX2, 32, 16, 4, true, 32 * KIB, 512 * KIB },
+  { "x86-64-v4", CPU_AVX512, 64, 32, 1, true, 32 * KIB, 1024 * KIB },
+  { "aarch64", CPU_NEON, 16, 32, 0, true, 64 * KIB, 512 * KIB },
+  { "portable", CPU_PORTABLE, 16, 32, 0, true, 64 * KIB, 512 * KIB },
+};
+
+static unsigned
+cache_bytes (int key, unsigned otherwise)
+{
+  long bytes = sysconf (key);
+  return bytes >= 4 * KIB && bytes <= 64 * KIB * KIB ? (unsigned)bytes
+                                                     : otherwise;
+}
+
+bool
+cpu_target_find (const char *name, cpu_target *target)
+{
+  for (size_t i = 0; i < sizeof targets / sizeof *targets; i++)
+    if (strcmp (targets[i].name, name) == 0)
+      {
+        *target = targets[i];
+        target->level1_bytes
+            = cache_bytes (_SC_LEVEL1_DCACHE_SIZE, target->level1_bytes);
+        target->level2_bytes
+            = cache_bytes (_SC_LEVEL2_CACHE_SIZE, target->level2_bytes);
+        return true;
+      }
+  return false;
+}
