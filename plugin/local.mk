@@ -23,6 +23,8 @@ davit_la_SOURCES = \
   passes/outline/builtin.cc \
   passes/outline/call.cc \
   passes/outline/control.cc \
+  passes/outline/error-number.cc \
+  passes/outline/error-number.h \
   passes/outline/expression.cc \
   passes/outline/fortify.cc \
   passes/outline/fortify.h \

@@ -30,6 +30,7 @@ extern "C"
 #include "outline/memory.h"
 #include "outline/object.h"
 #include "outline/survey.h"
+#include "scalar/float-status.h"
 #include "scalar/opt.h"
 }
 } // namespace davit

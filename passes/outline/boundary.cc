@@ -428,6 +428,7 @@ outline_region (arena *memory, const region &code, const region &all_regions)
   if (fold_powers (state.job))
     opt_simplify (fn, fn->body);
   align_locals (state.job);
+  status_drop_needless_errno (fn);
   verify (fn, "simplification");
 
   outline &result = state.result;

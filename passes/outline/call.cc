@@ -9,6 +9,7 @@
 
 #include <tree-dfa.h>
 
+#include "passes/outline/error-number.h"
 #include "passes/outline/fortify.h"
 #include "passes/outline/thunk.h"
 
@@ -364,6 +365,7 @@ translate_call (activation &body, const gcall *call)
   tree declared = gimple_call_fndecl (call);
   bool is_defined_here
       = declared && !DECL_EXTERNAL (declared) && body_of (declared);
+  note_errno_use (body, call);
   if (translate_intrinsic (body, call))
     return;
   if (!is_defined_here

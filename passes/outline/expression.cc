@@ -111,9 +111,10 @@ emit_operator (activation &body, const operation &work, const lanes &operands)
   ir_op op = find_operator (work.code, work.operand_type);
   if (op == IR_UNDEF)
     return refuse_operator (body, work.code, work.type)[0];
-  return operands.size () == 1
-             ? ir_unary (body.b, op, operands[0])
-             : ir_binary (body.b, op, operands[0], operands[1]);
+  if (operands.size () == 1)
+    return ir_unary (body.b, op, operands[0]);
+  ir_node *result = ir_binary (body.b, op, operands[0], operands[1]);
+  return op == IR_FMIN || op == IR_FMAX ? result : as_in_source (body, result);
 }
 
 ir_node *
@@ -180,7 +181,11 @@ compare_scalars (activation &body, tree_code code, tree type, ir_node *left,
     case UNGE_EXPR:
     case UNEQ_EXPR:
     case ORDERED_EXPR:
-      return ir_not (b, compare (invert_tree_comparison (code, false)));
+      {
+        ir_node *opposite = compare (invert_tree_comparison (code, false));
+        opposite->flags &= ~IR_RAISES;
+        return ir_not (b, opposite);
+      }
     case LTGT_EXPR:
       {
         ir_node *less = compare (LT_EXPR);
@@ -308,9 +313,13 @@ complex_product (activation &body, tree type, tree left, tree right)
 {
   lanes x = value_of (body, left), y = value_of (body, right);
   bool careful = FLOAT_TYPE_P (type) && flag_complex_method == 2;
+  ir_node *start = ir_unary (body.b, IR_ABS, ir_i64 (body.b, 0));
   complex_value product
       = (careful ? idiom_careful_product : idiom_complex_product) (
           body.b, { x[0], x[1] }, { y[0], y[1] });
+  for (ir_node *node = start; node && node != body.b->before;
+       node = ir_next_nested (node, start->block))
+    as_in_source (body, node);
   return { product.real, product.imaginary };
 }
 
@@ -409,7 +418,7 @@ float_to_integer (activation &body, ir_node *value, tree type)
   else
     whole = wanted == IR_I32 ? ir_convert (b, IR_FTOSI, IR_I64, value)
                              : idiom_unsigned_long (b, value);
-  return from_integer (body, whole, IR_SEXT, type);
+  return from_integer (body, as_in_source (body, whole), IR_SEXT, type);
 }
 
 } // namespace
@@ -432,11 +441,13 @@ convert_scalar (activation &body, ir_node *value, tree from, tree to)
   if (value->type == wanted)
     return normalise (body, value, to);
   if (ir_is_float (value->type))
-    return ir_is_float (wanted) ? ir_convert (b, IR_FCONVERT, wanted, value)
+    return ir_is_float (wanted) ? as_in_source (
+               body, ir_convert (b, IR_FCONVERT, wanted, value))
                                 : float_to_integer (body, value, to);
   if (ir_is_float (wanted))
-    return ir_convert (b, TYPE_UNSIGNED (from) ? IR_UITOF : IR_SITOF, wanted,
-                       as_integer (b, value));
+    return as_in_source (
+        body, ir_convert (b, TYPE_UNSIGNED (from) ? IR_UITOF : IR_SITOF,
+                          wanted, as_integer (b, value)));
   return from_integer (body,
                        value->type == IR_PTR ? as_integer (b, value) : value,
                        extension_of (from), to);

@@ -111,16 +111,37 @@ arguments_of (activation &body, const gcall *call)
   return arguments;
 }
 
+/* The flags that say what CALL does beside giving its result.  */
+unsigned
+status_flags (activation &body, const gcall *call)
+{
+  if (body.job.options.relaxed)
+    return 0;
+  if (gimple_call_flags (call) & (ECF_CONST | ECF_PURE))
+    return IR_RAISES;
+  tree result = gimple_call_lhs (call);
+  if (!result
+      || (TREE_CODE (result) == SSA_NAME && users_of (result).empty ()))
+    refuse (body, DAVIT_REASON_ERRNO, "a call that is only for 'errno'");
+  return IR_RAISES | IR_ERRNO;
+}
+
 void
 translate_exact (activation &body, const gcall *call, ir_op op)
 {
   lanes arguments = arguments_of (body, call);
   if (op == IR_FMIN || op == IR_FMAX)
     settle_tie (body, call, op);
-  set_result (body, call,
-              ir_emit (body.b, op, arguments[0]->type, arguments.size (),
-                       arguments.data ()),
-              TREE_TYPE (gimple_call_arg (call, 0)));
+  ir_node *result = ir_emit (body.b, op, arguments[0]->type, arguments.size (),
+                             arguments.data ());
+  if (op == IR_SQRT)
+    result->flags = status_flags (body, call);
+  else if (op == IR_FMA
+           || (op == IR_RINT
+               && !is_among (gimple_call_fndecl (call),
+                             { ALL_FORMS (NEARBYINT) })))
+    as_in_source (body, result);
+  set_result (body, call, result, TREE_TYPE (gimple_call_arg (call, 0)));
 }
 
 /* Whether nothing asks more of CALL's result than if it is zero.  */
@@ -201,11 +222,11 @@ translate_frexp (activation &body, const gcall *call)
   ir_node *is_finite = idiom_isfinite (b, value);
   ir_node *is_ordinary
       = ir_binary (b, IR_AND, is_finite, ir_binary_imm (b, IR_FNE, value, 0));
-  ir_node *exponent = ir_select (
-      b, is_ordinary,
-      ir_binary_imm (b, IR_ADD, call_libm (body, { FORMS (ILOGB) }, { value }),
-                     1),
-      zero);
+  /* Its exponent is zero, and `ilogb' would report an error for the others. */
+  ir_node *ordinary = ir_select (b, is_ordinary, value,
+                                 ir_const_float (b->fn, value->type, 0.5));
+  ir_node *exponent = ir_binary_imm (
+      b, IR_ADD, call_libm (body, { FORMS (ILOGB) }, { ordinary }), 1);
   ir_store (b, arguments[1], exponent);
   assign (body, gimple_call_lhs (call),
           { call_libm (body, { FORMS (SCALBN) },
@@ -249,8 +270,10 @@ translate_small_power (activation &body, const gcall *call)
   if (whole < -1)
     return false;
   leave_open (body, call, open_statement::remedy::exponent, exponent);
+  ir_node *base = arguments_of (body, call)[0];
+  ir_node *power = idiom_power (body.b, base, whole);
   assign (body, gimple_call_lhs (call),
-          { idiom_power (body.b, arguments_of (body, call)[0], whole) });
+          { power == base ? base : as_in_source (body, power) });
   return true;
 }
 
@@ -260,7 +283,8 @@ translate_inexact (activation &body, const gcall *call, bool is_real)
   if (translate_small_power (body, call) || translate_as_constant (body, call))
     return;
   if (is_real)
-    call_as_written (body, call, IR_CONST_CALL | IR_LIBM);
+    call_as_written (body, call,
+                     IR_CONST_CALL | IR_LIBM | status_flags (body, call));
   else
     assign (body, gimple_call_lhs (call), leave_call_to_gcc (body, call));
 }

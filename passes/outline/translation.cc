@@ -5,6 +5,7 @@
 
 #include <target.h>
 
+#include "passes/outline/error-number.h"
 #include "passes/outline/fortify.h"
 #include "plugin/ranges.h"
 
@@ -153,8 +154,9 @@ translate_region (translation &job)
     refuse (kernel, DAVIT_REASON_TARGET, "a -m option");
   else
     translate_body (kernel);
-  if (!job.is_checking && !job.blocker)
-    keep_sizes_after (kernel);
+  for (auto keep : { keep_sizes_after, keep_errno })
+    if (!job.is_checking && !job.blocker)
+      keep (kernel);
   apply_fences (job);
   job.kernel_names = std::move (kernel.names);
 }
@@ -298,6 +300,14 @@ live_in (activation &kernel, tree name)
   for (unsigned i = 0; i < lane_count (TREE_TYPE (name)); i++)
     value.push_back (new_input (job, type, lane_of (name, i)));
   return kernel.names[name] = value;
+}
+
+ir_node *
+as_in_source (activation &body, ir_node *node)
+{
+  if (!body.job.options.relaxed && ir_may_raise (node->op))
+    node->flags |= IR_RAISES;
+  return node;
 }
 
 void

@@ -55,6 +55,8 @@ struct translation
   bool has_fence = false;
   /* Whether the original loops have checks or counters that GCC adds later. */
   bool is_instrumented = false;
+  /* A statement that stores to errno, or null.  */
+  const gimple *errno_store = nullptr;
   /* The built-in function by which fortified calls ask for sizes.  */
   tree size_query = NULL_TREE;
   /* The `local's that need more alignment than their size gives them.  */
@@ -138,6 +140,10 @@ ir_node *address_input (activation &, tree decl);
 
 /* The value of the SSA name NAME, which is set before the region.  */
 lanes live_in (activation &, tree name);
+
+/* Says of NODE, which it returns, that it raises the exception flags that the
+   source's operation does.  */
+ir_node *as_in_source (activation &, ir_node *node);
 
 /* Asks that the original's STATEMENT be settled by HOW, unless the kernel is
    relaxed.  */

@@ -94,6 +94,7 @@ enum
 struct davit_log
 {
   uint64_t count; /* May exceed what there is room for.  */
+  uint64_t error; /* For errno, unless it is zero.  */
   struct davit_log_record
   {
     uint64_t function; /* Zero if the record is not used.  */

@@ -196,6 +196,8 @@ unsigned
 ir_traits (const ir_node *node)
 {
   const ir_op_info *info = &ir_ops[node->op];
+  if (node->flags & (IR_ERRNO | IR_RAISES))
+    return (node->op == IR_CALL ? IR_PURE : info->traits) | IR_TRAPS;
   if (node->op == IR_CALL && node->flags & IR_LIBM)
     return IR_PURE;
   if (node->op == IR_CALL && node->flags & IR_CONST_CALL)
@@ -218,6 +220,35 @@ ir_nested_traits (const ir_node *node)
       if (inner->op != IR_YIELD)
         traits |= ir_traits (inner);
   return traits;
+}
+
+bool
+ir_may_raise (ir_op op)
+{
+  switch (op)
+    {
+    case IR_FADD:
+    case IR_FSUB:
+    case IR_FMUL:
+    case IR_FDIV:
+    case IR_FMIN:
+    case IR_FMAX:
+    case IR_SQRT:
+    case IR_RINT:
+    case IR_ROUND:
+    case IR_FMA:
+    case IR_FLT:
+    case IR_FLE:
+    case IR_SITOF:
+    case IR_UITOF:
+    case IR_FTOSI:
+    case IR_FTOUI:
+    case IR_FCONVERT:
+    case IR_CALL:
+      return true;
+    default:
+      return false;
+    }
 }
 
 bool

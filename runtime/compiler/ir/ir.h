@@ -254,6 +254,10 @@ unsigned ir_traits (const ir_node *);
 /* The union of the traits of NODE and of all inside it, yields aside.  */
 unsigned ir_nested_traits (const ir_node *);
 
+/* Whether OP may raise an exception flag on other operands than a signalling
+   NaN.  */
+bool ir_may_raise (ir_op op);
+
 /* Whether NODE may run anywhere that its operands are known.  */
 bool ir_can_speculate (const ir_node *);
 

@@ -43,7 +43,8 @@ ir_imm_key (ir_op op)
           [IR_DECLINE] = "reason",   [IR_NOTE] = "reason",
           [IR_PARAMETER] = "number", [IR_ATOMIC] = "op",
           [IR_SERVICE] = "member",   [IR_TRACE] = "event",
-          [IR_LAUNCH] = "threads",   [IR_GUARD] = "reason" };
+          [IR_LAUNCH] = "threads",   [IR_GUARD] = "reason",
+          [IR_SET_ERRNO] = "number" };
   return keys[op];
 }
 

@@ -408,6 +408,7 @@ check_special (const ir_node *node)
       return SIGNATURE (node, type, type, mask_type (type), IR_PTR);
     case IR_BARRIER:
     case IR_LEAVE:
+    case IR_SET_ERRNO:
       return check_types (node, IR_VOID, 0, NULL);
     case IR_EXCHANGE:
       return SIGNATURE (node, type, type, IR_I32);
@@ -452,7 +453,8 @@ allowed_flags (ir_op op)
     [IR_WHILE] = IR_INDEPENDENT | IR_RARE,
     [IR_IF] = IR_RARE | IR_VERSIONED,
   };
-  return flags[op];
+  return flags[op] | (ir_may_raise (op) ? IR_RAISES : 0)
+         | (op == IR_SQRT || op == IR_CALL ? IR_ERRNO : 0);
 }
 
 static const char *

@@ -101,7 +101,10 @@ uses_float (const ir_function *fn)
 {
   IR_FOR_EACH_NESTED (node, fn->body)
     {
-      if (ir_is_float (node->type))
+      /* Lanes divide by way of floats.  */
+      if (ir_is_float (node->type)
+          || (!fn->relaxed && ir_traits (node) & IR_TRAPS
+              && ir_ops[node->op].shape == IR_SHAPE_INT_BINARY))
         return true;
       VEC_FOR_EACH (operand, node->operands)
         if (ir_is_float ((*operand)->type))

@@ -16,6 +16,7 @@
 #include "analysis/work.h"
 #include "outline/roles.h"
 #include "scalar/count.h"
+#include "scalar/float-status.h"
 #include "scalar/opt.h"
 #include "scalar/peek.h"
 
@@ -157,6 +158,7 @@ opt_survey (ir_function *fn, unsigned first_free_slot, bool may_peek)
   self.survey.slot_limit = first_free_slot;
   ir_function *copy = ir_clone_function (fn, &self.copies);
   self.copy = self.survey.probe = copy;
+  status_ignore_flags (copy);
   if (may_peek)
     peek_region (&self);
   opt_simplify (copy, copy->body);

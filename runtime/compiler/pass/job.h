@@ -58,6 +58,15 @@ jit_enabled (const jit_job *job, davit_step step)
   return !job->disabled.has[step];
 }
 
+/* Whether the variant must raise just the exception flags that the source
+   does.  */
+static inline bool
+jit_keeps_flags (const jit_job *job)
+{
+  return job->signature.flags & DAVIT_SIGNATURE_FLAGS_OBSERVED
+         && !(job->signature.flags & DAVIT_SIGNATURE_CUDA);
+}
+
 /* Notes that STEP has changed SUBJECT.  */
 void jit_record (jit_job *, davit_step step, const ir_node *subject,
                  const char *detail);

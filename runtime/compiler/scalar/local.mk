@@ -5,6 +5,8 @@ libscalar_la_SOURCES = \
   runtime/compiler/scalar/dead.c \
   runtime/compiler/scalar/divide.c \
   runtime/compiler/scalar/exits.c \
+  runtime/compiler/scalar/float-status.c \
+  runtime/compiler/scalar/float-status.h \
   runtime/compiler/scalar/hoist.c \
   runtime/compiler/scalar/index-bits.c \
   runtime/compiler/scalar/induction.c \

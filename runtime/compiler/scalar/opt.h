@@ -41,7 +41,8 @@ void opt_promote_locals (ir_function *, ir_block *scope);
 
 /* Moves each node that can be speculated out of the loops that it does not
    depend on, but not out of SCOPE or of a `parallel'.  A division moves too,
-   in a form that cannot trap.  */
+   in a form that cannot trap; and what sets errno, if the loop always runs
+   it.  */
 void opt_hoist_invariants (ir_function *, ir_block *scope);
 
 /* Moves NODE in that way to just ahead of PLACE, where its operands are known.

@@ -7,6 +7,7 @@
 
 #include "lib/cuda/transaction.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -93,7 +94,7 @@ open_log (struct davit_host *host)
 /* The host's copy of a log.  */
 struct messages
 {
-  uint64_t count, lost;
+  uint64_t count, lost, error;
   struct davit_log_record *records, fatal;
 };
 
@@ -108,12 +109,14 @@ fetch_fatal (struct transaction *self, struct davit_log_record *fatal)
 static bool
 fetch_messages (struct transaction *self, struct messages *messages)
 {
-  uint64_t count;
+  uint64_t head[2];
   if (!fetch_fatal (self, &messages->fatal)
-      || !transaction_require (self, lane_fetch (self->lane, &count,
+      || !transaction_require (self, lane_fetch (self->lane, head,
                                                  LOG_MEMBER (self, count),
-                                                 sizeof count)))
+                                                 sizeof head)))
     return false;
+  uint64_t count = head[0];
+  messages->error = head[1];
   if (count > DAVIT_LOG_RECORDS)
     messages->lost = count - DAVIT_LOG_RECORDS;
   size_t bytes = (count - messages->lost) * sizeof *messages->records;
@@ -149,6 +152,8 @@ replay (const struct messages *messages)
              "davit: %" PRIu64 " more messages from the GPU were lost\n",
              messages->lost);
   replay_record (&messages->fatal);
+  if (messages->error)
+    errno = (int)messages->error;
 }
 
 /* The other services.  */

@@ -331,6 +331,10 @@ ptx_expand_call (rewriter *r, ir_node *node)
   ir_node *address = log_address (b->fn, launch);
   ir_builder host = ir_before (b->fn, launch);
   ir_node *log = make_bitcast (&host, IR_PTR, address);
+  if (node->op == IR_SET_ERRNO)
+    return make_atomic (
+        b, IR_SMAX, make_offset (b, log, offsetof (struct davit_log, error)),
+        ir_const (b->fn, IR_I64, node->imm), NULL);
   ir_node *done = node->flags & IR_FATAL ? log_failure (b, log, node)
                                          : log_message (b, log, node);
   return node->type == IR_VOID ? done : ir_undef (b->fn, node->type);

@@ -124,6 +124,7 @@ suits_lanes (const ir_node *loop)
 {
   IR_FOR_EACH_NESTED (node, ir_body (loop))
     if (node->op == IR_CALL || node->op == IR_LOCAL || node->op == IR_PEEK
+        || node->flags & (IR_ERRNO | IR_RAISES)
         || !has_vector_form (node->type)
         || (node->operands.count
             && !has_vector_form (

@@ -258,7 +258,8 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
   find_element_sizes (&c.view, &narrowest, &widest);
   c.one_register = n->job->target.vector_bytes / widest;
 
-  for (unsigned lanes = widest > 4 ? 2 : 4;
+  /* The unused part of a register would raise flags of its own.  */
+  for (unsigned lanes = widest > 4 && !jit_keeps_flags (n->job) ? 2 : 4;
        lanes <= most_lanes
        && lanes <= MAX_REGISTERS_PER_VALUE * c.one_register;
        lanes *= 2)

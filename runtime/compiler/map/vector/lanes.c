@@ -422,12 +422,25 @@ starts_together (const lane_view *view, const ir_node *inner)
                  : is_ragged (view, inner));
 }
 
+/* Whether a target may do NODE, in lanes, by arithmetic on floats that the
+   source does not have.  */
+static bool
+needs_other_floats (const ir_node *node)
+{
+  return (is_division (node) && ir_operand (node, 1)->op != IR_CONST)
+         || node->op == IR_UITOF || node->op == IR_FTOUI
+         || (node->op == IR_FTOSI && ir_bits (node->type) > 32)
+         || (node->op == IR_SITOF
+             && ir_bits (ir_operand (node, 0)->type) > 32);
+}
+
 static bool
 can_widen (const lane_view *view, const ir_node *node)
 {
   if (node->op == IR_CALL && !(node->flags & IR_CONST_CALL))
     return node->flags & IR_FATAL && !varies (view, node);
-  if (node->op == IR_ATOMIC)
+  if (node->op == IR_ATOMIC
+      || (jit_keeps_flags (view->nest->job) && needs_other_floats (node)))
     return false;
   if (node->op == IR_LOCAL)
     return can_interleave_local (view, node);

@@ -149,6 +149,17 @@ any (ir_builder *b, ir_node *mask)
 
 /* Plain ops.  */
 
+/* No op traps on ones, or reports an error.  */
+static ir_node *
+one_where_idle (widener *w, ir_node *vector)
+{
+  ir_function *fn = w->b.fn;
+  return ir_select (&w->b, w->mask, vector,
+                    ir_is_float (vector->type)
+                        ? ir_const_float (fn, vector->type, 1)
+                        : ir_const (fn, vector->type, 1));
+}
+
 static void
 widen_op (widener *w, const ir_node *node)
 {
@@ -165,9 +176,11 @@ widen_op (widener *w, const ir_node *node)
       operands[i] = stays_scalar ? ir_mapped (&w->scalars, operand)
                                  : widened (w, operand);
     }
-  if (w->mask && ir_traits (node) & IR_TRAPS)
-    operands[1] = ir_select (&w->b, w->mask, operands[1],
-                             ir_const (w->b.fn, operands[1]->type, 1));
+  if (w->mask && node->flags & (IR_ERRNO | IR_RAISES))
+    for (unsigned i = 0; i < node->operands.count; i++)
+      operands[i] = one_where_idle (w, operands[i]);
+  else if (w->mask && ir_traits (node) & IR_TRAPS)
+    operands[1] = one_where_idle (w, operands[1]);
 
   ir_node *wide = ir_emit_like (&w->b, node, ir_vector (node->type, w->lanes));
   for (unsigned i = 0; i < node->operands.count; i++)

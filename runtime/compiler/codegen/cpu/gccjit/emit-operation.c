@@ -550,6 +550,14 @@ emit_operation (emitter *e, const ir_node *node)
       machine (e, node);
       return;
     }
+  if (node->op == IR_SET_ERRNO)
+    {
+      gcc_jit_rvalue *place
+          = emit_library_call (e, "__errno_location", IR_PTR, 0, NULL);
+      emit_assign (e, emit_memory (e, place, emit_type (e, IR_I32)),
+                   emit_constant (e, IR_I32, node->imm));
+      return;
+    }
   if (node->op == IR_STORE)
     {
       gcc_jit_type *type = emit_type (e, ir_access_type (node));

@@ -20,7 +20,9 @@ static const char *const semantic_options[] = {
   /* A broken `nsw' spoils one value, and says nothing of a trip count.  */
   "-fno-aggressive-loop-optimizations",
   "-fno-finite-loops",
+  /* The program may have been built with these.  */
   "-fstack-clash-protection",
+  "-fstack-protector-strong",
 };
 
 /* The optimiser has shaped and simplified the loops already, and compile time
@@ -120,6 +122,9 @@ set_compiler_options (emitter *e)
          turns from the vector units.  */
       add_option (e, "-mtune=icelake-server");
     }
+
+  if (jit_keeps_flags (job))
+    add_option (e, "-ftrapping-math");
 
   /* These keep GCC from working out at compile time what the CPU, flushing
      subnormal numbers, would work out differently.  */
