@@ -9,11 +9,13 @@
 #include "lib/gate.h"
 
 #include <link.h>
+#include <pthread.h>
 
 #include "abi/description.h"
-#include "lib/cuda/resident.h"
+#include "lib/device/device.h"
 #include "lib/process.h"
 #include "lib/settings.h"
+#include "lib/span.h"
 
 /* A region that has had a state.  It may be gone.  */
 struct gate

@@ -8,8 +8,7 @@
 
 #include "abi/description.h"
 #include "lib/call.h"
-#include "lib/cuda/offload.h"
-#include "lib/cuda/resident.h"
+#include "lib/device/device.h"
 #include "lib/export.h"
 #include "lib/gate.h"
 #include "lib/imports.h"

@@ -14,40 +14,40 @@ libdavit_la_SOURCES = \
   runtime/lib/cores.h \
   runtime/lib/cost.c \
   runtime/lib/cost.h \
-  runtime/lib/cuda/bytes.c \
-  runtime/lib/cuda/bytes.h \
-  runtime/lib/cuda/data.c \
-  runtime/lib/cuda/driver.c \
-  runtime/lib/cuda/driver.def \
-  runtime/lib/cuda/driver.h \
-  runtime/lib/cuda/gpu.c \
-  runtime/lib/cuda/gpu.h \
-  runtime/lib/cuda/landing.c \
-  runtime/lib/cuda/landing.h \
-  runtime/lib/cuda/lane.c \
-  runtime/lib/cuda/lane.h \
-  runtime/lib/cuda/map.c \
-  runtime/lib/cuda/map.h \
-  runtime/lib/cuda/memo.c \
-  runtime/lib/cuda/memo.h \
-  runtime/lib/cuda/mirror.c \
-  runtime/lib/cuda/mirror.h \
-  runtime/lib/cuda/offload.c \
-  runtime/lib/cuda/offload.h \
-  runtime/lib/cuda/place.c \
-  runtime/lib/cuda/place.h \
-  runtime/lib/cuda/relay.c \
-  runtime/lib/cuda/relay.h \
-  runtime/lib/cuda/resident.c \
-  runtime/lib/cuda/resident.h \
-  runtime/lib/cuda/span.h \
-  runtime/lib/cuda/stock.c \
-  runtime/lib/cuda/stock.h \
-  runtime/lib/cuda/transaction.c \
-  runtime/lib/cuda/transaction.h \
-  runtime/lib/cuda/view.c \
-  runtime/lib/cuda/weigh.c \
-  runtime/lib/cuda/weigh.h \
+  runtime/lib/device/bytes.c \
+  runtime/lib/device/bytes.h \
+  runtime/lib/device/cost-model.c \
+  runtime/lib/device/cost-model.h \
+  runtime/lib/device/data.c \
+  runtime/lib/device/device.h \
+  runtime/lib/device/driver.c \
+  runtime/lib/device/driver.def \
+  runtime/lib/device/driver.h \
+  runtime/lib/device/gpu.c \
+  runtime/lib/device/gpu.h \
+  runtime/lib/device/map.c \
+  runtime/lib/device/map.h \
+  runtime/lib/device/memo.c \
+  runtime/lib/device/memo.h \
+  runtime/lib/device/memory-pool.c \
+  runtime/lib/device/memory-pool.h \
+  runtime/lib/device/mirror.c \
+  runtime/lib/device/mirror.h \
+  runtime/lib/device/offload.c \
+  runtime/lib/device/offload.h \
+  runtime/lib/device/pipeline.c \
+  runtime/lib/device/pipeline.h \
+  runtime/lib/device/placement.c \
+  runtime/lib/device/placement.h \
+  runtime/lib/device/resident.c \
+  runtime/lib/device/resident.h \
+  runtime/lib/device/stream.c \
+  runtime/lib/device/stream.h \
+  runtime/lib/device/transaction.c \
+  runtime/lib/device/transaction.h \
+  runtime/lib/device/view.c \
+  runtime/lib/device/write-back.c \
+  runtime/lib/device/write-back.h \
   runtime/lib/dispatch.c \
   runtime/lib/dispatch.h \
   runtime/lib/export.h \
@@ -96,6 +96,7 @@ libdavit_la_SOURCES = \
   runtime/lib/scratch.h \
   runtime/lib/settings.c \
   runtime/lib/settings.h \
+  runtime/lib/span.h \
   runtime/lib/spawn.c \
   runtime/lib/spawn.h \
   runtime/lib/state.c \

@@ -14,7 +14,7 @@
 
 #include "abi/path.h"
 #include "lib/compile.h"
-#include "lib/cuda/resident.h"
+#include "lib/device/device.h"
 #include "lib/gate.h"
 #include "lib/pool.h"
 #include "lib/report.h"

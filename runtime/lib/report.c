@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "abi/description.h"
-#include "lib/cuda/driver.h"
+#include "lib/device/device.h"
 #include "lib/json.h"
 #include "lib/process.h"
 #include "lib/settings.h"

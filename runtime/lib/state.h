@@ -10,7 +10,7 @@
 
 #include "abi/policy.h"
 #include "lib/cache.h"
-#include "lib/cuda/weigh.h"
+#include "lib/device/device.h"
 #include "lib/trial.h"
 
 enum

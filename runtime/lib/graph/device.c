@@ -13,8 +13,8 @@
 
 #include "lib/graph/device.h"
 
-#include "lib/cuda/offload.h"
-#include "lib/cuda/resident.h"
+#include "lib/device/offload.h"
+#include "lib/device/resident.h"
 #include "lib/gate.h"
 #include "lib/graph/crew.h"
 #include "lib/settings.h"

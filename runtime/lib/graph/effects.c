@@ -11,7 +11,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "lib/cuda/resident.h"
+#include "lib/device/resident.h"
 #include "lib/graph/interval.h"
 
 enum

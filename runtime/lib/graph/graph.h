@@ -12,8 +12,8 @@
 #include <stdatomic.h>
 
 #include "abi/footprint.h"
-#include "lib/cuda/span.h"
 #include "lib/graph/replay.h"
+#include "lib/span.h"
 
 typedef LIST (uint32_t) number_list;
 

@@ -6,7 +6,7 @@
 
 #include <errno.h>
 
-#include "lib/cuda/resident.h"
+#include "lib/device/resident.h"
 #include "lib/export.h"
 #include "lib/graph/crew.h"
 #include "lib/graph/device.h"

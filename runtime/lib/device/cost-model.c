@@ -1,0 +1,275 @@
+/* The cost model of the GPU.  doc/gpu.md gives its figures in words.
+   SPDX-License-Identifier: MIT
+
+   Until they have been timed, the CPU is taken to be fast and the GPU slow, so
+   that a wrong guess leaves a call where it was.  Fixed costs are paid as in
+   renting skis: only once as much has been lost by not paying them.
+
+   A repeatable region uses no measured time, and nothing that another region
+   has done.  */
+
+#include "lib/device/cost-model.h"
+
+#include "lib/cores.h"
+#include "lib/device/gpu.h"
+
+#define CALL_TIME (15 * MICROSECOND)
+#define LAUNCH_TIME (5 * MICROSECOND)
+#define COPY_TIME (5 * MICROSECOND)
+#define START_TIME (500 * MILLISECOND)
+#define CPU_COMPILE_TIME (250 * MILLISECOND)
+
+/* A region is compiled for the GPU after this long on the CPU.  A repeatable
+   one has to wait for that compile, which may be in vain.  */
+#define EARNING_TIME (100 * MILLISECOND)
+#define EARNING_TIME_WHEN_STARTED (10 * MILLISECOND)
+#define EARNING_TIME_WHEN_REPEATABLE (500 * MILLISECOND)
+
+/* It keeps every sum below from overflowing.  */
+#define LONGEST_TIME (INT64_C (1) << 56)
+
+enum
+{
+  /* In a nanosecond.  */
+  OPERATIONS_OF_A_CORE = 24,
+  OPERATIONS_OF_A_GPU = 1000,
+  BYTES_OVER_THE_BUS = 8,
+
+  /* What an operation takes when the next has to wait for it.  */
+  SERIAL_NANOSECONDS = 8,
+  PACE_BITS = 16,
+  /* The first call on a GPU allocates memory and loads code.  */
+  TRUSTED_SAMPLES = 2,
+
+  /* A good GPU and its bus are so many times faster than is assumed.  */
+  HOPE = 4,
+  /* Finding out may cost one part in so many of a region's time.  */
+  PATIENCE = 10,
+  /* A first call on the CPU, with its page faults, may be so many times slower
+     than the next.  So may the assumed figure be.  */
+  DOUBT = 16,
+  MOST_REMATCHES = 16
+};
+
+/* What all regions but the repeatable would have gained from a started GPU. */
+static _Atomic int64_t foregone;
+
+static int64_t
+bounded (uint64_t time)
+{
+  return time < LONGEST_TIME ? (int64_t)time : LONGEST_TIME;
+}
+
+static int64_t
+add_up (_Atomic int64_t *total, int64_t time)
+{
+  int64_t sum = bounded ((uint64_t)(PEEK (*total) + time));
+  POKE (*total, sum);
+  return sum;
+}
+
+/* Measured times.  */
+
+static unsigned
+size_of (uint64_t work)
+{
+  unsigned size = (63 ^ (unsigned)__builtin_clzll (work | 1)) / 2;
+  return size < SIZE_CLASSES ? size : SIZE_CLASSES - 1;
+}
+
+static int64_t
+time_at (const struct pace *pace, uint64_t work)
+{
+  __extension__ unsigned __int128 time = PEEK (pace->value);
+  time = time * work >> PACE_BITS;
+  return time < LONGEST_TIME ? (int64_t)time : LONGEST_TIME;
+}
+
+/* A pace falls at once but rises slowly, since noise only ever adds time.  */
+static void
+learn (struct pace *pace, uint64_t work, int64_t time)
+{
+  uint64_t latest = ((uint64_t)time << PACE_BITS) / (work | 1);
+  uint64_t earlier = PEEK (pace->value);
+  unsigned samples = PEEK (pace->samples);
+  if (samples && latest > earlier)
+    latest = (3 * earlier + latest) / 4;
+  POKE (pace->value, latest < UINT32_MAX ? (unsigned)latest : UINT32_MAX);
+  POKE (pace->samples, samples + (samples < TRUSTED_SAMPLES));
+}
+
+void
+weigh_learn_cpu (struct gpu_record *record, uint64_t work, int64_t time)
+{
+  learn (&record->cpu[size_of (work)], work, time);
+}
+
+static struct pace *
+gpu_pace (const struct scales *scales)
+{
+  return &scales->record->gpu[scales->has_residents][size_of (scales->work)];
+}
+
+void
+weigh_learn_gpu (const struct scales *scales, int64_t time)
+{
+  if (scales->repeatable)
+    return;
+  learn (gpu_pace (scales), scales->work, time);
+  add_up (&scales->record->gpu_time, time);
+}
+
+static bool
+gpu_was_timed (const struct scales *scales)
+{
+  return PEEK (gpu_pace (scales)->samples) >= TRUSTED_SAMPLES;
+}
+
+/* Estimated times.  */
+
+static int64_t
+time_on_cpu (uint64_t work)
+{
+  static atomic_int cores;
+  if (work < THREAD_GRAIN)
+    return (int64_t)work / OPERATIONS_OF_A_CORE;
+  if (!PEEK (cores))
+    POKE (cores, cores_available ());
+  return bounded (work / OPERATIONS_OF_A_CORE / (unsigned)PEEK (cores));
+}
+
+static int64_t
+time_on_bus (size_t bytes, size_t copies)
+{
+  return bounded (bytes / BYTES_OVER_THE_BUS) + (int64_t)copies * COPY_TIME;
+}
+
+static int64_t
+times (int64_t count, int64_t each)
+{
+  return count < 0 || count > LONGEST_TIME / each ? LONGEST_TIME
+                                                  : count * each;
+}
+
+static int64_t
+time_on_gpu (const struct davit_workload *workload)
+{
+  return bounded ((uint64_t)workload->work / OPERATIONS_OF_A_GPU)
+         + times (workload->depth, SERIAL_NANOSECONDS)
+         + times (workload->launches, LAUNCH_TIME);
+}
+
+struct scales
+weigh_call (struct gpu_record *record, bool repeatable, uint64_t work,
+            bool has_residents, size_t moving)
+{
+  const struct pace *pace = &record->cpu[size_of (work)];
+  int64_t time = !repeatable && PEEK (pace->samples) ? time_at (pace, work)
+                                                     : time_on_cpu (work);
+  if (moving)
+    time += CALL_TIME + time_on_bus (moving, 1);
+  return (struct scales){ record, repeatable, has_residents, work,
+                          .cpu_time = time };
+}
+
+/* The GPU has to win clearly.  */
+static bool
+wins (int64_t gpu_time, int64_t cpu_time)
+{
+  return gpu_time + gpu_time / 4 < cpu_time;
+}
+
+/* Whether to time the CPU again, although the GPU has been faster.  Each
+   rematch waits twice as long as the last.  */
+static bool
+earns_rematch (const struct scales *scales, int64_t gpu_time)
+{
+  struct gpu_record *record = scales->record;
+  unsigned samples = PEEK (record->cpu[size_of (scales->work)].samples),
+           earlier = PEEK (record->rematches);
+  int64_t stake = scales->cpu_time + (samples ? 0 : CPU_COMPILE_TIME);
+  if (samples >= TRUSTED_SAMPLES || scales->has_residents
+      || scales->cpu_time / DOUBT > gpu_time || earlier >= MOST_REMATCHES
+      || PEEK (record->gpu_time) >> (earlier + 1) < stake)
+    return false;
+  POKE (record->rematches, earlier + 1);
+  POKE (record->gpu_time, 0);
+  return true;
+}
+
+davit_reason
+weigh_roughly (struct scales *scales)
+{
+  if (!wins (CALL_TIME + LAUNCH_TIME, scales->cpu_time))
+    return DAVIT_REASON_TOO_SMALL;
+  int64_t gpu_time = time_at (gpu_pace (scales), scales->work);
+  if (gpu_was_timed (scales)
+      && (gpu_time >= scales->cpu_time || earns_rematch (scales, gpu_time)))
+    return DAVIT_REASON_GPU_SLOWER;
+  int64_t needed = scales->has_residents ? 0
+                   : scales->repeatable  ? EARNING_TIME_WHEN_REPEATABLE
+                   : gpu_is_open ()      ? EARNING_TIME_WHEN_STARTED
+                                         : EARNING_TIME;
+  return add_up (&scales->record->cpu_time, scales->cpu_time) < needed
+             ? DAVIT_REASON_COLD
+             : DAVIT_REASON_NONE;
+}
+
+static bool
+pays_for_start (const struct scales *scales, int64_t gain)
+{
+  if (scales->has_residents)
+    return true;
+  if (scales->repeatable)
+    return add_up (&scales->record->foregone, gain) >= START_TIME;
+  return gpu_is_open () || add_up (&foregone, gain) >= START_TIME;
+}
+
+/* Whether a call that seems to take TIME on the GPU should be timed there,
+   although it does not seem to win.  */
+static bool
+earns_trial (const struct scales *scales, int64_t time)
+{
+  int64_t stake = TRUSTED_SAMPLES * time + (gpu_is_open () ? 0 : START_TIME);
+  return !scales->repeatable && wins (time / HOPE, scales->cpu_time)
+         && PEEK (scales->record->cpu_time) / PATIENCE > stake;
+}
+
+/* The first workload decides for the whole call, with the hope that the rest
+   needs no more data.  What has been spent by a later one is gone either way,
+   so that one only has to beat starting again on the CPU.  */
+bool
+weigh_workload (struct scales *scales, const struct davit_workload *workload,
+                size_t bytes, size_t copies)
+{
+  if (gpu_was_timed (scales))
+    return scales->has_begun = true;
+  int64_t time = time_on_gpu (workload) + time_on_bus (bytes, copies);
+  if (scales->has_begun)
+    return time / (scales->is_trial ? HOPE : 1) < scales->cpu_time;
+  time += CALL_TIME;
+  if (!workload->is_last && scales->work > (uint64_t)workload->work)
+    time += bounded ((scales->work - (uint64_t)workload->work)
+                     / OPERATIONS_OF_A_GPU);
+  scales->is_trial = earns_trial (scales, time);
+  return scales->has_begun
+         = scales->is_trial
+           || (wins (time, scales->cpu_time)
+               && pays_for_start (scales, scales->cpu_time - time));
+}
+
+bool
+weigh_is_decided (const struct scales *scales)
+{
+  return scales->has_begun || gpu_was_timed (scales);
+}
+
+bool
+weigh_once (uint64_t work, uint64_t launches, size_t bytes)
+{
+  struct scales scales = { .cpu_time = time_on_cpu (work) };
+  int64_t time = bounded (work / OPERATIONS_OF_A_GPU) + time_on_bus (bytes, 1)
+                 + times (bounded (launches), CALL_TIME + LAUNCH_TIME);
+  return wins (time, scales.cpu_time)
+         && pays_for_start (&scales, scales.cpu_time - time);
+}

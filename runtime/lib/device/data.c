@@ -1,0 +1,45 @@
+/* The functions of <davit-data.h>.
+   SPDX-License-Identifier: MIT  */
+
+#define DAVIT_BUILDING_LIBRARY_
+#include <davit.h>
+
+#include "lib/device/resident.h"
+#include "lib/export.h"
+#include "lib/process.h"
+
+EXPORT int
+davit_enter_data (const void *array, size_t bytes)
+{
+  struct caller caller = process_come_in ();
+  bool entered = resident_enter (array, bytes);
+  if (entered)
+    resident_to_device (array, bytes);
+  process_go_out (caller);
+  return entered;
+}
+
+EXPORT void
+davit_exit_data (const void *array, size_t bytes)
+{
+  struct caller caller = process_come_in ();
+  resident_exit (array, bytes);
+  process_go_out (caller);
+}
+
+EXPORT void
+davit_update_host (void *part, size_t bytes)
+{
+  struct caller caller = process_come_in ();
+  resident_to_host (part, bytes);
+  process_go_out (caller);
+}
+
+EXPORT void
+davit_update_device (const void *part, size_t bytes)
+{
+  struct caller caller = process_come_in ();
+  resident_host_changed (part, bytes);
+  resident_to_device (part, bytes);
+  process_go_out (caller);
+}

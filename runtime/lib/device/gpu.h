@@ -1,0 +1,43 @@
+/* The GPUs, and the kernels that have been loaded on each.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef DAVIT_LIB_DEVICE_GPU_H
+#define DAVIT_LIB_DEVICE_GPU_H
+
+#include "lib/device/driver.h"
+#include "lib/device/memory-pool.h"
+
+enum
+{
+  GPU_KERNEL_BUCKETS = 256
+};
+
+struct gpu
+{
+  int ordinal;
+  struct cu_context *context; /* The primary one.  */
+  size_t memory_bytes;
+  struct stock memory; /* To be used with the context current.  */
+
+  pthread_mutex_t lock;
+  struct lane *idle_lanes, *abandoned_lanes;
+  struct module *modules;
+  struct kernel *_Atomic kernels[GPU_KERNEL_BUCKETS];
+};
+
+/* Each starts the driver if need be, and returns null if it fails.  */
+struct gpu *gpu_open (int ordinal);
+
+/* The GPU for data that has none yet: that of this thread's context, or else
+   that of the process's local rank.  */
+struct gpu *gpu_open_usual (void);
+
+/* Whether any has been opened.  */
+bool gpu_is_open (void);
+
+/* As `launch' in struct davit_device names it, or null.  The GPU's context
+   must be current.  The time that it takes to load code is added to *CLOCK. */
+struct cu_function *gpu_kernel (struct gpu *, const char *module,
+                                const char *name, int64_t *clock);
+
+#endif

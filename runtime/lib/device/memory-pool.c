@@ -1,0 +1,132 @@
+/* Blocks of memory that are kept from call to call.
+   SPDX-License-Identifier: MIT
+
+   Allocating on a GPU takes hundreds of microseconds, and freeing waits for
+   the whole device.  Sizes are rounded up by at most an eighth, so that a call
+   like an earlier one finds exactly the blocks that it needs.  */
+
+#include "lib/device/memory-pool.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum
+{
+  LEAST_BYTES = 512,
+  MOST_IDLE_BLOCKS = 256,
+  MOST_IDLE_HOST_BYTES = 1 << 30
+};
+
+static size_t
+size_class (size_t bytes)
+{
+  size_t step = LEAST_BYTES;
+  while (step <= bytes / 16)
+    step *= 2;
+  return bytes ? (bytes + step - 1) / step * step : step;
+}
+
+static struct block *
+take_idle (struct stock *stock, size_t bytes)
+{
+  pthread_mutex_lock (&stock->lock);
+  struct block **link = &stock->idle;
+  while (*link && (*link)->bytes != bytes)
+    link = &(*link)->next;
+  struct block *block = *link;
+  if (block)
+    *link = block->next;
+  pthread_mutex_unlock (&stock->lock);
+  return block;
+}
+
+/* Releases idle blocks, keeping the latest that fit in ROOM.  Returns how many
+   went.  */
+static unsigned
+trim (struct stock *stock, size_t room)
+{
+  pthread_mutex_lock (&stock->lock);
+  struct block **link = &stock->idle;
+  for (unsigned kept = 0;
+       *link && (*link)->bytes <= room && kept < MOST_IDLE_BLOCKS; kept++)
+    {
+      room -= (*link)->bytes;
+      link = &(*link)->next;
+    }
+  struct block *surplus = *link;
+  *link = NULL;
+  pthread_mutex_unlock (&stock->lock);
+
+  unsigned released = 0;
+  for (struct block *next; surplus; surplus = next, released++)
+    {
+      next = surplus->next;
+      stock->release (surplus->address, surplus->bytes);
+      free (surplus);
+    }
+  return released;
+}
+
+static struct block *
+take_new (struct stock *stock, size_t bytes)
+{
+  struct block *block = malloc (sizeof *block);
+  if (!block)
+    return NULL;
+  *block = (struct block){ stock->allocate (bytes), bytes, stock, NULL };
+  if (!block->address && trim (stock, 0))
+    block->address = stock->allocate (bytes);
+  if (block->address)
+    return block;
+  free (block);
+  return NULL;
+}
+
+struct block *
+stock_take (struct stock *stock, size_t bytes, struct block **chain)
+{
+  bytes = size_class (bytes);
+  struct block *block = take_idle (stock, bytes);
+  if (!block && !(block = take_new (stock, bytes)))
+    return NULL;
+  block->next = chain ? *chain : NULL;
+  if (chain)
+    *chain = block;
+  return block;
+}
+
+void
+stock_return (struct block *blocks)
+{
+  for (struct block *block = blocks, *next; block; block = next)
+    {
+      struct stock *stock = block->stock;
+      next = block->next;
+      pthread_mutex_lock (&stock->lock);
+      block->next = stock->idle;
+      stock->idle = block;
+      pthread_mutex_unlock (&stock->lock);
+      if (!next || next->stock != stock)
+        trim (stock, stock->most_idle_bytes);
+    }
+}
+
+static uintptr_t
+map_pages (size_t bytes)
+{
+  void *start = mmap (NULL, bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED)
+    return 0;
+  madvise (start, bytes, MADV_HUGEPAGE);
+  return (uintptr_t)start;
+}
+
+static void
+unmap_pages (uintptr_t address, size_t bytes)
+{
+  munmap ((void *)address, bytes);
+}
+
+struct stock host_stock = { map_pages, unmap_pages, MOST_IDLE_HOST_BYTES,
+                            PTHREAD_MUTEX_INITIALIZER, NULL };

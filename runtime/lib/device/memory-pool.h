@@ -1,0 +1,40 @@
+/* Blocks of memory that are kept from call to call.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef DAVIT_LIB_DEVICE_MEMORY_POOL_H
+#define DAVIT_LIB_DEVICE_MEMORY_POOL_H
+
+#include <pthread.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct block
+{
+  uintptr_t address;
+  size_t bytes;
+  struct stock *stock;
+  struct block *next; /* For whoever has the block.  */
+};
+
+struct stock
+{
+  /* Returns zero if there is no room.  */
+  uintptr_t (*allocate) (size_t bytes);
+  void (*release) (uintptr_t address, size_t bytes);
+  size_t most_idle_bytes;
+
+  pthread_mutex_t lock;
+  struct block *idle; /* The last to be returned comes first.  */
+};
+
+/* Ordinary memory of the host.  */
+extern struct stock host_stock;
+
+/* A block of at least BYTES, or null.  Unless CHAIN is null, the block is put
+   in front of that list.  */
+struct block *stock_take (struct stock *, size_t bytes, struct block **chain);
+
+/* Gives back the list of BLOCKS, which nothing is using any longer.  */
+void stock_return (struct block *blocks);
+
+#endif

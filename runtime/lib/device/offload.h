@@ -1,0 +1,29 @@
+/* Deciding whether a call runs on a GPU, and running it there.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef DAVIT_LIB_DEVICE_OFFLOAD_H
+#define DAVIT_LIB_DEVICE_OFFLOAD_H
+
+#include "lib/device/device.h"
+#include "lib/dispatch.h"
+
+/* What a graph knows of the calls that one of its nodes makes.  */
+struct offload_guide
+{
+  bool has_device_pointers; /* Any kernel may be given some.  */
+  /* Lends the resident arrays that a call on the CPU can reach.  */
+  void (*lend) (const struct offload_guide *);
+};
+
+/* While it is set, this thread's calls prefer the GPU whatever their size.  */
+extern _Thread_local const struct offload_guide *offload_guide
+    __attribute__ ((tls_model ("initial-exec")));
+
+/* Whether ADDRESS is resident or a device pointer.  It starts no driver.  */
+bool offload_is_on_device (const void *address);
+
+/* Whether WORK, in LAUNCHES calls, should go to a GPU if BYTES of the host's
+   have to be copied.  It starts no driver.  */
+bool offload_pays (uint64_t work, uint64_t launches, size_t bytes);
+
+#endif

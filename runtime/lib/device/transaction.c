@@ -1,0 +1,398 @@
+/* One call of a GPU variant, which either happens or leaves no trace.
+   SPDX-License-Identifier: MIT
+
+   The variant's services put work on one lane, and wait only for values.  When
+   the variant returns, its log is read, and then the call is either committed,
+   by downloading what it wrote, or taken back.  */
+
+#include "lib/device/transaction.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "lib/apart.h"
+#include "lib/device/map.h"
+#include "lib/device/placement.h"
+#include "lib/process.h"
+
+static struct transaction *
+transaction_of (struct davit_host *host)
+{
+  return (struct transaction *)host;
+}
+
+bool
+transaction_check (struct transaction *self, davit_reason reason)
+{
+  /* An allocation can fail for other causes than a lack of room.  */
+  if (reason == DAVIT_REASON_GPU_MEMORY
+      && driver_known_obstacle () == DAVIT_REASON_GPU_FAILED)
+    reason = DAVIT_REASON_GPU_FAILED;
+  if (!self->outcome.failure)
+    self->outcome.failure = reason;
+  return !reason;
+}
+
+bool
+transaction_require (struct transaction *self, bool succeeded)
+{
+  return succeeded || transaction_check (self, DAVIT_REASON_GPU_FAILED);
+}
+
+bool
+transaction_reach (struct transaction *self)
+{
+  if (self->lane)
+    return true;
+  if (self->stage == REHEARSING)
+    {
+      self->stage = REHEARSED;
+      return transaction_check (self, DAVIT_REASON_GPU_SLOWER);
+    }
+  struct gpu *gpu = self->terms.gpu ? self->terms.gpu : gpu_open_usual ();
+  if (!gpu)
+    return transaction_check (self, driver_known_obstacle ())
+           && transaction_require (self, false);
+  self->lane = lane_acquire (gpu);
+  self->start_time = now ();
+  return transaction_require (self, self->lane);
+}
+
+/* For the services that may come before any `map'.  */
+static bool
+reach_if_worthwhile (struct transaction *self)
+{
+  static const struct davit_workload unknown;
+  struct scales *scales = self->terms.scales;
+  if (scales && !weigh_is_decided (scales)
+      && !weigh_workload (scales, &unknown, 0, 0))
+    return transaction_check (self, DAVIT_REASON_GPU_SLOWER);
+  return transaction_reach (self);
+}
+
+/* The log.  */
+
+#define LOG_MEMBER(self, member)                                              \
+  ((self)->log + offsetof (struct davit_log, member))
+
+static int64_t
+open_log (struct davit_host *host)
+{
+  struct transaction *self = transaction_of (host);
+  if (self->log || !reach_if_worthwhile (self))
+    return (int64_t)self->log;
+  uintptr_t log = lane_allocate (self->lane, sizeof (struct davit_log));
+  if (!log)
+    return transaction_check (self, DAVIT_REASON_GPU_MEMORY);
+  if (transaction_require (
+          self, lane_clear (self->lane, log, sizeof (struct davit_log))))
+    self->log = log;
+  return (int64_t)self->log;
+}
+
+/* The host's copy of a log.  */
+struct messages
+{
+  uint64_t count, lost, error;
+  struct davit_log_record *records, fatal;
+};
+
+static bool
+fetch_fatal (struct transaction *self, struct davit_log_record *fatal)
+{
+  return transaction_require (
+      self,
+      lane_fetch (self->lane, fatal, LOG_MEMBER (self, fatal), sizeof *fatal));
+}
+
+static bool
+fetch_messages (struct transaction *self, struct messages *messages)
+{
+  uint64_t head[2];
+  if (!fetch_fatal (self, &messages->fatal)
+      || !transaction_require (self, lane_fetch (self->lane, head,
+                                                 LOG_MEMBER (self, count),
+                                                 sizeof head)))
+    return false;
+  uint64_t count = head[0];
+  messages->error = head[1];
+  if (count > DAVIT_LOG_RECORDS)
+    messages->lost = count - DAVIT_LOG_RECORDS;
+  size_t bytes = (count - messages->lost) * sizeof *messages->records;
+  if (bytes && !(messages->records = malloc (bytes)))
+    return transaction_check (self, DAVIT_REASON_NO_RESOURCES);
+  if (!transaction_require (self,
+                            lane_fetch (self->lane, messages->records,
+                                        LOG_MEMBER (self, records), bytes)))
+    return false;
+  messages->count = count - messages->lost;
+  return true;
+}
+
+static void
+replay_record (const struct davit_log_record *record)
+{
+  _Static_assert(DAVIT_LOG_ARGUMENTS == 15, "the call below has that many");
+  void (*function) (uint64_t, ...)
+      = (void (*) (uint64_t, ...))record->function;
+  const uint64_t *a = record->arguments;
+  if (function)
+    function (a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9],
+              a[10], a[11], a[12], a[13], a[14]);
+}
+
+static void
+replay (const struct messages *messages)
+{
+  for (uint64_t i = 0; i < messages->count; i++)
+    replay_record (&messages->records[i]);
+  if (messages->lost)
+    fprintf (stderr,
+             "davit: %" PRIu64 " more messages from the GPU were lost\n",
+             messages->lost);
+  replay_record (&messages->fatal);
+  if (messages->error)
+    errno = (int)messages->error;
+}
+
+/* The other services.  */
+
+static int64_t
+reserve_on_host (struct transaction *self, size_t bytes)
+{
+  self->stage = REHEARSING;
+  const struct block *block
+      = stock_take (&host_stock, bytes, &self->mirrors.host_blocks);
+  return block ? (int64_t)block->address
+               : transaction_check (self, DAVIT_REASON_NO_RESOURCES);
+}
+
+static int64_t
+reserve (struct davit_host *host, int64_t index, int64_t bytes)
+{
+  struct transaction *self = transaction_of (host);
+  if (index < 0 || index >= DAVIT_DEVICE_BUFFERS || bytes < 0)
+    return transaction_check (self, DAVIT_REASON_GPU_LIMIT);
+  if (self->stage != IN_EARNEST && !self->lane)
+    return reserve_on_host (self, (size_t)bytes);
+  struct span *buffer = &self->reserved[index];
+  if (span_bytes (*buffer) > (size_t)bytes)
+    return (int64_t)buffer->start;
+  if (!reach_if_worthwhile (self))
+    return 0;
+  /* The extra byte takes in a pointer to the end.  */
+  uintptr_t address = lane_allocate (self->lane, (size_t)bytes + 1);
+  if (!address)
+    return transaction_check (self, DAVIT_REASON_GPU_MEMORY);
+  if (self->reserved_count <= index)
+    self->reserved_count = index + 1;
+  *buffer = (struct span){ address, address + (size_t)bytes + 1 };
+  return (int64_t)address;
+}
+
+/* The block goes back to the stock, where `reserve' will find it.  */
+static int64_t
+has_room (struct davit_host *host, int64_t bytes)
+{
+  struct gpu *gpu = lane_gpu (transaction_of (host)->lane);
+  struct block *block
+      = (size_t)bytes < gpu->memory_bytes
+            ? stock_take (&gpu->memory, (size_t)bytes + 1, NULL)
+            : NULL;
+  stock_return (block);
+  return block != NULL;
+}
+
+static int64_t
+launch (struct davit_host *host, const char *module, const char *name,
+        int64_t blocks, int64_t threads, const void *parameter, int64_t bytes)
+{
+  (void)bytes;
+  struct transaction *self = transaction_of (host);
+  if (blocks <= 0)
+    return true;
+  if (blocks > INT32_MAX)
+    return transaction_check (self, DAVIT_REASON_GPU_LIMIT);
+  if (!reach_if_worthwhile (self))
+    return false;
+  struct cu_function *kernel
+      = gpu_kernel (lane_gpu (self->lane), module, name, &self->start_time);
+  if (!transaction_require (
+          self, kernel
+                    && lane_launch (self->lane, kernel, (unsigned)blocks,
+                                    (unsigned)threads, parameter)))
+    return false;
+  self->is_committed |= self->is_exposed;
+  return true;
+}
+
+static int64_t
+start_leg (struct davit_host *host, const struct davit_reach *reaches,
+           int64_t count)
+{
+  struct transaction *self = transaction_of (host);
+  return transaction_check (self, relay_start_leg (&self->relay,
+                                                   &self->mirrors, self->lane,
+                                                   reaches, (size_t)count));
+}
+
+static int64_t
+fetch (struct davit_host *host, void *into, int64_t address, int64_t bytes)
+{
+  struct transaction *self = transaction_of (host);
+  struct davit_log_record fatal = { 0 };
+  if (self->stage == REHEARSING)
+    {
+      memcpy (into, (const void *)address, (size_t)bytes);
+      return true;
+    }
+  return transaction_require (
+             self,
+             lane_fetch (self->lane, into, (uintptr_t)address, (size_t)bytes))
+         && (!self->log || fetch_fatal (self, &fatal)) && !fatal.function;
+}
+
+static int64_t
+read_memory (struct davit_host *host, void *into, const void *address,
+             int64_t bytes)
+{
+  struct span from = span_at (address, (size_t)bytes);
+  memset (into, 0, (size_t)bytes);
+  return place_read (transaction_of (host), into, from);
+}
+
+static int64_t
+write_memory (struct davit_host *host, const void *from, void *address,
+              int64_t bytes)
+{
+  return place_write (transaction_of (host), span_at (address, (size_t)bytes),
+                      from);
+}
+
+/* The tables of rows may be on the device, so the check is given copies.  */
+static int64_t
+apart (struct davit_host *host, const struct davit_extent *extents,
+       int64_t count)
+{
+  struct transaction *self = transaction_of (host);
+  if (memo_find (&self->memo, extents, (size_t)count, sizeof *extents,
+                 sizeof *extents))
+    return true;
+  struct davit_extent *copies = calloc ((size_t)count + 1, sizeof *copies);
+  if (!copies)
+    return transaction_check (self, DAVIT_REASON_NO_RESOURCES);
+  bool copied = true;
+  for (int64_t i = 0; i < count && copied; i++)
+    if (!extents[i].row_step)
+      copies[i] = extents[i];
+    else if (extents[i].rows > 0 && extents[i].upper > extents[i].lower)
+      {
+        copies[i] = extents[i];
+        copies[i].row_step = sizeof (uintptr_t);
+        copies[i].certain = true;
+        copied
+            = (copies[i].base = (char *)place_read_rows (self, &extents[i]));
+      }
+  bool answer = copied && extents_are_apart (host, copies, count);
+  for (int64_t i = 0; i < count; i++)
+    if (copies[i].row_step)
+      free ((char *)copies[i].base);
+  free (copies);
+  if (answer)
+    memo_add (&self->memo, extents, (size_t)count, sizeof *extents);
+  return answer;
+}
+
+static const struct davit_device services
+    = { map_buffers,  reserve,  launch,    fetch,   read_memory,
+        write_memory, open_log, start_leg, has_room };
+
+/* Ending.  */
+
+/* The CPU can print all the messages, if it can still run the call.  */
+static bool
+may_lose_messages (const struct transaction *self)
+{
+  return self->is_committed || self->outcome.met_device_pointers;
+}
+
+static void
+commit (struct transaction *self, const struct messages *messages)
+{
+  if (messages->fatal.function)
+    return;
+  if (messages->lost && !may_lose_messages (self))
+    transaction_check (self, DAVIT_REASON_GPU_LIMIT);
+  else if (self->lane)
+    transaction_check (
+        self, relay_finish (&self->relay, &self->mirrors, self->lane));
+}
+
+static void
+finish (struct transaction *self)
+{
+  bool stands = !self->outcome.failure;
+  relay_release (&self->relay);
+  if (self->lane)
+    lane_drop_downloads (self->lane);
+  if (!stands)
+    mirror_undo (&self->mirrors);
+  /* No kernel may still be running when the arrays are let go.  */
+  if (!stands && self->lane)
+    lane_wait (self->lane);
+  self->outcome.is_ruinous = !place_settle (self, stands);
+  if (self->lane)
+    {
+      lane_release (self->lane);
+      self->outcome.nanoseconds = now () - self->start_time;
+    }
+  mirror_free (&self->mirrors);
+  memo_clear (&self->memo);
+  for (struct watch *watch = self->watches, *next; watch; watch = next)
+    {
+      next = watch->next;
+      free (watch);
+    }
+}
+
+static void
+run (struct transaction *self, davit_variant_entry *entry,
+     struct messages *messages)
+{
+  self->call = call_template;
+  self->call.host.apart = apart;
+  self->call.host.device = &services;
+  transaction_check (self,
+                     call_variant (&self->call, entry, self->terms.frame));
+  self->outcome.note = (davit_reason)self->call.host.note;
+  if (self->log)
+    fetch_messages (self, messages);
+  if (!self->outcome.failure)
+    commit (self, messages);
+  finish (self);
+}
+
+struct outcome
+transact (const struct terms *terms, davit_variant_entry *entry)
+{
+  bool is_decided = !terms->scales || weigh_is_decided (terms->scales);
+  struct messages messages = { 0 };
+  struct transaction self
+      = { .terms = *terms, .stage = is_decided ? IN_EARNEST : MAY_REHEARSE };
+  run (&self, entry, &messages);
+  if (self.stage == REHEARSED)
+    {
+      self = (struct transaction){ .terms = *terms, .stage = IN_EARNEST };
+      run (&self, entry, &messages);
+    }
+
+  /* When a call is verified, the original loops make the same calls.  */
+  process_leave ();
+  if (messages.fatal.function
+      || (!self.outcome.failure && !terms->verification))
+    replay (&messages);
+  process_enter ();
+  free (messages.records);
+  return self.outcome;
+}
