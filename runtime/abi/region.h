@@ -1,7 +1,9 @@
 /* What the plugin leaves in an object, and how that code calls libdavit.
    SPDX-License-Identifier: MIT
 
-   Objects outlive runtimes: a released layout never changes.  Around a
+   Objects outlive runtimes.  One of another version runs its original loops,
+   so the guard, davit_region and the head of a description never change.
+   Around a
    region's original loops the plugin puts
 
      work = <an estimate from the live-ins, at least 1>;
@@ -37,7 +39,7 @@
 enum
 {
   DAVIT_REGION_MAGIC = 0x52545644, /* "DVTR".  */
-  DAVIT_REGION_VERSION = 1
+  DAVIT_REGION_VERSION = 2
 };
 
 /* A frame is an array of 8-byte slots, aligned to 16.  An integer or bool

@@ -1,8 +1,8 @@
 /* How libdavit and a compiled variant call each other.
    SPDX-License-Identifier: MIT
 
-   Caches made ahead of time outlive runtimes: members are only ever added, at
-   the end.  */
+   DAVIT_VARIANT_ABI is part of a cache entry's name, so a library never finds
+   a variant that was made for another.  */
 
 #ifndef DAVIT_ABI_VARIANT_H
 #define DAVIT_ABI_VARIANT_H
@@ -13,7 +13,7 @@
 
 enum
 {
-  DAVIT_VARIANT_ABI = 1,
+  DAVIT_VARIANT_ABI = 2,
   DAVIT_SCRATCH_BUFFERS = 16,
   DAVIT_SCRATCH_ALIGNMENT = 64
 };

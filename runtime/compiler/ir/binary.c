@@ -25,7 +25,7 @@ static const char magic[4] = { 'D', 'V', 'I', 'R' };
 
 enum
 {
-  FORMAT_VERSION = 1,
+  FORMAT_VERSION = 2,
   FIRST_JIT_OP = IR_SPLAT
 };
 

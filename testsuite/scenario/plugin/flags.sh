@@ -14,14 +14,15 @@ runs_with() {
 }
 
 for flags in -O0 -O1 -Og -Os '-O3 -march=native' '-O2 -g -fcompare-debug' \
-  '-O2 -flto' '-O2 -fopenmp' '-O2 -fwrapv' '-O2 -save-temps' '-O2 --coverage' \
+  '-O2 -flto' '-O2 -fopenmp' '-O2 -fwrapv' '-O2 -save-temps' \
+  '-O2 --coverage -fplugin-arg-davit-unchecked' \
   '-O2 -fstack-protector-all -D_FORTIFY_SOURCE=2' \
   '-O2 -fdata-sections -ffunction-sections -Wl,--gc-sections'; do
   # shellcheck disable=SC2086
   check "$flags" runs_with threads $flags
 done
 if can_use_asan; then
-  check -fsanitize=address runs_with threads -O1 "${ASAN_FLAGS[@]}"
+  check -fsanitize=address runs_with threads -O1 "${ASAN_FLAGS[@]}" -fplugin-arg-davit-unchecked
 fi
 check "UBSan keeps its checks" runs_with absent -O1 -fsanitize=undefined
 
