@@ -57,13 +57,31 @@ is_never_negative (ir_node *value, ir_map *assumed, unsigned depth)
              || is_never_negative (parts[1], assumed, depth - 1));
 }
 
+/* Whether a branch around USER has found VALUE not to be negative.  */
+static bool
+is_tested (const ir_node *user, const ir_node *value)
+{
+  const ir_node *up = ir_parent (user);
+  premises known = { 0 };
+  if (up && up->op == IR_IF)
+    premises_of_arm (&known, up, user->block == up->blocks[1]);
+  for (const premise *it = known.items; it < known.items + known.count; it++)
+    if ((it->test->op == IR_FLT || it->test->op == IR_FLE)
+        && ir_operand (it->test, it->truth) == value
+        && ir_operand (it->test, !it->truth)->op == IR_CONST
+        && ir_float_value (ir_operand (it->test, !it->truth)) >= 0)
+      return true;
+  return up && is_tested (up, value);
+}
+
 void
 status_drop_needless_errno (ir_function *fn)
 {
   IR_FOR_EACH_NESTED (node, fn->body)
     if (node->op == IR_SQRT && node->flags & IR_ERRNO
-        && is_never_negative (ir_operand (node, 0),
-                              &(ir_map){ .arena = fn->arena }, MAX_DEPTH))
+        && (is_tested (node, ir_operand (node, 0))
+            || is_never_negative (ir_operand (node, 0),
+                                  &(ir_map){ .arena = fn->arena }, MAX_DEPTH)))
       node->flags &= ~IR_ERRNO;
 }
 

@@ -25,7 +25,7 @@ APART void
 guarded_roots (int n, float *y, const float *x)
 {
   for (int i = 0; i < n; i++)
-    y[i] = x[i] >= 0 ? sqrtf (x[i]) : 0;
+    y[i] = x[i] >= 0 ? sqrtf (x[i]) + sqrtf (x[i] * 3) : 0;
 }
 
 /* { dg-report remainders threads } */
