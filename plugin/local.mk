@@ -16,6 +16,7 @@ davit_la_SOURCES = \
   passes/grid.cc \
   passes/grid.h \
   passes/narrow.cc \
+  passes/notes.cc \
   passes/outline.cc \
   passes/outline/atomic.cc \
   passes/outline/boundary.cc \

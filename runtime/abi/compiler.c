@@ -18,28 +18,47 @@ program_at (const char *path)
 }
 
 static char *
-compiler_in (const char *directory, const char *relative)
+program_in (const char *directory, const char *relative, const char *name)
 {
   char *path;
-  if (asprintf (&path, "%s/%s/davit-jit", directory, relative) < 0)
+  if (asprintf (&path, "%s/%s/%s", directory, relative, name) < 0)
     return NULL;
   char *found = program_at (path);
   free (path);
   return found;
 }
 
-char *
-davit_compiler_find (const char *directory, const char *installed)
+static char *
+built_or_installed (const char *directory, const char *installed,
+                    const char *name)
 {
-  const char *named = davit_variable ("DAVIT_JIT");
-  if (named)
-    return program_at (named);
   if (!directory)
     return NULL;
   /* Libtool builds libraries one level below programs.  */
   bool in_libs = strcmp (basename (directory), ".libs") == 0;
-  char *built = compiler_in (directory, in_libs ? ".." : ".");
-  return built ? built : compiler_in (directory, installed);
+  char *built = program_in (directory, in_libs ? ".." : ".", name);
+  return built ? built : program_in (directory, installed, name);
+}
+
+char *
+davit_compiler_find (const char *directory, const char *installed)
+{
+  const char *named = davit_variable ("DAVIT_JIT");
+  return named ? program_at (named)
+               : built_or_installed (directory, installed, "davit-jit");
+}
+
+char *
+davit_watcher_find (const char *compiler, const char *directory,
+                    const char *installed)
+{
+  static const char name[] = "davit-watch";
+  if (!compiler)
+    return NULL;
+  char *home = strndup (compiler, (size_t)(basename (compiler) - compiler));
+  char *beside = home ? program_in (home, ".", name) : NULL;
+  free (home);
+  return beside ? beside : built_or_installed (directory, installed, name);
 }
 
 uint64_t

@@ -4,6 +4,7 @@
 #ifndef DAVIT_ABI_COMPILER_H
 #define DAVIT_ABI_COMPILER_H
 
+#include <stdatomic.h>
 #include <stdint.h>
 
 /* The file in a cache whose bytes davit-jit locks.  */
@@ -27,10 +28,41 @@ enum davit_compiler_status
   DAVIT_COMPILER_LAST = DAVIT_COMPILER_NO_BINUTILS
 };
 
+/* libdavit runs davit-jit through
+
+     davit-watch SECONDS background|foreground temporary|lasting
+       davit-jit --cache DIRECTORY ...
+
+   which starts with every signal blocked, and posts the outcome in a page that
+   the two share.  */
+struct davit_watch_page
+{
+  atomic_uint
+      outcome; /* A futex: davit-jit's status, or one of those below.  */
+  int watcher; /* Its process id.  */
+};
+
+#define DAVIT_WATCH_PAGE_NAME "davit-watch"
+
+enum
+{
+  DAVIT_WATCH_PAGE_FILE = 3, /* The descriptor that it comes on.  */
+
+  DAVIT_WATCH_KILLED = 120,
+  DAVIT_WATCH_TIMED_OUT,
+  DAVIT_WATCH_REFUSED,       /* No process could be made.  */
+  DAVIT_WATCH_NOT_RUN = 127, /* As the dynamic loader says it too.  */
+  DAVIT_WATCH_RUNNING = 256
+};
+
 /* The path of davit-jit, for the caller to free; or null.  It is the one that
    DAVIT_JIT names, else the one in the build folder that DIRECTORY is part
    of, else the one in INSTALLED, which is relative to DIRECTORY.  */
 char *davit_compiler_find (const char *directory, const char *installed);
+
+/* Likewise davit-watch, which is first looked for beside the COMPILER.  */
+char *davit_watcher_find (const char *compiler, const char *directory,
+                          const char *installed);
 
 /* A number that changes when the file at PATH is replaced; 0 if none is.  */
 uint64_t davit_compiler_stamp (const char *path);

@@ -28,15 +28,22 @@ has_slots (const struct davit_region_info *info)
 }
 
 bool
-davit_description_is_valid (const struct davit_region_info *info,
-                            size_t available)
+davit_description_is_readable (const struct davit_region_info *info,
+                               size_t available)
 {
   return available >= sizeof *info && info->magic == DAVIT_REGION_MAGIC
-         && info->version == DAVIT_REGION_VERSION && info->size >= sizeof *info
-         && info->size <= available
+         && info->size >= sizeof *info && info->size <= available
          && (uint64_t)info->ir + info->ir_size <= info->size
          && has_text (info, info->kernel) && has_text (info, info->file)
          && has_slots (info);
+}
+
+bool
+davit_description_is_valid (const struct davit_region_info *info,
+                            size_t available)
+{
+  return davit_description_is_readable (info, available)
+         && info->version == DAVIT_REGION_VERSION;
 }
 
 const char *

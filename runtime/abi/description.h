@@ -9,8 +9,12 @@
 
 #include "abi/region.h"
 
-/* Whether INFO is of this version, lies within the AVAILABLE bytes, and has no
-   offset that leads outside itself.  */
+/* Whether INFO lies within the AVAILABLE bytes, and has no offset that leads
+   outside itself.  */
+bool davit_description_is_readable (const struct davit_region_info *info,
+                                    size_t available);
+
+/* Whether it is that, and of this version.  */
 bool davit_description_is_valid (const struct davit_region_info *info,
                                  size_t available);
 

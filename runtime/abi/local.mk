@@ -9,6 +9,7 @@ libabi_la_SOURCES = \
   runtime/abi/entry.c \
   runtime/abi/entry.h \
   runtime/abi/footprint.h \
+  runtime/abi/notes.h \
   runtime/abi/path.c \
   runtime/abi/path.h \
   runtime/abi/policy.c \

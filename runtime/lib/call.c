@@ -39,12 +39,22 @@ run (struct davit_host *host, davit_task *task, void *context, int64_t chunks)
     call->threads_offered = offered;
 }
 
+void
+call_drop_scratch (void *argument)
+{
+  struct call *call = argument;
+  struct scratch *set = call->scratch;
+  call->scratch = NULL;
+  if (set)
+    scratch_release (set);
+}
+
 static void *
 scratch (struct davit_host *host, int64_t index, int64_t bytes)
 {
   struct call *call = (struct call *)host;
-  if (!call->scratch)
-    call->scratch = scratch_acquire ();
+  if (!call->scratch && (call->scratch = scratch_acquire ()))
+    jump_watch_arm (call->watch, call_drop_scratch, call);
   return call->scratch ? scratch_buffer (call->scratch, index, bytes) : NULL;
 }
 

@@ -6,11 +6,13 @@
 
 #include "abi/variant.h"
 #include "lib/scratch.h"
+#include "lib/signals.h"
 
 struct call
 {
   struct davit_host host; /* First, so that a service can find the rest.  */
   struct scratch *scratch;
+  struct jump_watch *watch; /* For the scratch buffers.  */
   struct verification *verification;
   /* The most threads that one `run' has had; 0 if none used the pool.  */
   int64_t threads_offered;
@@ -19,13 +21,21 @@ struct call
 /* A call on one thread, to copy.  With more, the caller must have the pool. */
 extern const struct call call_template;
 
+void call_drop_scratch (void *call);
+
 /* Returns what ENTRY does.  */
 static inline int
 call_variant (struct call *call, davit_variant_entry *entry, davit_slot *frame)
 {
+  struct jump_watch watch;
+  call->watch = &watch;
   int reason = entry (frame, &call->host);
   if (call->scratch)
-    scratch_release (call->scratch);
+    {
+      call_drop_scratch (call);
+      jump_watch_disarm (&watch);
+    }
+  call->watch = NULL;
   return reason;
 }
 

@@ -20,8 +20,14 @@ bool compile_is_crowded (void);
 /* Whether it was started before a fork, and so will never end here.  */
 bool compile_is_inherited (const struct compile *);
 
-/* Whether it has ended, or does within PATIENCE nanoseconds.  */
-bool compile_await (struct compile *, int64_t patience);
+bool compile_has_ended (const struct compile *);
+
+/* Whether it ends by the DEADLINE.  */
+bool compile_await (const struct compile *, int64_t deadline);
+
+/* Starts it again elsewhere, if it has found its directory unfit.  Returns
+   whether it has ended for good.  The caller holds the process lock.  */
+bool compile_conclude (struct compile *);
 
 /* Loads what a compile that has ended made, or says why there is nothing.
    Several threads may do so at once.  */
@@ -34,6 +40,5 @@ bool compile_was_spared (const struct compile *);
 void compile_discard (struct compile *);
 
 void compile_after_fork (void);
-void compile_at_exit (void);
 
 #endif

@@ -4,8 +4,9 @@
 #include "lib/dispatch.h"
 
 #include "lib/call.h"
-#include "lib/imports.h"
+#include "lib/host.h"
 #include "lib/machine.h"
+#include "lib/mappings.h"
 #include "lib/pool.h"
 #include "lib/process.h"
 #include "lib/settings.h"
@@ -28,10 +29,9 @@ explain (const struct call *call, const struct product *product,
     return (davit_reason)call->host.note;
   if (product->reason)
     return product->reason;
-  if (call->host.threads == 1)
-    return no_pool;
-  return call->threads_offered ? DAVIT_REASON_NO_RESOURCES
-                               : DAVIT_REASON_TOO_SMALL;
+  return call->host.threads == 1 || call->threads_offered
+             ? no_pool
+             : DAVIT_REASON_TOO_SMALL;
 }
 
 /* One call of VARIANT, which may be timed.  */
@@ -40,7 +40,7 @@ struct attempt
   const struct request *request;
   struct variant *variant;
   struct call call;
-  davit_reason no_pool; /* Why it has only one thread, if so.  */
+  struct lease lease;
   bool timed;
 };
 
@@ -61,7 +61,7 @@ run_call (struct attempt *attempt)
   if (verdict.reason)
     return verdict;
   verdict.done = true;
-  verdict.reason = explain (call, product, attempt->no_pool);
+  verdict.reason = explain (call, product, attempt->lease.why);
   verdict.threads = call->threads_offered ? call->threads_offered : 1;
   return verdict;
 }
@@ -88,7 +88,11 @@ run_large (struct attempt *attempt)
   struct state *state = attempt->request->state;
   uint64_t work = cost_work (&state->cost, attempt->request->estimate);
   attempt->timed |= work >= LEAST_WEIGHED_WORK;
-  attempt->call.host.threads = pool_acquire (&attempt->no_pool);
+  attempt->lease.time = cost_time (&state->cost, attempt->request->estimate);
+  attempt->lease.is_certain
+      = !(state->info->flags
+          & (DAVIT_REGION_WORK_GUESSED | DAVIT_REGION_INDIRECT));
+  attempt->call.host.threads = pool_acquire (&attempt->lease);
   struct verdict verdict
       = settings.verify ? run_verified (attempt) : run_call (attempt);
   if (attempt->call.host.threads > 1)
@@ -137,9 +141,11 @@ run (const struct request *request, struct variant *variant)
 {
   struct cost *cost = &request->state->cost;
   unsigned lanes = variant->product.lanes;
-  struct attempt attempt
-      = { request, variant, call_template, DAVIT_REASON_TOO_SMALL,
-          cost->guessed || settings.report };
+  struct attempt attempt = { request,
+                             variant,
+                             call_template,
+                             { .why = DAVIT_REASON_TOO_SMALL },
+                             cost->guessed || settings.report };
   attempt.call.host.grain = cost_grain (cost, lanes);
   struct verdict verdict
       = request->estimate < (uint64_t)attempt.call.host.grain
@@ -159,6 +165,13 @@ choose_and_run (const struct request *request)
   if (!answer.variant || !answer.variant->product.entry)
     return (struct verdict){ .reason = answer.reason,
                              .variant = answer.variant };
+  davit_reason why
+      = mappings_forbid (state->info, request->frame,
+                         cost_time (&state->cost, request->estimate));
+  if (!why && settings.verify)
+    why = host_forbids_libc ();
+  if (why)
+    return (struct verdict){ .reason = why, .variant = answer.variant };
   struct verdict verdict = run (request, answer.variant);
   if (verdict.done && !answer.provisional && !settings.report
       && PEEK (state->quick) != answer.variant
@@ -172,9 +185,9 @@ choose_and_run (const struct request *request)
 static bool
 are_flags_observed (const struct state *state, uint64_t estimate)
 {
-  return state->keeps_flags
-         && (imports_find () & IMPORTS_FLOAT_FLAGS
-             || (estimate < THREAD_GRAIN && imports_may_have_grown ()));
+  if (estimate < THREAD_GRAIN && imports_may_have_grown ())
+    return state->keeps_flags;
+  return imports_find () & IMPORTS_FLOAT_FLAGS && state->keeps_flags;
 }
 
 static struct verdict

@@ -13,6 +13,7 @@
 
 #include "abi/description.h"
 #include "lib/device/device.h"
+#include "lib/keep.h"
 #include "lib/process.h"
 #include "lib/settings.h"
 #include "lib/span.h"
@@ -48,7 +49,7 @@ gate_attach (struct davit_region *region, struct state *state)
   struct gate *gate = state->gates;
   while (gate && gate->region != region)
     gate = gate->next;
-  if (!gate && (gate = calloc (1, sizeof *gate)))
+  if (!gate && (gate = keep_bytes (sizeof *gate)))
     {
       *gate = (struct gate){ region, state->gates };
       state->gates = gate;

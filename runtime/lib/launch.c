@@ -11,8 +11,9 @@
 #include "lib/device/device.h"
 #include "lib/export.h"
 #include "lib/gate.h"
-#include "lib/imports.h"
+#include "lib/host.h"
 #include "lib/machine.h"
+#include "lib/mappings.h"
 #include "lib/process.h"
 #include "lib/report.h"
 #include "lib/settings.h"
@@ -47,7 +48,10 @@ static struct state *
 attach (struct davit_region *region)
 {
   settings_read ();
-  if (!davit_description_is_valid (region->info, SIZE_MAX))
+  /* In a sandbox, even to get memory for a state could be fatal.  */
+  if (!davit_description_is_readable (region->info, SIZE_MAX)
+      || (host_forbids_all () == DAVIT_REASON_SANDBOXED && !settings.report
+          && !resident_any () && !davit_takes_device_pointers (region->info)))
     {
       __atomic_store_n (&region->threshold, INT64_MAX, __ATOMIC_RELAXED);
       return NULL;
@@ -67,7 +71,7 @@ suits_floats (const struct state *state, const struct demand *demand)
          && (!state->keeps_flags
              || demand->flags & DAVIT_SIGNATURE_FLAGS_OBSERVED
              || (imports_are_settled ()
-                 && !(imports_found & IMPORTS_FLOAT_FLAGS)));
+                 && !imports_have (IMPORTS_FLOAT_FLAGS)));
 }
 
 /* Whether the variant that ran last has done the call.  */
@@ -77,6 +81,7 @@ run_quickly (struct state *state, davit_slot *frame, uint64_t estimate)
   const struct variant *variant
       = atomic_load_explicit (&state->quick, memory_order_acquire);
   if (!variant || !trial_is_won (&variant->trials, estimate)
+      || mappings_are_suspect ()
       || (state->uses_float && !suits_floats (state, &variant->demand)))
     return false;
   struct call call = call_template;
@@ -91,6 +96,8 @@ dispatch_behind_gate (struct state *state, davit_slot *frame,
   struct davit_region *gate = &state->gate;
   if (settings.off)
     return (struct verdict){ .reason = DAVIT_REASON_OFF };
+  if (state->bar)
+    return (struct verdict){ .reason = state->bar };
   if ((int64_t)estimate < gate->threshold)
     return (struct verdict){ .reason = DAVIT_REASON_TOO_SMALL };
   int64_t credit
@@ -142,7 +149,7 @@ static int
 launch (struct state *state, struct davit_region *region, davit_slot *frame,
         uint64_t estimate)
 {
-  if (settings.off && !gate_is_open (region))
+  if ((settings.off || state->bar) && !gate_is_open (region))
     return DAVIT_RUN_ORIGINAL;
   struct verdict verdict = run_somewhere (state, region, frame, estimate);
   if (verdict.verification)
@@ -158,6 +165,13 @@ launch (struct state *state, struct davit_region *region, davit_slot *frame,
              : DAVIT_RUN_ORIGINAL;
 }
 
+static void
+leave_by_jump (void *unused)
+{
+  (void)unused;
+  process_in_library = false;
+}
+
 __attribute__ ((noinline)) static int
 launch_slowly (struct davit_region *region, davit_slot *frame,
                uint64_t estimate)
@@ -170,7 +184,15 @@ launch_slowly (struct davit_region *region, davit_slot *frame,
   struct status before = process_status;
   struct state *state = __atomic_load_n (&region->state, __ATOMIC_ACQUIRE);
   if (!state)
-    state = attach (region);
+    {
+      /* What follows depends on whether the program has signal handlers.  */
+      imports_find ();
+      struct caller caller = process_come_in ();
+      state = attach (region);
+      process_go_out (caller);
+    }
+  struct jump_watch watch;
+  jump_watch_arm (&watch, leave_by_jump, NULL);
   if (!state)
     resident_lend_all ();
   int result
@@ -179,6 +201,7 @@ launch_slowly (struct davit_region *region, davit_slot *frame,
   if (result != DAVIT_DONE)
     process_status = before;
   process_leave ();
+  jump_watch_disarm (&watch);
   return result;
 }
 

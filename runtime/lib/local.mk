@@ -75,12 +75,20 @@ libdavit_la_SOURCES = \
   runtime/lib/graph/replay.c \
   runtime/lib/graph/replay.h \
   runtime/lib/graph/run.c \
+  runtime/lib/host.c \
+  runtime/lib/host.h \
   runtime/lib/imports.c \
   runtime/lib/imports.h \
+  runtime/lib/intercept.c \
+  runtime/lib/intercept.h \
   runtime/lib/json.c \
   runtime/lib/json.h \
+  runtime/lib/keep.c \
+  runtime/lib/keep.h \
   runtime/lib/launch.c \
   runtime/lib/machine.h \
+  runtime/lib/mappings.c \
+  runtime/lib/mappings.h \
   runtime/lib/operators.c \
   runtime/lib/places.c \
   runtime/lib/places.h \
@@ -96,6 +104,8 @@ libdavit_la_SOURCES = \
   runtime/lib/scratch.h \
   runtime/lib/settings.c \
   runtime/lib/settings.h \
+  runtime/lib/signals.c \
+  runtime/lib/signals.h \
   runtime/lib/span.h \
   runtime/lib/spawn.c \
   runtime/lib/spawn.h \

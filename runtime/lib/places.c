@@ -60,6 +60,8 @@ find_places (struct places *places)
   char *directory = library_directory ();
   char *user_cache = davit_user_cache ();
   places->compiler = davit_compiler_find (directory, JIT_FROM_LIBDIR);
+  places->watcher
+      = davit_watcher_find (places->compiler, directory, JIT_FROM_LIBDIR);
   places->stamp = davit_compiler_stamp (places->compiler);
   places->cpu_level = davit_cpu_level ();
   places->user_cache = process_absolute_path (user_cache);
@@ -75,6 +77,7 @@ free_places (struct places *places)
   for (int i = 0; i < places->shipped_count; i++)
     free ((char *)places->shipped[i]);
   free ((char *)places->compiler);
+  free ((char *)places->watcher);
   free ((char *)places->user_cache);
   free (places);
 }

@@ -13,7 +13,7 @@ enum
 
 struct places
 {
-  const char *compiler; /* Null if there is none.  */
+  const char *compiler, *watcher; /* Null if there is none.  */
   uint64_t stamp;
   int cpu_level;
   const char *user_cache; /* As it is named, or null.  */

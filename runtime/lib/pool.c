@@ -7,20 +7,29 @@
    so a worker that is asleep, starved or missing only costs its help.
 
    A thread reads the task only once it has claimed a chunk.  The launch cannot
-   end before that chunk does, so a late worker never sees a stale one.  */
+   end before that chunk does, so a late worker never sees a stale one.
+
+   A signal handler on the caller must find the loops standing still.  A brief
+   call puts signals off.  In any other the workers are stopped for as long as
+   a handler runs, and dismissed if it jumps out.  */
 
 #include "lib/pool.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <sched.h>
+#include <setjmp.h>
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 
 #include "lib/ambient.h"
 #include "lib/cores.h"
+#include "lib/host.h"
+#include "lib/intercept.h"
 #include "lib/machine.h"
+#include "lib/process.h"
+#include "lib/settings.h"
 #include "lib/system.h"
 
 /* An idle worker spins, then sleeps, and then leaves, so that it does not keep
@@ -35,10 +44,21 @@
 /* How long after a failure to start a thread the next try comes.  */
 #define RETRY_TIME SECOND
 
+/* The longest call for which signals are put off.  */
+#define BRIEF_TIME MILLISECOND
+
+/* A worker that is not stopped by then has no core, and stops when it gets
+   one.  */
+#define STOPPING_TIME (100 * MICROSECOND)
+
+/* The work that pays for a thread that serves only one call.  */
+#define PASSING_TIME (150 * MICROSECOND)
+
 enum
 {
-  /* Kernels were written for the main thread's stack, usually 8 MiB.  */
-  STACK_BYTES = 16 << 20,
+  /* Kernels were written for the main thread's stack.  */
+  USUAL_STACK_BYTES = 8 << 20,
+  MAX_STACK_BYTES = 256 << 20,
   SPINS_BETWEEN_CHECKS = 256,
   MAX_DEAL = 1 << 30,
   SLEEPER = 1 /* The bit of a futex word that asks for a wake-up.  */
@@ -51,6 +71,20 @@ struct job
   int64_t first_chunk;
 };
 
+enum order
+{
+  ORDER_WORK,
+  ORDER_STOP,
+  ORDER_LEAVE
+};
+
+enum motion
+{
+  RUNNING,
+  INTERRUPTED,
+  STOPPED
+};
+
 /* Prefetchers fetch cache lines in pairs.  */
 struct seat
 {
@@ -58,6 +92,9 @@ struct seat
   alignas (2 * CACHE_LINE) _Atomic uint64_t run;
   struct job job;
   atomic_bool taken;
+  atomic_int thread; /* Its id, while it heeds interruptions.  */
+  atomic_int last_thread;
+  _Atomic enum motion motion;
 };
 
 static struct
@@ -66,17 +103,28 @@ static struct
   int threads;
   atomic_uint alarm; /* Idle workers sleep on it.  */
   atomic_int workers;
+  atomic_uint order;
 
   /* Twice the chunks that are not done; the caller sleeps on it.  */
   alignas (2 * CACHE_LINE) atomic_uint unfinished;
   struct ambient ambient;
 
   alignas (2 * CACHE_LINE) atomic_bool busy;
+  struct lease *lease;
   int64_t next_start;
+  davit_reason no_start; /* Why the last try failed.  */
+  bool is_passing;       /* Workers leave at the end of each call.  */
 } pool;
 
 static _Thread_local struct pool_share *share
     __attribute__ ((tls_model ("initial-exec")));
+
+/* What a worker knows of itself.  */
+static _Thread_local struct worker
+{
+  struct seat *seat;
+  sigjmp_buf way_out;
+} *volatile worker_self __attribute__ ((tls_model ("initial-exec")));
 
 /* Present when the program uses OpenMP.  */
 extern int omp_in_parallel (void)
@@ -158,7 +206,7 @@ keep_spinning (struct spin *spin)
   return now () < spin->deadline;
 }
 
-/* False if no launch came.  */
+/* False if no launch came, or the workers are to leave.  */
 static bool
 await_launch (struct seat *seat)
 {
@@ -166,42 +214,238 @@ await_launch (struct seat *seat)
        keep_spinning (&spin);)
     if (has_chunks (PEEK (seat->run)))
       return true;
+    else if (PEEK (pool.order) == ORDER_LEAVE)
+      return false;
   unsigned alarm = atomic_fetch_or (&pool.alarm, SLEEPER) | SLEEPER;
-  return has_chunks (seat->run)
-         || sleep_while (&pool.alarm, alarm, now () + SLEEP_TIME);
+  return pool.order != ORDER_LEAVE
+         && (has_chunks (seat->run)
+             || sleep_while (&pool.alarm, alarm, now () + SLEEP_TIME));
+}
+
+/* Either a worker sees the news, or this sees that it sleeps.  */
+static void
+sound_alarm (void)
+{
+  if (atomic_fetch_add (&pool.alarm, 0) & SLEEPER)
+    {
+      pool.alarm++;
+      wake_all (&pool.alarm);
+    }
+}
+
+/* Starting, stopping and dismissing workers.  */
+
+static void
+heed_order (void)
+{
+  struct worker *self = worker_self;
+  if (!self)
+    return;
+  do
+    {
+      self->seat->motion = STOPPED;
+      sleep_while (&pool.order, ORDER_STOP, INT64_MAX);
+      self->seat->motion = RUNNING;
+    }
+  while (pool.order == ORDER_STOP);
+  if (pool.order == ORDER_LEAVE)
+    {
+      worker_self = NULL;
+      siglongjmp (self->way_out, 1);
+    }
 }
 
 static void *
 work (void *argument)
 {
-  struct seat *seat = argument;
+  struct worker self = { .seat = argument };
   pthread_setname_np (pthread_self (), "davit-worker");
-  do
-    help ((int)(seat - pool.seats));
-  while (await_launch (seat));
-  seat->taken = false;
+  if (!sigsetjmp (self.way_out, false))
+    {
+      worker_self = &self;
+      self.seat->last_thread = self.seat->thread
+          = (int)KERNEL_CALL (SYS_gettid);
+      heed_order ();
+      do
+        help ((int)(self.seat - pool.seats));
+      while (await_launch (self.seat));
+      worker_self = NULL;
+    }
+  self.seat->thread = 0;
+  self.seat->taken = false;
   pool.workers--;
   return NULL;
 }
 
-static void
-start_workers (void)
+static size_t
+stack_bytes (size_t spare)
 {
-  if (now () < pool.next_start)
-    return;
-  int saved_errno = errno;
-  for (int i = 1; i < pool.threads; i++)
+  rlim_t own = soft_limit (RLIMIT_STACK);
+  if (own == RLIM_INFINITY && spare != SIZE_MAX)
+    own = USUAL_STACK_BYTES;
+  /* A variant's frames are larger than the source's.  */
+  size_t bytes = own < MAX_STACK_BYTES / 2 ? 2 * own : MAX_STACK_BYTES;
+  return spare == SIZE_MAX && bytes < 2UL * USUAL_STACK_BYTES
+             ? 2UL * USUAL_STACK_BYTES
+             : bytes;
+}
+
+/* False if there is no room for as many as WANTED.  */
+static bool
+fill_seats (int wanted)
+{
+  size_t spare = host_spare_bytes (), bytes = stack_bytes (spare);
+  for (int i = 1; i <= wanted; i++)
     if (!atomic_exchange (&pool.seats[i].taken, true))
       {
-        if (!start_thread (work, &pool.seats[i], STACK_BYTES))
+        if ((size_t)i * (bytes / 2) > spare
+            || !start_thread (work, &pool.seats[i], bytes))
           {
             pool.seats[i].taken = false;
-            pool.next_start = now () + RETRY_TIME;
-            break;
+            return false;
           }
         pool.workers++;
       }
-  errno = saved_errno;
+  return true;
+}
+
+static void
+start_workers (int wanted)
+{
+  if (pool.workers >= wanted || now () < pool.next_start)
+    return;
+  struct status status = status_get ();
+  pool.no_start = host_forbids_libc ();
+  if (!pool.no_start)
+    {
+      struct caller caller = process_come_in ();
+      if (!fill_seats (wanted))
+        pool.no_start = DAVIT_REASON_NO_RESOURCES;
+      process_go_out (caller);
+    }
+  if (pool.no_start && pool.no_start != DAVIT_REASON_IN_HANDLER)
+    pool.next_start = now () + RETRY_TIME;
+  status_set (status);
+}
+
+static bool
+stop_workers (void)
+{
+  bool were_working = atomic_exchange (&pool.order, ORDER_STOP) == ORDER_WORK;
+  int64_t deadline = 0;
+  for (struct seat *seat = pool.seats; seat < pool.seats + pool.threads;
+       seat++)
+    {
+      enum motion running = RUNNING;
+      int thread = seat->thread;
+      if (thread
+          && atomic_compare_exchange_strong (&seat->motion, &running,
+                                             INTERRUPTED))
+        {
+          intercept_interrupt (thread, heed_order);
+          deadline = now () + STOPPING_TIME;
+        }
+    }
+  for (struct seat *seat = pool.seats; seat < pool.seats + pool.threads;
+       seat++)
+    while (seat->thread && seat->motion == INTERRUPTED && now () < deadline)
+      spin_pause ();
+  return were_working;
+}
+
+static void
+give_order (enum order order)
+{
+  pool.order = order;
+  wake_all (&pool.order);
+}
+
+static void
+resume_workers (void)
+{
+  give_order (ORDER_WORK);
+}
+
+/* Returns when the kernel too has forgotten them.  */
+static void
+dismiss_workers (void)
+{
+  signal_set blocked = signals_defer (), pending;
+  give_order (ORDER_LEAVE);
+  sound_alarm ();
+  long process = KERNEL_CALL (SYS_getpid);
+  for (struct seat *seat = pool.seats; seat < pool.seats + pool.threads;
+       seat++)
+    {
+      while (
+          pool.workers
+          || (seat->last_thread
+              && KERNEL_CALL (SYS_tgkill, process, seat->last_thread, 0) == 0))
+        sched_yield ();
+      seat->last_thread = 0;
+      seat->run = 0;
+    }
+  /* This takes the lock under which the last is struck off.  */
+  KERNEL_CALL (SYS_rt_sigpending, &pending, sizeof pending);
+  pool.order = ORDER_WORK;
+  signals_unblock (blocked);
+}
+
+/* Leases.  */
+
+static void
+unlock (void)
+{
+  atomic_store_explicit (&pool.busy, false, memory_order_release);
+}
+
+/* A handler is jumping out of the call, perhaps to be followed by another.  */
+static void
+abandon (void *argument)
+{
+  struct lease *lease = argument;
+  signal_set blocked = signals_defer ();
+  if (lease->has_begun && pool.lease == lease)
+    {
+      stop_workers ();
+      intercept_end ();
+      dismiss_workers ();
+      share = NULL;
+    }
+  if (pool.lease == lease)
+    {
+      pool.lease = NULL;
+      unlock ();
+    }
+  signals_unblock (blocked);
+}
+
+static bool
+is_brief (const struct lease *lease)
+{
+  return lease->is_certain && lease->time < BRIEF_TIME;
+}
+
+static int
+workers_for (const struct lease *lease)
+{
+  int64_t most = pool.threads - 1, earned = lease->time / PASSING_TIME;
+  return (int)(pool.is_passing && !settings.force && earned < most ? earned
+                                                                   : most);
+}
+
+/* It comes before the first launch, which a call need not make.  */
+static void
+begin (struct lease *lease)
+{
+  start_workers (workers_for (lease));
+  if (pool.no_start)
+    lease->why = pool.no_start;
+  lease->has_begun = true;
+  if (is_brief (lease))
+    lease->deferred = signals_defer ();
+  else
+    intercept_begin (stop_workers, resume_workers);
 }
 
 static void
@@ -218,12 +462,7 @@ deal (struct job job, uint64_t chunks)
                              memory_order_release);
       end = start;
     }
-  /* Either a worker sees its chunks, or this sees that it sleeps.  */
-  if (atomic_fetch_add (&pool.alarm, 0) & SLEEPER)
-    {
-      pool.alarm++;
-      wake_all (&pool.alarm);
-    }
+  sound_alarm ();
 }
 
 static void
@@ -245,8 +484,8 @@ pool_run (davit_task *task, void *context, int64_t chunks)
       share->run (share, task, context, chunks);
       return chunks < share->threads ? (int)chunks : share->threads;
     }
-  if (pool.workers + 1 < pool.threads)
-    start_workers ();
+  if (!pool.lease->has_begun)
+    begin (pool.lease);
   int offered = PEEK (pool.workers) + 1;
   for (struct job job = { task, context, 0 }; job.first_chunk < chunks;
        job.first_chunk += MAX_DEAL)
@@ -261,49 +500,83 @@ pool_run (davit_task *task, void *context, int64_t chunks)
   return chunks < offered ? (int)chunks : offered;
 }
 
-static bool
+static davit_reason
 make_seats (void)
 {
-  /* Counting the cores reads files, which are cancellation points.  */
-  int cancel_state;
-  pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &cancel_state);
+  davit_reason why = host_forbids_libc ();
+  if (why)
+    return why;
+  struct caller caller = process_come_in ();
   int threads = cores_available ();
-  pthread_setcancelstate (cancel_state, NULL);
-
   size_t bytes = threads * sizeof (struct seat);
   struct seat *seats = aligned_alloc (alignof (struct seat), bytes);
-  if (!seats)
-    return false;
-  pool.seats = memset (seats, 0, bytes);
-  pool.threads = threads;
-  return true;
+  if (seats)
+    {
+      pool.seats = memset (seats, 0, bytes);
+      pool.threads = threads;
+    }
+  process_go_out (caller);
+  return seats ? DAVIT_REASON_NONE : DAVIT_REASON_NO_RESOURCES;
+}
+
+/* Why LEASE cannot have workers, or zero.  */
+static davit_reason
+objection (const struct lease *lease)
+{
+  davit_reason why = pool.threads ? DAVIT_REASON_NONE : make_seats ();
+  if (!why && pool.threads == 1)
+    why = DAVIT_REASON_ONE_THREAD;
+  if (!why)
+    why = host_forbids_helpers ();
+  if (why)
+    return why;
+  if (!pool.workers || lease->time >= BRIEF_TIME)
+    pool.is_passing = host_wants_solitude (pool.workers);
+  return pool.workers || workers_for (lease) ? DAVIT_REASON_NONE
+                                             : DAVIT_REASON_NAMESPACES;
 }
 
 int
-pool_acquire (davit_reason *why)
+pool_acquire (struct lease *lease)
 {
-  *why = DAVIT_REASON_THREADS_BUSY;
+  lease->why = DAVIT_REASON_THREADS_BUSY;
   if (omp_in_parallel && omp_in_parallel ())
     return 1;
   if (share)
-    return share->threads;
+    {
+      lease->why = DAVIT_REASON_NO_RESOURCES;
+      return share->threads;
+    }
   if (PEEK (pool.busy) || atomic_exchange (&pool.busy, true))
     return 1;
-  if (!pool.threads && !make_seats ())
-    *why = DAVIT_REASON_NO_RESOURCES;
-  else if (pool.threads == 1)
-    *why = DAVIT_REASON_ONE_THREAD;
-  else
-    return pool.threads;
-  pool_release ();
-  return 1;
+  lease->has_begun = false;
+  lease->deferred = 0;
+  pool.lease = lease;
+  jump_watch_arm (&lease->watch, abandon, lease);
+  lease->why = objection (lease);
+  if (lease->why)
+    {
+      pool_release ();
+      return 1;
+    }
+  lease->why = DAVIT_REASON_NO_RESOURCES;
+  return pool.threads;
 }
 
 void
 pool_release (void)
 {
-  if (!share)
-    atomic_store_explicit (&pool.busy, false, memory_order_release);
+  if (share)
+    return;
+  struct lease *lease = pool.lease;
+  if (lease->has_begun && !is_brief (lease))
+    intercept_end ();
+  if (lease->has_begun && pool.is_passing)
+    dismiss_workers ();
+  pool.lease = NULL;
+  unlock ();
+  jump_watch_disarm (&lease->watch);
+  signals_unblock (lease->deferred);
 }
 
 struct pool_share *

@@ -8,10 +8,29 @@
 
 #include "abi/reason.h"
 #include "abi/variant.h"
+#include "lib/signals.h"
+
+/* A thread's hold on the pool, which lies in its stack.  */
+struct lease
+{
+  /* How long the work should take, or LEASE_UNBOUNDED.  */
+  int64_t time;
+  bool is_certain; /* It cannot take very much longer.  */
+
+  davit_reason why; /* Why there is only one thread, if so.  */
+
+  /* The pool's own.  */
+  bool has_begun;
+  signal_set deferred;
+  struct jump_watch watch;
+};
+
+#define LEASE_UNBOUNDED INT64_MAX
 
 /* Takes the pool for one call, and returns how many threads it has, the caller
-   included.  If that is 1, *WHY says why, and the pool is not taken.  */
-int pool_acquire (davit_reason *why);
+   included.  If that is 1, the pool is not taken.  Until it is released, no
+   worker runs while a signal handler does on this thread.  */
+int pool_acquire (struct lease *);
 void pool_release (void);
 
 /* As `run' in struct davit_host, for the thread that has the pool.  Returns

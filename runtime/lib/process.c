@@ -16,6 +16,8 @@
 #include "lib/compile.h"
 #include "lib/device/device.h"
 #include "lib/gate.h"
+#include "lib/host.h"
+#include "lib/keep.h"
 #include "lib/pool.h"
 #include "lib/report.h"
 #include "lib/system.h"
@@ -48,7 +50,8 @@ process_leave (void)
 struct caller
 process_come_in (void)
 {
-  struct caller caller = { status_get (), 0, process_in_library };
+  struct caller caller
+      = { status_get (), signals_defer (), 0, process_in_library };
   pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &caller.cancel_state);
   process_in_library = true;
   return caller;
@@ -58,8 +61,9 @@ void
 process_go_out (struct caller caller)
 {
   process_in_library = caller.was_in_library;
-  pthread_setcancelstate (caller.cancel_state, NULL);
   status_set (caller.status);
+  pthread_setcancelstate (caller.cancel_state, NULL);
+  signals_unblock (caller.deferred);
 }
 
 void
@@ -92,9 +96,18 @@ void
 process_visit_objects (int (*visit) (struct dl_phdr_info *, size_t, void *),
                        void *context)
 {
+  struct caller caller = process_come_in ();
   pthread_rwlock_rdlock (&visiting);
   dl_iterate_phdr (visit, context);
   pthread_rwlock_unlock (&visiting);
+  process_go_out (caller);
+}
+
+/* Null if PATH needs none.  */
+static const char *
+directory_for (const char *path)
+{
+  return *path != '/' && *first_directory == '/' ? first_directory : NULL;
 }
 
 char *
@@ -102,9 +115,14 @@ process_absolute_path (const char *path)
 {
   if (!path)
     return NULL;
-  return *path == '/' || *first_directory != '/'
-             ? strdup (path)
-             : davit_path_join (first_directory, path);
+  return directory_for (path) ? davit_path_join (first_directory, path)
+                              : strdup (path);
+}
+
+char *
+process_keep_path (const char *path)
+{
+  return keep_path (directory_for (path), path);
 }
 
 char *
@@ -168,6 +186,7 @@ __attribute__ ((constructor)) static void
 at_start (void)
 {
   int saved_errno = errno;
+  host_at_start ();
   if (!getcwd (first_directory, sizeof first_directory))
     *first_directory = 0;
   pthread_atfork (before_fork, after_fork, after_fork_in_child);
@@ -181,6 +200,5 @@ at_exit (void)
 {
   pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, NULL);
   process_in_library = true;
-  compile_at_exit ();
   report_at_exit ();
 }

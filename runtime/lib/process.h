@@ -8,6 +8,7 @@
 #include <stddef.h>
 
 #include "lib/ambient.h"
+#include "lib/signals.h"
 
 /* Set while this thread runs libdavit's own code.  A kernel that it then
    calls, such as a loop in the program's own malloc, must not come back in. */
@@ -26,12 +27,13 @@ void process_leave (void);
 struct caller
 {
   struct status status;
+  signal_set deferred;
   int cancel_state;
   bool was_in_library;
 };
 
-/* Between these the thread is in the library and cannot be cancelled.  Then it
-   has its status back.  */
+/* Between these the thread is in the library, cannot be cancelled, and runs no
+   signal handler.  Then it has its status back.  */
 struct caller process_come_in (void);
 void process_go_out (struct caller);
 
@@ -52,6 +54,9 @@ void process_visit_objects (int (*visit) (struct dl_phdr_info *, size_t,
 /* PATH as seen from the directory that the program started in, for the caller
    to free.  Null if PATH is, or memory is short.  */
 char *process_absolute_path (const char *path);
+
+/* The same, but it is never freed, and malloc is not called.  */
+char *process_keep_path (const char *path);
 
 /* PATTERN with the process id for each "%p", for the caller to free.  */
 char *process_expand_pid (const char *pattern);

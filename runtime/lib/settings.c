@@ -4,12 +4,12 @@
 #include "lib/settings.h"
 
 #include <limits.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "abi/path.h"
 #include "abi/step.h"
+#include "lib/keep.h"
 #include "lib/process.h"
 
 enum
@@ -25,6 +25,12 @@ settings_number (const char *name)
   const char *text = davit_variable (name);
   long number = text ? strtol (text, NULL, 10) : 0;
   return number <= 0 ? 0 : number < INT_MAX ? (int)number : INT_MAX;
+}
+
+static char *
+keep_text (const char *text)
+{
+  return keep_path (NULL, text);
 }
 
 /* The program may overwrite its environment or change its directory, so the
@@ -59,7 +65,7 @@ static void
 read_once (void)
 {
   const char *device = read_device ();
-  const char *disabled = read_text ("DAVIT_DISABLE", strdup);
+  const char *disabled = read_text ("DAVIT_DISABLE", keep_text);
   int seconds = settings_number ("DAVIT_COMPILE_SECONDS");
   settings.disabled = disabled ? disabled : "";
   struct davit_step_set steps = { 0 };
@@ -71,13 +77,22 @@ read_once (void)
   settings.verify = settings_number ("DAVIT_VERIFY") != 0;
   settings.force = settings.verify || settings_number ("DAVIT_FORCE") != 0;
   settings.compile_seconds = seconds ? seconds : DEFAULT_COMPILE_SECONDS;
-  settings.dump = read_text ("DAVIT_DUMP", process_absolute_path);
-  settings.report = read_text ("DAVIT_REPORT", process_absolute_path);
+  settings.dump = read_text ("DAVIT_DUMP", process_keep_path);
+  settings.report = read_text ("DAVIT_REPORT", process_keep_path);
 }
 
+/* pthread_once would make a system call, which a sandbox may punish.  */
 void
 settings_read (void)
 {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once (&once, read_once);
+  static atomic_bool is_read;
+  if (is_read)
+    return;
+  struct caller caller = process_come_in ();
+  process_lock ();
+  if (!is_read)
+    read_once ();
+  is_read = true;
+  process_unlock ();
+  process_go_out (caller);
 }

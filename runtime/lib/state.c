@@ -3,9 +3,10 @@
 
 #include "lib/state.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "lib/host.h"
+#include "lib/keep.h"
 #include "lib/process.h"
 
 static struct state *by_hash[UINT8_MAX + 1];
@@ -13,18 +14,25 @@ static struct state *_Atomic first;
 static struct state *_Atomic *end = &first;
 
 static struct state *
-new_state (const struct davit_region_info *info)
+new_state (const struct davit_region_info *info, davit_reason forbidden)
 {
-  struct state *state = calloc (1, sizeof *state + info->size);
+  struct state *state = keep_bytes (sizeof *state + info->size);
   if (!state)
     return NULL;
   state->info = memcpy (state + 1, info, info->size);
   state->uses_float = info->flags & DAVIT_REGION_USES_FLOAT;
   state->keeps_flags
       = state->uses_float && !(info->flags & DAVIT_REGION_RELAXED);
+  if (info->version != DAVIT_REGION_VERSION)
+    state->bar = DAVIT_REASON_UNKNOWN_IR;
+  else if (info->flags & DAVIT_REGION_INSTRUMENTED)
+    state->bar = DAVIT_REASON_CHECKED;
+  else
+    state->bar = forbidden;
   cost_start (&state->cost, info);
   state->gpu_cost.repeatable = state->cost.repeatable;
-  state->gate.threshold = cost_threshold (&state->cost);
+  state->gate.threshold
+      = state->bar ? INT64_MAX : cost_threshold (&state->cost);
 
   state->same_hash = by_hash[info->hash[0]];
   by_hash[info->hash[0]] = state;
@@ -36,6 +44,7 @@ new_state (const struct davit_region_info *info)
 struct state *
 state_for (const struct davit_region_info *info)
 {
+  davit_reason forbidden = host_forbids_all ();
   process_lock ();
   struct state *state = by_hash[info->hash[0]];
   while (state
@@ -43,7 +52,7 @@ state_for (const struct davit_region_info *info)
              || memcmp (state->info, info, info->size) != 0))
     state = state->same_hash;
   if (!state)
-    state = new_state (info);
+    state = new_state (info, forbidden);
   process_unlock ();
   return state;
 }

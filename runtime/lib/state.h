@@ -62,6 +62,7 @@ struct state
   const struct variant *_Atomic quick;
   bool uses_float;
   bool keeps_flags; /* It must raise the source's exception flags.  */
+  davit_reason bar; /* Why only the original loops may run, if so.  */
 
   const struct davit_region_info *info; /* A copy.  */
   struct cost cost;
@@ -85,7 +86,7 @@ struct state
   struct state *same_hash;
 };
 
-/* The state for INFO, which is valid.  Null if memory is short.  */
+/* The state for INFO, which is readable.  Null if memory is short.  */
 struct state *state_for (const struct davit_region_info *info);
 
 struct state *state_first (void);

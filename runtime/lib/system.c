@@ -3,6 +3,7 @@
 
 #include "lib/system.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>
@@ -10,6 +11,7 @@
 #include <time.h>
 
 #include "lib/machine.h"
+#include "lib/signals.h"
 
 int64_t
 now (void)
@@ -38,16 +40,35 @@ wake_all (atomic_uint *word)
   KERNEL_CALL (SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX);
 }
 
-void
-block_asynchronous_signals (sigset_t *previous)
+rlim_t
+soft_limit (int resource)
 {
-  static const int faults[]
-      = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS };
-  sigset_t blocked;
-  sigfillset (&blocked);
-  for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
-    sigdelset (&blocked, faults[i]);
-  pthread_sigmask (SIG_SETMASK, &blocked, previous);
+  struct rlimit limit = { RLIM_INFINITY, RLIM_INFINITY };
+  KERNEL_CALL (SYS_prlimit64, 0, resource, NULL, &limit);
+  return limit.rlim_cur;
+}
+
+bool
+for_each_line (const char *path, void (*visit) (char *, void *), void *context)
+{
+  long file = KERNEL_CALL (SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
+  if (file < 0)
+    return false;
+  char text[1024] = "", line[160];
+  size_t length = 0;
+  long bytes;
+  while ((bytes = KERNEL_CALL (SYS_read, file, text, sizeof text)) > 0)
+    for (const char *next = text; next < text + bytes; next++)
+      if (*next == '\n')
+        {
+          line[length] = 0;
+          visit (line, context);
+          length = 0;
+        }
+      else if (length + 1 < sizeof line)
+        line[length++] = *next;
+  KERNEL_CALL (SYS_close, file);
+  return bytes == 0;
 }
 
 bool
@@ -59,11 +80,10 @@ start_thread (void *(*body) (void *), void *argument, size_t stack_bytes)
   pthread_attr_setdetachstate (&attributes, PTHREAD_CREATE_DETACHED);
   pthread_attr_setstacksize (&attributes, stack_bytes);
 
-  sigset_t previous;
   pthread_t thread;
-  block_asynchronous_signals (&previous);
+  signal_set blocked = signals_block (ASYNCHRONOUS_SIGNALS);
   int error = pthread_create (&thread, &attributes, body, argument);
-  pthread_sigmask (SIG_SETMASK, &previous, NULL);
+  signals_unblock (blocked);
   pthread_attr_destroy (&attributes);
   return error == 0;
 }

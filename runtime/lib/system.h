@@ -4,11 +4,11 @@
 #ifndef DAVIT_LIB_SYSTEM_H
 #define DAVIT_LIB_SYSTEM_H
 
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/resource.h>
 
 /* Times are in nanoseconds.  */
 #define MICROSECOND INT64_C (1000)
@@ -27,8 +27,12 @@ int64_t now (void);
 bool sleep_while (atomic_uint *word, unsigned value, int64_t deadline);
 void wake_all (atomic_uint *word);
 
-/* For the threads that this one starts, which inherit its mask.  */
-void block_asynchronous_signals (sigset_t *previous);
+rlim_t soft_limit (int resource);
+
+/* Gives VISIT the start of each line of the file at PATH.  False if it cannot
+   be read.  It does not allocate.  */
+bool for_each_line (const char *path, void (*visit) (char *line, void *),
+                    void *context);
 
 /* Starts a detached thread that takes none of the program's signals, apart
    from its own faults.  */

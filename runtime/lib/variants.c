@@ -8,11 +8,12 @@
 
 #include "lib/variants.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/compile.h"
+#include "lib/host.h"
+#include "lib/keep.h"
 #include "lib/places.h"
 #include "lib/process.h"
 #include "lib/settings.h"
@@ -124,7 +125,7 @@ start_compile (const struct request *request, struct variant *variant)
   if (compile)
     {
       variant->compile = compile;
-      state->tally.compiles += places_get ()->compiler != NULL;
+      state->tally.compiles += places_get ()->watcher != NULL;
       return;
     }
   variant->product.reason = DAVIT_REASON_NO_RESOURCES;
@@ -206,7 +207,8 @@ observe (const struct request *request, enum davit_precision *precision)
   unsigned own = 0;
   process_lock ();
   if (!state->history)
-    state->history = calloc (info->slot_count + 1, sizeof *state->history);
+    state->history
+        = keep_bytes ((info->slot_count + 1) * sizeof *state->history);
   bool recorded = state->history;
   if (recorded)
     {
@@ -238,13 +240,12 @@ may_compile (const struct request *request)
          || cost_patience (request->cost, request->estimate) != 0;
 }
 
-/* A new variant for a call that none fits; or null, and *WHY.  */
 static struct variant *
-earn (const struct request *request, davit_reason *why)
+make_effort (const struct request *request, enum effort effort,
+             davit_reason *why)
 {
   struct state *state = request->state;
   enum davit_precision precision;
-  enum effort effort = cost_heat (request->cost, request->estimate);
   *why = DAVIT_REASON_NO_RESOURCES;
   if (state->variant_count == MAX_VARIANTS || !observe (request, &precision)
       || (effort && !places_get ()))
@@ -263,6 +264,19 @@ earn (const struct request *request, davit_reason *why)
   *why = DAVIT_REASON_NO_RESOURCES;
   variant = new_variant (request, precision, false);
   return variant ? add (request, variant) : NULL;
+}
+
+/* A new variant for a call that none fits; or null, and *WHY.  */
+static struct variant *
+earn (const struct request *request, davit_reason *why)
+{
+  enum effort effort = cost_heat (request->cost, request->estimate);
+  if (effort && (*why = host_forbids_libc ()))
+    return NULL;
+  struct caller caller = process_come_in ();
+  struct variant *variant = make_effort (request, effort, why);
+  process_go_out (caller);
+  return variant;
 }
 
 /* The first thread to bring the product of VARIANT's compile settles it.  */
@@ -284,32 +298,39 @@ settle (struct state *state, struct variant *variant, struct product product)
   process_unlock ();
 }
 
+/* Takes VARIANT as far as it can go without a wait.  */
 static void
-collect (const struct request *request, struct variant *variant)
+advance (const struct request *request, struct variant *variant)
 {
-  struct state *state = request->state;
+  struct caller caller = process_come_in ();
   process_lock ();
   if (!variant->settled && compile_is_inherited (variant->compile))
     start_compile (request, variant);
+  bool is_ready = !variant->settled && compile_conclude (variant->compile);
   process_unlock ();
+  if (is_ready)
+    settle (request->state, variant, compile_load (variant->compile));
+  process_go_out (caller);
+}
+
+/* Returns why VARIANT is not settled, if it is not.  */
+static davit_reason
+collect (const struct request *request, struct variant *variant)
+{
   int64_t patience = has_stand_in (request)
                          ? 0
                          : cost_patience (request->cost, request->estimate);
-  if (!variant->settled && compile_await (variant->compile, patience))
-    settle (state, variant, compile_load (variant->compile));
-}
-
-static struct answer
-obtain (const struct request *request)
-{
-  davit_reason why = DAVIT_REASON_COMPILING;
-  struct variant *variant = first_fit (request, false);
-  if (!variant)
-    variant = earn (request, &why);
-  if (variant && !variant->settled)
-    collect (request, variant);
-  return answer_with (request, variant,
-                      variant ? DAVIT_REASON_COMPILING : why);
+  if (!patience && !compile_is_inherited (variant->compile)
+      && !compile_has_ended (variant->compile))
+    return DAVIT_REASON_COMPILING;
+  davit_reason why = host_forbids_libc ();
+  if (why)
+    return why;
+  int64_t deadline = patience ? now () + patience : 0;
+  do
+    advance (request, variant);
+  while (!variant->settled && compile_await (variant->compile, deadline));
+  return DAVIT_REASON_COMPILING;
 }
 
 struct answer
@@ -318,12 +339,13 @@ variants_choose (const struct request *request)
   struct answer answer = find (request);
   if (answer.variant)
     return answer;
-  /* The loops have no cancellation point, so the launch must have none.  */
-  int cancel_state;
-  pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &cancel_state);
-  answer = obtain (request);
-  pthread_setcancelstate (cancel_state, NULL);
-  return answer;
+  davit_reason why = DAVIT_REASON_NONE;
+  struct variant *variant = first_fit (request, false);
+  if (!variant)
+    variant = earn (request, &why);
+  if (variant && !variant->settled)
+    why = collect (request, variant);
+  return answer_with (request, variant, why);
 }
 
 static bool

@@ -56,6 +56,12 @@ shell_blocks() {
 # counted CONDITION: true if that jq expression holds of $CUDA_SIM_COUNTS.
 counted() { jq --exit-status ".,($1)" "$CUDA_SIM_COUNTS"; }
 
+# Builds a library to link with, and prints its path.
+failing_allocator() {
+  plain_cc -O2 -shared -fPIC "$SOURCE/testsuite/lib/failing-allocator.c" -o failing-allocator.so
+  echo "$PWD/failing-allocator.so"
+}
+
 is_sanitized() { [[ ${INSTRUMENTED:-} =~ address|thread ]]; }
 
 # Some kernels now and then load a PIE where GCC 12's ASan keeps its heap.

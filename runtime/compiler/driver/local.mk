@@ -28,3 +28,7 @@ davit_opt_SOURCES = \
   runtime/compiler/driver/davit-opt/passes.def \
   runtime/compiler/driver/davit-opt/scalar.c
 davit_opt_LDADD = liboutline.la $(compiler_libraries)
+
+pkglibexec_PROGRAMS += davit-watch
+davit_watch_SOURCES = runtime/compiler/driver/watch.c
+davit_watch_LDADD = libstore.la libir.la libabi.la

@@ -22,6 +22,7 @@ enum
 {
   CHUNK_BYTES = 64 << 10,
   LEAST_SHARED_CHUNKS = 8,
+  BYTES_A_NANOSECOND = 8,
   STREAMED_BYTES = 1 << 20,
   PROBED_CHUNK_BYTES = 1 << 20,
   MOST_PROBED_BYTES = 1 << 28
@@ -54,8 +55,9 @@ static void
 share_out (davit_task *task, void *context, size_t bytes, size_t chunk_bytes)
 {
   int64_t chunks = (int64_t)((bytes + chunk_bytes - 1) / chunk_bytes);
-  davit_reason why;
-  if (chunks >= LEAST_SHARED_CHUNKS && pool_acquire (&why) > 1)
+  struct lease lease
+      = { .time = (int64_t)bytes / BYTES_A_NANOSECOND, .is_certain = true };
+  if (chunks >= LEAST_SHARED_CHUNKS && pool_acquire (&lease) > 1)
     {
       pool_run (task, context, chunks);
       pool_release ();

@@ -12,6 +12,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#include "lib/host.h"
 #include "lib/process.h"
 #include "lib/system.h"
 
@@ -165,7 +166,7 @@ load_if_the_program_has (void)
   static _Atomic unsigned long long loads_when_asked;
   unsigned long long loads = 0;
   process_visit_objects (count_loads, &loads);
-  if (loads == loads_when_asked)
+  if (loads == loads_when_asked || host_forbids_libc ())
     return;
   if (dlopen (LIBRARY, RTLD_LAZY | RTLD_NOLOAD))
     load ();
@@ -202,8 +203,7 @@ driver_start (void)
   asked_to_start = true;
   int count = 0;
   /* The driver's threads are not to take the program's signals.  */
-  sigset_t previous;
-  block_asynchronous_signals (&previous);
+  signal_set blocked = signals_block (ASYNCHRONOUS_SIGNALS);
   if (CUDA (cuInit, 0) && CUDA (cuDeviceGetCount, &count) && count > 0)
     {
       running = true;
@@ -211,7 +211,7 @@ driver_start (void)
     }
   else
     obstacle = DAVIT_REASON_NO_GPU;
-  pthread_sigmask (SIG_SETMASK, &previous, NULL);
+  signals_unblock (blocked);
   return gpu_count;
 }
 

@@ -8,6 +8,7 @@
 
 #include "abi/path.h"
 #include "lib/settings.h"
+#include "lib/signals.h"
 #include "lib/system.h"
 
 enum
@@ -80,13 +81,12 @@ gpu_open (int ordinal)
   if (gpus[ordinal])
     return gpus[ordinal];
   /* A new context starts threads.  */
-  sigset_t previous;
-  block_asynchronous_signals (&previous);
+  signal_set blocked = signals_block (ASYNCHRONOUS_SIGNALS);
   pthread_mutex_lock (&opening);
   if (!gpus[ordinal])
     gpus[ordinal] = new_gpu (ordinal);
   pthread_mutex_unlock (&opening);
-  pthread_sigmask (SIG_SETMASK, &previous, NULL);
+  signals_unblock (blocked);
   return gpus[ordinal];
 }
 

@@ -13,8 +13,10 @@
 
 #include "abi/description.h"
 #include "lib/device/transaction.h"
-#include "lib/imports.h"
+#include "lib/host.h"
 #include "lib/machine.h"
+#include "lib/mappings.h"
+#include "lib/process.h"
 #include "lib/settings.h"
 #include "lib/variants.h"
 
@@ -72,10 +74,14 @@ find_device_pointers (struct bid *bid)
 static void
 lend_residents (const struct bid *bid)
 {
+  if (!offload_guide && !bid->residents.reaches_any)
+    return;
+  struct caller caller = process_come_in ();
   if (offload_guide)
     offload_guide->lend (offload_guide);
-  else if (bid->residents.reaches_any)
+  else
     resident_lend (info_of (bid), bid->request.frame);
+  process_go_out (caller);
 }
 
 /* Running.  */
@@ -87,9 +93,12 @@ run_variant (struct bid *bid, const struct variant *variant)
   uint32_t mode = float_mode ();
   if (mode)
     set_float_mode (0);
+  /* A handler that jumped out would leave the arrays half copied.  */
+  signal_set deferred = signals_block (signals_handled ());
   struct outcome outcome = transact (&bid->terms, variant->product.entry);
   if (mode)
     set_float_mode (mode);
+  signals_unblock (deferred);
   if (outcome.is_ruinous)
     give_up (bid, "it stopped half-way through data that only the GPU has",
              outcome.failure);
@@ -176,6 +185,9 @@ objection (const struct bid *bid)
   uint32_t mode = state->uses_float ? float_mode () : 0;
   if (!settings.allows_cuda || state->info->flags & DAVIT_REGION_CPU_ONLY)
     return DAVIT_REASON_GPU_OFF;
+  if (state->bar
+      && (!bid->has_device_pointers || state->bar == DAVIT_REASON_UNKNOWN_IR))
+    return state->bar;
   if (mode & ~FLOAT_MODE_FLUSH)
     return DAVIT_REASON_FLOAT_MODE;
   /* -ffast-math flushes, and such a program may have no choice.  */
@@ -259,6 +271,24 @@ find_claim (struct bid *bid, struct scales *scales)
   return weigh_roughly (scales);
 }
 
+/* Why the state of the program keeps a call that has a claim from the GPU.  */
+static davit_reason
+host_objection (const struct bid *bid)
+{
+  /* The driver takes gigabytes of addresses.  */
+  davit_reason reason = host_forbids_libc ();
+  if (!reason && bid->terms.scales && host_spare_bytes () != SIZE_MAX
+      && !driver_is_running ())
+    reason = DAVIT_REASON_NO_RESOURCES;
+  if (!reason)
+    reason = host_forbids_helpers ();
+  if (!reason)
+    reason = mappings_forbid (
+        info_of (bid), bid->request.frame,
+        cost_time (bid->request.cost, bid->request.estimate));
+  return reason;
+}
+
 static struct verdict
 offer (struct bid *bid)
 {
@@ -268,6 +298,8 @@ offer (struct bid *bid)
     reason = driver_known_obstacle ();
   if (!reason)
     reason = find_claim (bid, &scales);
+  if (!reason)
+    reason = host_objection (bid);
   if (!reason)
     reason = driver_obstacle ();
   struct verdict verdict

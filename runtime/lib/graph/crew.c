@@ -213,9 +213,9 @@ bool
 crew_run (const struct links *firsts, const struct links *followers,
           crew_job *job, const void *context)
 {
-  davit_reason why;
+  struct lease lease = { .time = LEASE_UNBOUNDED };
   int saved_errno = errno;
-  int threads = pool_acquire (&why);
+  int threads = pool_acquire (&lease);
   errno = saved_errno;
   if (threads == 1)
     return false;

@@ -7,10 +7,12 @@
 #include <errno.h>
 
 #include "lib/device/resident.h"
+#include "lib/cost.h"
 #include "lib/export.h"
 #include "lib/graph/crew.h"
 #include "lib/graph/device.h"
 #include "lib/graph/order.h"
+#include "lib/mappings.h"
 #include "lib/settings.h"
 
 enum
@@ -58,6 +60,13 @@ current_stretch (davit_graph *graph, uint32_t index, uint32_t first,
   return stretch;
 }
 
+static bool
+may_be_mapped_twice (const struct stretch *stretch)
+{
+  return mappings_forbid (NULL, NULL,
+                          cost_time (&(struct cost){ 0 }, stretch->work));
+}
+
 /* Runs the nodes from place FIRST up to END, whatever they may touch.  */
 static void
 run_blindly (davit_graph *graph, uint32_t first, uint32_t end)
@@ -94,7 +103,9 @@ run_nodes (davit_graph *graph)
       struct stretch *stretch
           = current_stretch (graph, index, first, &is_for_gpu);
       end = stretch ? first + stretch->nodes.count : count;
-      if (!stretch || stretch->is_opaque)
+      if (!stretch || stretch->is_opaque
+          || ((is_for_gpu || wants_crew (stretch))
+              && may_be_mapped_twice (stretch)))
         run_blindly (graph, first, end);
       else if (is_for_gpu)
         device_run (graph, stretch, wants_crew (stretch));
@@ -110,6 +121,7 @@ davit_graph_run (davit_graph *graph)
     return -1;
   int saved_errno = errno;
   settings_read ();
+  imports_find ();
   bool has_order = order_nodes (graph);
   errno = saved_errno;
   if (has_order)

@@ -15,7 +15,7 @@ __attribute__ ((used)) void *
 refusing_mmap (void *at, size_t bytes, int access, int flags, int file,
                off_t offset)
 {
-  if (!is_refusing)
+  if (!is_refusing || !(flags & MAP_ANONYMOUS))
     return (void *)syscall (SYS_mmap, at, bytes, access, flags, file, offset);
   errno = ENOMEM;
   return MAP_FAILED;

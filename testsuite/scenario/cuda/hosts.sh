@@ -20,7 +20,7 @@ check "an array that is left resident is not written at exit" runs 'bump cuda' .
 check "a library of kernels can be unloaded" runs 'bump cuda' ./hosts unloaded
 
 if can_use_asan; then
-  build sanitized "${ASAN_FLAGS[@]}" -fplugin-arg-davit-unchecked
+  build sanitized "${ASAN_FLAGS[@]}" -fplugin-arg-davit-unchecked -fplugin-arg-davit-unchecked
   check "ASan takes no offence at an upload" runs 'bump cuda' ASAN_OPTIONS=detect_leaks=0 ./sanitized
 fi
 

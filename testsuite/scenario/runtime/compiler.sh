@@ -24,7 +24,7 @@ spoil() {
   [ "$1" != passes ] || way=(DAVIT_DUMP=fifo DAVIT_JIT="$INPUTS/mischief")
   : >runs
   cold runs "original compiles==1 $3" "${way[@]}" MISCHIEF="$2" "${@:4}" ./app 1000 3 &&
-    is_tidy && is_idle && [ "$(wc -l <runs)" -le 1 ]
+    is_tidy && eventually is_idle && [ "$(wc -l <runs)" -le 1 ]
 }
 survives() { spoil "$@" && [ -s runs ]; }
 
@@ -97,7 +97,7 @@ patched() {
 patched $(($(od -An -tu4 -j52 -N4 description)))
 check "IR of an unknown version" cold runs 'original reason==unknown-ir' ./patched
 patched 4
-check "a description of an unknown version" cold runs absent ./patched
+check "a description of an unknown version" cold runs 'original reason==unknown-ir remedy~rebuild' ./patched
 
 check "a bad description is refused" \
   refuses "not a region" davit-jit --cache cache </dev/null

@@ -9,7 +9,7 @@
 static _Thread_local long requests, first_to_fail;
 static bool always;
 
-static bool
+bool
 allocation_fails (const void *caller)
 {
   (void)caller;

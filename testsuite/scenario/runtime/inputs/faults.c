@@ -46,6 +46,7 @@ fails (int error)
   F (void *, dlopen, (const char *a, int b), (a, b), ENOMEM, NULL)            \
   F (int, pthread_create, (void *a, void *b, void *c, void *d), (a, b, c, d), \
      EAGAIN, EAGAIN)                                                          \
+  F (int, ftruncate, (int a, off_t b), (a, b), ENOSPC, -1)                    \
   F (int, __clone, (void *a, void *b, int c, void *d), (a, b, c, d), EAGAIN,  \
      -1)
 
@@ -63,7 +64,7 @@ fails (int error)
 
 FUNCTIONS (DEFINE)
 
-static bool
+bool
 allocation_fails (const void *caller)
 {
   (void)caller;

@@ -16,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "step.h"
+#include "cases.h"
 
 static struct arrays arrays[8];
 static atomic_int signals_seen, signals_astray;
@@ -328,7 +328,7 @@ call_mixed (long calls)
 
 void __tsan_init (void) __attribute__ ((weak));
 
-/* Each compile has a thread, and idle workers leave.  TSan's stays.  */
+/* Idle workers leave.  TSan's stays.  */
 static void
 await_other_threads (void)
 {
@@ -371,43 +371,10 @@ is_privileged (void)
   REQUIRE (is_mapped ("/tmp/davit-") && !is_mapped ("/cache/"));
 }
 
-#define CASE(name)                                                            \
-  {                                                                           \
-#name, name                                                               \
-  }
-
-int
-main (int argc, char **argv)
-{
-  static const struct
-  {
-    const char *name;
-    void (*run) (void);
-  } cases[] = {
-    CASE (forks),
-    CASE (forks_while_compiling),
-    CASE (calls_from_threads),
-    CASE (waits),
-    CASE (ignores_children),
-    CASE (runs_timers),
-    CASE (blocks_signals),
-    CASE (closes_descriptors),
-    CASE (closes_pipe),
-    CASE (changes_directory),
-    CASE (calls_at_exit),
-    CASE (cancels),
-    CASE (has_small_stack),
-    CASE (keeps_errno),
-    CASE (ends_main_thread),
-    CASE (soaks),
-    CASE (gains_privilege),
-    CASE (is_privileged),
-  };
-  for (size_t i = 0; argc == 2 && i < sizeof cases / sizeof *cases; i++)
-    if (strcmp (cases[i].name, argv[1]) == 0)
-      {
-        cases[i].run ();
-        return EXIT_SUCCESS;
-      }
-  return EXIT_FAILURE;
-}
+RUN_CASES (CASE (forks), CASE (forks_while_compiling),
+           CASE (calls_from_threads), CASE (waits), CASE (ignores_children),
+           CASE (runs_timers), CASE (blocks_signals),
+           CASE (closes_descriptors), CASE (closes_pipe),
+           CASE (changes_directory), CASE (calls_at_exit), CASE (cancels),
+           CASE (has_small_stack), CASE (keeps_errno), CASE (ends_main_thread),
+           CASE (soaks), CASE (gains_privilege), CASE (is_privileged))

@@ -17,7 +17,7 @@ static uintptr_t code_start, code_bytes;
 static long first_to_fail;
 static bool always;
 
-static bool
+bool
 allocation_fails (const void *caller)
 {
   static atomic_long requests;

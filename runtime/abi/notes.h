@@ -1,0 +1,19 @@
+/* ELF notes that the plugin leaves for libdavit.
+   SPDX-License-Identifier: MIT
+
+   libdavit judges a program by the functions that it imports.  Where only the
+   arguments of a call tell what it does, the plugin adds a note.  */
+
+#ifndef DAVIT_ABI_NOTES_H
+#define DAVIT_ABI_NOTES_H
+
+#define DAVIT_NOTE_SECTION ".note.davit"
+#define DAVIT_NOTE_OWNER "Davit"
+
+enum
+{
+  /* The text names a function whose job the object does by other means.  */
+  DAVIT_NOTE_ACTS_AS = 1
+};
+
+#endif
