@@ -191,3 +191,10 @@ ceiling_quotient (ir_builder *b, ir_node *dividend, ir_node *divisor)
       = ir_binary (b, IR_ADD, dividend, ir_binary_imm (b, IR_SUB, divisor, 1));
   return ir_binary (b, IR_UDIV, padded, divisor);
 }
+
+ir_node *
+known_within (ir_builder *b, ir_node *value, ir_int lower, ir_int upper)
+{
+  return IR_EMIT (b, IR_ASSUME, IR_I64, value, ir_const (b->fn, IR_I64, lower),
+                  ir_const (b->fn, IR_I64, upper));
+}

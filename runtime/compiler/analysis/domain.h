@@ -39,4 +39,8 @@ ir_node *emit_trip_count (ir_builder *, const ir_node *loop);
 /* For a DIVIDEND that is not negative, and a positive DIVISOR.  */
 ir_node *ceiling_quotient (ir_builder *, ir_node *dividend, ir_node *divisor);
 
+/* The i64 VALUE, which is known to lie from LOWER to UPPER.  */
+ir_node *known_within (ir_builder *, ir_node *value, ir_int lower,
+                       ir_int upper);
+
 #endif

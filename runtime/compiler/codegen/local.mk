@@ -4,6 +4,7 @@ libcodegen_la_SOURCES = \
   runtime/compiler/codegen/cpu/aarch64/neon.c \
   runtime/compiler/codegen/cpu/addresses.c \
   runtime/compiler/codegen/cpu/cpu.h \
+  runtime/compiler/codegen/cpu/expand.c \
   runtime/compiler/codegen/cpu/fields.c \
   runtime/compiler/codegen/cpu/gccjit/emit-control.c \
   runtime/compiler/codegen/cpu/gccjit/emit-operation.c \

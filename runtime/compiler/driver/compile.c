@@ -4,10 +4,11 @@
 #include "driver/compile.h"
 
 #include "codegen/cpu/cpu.h"
-#include "driver/passes.h"
+#include "codegen/ptx/ptx.h"
 #include "driver/sketch.h"
 #include "map/cpu/pipeline.h"
 #include "map/gpu/offload.h"
+#include "pass/passes.h"
 
 static const struct
 {

@@ -14,4 +14,7 @@ const char *jit_compile (jit_job *job);
 /* The steps for the device that the job's signature names.  */
 const loop_pipeline *jit_pipeline (const jit_job *);
 
+/* The pass that takes the region through them.  */
+void jit_map_region (jit_job *);
+
 #endif

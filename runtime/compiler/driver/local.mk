@@ -3,14 +3,13 @@ libdriver_la_SOURCES = \
   runtime/compiler/driver/compile.c \
   runtime/compiler/driver/compile.h \
   runtime/compiler/driver/passes.def \
-  runtime/compiler/driver/passes.h \
   runtime/compiler/driver/sketch.c \
   runtime/compiler/driver/sketch.h
 
 # Each layer comes before those that it uses.
 backend_libraries = libcodegen.la libpass.la libtarget.la libmath.la \
   libscalar.la libanalysis.la libir.la libabi.la
-compiler_libraries = libdriver.la libloop.la $(backend_libraries)
+compiler_libraries = libdriver.la libmap.la libloop.la $(backend_libraries)
 
 pkglibexec_PROGRAMS += davit-jit
 davit_jit_SOURCES = \

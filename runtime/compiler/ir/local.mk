@@ -14,6 +14,8 @@ libir_la_SOURCES = \
   runtime/compiler/ir/ops.def \
   runtime/compiler/ir/parse.c \
   runtime/compiler/ir/print.c \
+  runtime/compiler/ir/service.c \
+  runtime/compiler/ir/service.h \
   runtime/compiler/ir/structure.c \
   runtime/compiler/ir/structure.h \
   runtime/compiler/ir/syntax.c \

@@ -1,4 +1,4 @@
-/* The builders that the CPU back end's rules share.
+/* Builders for lanes and arms, which the back ends share.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "ir/make.h"

@@ -1,4 +1,4 @@
-/* The builders that the CPU back end's rules share.
+/* Builders for lanes and arms, which the back ends share.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef DAVIT_IR_MAKE_H
@@ -28,5 +28,26 @@ ir_builder in_arm (const ir_builder *, ir_node *branch, unsigned arm);
 
 /* NODE's op, done on each lane apart.  */
 ir_node *make_lanewise (ir_builder *, const ir_node *node);
+
+/* Integers with the lanes and the width of TYPE.  */
+static inline ir_type
+integer_like (ir_type type)
+{
+  return ir_vector (ir_int_type (ir_bits (type)), ir_lanes (type));
+}
+
+/* The sign bit of a lane of TYPE.  */
+static inline ir_int
+sign_bit (ir_type type)
+{
+  return (ir_int)((ir_uint)1 << (ir_bits (type) - 1));
+}
+
+/* Says whether LOOP goes on.  */
+static inline void
+set_go_on (ir_node *loop, ir_node *condition)
+{
+  ir_body (loop)->last->operands.items[0] = condition;
+}
 
 #endif

@@ -5,6 +5,8 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/analysis/delinearise.h \
   runtime/compiler/loop/analysis/dependence.c \
   runtime/compiler/loop/analysis/dependence.h \
+  runtime/compiler/loop/analysis/estimate.c \
+  runtime/compiler/loop/analysis/estimate.h \
   runtime/compiler/loop/analysis/fills.c \
   runtime/compiler/loop/analysis/fills.h \
   runtime/compiler/loop/analysis/histograms.c \
@@ -13,8 +15,14 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/analysis/loop-dependences.h \
   runtime/compiler/loop/analysis/nest.c \
   runtime/compiler/loop/analysis/nest.h \
+  runtime/compiler/loop/analysis/perfect.c \
+  runtime/compiler/loop/analysis/perfect.h \
   runtime/compiler/loop/analysis/reduction.c \
   runtime/compiler/loop/analysis/reduction.h \
+  runtime/compiler/loop/analysis/stride.c \
+  runtime/compiler/loop/analysis/stride.h \
+  runtime/compiler/loop/analysis/sweeps.c \
+  runtime/compiler/loop/analysis/sweeps.h \
   runtime/compiler/loop/analysis/updates.c \
   runtime/compiler/loop/analysis/updates.h \
   runtime/compiler/loop/guard/assertions.c \
@@ -43,8 +51,10 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/transform/integer-sums.c \
   runtime/compiler/loop/transform/interchange.c \
   runtime/compiler/loop/transform/jam.c \
+  runtime/compiler/loop/transform/jam.h \
   runtime/compiler/loop/transform/masks.c \
   runtime/compiler/loop/transform/nans.c \
+  runtime/compiler/loop/transform/phases.c \
   runtime/compiler/loop/transform/privatise.c \
   runtime/compiler/loop/transform/refold.c \
   runtime/compiler/loop/transform/rematerialise.c \

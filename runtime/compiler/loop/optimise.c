@@ -13,7 +13,6 @@
 #include "loop/guard/guards.h"
 #include "loop/guard/versioning.h"
 #include "loop/transform/fuse.h"
-#include "map/vector/skip-scan.h"
 #include "scalar/narrow.h"
 
 enum
@@ -59,12 +58,12 @@ optimise_copy (nest *n, const loop_pipeline *pipeline, bool must_fuse)
   if (n->accesses.count > MAX_ACCESSES)
     return (obstacle){ DAVIT_REASON_TOO_COMPLEX, n->stage->location };
 
-  run_steps (n, pipeline, pipeline->guard);
+  run_steps (n, pipeline->guard);
   n->gains.index_bits = opt_index_bits (nest_body (n));
-  run_steps (n, pipeline, pipeline->transform);
+  run_steps (n, pipeline->transform);
   if (must_fuse && !nest_has_record (n, DAVIT_STEP_FUSE))
     return (obstacle){ DAVIT_REASON_NO_GAIN, n->stage->location };
-  run_step (n, pipeline, DAVIT_STEP_MAP);
+  run_step (n, pipeline->map);
   return n->hopeless;
 }
 
@@ -120,7 +119,7 @@ try_nest (const surroundings *where, ir_node *loop, attempt how,
   n.checks_loads = how.checks_loads;
   n.in_parallel = where->in_parallel;
   ir_node *wrapper = open_stage (&n, loop);
-  run_steps (&n, where->pipeline, where->pipeline->normalise);
+  run_steps (&n, where->pipeline->normalise);
   *can_split = would_split (&n, SPLIT_ALL);
   obstacle problem = optimise_copy (&n, where->pipeline, how.must_fuse);
   dependence_release (&n);
@@ -139,7 +138,7 @@ static bool
 can_check_loads (const surroundings *where)
 {
   return !where->in_parallel
-         && lists_step (where->pipeline->guard, DAVIT_STEP_CHECKED_LOADS)
+         && find_step (where->pipeline, DAVIT_STEP_CHECKED_LOADS)
          && jit_enabled (where->job, DAVIT_STEP_CHECKED_LOADS);
 }
 

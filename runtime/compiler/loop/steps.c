@@ -3,31 +3,33 @@
 
 #include "loop/steps.h"
 
+#include "loop/analysis/loop-dependences.h"
 #include "loop/guard/checked-loads.h"
 #include "loop/guard/guards.h"
 #include "loop/transform/fuse.h"
 #include "loop/transform/transform.h"
-#include "map/cpu/plan.h"
 
 #define UPKEEP_NOTHING NULL
 #define UPKEEP_SIMPLIFY nest_tidy
 #define UPKEEP_PREPARE nest_prepare
 
-static const struct
-{
-  void (*run) (nest *);
-  void (*upkeep) (nest *);
-} steps[DAVIT_STEP_LIMIT] = {
+const loop_step shared_steps[DAVIT_STEP_LIMIT] = {
 #define LOOP_STEP(id, function, upkeep)                                       \
-  [DAVIT_STEP_##id] = { function, UPKEEP_##upkeep },
+  [DAVIT_STEP_##id] = { DAVIT_STEP_##id, function, UPKEEP_##upkeep },
 #include "loop/steps.def"
 #undef LOOP_STEP
 };
 
-bool
-is_loop_step (davit_step step)
+const loop_step *
+find_step (const loop_pipeline *pipeline, davit_step id)
 {
-  return steps[step].run || step == DAVIT_STEP_MAP;
+  const loop_step *const *lists[]
+      = { pipeline->normalise, pipeline->guard, pipeline->transform };
+  for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+    for (const loop_step *const *step = lists[i]; *step; step++)
+      if ((*step)->id == id)
+        return *step;
+  return id == pipeline->map->id ? pipeline->map : NULL;
 }
 
 static void
@@ -43,30 +45,22 @@ dump_and_verify (nest *n, davit_step step)
 }
 
 void
-run_step (nest *n, const loop_pipeline *pipeline, davit_step step)
+run_step (nest *n, const loop_step *step)
 {
-  if (!jit_enabled (n->job, step) || n->hopeless.reason)
+  if (!jit_enabled (n->job, step->id) || n->hopeless.reason)
     return;
   unsigned recorded = n->gains.log.count;
-  (step == DAVIT_STEP_MAP ? pipeline->map : steps[step].run) (n);
+  step->run (n);
   if (n->gains.log.count == recorded)
     return;
-  if (steps[step].upkeep)
-    steps[step].upkeep (n);
-  dump_and_verify (n, step);
+  if (step->upkeep)
+    step->upkeep (n);
+  dump_and_verify (n, step->id);
 }
 
 void
-run_steps (nest *n, const loop_pipeline *pipeline, const davit_step *list)
+run_steps (nest *n, step_list steps)
 {
-  for (; *list; list++)
-    run_step (n, pipeline, *list);
-}
-
-bool
-lists_step (const davit_step *list, davit_step step)
-{
-  while (*list && *list != step)
-    list++;
-  return *list;
+  for (; *steps; steps++)
+    run_step (n, *steps);
 }

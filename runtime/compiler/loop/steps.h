@@ -6,30 +6,42 @@
 
 #include "loop/analysis/nest.h"
 
-/* What one target does with a nest.  Each list ends with DAVIT_STEP_NONE.  */
+/* steps.def says what the functions are to do.  */
+typedef struct loop_step
+{
+  davit_step id;
+  void (*run) (nest *);
+  void (*upkeep) (nest *); /* May be null.  */
+} loop_step;
+
+/* The steps of steps.def.  A target may also have steps of its own.  */
+extern const loop_step shared_steps[DAVIT_STEP_LIMIT];
+#define SHARED_STEP(id) (&shared_steps[DAVIT_STEP_##id])
+
+/* It ends with a null.  */
+typedef const loop_step *const step_list[];
+
+/* What one target does with a nest.  */
 typedef struct loop_pipeline
 {
   const device_model *device;
-  const davit_step *normalise; /* These assume nothing about memory.  */
-  const davit_step *guard;
-  const davit_step *transform;
+  const loop_step *const *normalise; /* These assume nothing about memory.  */
+  const loop_step *const *guard;
+  const loop_step *const *transform;
   /* Fits the loops to the device, or gives the nest up.  */
-  void (*map) (nest *);
+  const loop_step *map;
   /* Takes all of a region's nests through the above, and sees to what lies
      between them.  */
   void (*map_region) (jit_job *);
 } loop_pipeline;
 
-/* Whether run_step can run STEP.  The others are parts of those, or of a pass
-   on the whole function.  */
-bool is_loop_step (davit_step step);
+/* The step ID of PIPELINE, or null.  */
+const loop_step *find_step (const loop_pipeline *pipeline, davit_step id);
 
 /* Runs STEP, unless it is switched off or the nest has been given up.  If it
    changes anything, the nest is refreshed, dumped and verified.  */
-void run_step (nest *, const loop_pipeline *, davit_step step);
+void run_step (nest *, const loop_step *step);
 
-void run_steps (nest *, const loop_pipeline *, const davit_step *list);
-
-bool lists_step (const davit_step *list, davit_step);
+void run_steps (nest *, step_list);
 
 #endif

@@ -1,8 +1,12 @@
-libloop_la_SOURCES += \
+noinst_LTLIBRARIES += libmap.la
+libmap_la_SOURCES = \
   runtime/compiler/map/cpu/apply.c \
   runtime/compiler/map/cpu/borders.c \
+  runtime/compiler/map/cpu/borders.h \
   runtime/compiler/map/cpu/diagonal.c \
   runtime/compiler/map/cpu/diagonal.h \
+  runtime/compiler/map/cpu/histogram-copies.c \
+  runtime/compiler/map/cpu/histogram-copies.h \
   runtime/compiler/map/cpu/pack.c \
   runtime/compiler/map/cpu/pieces.c \
   runtime/compiler/map/cpu/pieces.h \

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-#include "codegen/ptx/launch.h"
+#include "ir/make.h"
 
 typedef struct math
 {

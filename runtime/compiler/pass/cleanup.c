@@ -2,7 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "analysis/alias.h"
-#include "driver/passes.h"
+#include "pass/passes.h"
 #include "scalar/float-status.h"
 #include "scalar/narrow.h"
 #include "scalar/opt.h"

@@ -3,7 +3,7 @@
 
    Most programs never look at them, and then float ops may run anywhere.  */
 
-#include "driver/passes.h"
+#include "pass/passes.h"
 #include "scalar/float-status.h"
 
 /* These work out values that the source does not, or from other operands.  */

@@ -4,6 +4,7 @@ libpass_la_SOURCES = \
   runtime/compiler/pass/exceptions.c \
   runtime/compiler/pass/job.c \
   runtime/compiler/pass/job.h \
+  runtime/compiler/pass/passes.h \
   runtime/compiler/pass/programs.c \
   runtime/compiler/pass/specialise.c \
   runtime/compiler/pass/specialise.h

@@ -9,8 +9,8 @@
    all.  */
 
 #include "abi/variant.h"
-#include "driver/passes.h"
 #include "ir/build.h"
+#include "pass/passes.h"
 #include "scalar/opt.h"
 
 enum

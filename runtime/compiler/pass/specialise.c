@@ -8,7 +8,7 @@
 
 #include "pass/specialise.h"
 
-#include "driver/passes.h"
+#include "pass/passes.h"
 
 /* The input of TYPE from SLOT, which is added if there is none.  */
 static ir_node *

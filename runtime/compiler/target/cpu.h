@@ -4,7 +4,17 @@
 #ifndef DAVIT_TARGET_CPU_H
 #define DAVIT_TARGET_CPU_H
 
-#include <stdbool.h>
+#include "ir/ir.h"
+
+enum
+{
+  /* The narrowest vector register.  A shorter vector lies in the low lanes of
+     one, and the others hold anything.  */
+  BLOCK_BYTES = 16,
+  MAX_REGISTER_BYTES = 64,
+  /* With AVX-512, a table of more bytes than these is looked up in pairs.  */
+  MOST_SHUFFLED = 64
+};
 
 /* Each of x86's has all that those before it have.  */
 typedef enum cpu_isa
@@ -37,5 +47,23 @@ cpu_is_x86 (const cpu_target *target)
 
 /* Describes the CPU level NAME.  False if there is none such.  */
 bool cpu_target_find (const char *name, cpu_target *);
+
+/* As many ELEMENTs as fill BYTES.  */
+static inline ir_type
+vector_of_size (ir_type element, unsigned bytes)
+{
+  return ir_vector (element, 8 * bytes / ir_bits (element));
+}
+
+static inline unsigned
+register_bytes (ir_type type)
+{
+  return ir_bytes (type) < BLOCK_BYTES ? BLOCK_BYTES : ir_bytes (type);
+}
+
+/* How many permutes it takes to gather a register from a table of ENTRIES
+   elements; 0 if they do not pay.  */
+unsigned cpu_lookup_steps (const cpu_target *, unsigned element_bytes,
+                           ir_int entries);
 
 #endif

@@ -99,7 +99,7 @@ require (const char *title, const char *step, const char *cause)
 static void
 launch (tester *t, const ir_function *fn)
 {
-  unsigned char values[PTX_PARAMETER_BYTES] = { 0 };
+  unsigned char values[GPU_PARAMETER_BYTES] = { 0 };
   IR_FOR_EACH_NODE (node, fn->body)
     if (node->op == IR_STORE)
       {
@@ -170,7 +170,7 @@ adapt (const ir_function *fn, ir_node *loop, bool aligned)
 {
   IR_FOR_EACH_NESTED (node, ir_body (loop))
     {
-      if (ptx_obstacle (fn, node) || ir_lanes (node->type) > MAX_GPU_LANES
+      if (gpu_obstacle (fn, node) || ir_lanes (node->type) > MAX_GPU_LANES
           || (!aligned && (node->op == IR_GATHER || node->op == IR_SCATTER)))
         return false;
       if (node->op == IR_LOAD && node->id % 2)

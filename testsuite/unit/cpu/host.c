@@ -11,6 +11,7 @@
 #include "codegen/cpu/cpu.h"
 #include "ir/text.h"
 #include "ir/verify.h"
+#include "target/libmvec.h"
 #include "unit.h"
 
 enum

@@ -10,6 +10,7 @@
    takes.  GCC finds it by itself only where the index is a plain counter.  */
 
 #include "analysis/alias.h"
+#include "codegen/cpu/cpu.h"
 #include "codegen/legalise/rewrite.h"
 
 static ir_node *
@@ -84,7 +85,7 @@ address_rule (rewriter *r, ir_node *node)
 void
 cpu_regroup_addresses (jit_job *job)
 {
-  cpu_hoist (job->fn->body);
-  cpu_rewrite (job, address_rule);
-  cpu_hoist (job->fn->body);
+  hoist_legal (job->fn->body);
+  rewrite_function (job, address_rule);
+  hoist_legal (job->fn->body);
 }

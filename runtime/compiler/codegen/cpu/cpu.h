@@ -17,13 +17,4 @@
    what went wrong.  Each `local' must have a constant size.  */
 const char *cpu_emit (jit_job *job);
 
-/* How many permutes it takes to gather a register from a table of ENTRIES
-   elements; 0 if they do not pay.  */
-unsigned cpu_lookup_steps (const cpu_target *, unsigned element_bytes,
-                           ir_int entries);
-
-/* Whether a call of libm's function NAME may have vector types.  The result is
-   then within 4 ULP.  */
-bool cpu_has_vector_math (const cpu_target *, const char *name);
-
 #endif

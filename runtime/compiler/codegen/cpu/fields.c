@@ -14,6 +14,7 @@
 #include <string.h>
 
 #include "analysis/edit.h"
+#include "codegen/cpu/cpu.h"
 #include "codegen/legalise/rewrite.h"
 #include "scalar/opt.h"
 
@@ -226,6 +227,6 @@ cpu_keep_fields_together (jit_job *job)
     }
   if (!dropped.count)
     return;
-  cpu_finish_pass (job->fn, &replacements, &dropped);
+  finish_rewriting (job->fn, &replacements, &dropped);
   opt_simplify (job->fn, job->fn->body);
 }

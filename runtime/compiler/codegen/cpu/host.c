@@ -12,6 +12,7 @@
 #include <stddef.h>
 
 #include "abi/variant.h"
+#include "codegen/cpu/cpu.h"
 #include "codegen/legalise/rewrite.h"
 
 enum
@@ -224,5 +225,5 @@ host_rule (rewriter *r, ir_node *node)
 void
 cpu_lower_host (jit_job *job)
 {
-  cpu_rewrite (job, host_rule);
+  rewrite_function (job, host_rule);
 }

@@ -13,6 +13,7 @@
 
 #include "codegen/cpu/masks.h"
 
+#include "codegen/cpu/cpu.h"
 #include "codegen/legalise/rewrite.h"
 #include "ir/syntax.h"
 
@@ -195,5 +196,5 @@ cpu_widen_masks (jit_job *job)
     widen_in_node (&self, node);
   VEC_FOR_EACH (mask, self.retyped)
     (*mask)->type = lanes_of_width (*mask, mask_width (&self.widths, *mask));
-  cpu_finish_pass (job->fn, &self.replacements, &self.dropped);
+  finish_rewriting (job->fn, &self.replacements, &self.dropped);
 }

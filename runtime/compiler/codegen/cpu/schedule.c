@@ -9,6 +9,7 @@
    and stays unless it needs too many registers, for GCC does not reorder to
    save them.  Only runs of nodes with no write among them are reordered.  */
 
+#include "codegen/cpu/cpu.h"
 #include "codegen/legalise/rewrite.h"
 
 typedef struct node_state

@@ -11,6 +11,7 @@
 
 #include "codegen/cpu/select.h"
 
+#include "codegen/cpu/cpu.h"
 #include "codegen/legalise/expand.h"
 
 enum
@@ -296,6 +297,6 @@ select_rule (rewriter *r, ir_node *node)
 void
 cpu_select (jit_job *job)
 {
-  cpu_rewrite (job, select_rule);
-  cpu_hoist (job->fn->body);
+  rewrite_function (job, select_rule);
+  hoist_legal (job->fn->body);
 }

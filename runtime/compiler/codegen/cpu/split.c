@@ -13,6 +13,7 @@
    Others are made once, and then cut or joined.  All slices of a value stand
    where it stood.  */
 
+#include "codegen/cpu/cpu.h"
 #include "codegen/cpu/masks.h"
 #include "codegen/legalise/rewrite.h"
 
@@ -483,5 +484,5 @@ cpu_split (jit_job *job)
                     .pieces = { .arena = job->fn->arena },
                     .scalars = { .arena = job->fn->arena } };
   split_block (&self, job->fn->body->first);
-  cpu_finish_pass (job->fn, &self.scalars, &self.dropped);
+  finish_rewriting (job->fn, &self.scalars, &self.dropped);
 }

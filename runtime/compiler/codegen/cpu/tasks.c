@@ -9,6 +9,7 @@
    register, where an offset would have been part of an instruction.  */
 
 #include "analysis/edit.h"
+#include "codegen/cpu/cpu.h"
 #include "codegen/legalise/rewrite.h"
 #include "scalar/opt.h"
 

@@ -185,17 +185,11 @@ expand_rule (rewriter *r, ir_node *node)
       && ir_operand (node, 0)->op == IR_FTOSI)
     return convert_modulo (r, node);
   if (node->op == IR_TRUNC && ir_is_int (node->type))
-    return !cpu_is_x86 (r->target) ? NULL : x86_narrow_sum (r, node);
+    return NULL;
   if (ir_is_extension (node) || node->op == IR_TRUNC)
     return expand_resize (r->b, node);
   if (shape == IR_SHAPE_CONVERT)
     return expand_conversion (r, node);
   return ir_is_float (ir_operand (node, 0)->type) ? expand_float (r, node)
                                                   : expand_integer (r, node);
-}
-
-void
-cpu_expand (jit_job *job)
-{
-  cpu_rewrite (job, expand_rule);
 }

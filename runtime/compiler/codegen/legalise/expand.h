@@ -1,5 +1,5 @@
-/* The rules of cpu_expand, one for each family of ops.  Each is a
-   rewrite_rule.
+/* Rules that expand what a target lacks, one for each family of ops.  Each is
+   a rewrite_rule.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef DAVIT_CODEGEN_LEGALISE_EXPAND_H
@@ -25,16 +25,13 @@ ir_node *convert_modulo (rewriter *, ir_node *);
 /* Any arithmetic or conversion that takes or gives an f16.  */
 ir_node *expand_half (rewriter *, ir_node *);
 
-/* A `trunc' of a rounded or clamped sum, on x86.  */
-ir_node *x86_narrow_sum (rewriter *, const ir_node *);
-
 /* `gather' and `scatter'.  */
 ir_node *expand_indexed (rewriter *, ir_node *);
 
 /* An `atomic' whose op no instruction has.  */
 ir_node *expand_atomic (ir_builder *, const ir_node *);
 
-/* What the PTX back end uses too.  */
+/* Parts of those rules, for a back end's own.  */
 
 /* `fabs' or `copysign', done on the bits.  */
 ir_node *set_sign (ir_builder *, const ir_node *);

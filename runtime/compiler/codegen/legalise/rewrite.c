@@ -34,13 +34,13 @@ rewrite_block (rewrite_walk *walk, ir_block *block)
 }
 
 void
-cpu_rewrite (jit_job *job, rewrite_rule *rule)
+rewrite_function (jit_job *job, rewrite_rule *rule)
 {
-  cpu_rewrite_in (job, NULL, rule);
+  rewrite_inside (job, NULL, rule);
 }
 
 void
-cpu_rewrite_in (jit_job *job, const ir_nodes *owners, rewrite_rule *rule)
+rewrite_inside (jit_job *job, const ir_nodes *owners, rewrite_rule *rule)
 {
   ir_builder b;
   rewrite_walk walk = { .rewriter = { &b, &job->target, job,
@@ -58,7 +58,7 @@ cpu_rewrite_in (jit_job *job, const ir_nodes *owners, rewrite_rule *rule)
       rewrite_block (&walk, ir_body (*owner));
   else
     rewrite_block (&walk, job->fn->body);
-  cpu_finish_pass (job->fn, &walk.replacements, &walk.replaced);
+  finish_rewriting (job->fn, &walk.replacements, &walk.replaced);
 }
 
 bool
@@ -68,8 +68,8 @@ is_only_for (const rewriter *r, const ir_node *value, const ir_node *user)
 }
 
 void
-cpu_finish_pass (ir_function *fn, const ir_map *replacements,
-                 const ir_nodes *dropped)
+finish_rewriting (ir_function *fn, const ir_map *replacements,
+                  const ir_nodes *dropped)
 {
   VEC_FOR_EACH (node, *dropped)
     ir_remove (*node);
@@ -79,7 +79,7 @@ cpu_finish_pass (ir_function *fn, const ir_map *replacements,
 }
 
 void
-cpu_hoist (ir_block *body)
+hoist_legal (ir_block *body)
 {
   for (ir_node *node = body->first, *next; node; node = next)
     {

@@ -249,9 +249,9 @@ start_entry (const entry_writer *w, ir_node *module, const char *name)
       ir_store (&b, make_offset (&b, values, each->offset), part)->flags
           = IR_PRIVATE;
     }
-  PTX_SERVICE (&b, launch, module, make_string (&b, name),
-               ir_operand (w->launch, 0), ir_i64 (&b, (int64_t)w->launch->imm),
-               values, bytes);
+  IR_CALL_SERVICE (&b, launch, module, make_string (&b, name),
+                   ir_operand (w->launch, 0),
+                   ir_i64 (&b, (int64_t)w->launch->imm), values, bytes);
   ir_remove (w->launch);
 }
 
@@ -270,9 +270,9 @@ emit_launch (jit_job *job, ir_node *launch, const char *name, ir_node *module,
   write_body (&w);
   if (w.refused)
     ptx_decline (job, DAVIT_REASON_OPERATION, w.refused);
-  else if (w.parameter_bytes > PTX_PARAMETER_BYTES
-           || w.shared_bytes > PTX_SHARED_BYTES
-           || w.local_bytes > PTX_LOCAL_BYTES)
+  else if (w.parameter_bytes > GPU_PARAMETER_BYTES
+           || w.shared_bytes > GPU_SHARED_BYTES
+           || w.local_bytes > GPU_LOCAL_BYTES)
     ptx_decline (job, DAVIT_REASON_GPU_LIMIT, launch);
   add_entry (&w, name, text);
   start_entry (&w, module, name);

@@ -281,7 +281,7 @@ log_address (ir_function *fn, ir_node *launch)
     if (node->op == IR_SERVICE && node->imm == member)
       return node;
   ir_builder host = ir_before (fn, launch);
-  return ptx_checked_service (&host, member, 0, NULL);
+  return ir_checked_service (&host, member, 0, NULL);
 }
 
 static void

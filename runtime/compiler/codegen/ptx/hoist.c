@@ -38,7 +38,7 @@ leave_to_host (ir_function *fn, ir_node *launch)
 {
   unsigned bytes = captured_bytes (fn, launch);
   for (ir_node *node = ir_body (launch)->first, *next;
-       node && bytes < PTX_PARAMETER_BYTES / 2; node = next)
+       node && bytes < GPU_PARAMETER_BYTES / 2; node = next)
     {
       next = ir_next_nested (node, ir_body (launch));
       if (is_uniform_in (launch, node) && opt_hoist_before (fn, node, launch))

@@ -18,7 +18,7 @@ ptx_rewrite (jit_job *job, rewrite_rule *rule)
 {
   ir_nodes launches = launches_of (job->fn);
   if (launches.count)
-    cpu_rewrite_in (job, &launches, rule);
+    rewrite_inside (job, &launches, rule);
 }
 
 void
@@ -28,19 +28,6 @@ ptx_decline (jit_job *job, davit_reason reason, const ir_node *culprit)
                                 .reason = reason,
                                 .reason_location = culprit->location,
                                 .lanes = 1 };
-}
-
-ir_node *
-ptx_checked_service (ir_builder *b, size_t member, unsigned count,
-                     ir_node *const *arguments)
-{
-  ir_node *call = ir_emit (b, IR_SERVICE, IR_I64, count, arguments);
-  call->imm = member;
-  ir_builder failed
-      = in_arm (b, ir_if (b, ir_binary_imm (b, IR_EQ, call, 0)), 0);
-  ir_emit (&failed, IR_DECLINE, IR_VOID, 0, NULL)->imm
-      = DAVIT_REASON_GPU_FAILED;
-  return call;
 }
 
 ir_node *

@@ -18,7 +18,7 @@ void ptx_hoist (jit_job *);
 /* Simplifies each launch, and then does that.  */
 void ptx_tidy (jit_job *);
 
-/* Applies RULE inside every launch, as cpu_rewrite does.  */
+/* Applies RULE inside every launch, as rewrite_function does.  */
 void ptx_rewrite (jit_job *, rewrite_rule *rule);
 
 /* Gives the region up, for what stands at CULPRIT.  */
@@ -58,12 +58,5 @@ part_type (ir_type type)
 }
 
 ir_node *make_part (ir_builder *, ir_node *value, unsigned index);
-
-/* Says whether LOOP goes on.  */
-static inline void
-set_go_on (ir_node *loop, ir_node *condition)
-{
-  ir_body (loop)->last->operands.items[0] = condition;
-}
 
 #endif

@@ -76,14 +76,14 @@ through_binary (jit_job *job)
 }
 
 static _Noreturn void
-help (void)
+help (const jit_job *job)
 {
   printf ("%s\nPasses:", usage);
   for (const struct pass *pass = passes; pass < passes_end; pass++)
     printf (" %s", pass->name);
   fputs ("\n\nSteps:", stdout);
   for (davit_step step = DAVIT_STEP_NONE + 1; step < DAVIT_STEP_LIMIT; step++)
-    if (is_loop_step (step))
+    if (step_for (job, step))
       printf (" %s", davit_step_name (step));
   putchar ('\n');
   exit (EXIT_SUCCESS);
@@ -142,7 +142,7 @@ parse_options (int argc, char **argv, driver *d)
     else if (key == 'e')
       d->print_each = true;
     else if (key == 'h')
-      help ();
+      help (&d->job);
     else
       exit (EXIT_FAILURE);
   disable (&d->job, getenv ("DAVIT_DISABLE"), "davit-opt: DAVIT_DISABLE");
@@ -219,8 +219,8 @@ run_pass (driver *d, const struct pass *pass)
 static void
 run_passes (driver *d, char *names)
 {
-  davit_step step = davit_step_find (names);
-  if (is_loop_step (step))
+  const loop_step *step = step_for (&d->job, davit_step_find (names));
+  if (step)
     {
       if (!d->job.outcome.declined)
         run_step_alone (&d->job, step);

@@ -86,14 +86,20 @@ adopt_nest (jit_job *job)
   return n;
 }
 
+const loop_step *
+step_for (const jit_job *job, davit_step id)
+{
+  return shared_steps[id].run ? &shared_steps[id]
+                              : find_step (jit_pipeline (job), id);
+}
+
 void
-run_step_alone (jit_job *job, davit_step step)
+run_step_alone (jit_job *job, const loop_step *step)
 {
   nest *n = adopt_nest (job);
-  const loop_pipeline *pipeline = jit_pipeline (job);
-  if (step == DAVIT_STEP_BORDERS || step == DAVIT_STEP_MAP)
-    run_step (n, pipeline, DAVIT_STEP_FIX_DEPENDENCES);
-  run_step (n, pipeline, step);
+  if (step->id == DAVIT_STEP_BORDERS || step->id == DAVIT_STEP_MAP)
+    run_step (n, SHARED_STEP (FIX_DEPENDENCES));
+  run_step (n, step);
   dependence_release (n);
   VEC_FOR_EACH (record, n->gains.log)
     VEC_PUSH (n->arena, job->outcome.log, *record);

@@ -5,7 +5,7 @@
 #define DAVIT_LOOP_ANALYSIS_LOOP_DEPENDENCES_H
 
 #include "loop/analysis/histograms.h"
-#include "map/cpu/time-tile.h"
+#include "loop/analysis/sweeps.h"
 
 enum
 {
@@ -53,5 +53,8 @@ obstacle thread_obstacle (nest *, const ir_node *loop);
 
 /* Whether LOOP is independent and carries nothing.  */
 bool is_freely_parallel (nest *, const ir_node *loop);
+
+/* Judges every loop, and makes the verdicts final.  */
+void judge_all (nest *);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "abi/variant.h"
 #include "analysis/premise.h"
-#include "driver/passes.h"
+#include "pass/passes.h"
 #include "scalar/opt.h"
 
 static array *
@@ -165,6 +165,17 @@ may_share_memory (const nest *n, const memory_access *a,
              && (!part || !other_part || part == other_part));
 }
 
+bool
+is_written_within (const nest *n, const memory_access *load,
+                   const ir_node *scope)
+{
+  VEC_FOR_EACH (a, n->accesses)
+    if ((*a)->writes && ir_is_inside ((*a)->node, scope)
+        && may_share_memory (n, load, *a))
+      return true;
+  return false;
+}
+
 bounder
 nest_bounder (nest *n)
 {
@@ -319,4 +330,11 @@ holds_op (const ir_node *loop, ir_op op)
     if (node->op == op)
       return true;
   return false;
+}
+
+bool
+is_search (const nest *n, const ir_node *loop)
+{
+  return loop->op == IR_FOR && loop->imm == 1 && !is_counted (loop)
+         && !loops_in (n->arena, ir_body (loop)).count;
 }

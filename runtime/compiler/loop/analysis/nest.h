@@ -186,6 +186,10 @@ access_list accesses_in (nest *, const ir_node *loop, const ir_node *base);
 bool may_share_memory (const nest *, const memory_access *a,
                        const memory_access *b);
 
+/* Whether a store inside SCOPE might change what LOAD reads.  */
+bool is_written_within (const nest *, const memory_access *load,
+                        const ir_node *scope);
+
 /* A bounder for the whole nest.  */
 bounder nest_bounder (nest *);
 
@@ -230,5 +234,8 @@ unsigned node_count (const ir_node *loop);
 
 /* Whether LOOP is a `for' with step 1 and no early exit.  */
 bool is_counted (const ir_node *loop);
+
+/* Whether LOOP is an innermost `for' with step 1 and an early exit.  */
+bool is_search (const nest *, const ir_node *loop);
 
 #endif

@@ -545,3 +545,13 @@ combine_partials (ir_builder *b, const carry_list *carried, ir_node **total,
                                   more[i], total[i]);
     }
 }
+
+carry_list
+prepare_carried (nest *n, ir_node *loop)
+{
+  carry_list carried = classify_carried (n->fn, loop);
+  value_range range = range_of (n->algebra.ranges, ir_counter (loop));
+  bool fits = range.lower > INT32_MIN && range.upper <= INT32_MAX;
+  add_whens (n->fn, loop, &carried, fits ? IR_I32 : IR_I64);
+  return carried;
+}

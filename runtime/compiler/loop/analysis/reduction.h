@@ -4,8 +4,7 @@
 #ifndef DAVIT_LOOP_ANALYSIS_REDUCTION_H
 #define DAVIT_LOOP_ANALYSIS_REDUCTION_H
 
-#include "abi/reason.h"
-#include "ir/build.h"
+#include "loop/analysis/nest.h"
 
 typedef enum carry_kind
 {
@@ -69,5 +68,8 @@ ir_node *partial_start (ir_function *, const carry *, ir_node *initial);
    be vectors.  */
 void combine_partials (ir_builder *, const carry_list *carried,
                        ir_node **total, ir_node *const *more);
+
+/* Classifies what LOOP carries, and adds the whens.  */
+carry_list prepare_carried (nest *, ir_node *loop);
 
 #endif

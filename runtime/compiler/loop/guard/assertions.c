@@ -9,7 +9,8 @@
    there as the source does.  */
 
 #include "analysis/slice.h"
-#include "loop/transform/transform.h"
+#include "loop/analysis/nest.h"
+#include "loop/guard/guards.h"
 
 static bool
 is_fatal (const ir_block *arm)

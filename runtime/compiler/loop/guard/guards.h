@@ -41,4 +41,7 @@ bool find_footprint (nest *, const memory_access *a, interval *);
    depends on what the nest writes.  */
 bool inspect (nest *, ir_node *atom);
 
+/* Makes guards of the assertions that bounds can decide.  */
+void check_assertions_ahead (nest *);
+
 #endif

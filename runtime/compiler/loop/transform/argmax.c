@@ -8,9 +8,9 @@
    The search is then a maximum with its index, which vectors and threads can
    share.  */
 
+#include "analysis/slice.h"
 #include "ir/syntax.h"
 #include "loop/transform/transform.h"
-#include "map/vector/lanes.h"
 
 typedef struct lookup
 {

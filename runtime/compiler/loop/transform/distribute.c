@@ -12,13 +12,14 @@
    A loop that needs such an array is strip-mined first, so that the array does
    not grow with the trip count.  */
 
+#include "analysis/slice.h"
 #include "loop/analysis/dependence.h"
 #include "loop/analysis/loop-dependences.h"
 #include "loop/analysis/reduction.h"
+#include "loop/analysis/stride.h"
 #include "loop/transform/transform.h"
-#include "map/cpu/wavefront.h"
-#include "map/vector/cost.h"
 #include "scalar/strips.h"
+#include "target/cycles.h"
 
 enum
 {

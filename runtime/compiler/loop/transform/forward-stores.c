@@ -9,10 +9,10 @@
    It need not wait for memory, and may be a scan.  Its first iteration goes
    ahead, so that what is loaded at the start is known to be there.  */
 
+#include "analysis/slice.h"
 #include "loop/analysis/loop-dependences.h"
+#include "loop/analysis/stride.h"
 #include "loop/transform/transform.h"
-#include "map/cpu/wavefront.h"
-#include "map/vector/lanes.h"
 
 /* Whether STORE is made in every iteration of LOOP, which writes its array in
    no other way.  */

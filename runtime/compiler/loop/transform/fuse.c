@@ -14,8 +14,8 @@
 
 #include "analysis/alias.h"
 #include "loop/analysis/loop-dependences.h"
+#include "loop/analysis/stride.h"
 #include "loop/transform/transform.h"
-#include "map/vector/lanes.h"
 
 enum
 {

@@ -9,10 +9,11 @@
    memory goes last, after one that reuses what that one loads.  The exception
    is a walk through data that is used once, which stays innermost.  */
 
+#include "analysis/slice.h"
 #include "loop/analysis/dependence.h"
 #include "loop/analysis/loop-dependences.h"
+#include "loop/analysis/stride.h"
 #include "loop/transform/transform.h"
-#include "map/vector/lanes.h"
 #include "scalar/opt.h"
 
 enum
@@ -24,37 +25,6 @@ enum
   /* The sums of so short a row all fit in registers.  */
   SHORT_ROW = 32
 };
-
-/* Whether NODE, in OUTER, could be done again at any time in the iteration. */
-static bool
-can_repeat (nest *n, const ir_node *node, const ir_node *outer)
-{
-  if (node->op == IR_LOAD)
-    return !is_written_within (n, nest_access (n, node), outer);
-  if (node->op != IR_IF)
-    return node->op == IR_YIELD || node->op == IR_ASSUME
-           || (ir_traits (node) & IR_PURE && node->op != IR_CALL);
-  for (unsigned arm = 0; arm < 2; arm++)
-    IR_FOR_EACH_NODE (inside, node->blocks[arm])
-      if (!can_repeat (n, inside, outer))
-        return false;
-  return true;
-}
-
-ir_node *
-perfect_inner (nest *n, const ir_node *outer)
-{
-  ir_node *inner = NULL;
-  IR_FOR_EACH_NODE (node, ir_body (outer))
-    if (!inner && is_counted (node))
-      inner = node;
-    else if (!can_repeat (n, node, outer))
-      return NULL;
-  return inner && is_counted (outer) && !outer->results.count
-                 && !inner->results.count
-             ? inner
-             : NULL;
-}
 
 void
 sink_into (nest *n, ir_node *inner)
@@ -74,14 +44,6 @@ has_crossing_dependence (nest *n, const ir_node *outer, const ir_node *inner)
   meeting crossing = { outer, .distances = { { outer, 1, UNLIMITED },
                                              { inner, -UNLIMITED, -1 } } };
   return find_dependence (n, NULL, crossing);
-}
-
-bool
-is_parallel_throughout (nest *n, const ir_node *outer, const ir_node *inner)
-{
-  meeting apart = { outer, .distances = { { inner, 1, UNLIMITED } } };
-  return is_independent (judge (n, inner))
-         && !find_dependence (n, NULL, apart);
 }
 
 static void

@@ -8,7 +8,10 @@
 
    A value that would be the same in each copy is computed once.  */
 
-#include "map/cpu/tile.h"
+#include "loop/transform/jam.h"
+
+#include "analysis/slice.h"
+#include "loop/analysis/nest.h"
 
 typedef struct jammer
 {

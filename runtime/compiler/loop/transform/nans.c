@@ -9,8 +9,9 @@
    That is how C multiplies complex numbers.  The loop writes nothing, so it
    can run twice, and a NaN that gets into the sum stays there.  */
 
+#include "analysis/slice.h"
+#include "loop/analysis/estimate.h"
 #include "loop/transform/transform.h"
-#include "map/vector/lanes.h"
 
 enum
 {

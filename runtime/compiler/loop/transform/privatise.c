@@ -10,12 +10,12 @@
    local.  */
 
 #include "analysis/edit.h"
-#include "driver/passes.h"
 #include "loop/analysis/dependence.h"
 #include "loop/analysis/fills.h"
 #include "loop/analysis/loop-dependences.h"
 #include "loop/guard/locals.h"
 #include "loop/transform/transform.h"
+#include "pass/passes.h"
 
 enum
 {

@@ -8,10 +8,10 @@
 
    A GPU's tiles in time need all sweeps to have one shape.  */
 
+#include "analysis/edit.h"
 #include "loop/analysis/delinearise.h"
+#include "loop/analysis/stride.h"
 #include "loop/transform/transform.h"
-#include "map/cpu/threads.h"
-#include "map/vector/lanes.h"
 
 enum
 {

@@ -8,11 +8,11 @@
    A delay line, or a flag for the last character, then no longer orders the
    iterations.  */
 
+#include "analysis/slice.h"
 #include "loop/analysis/loop-dependences.h"
 #include "loop/analysis/reduction.h"
 #include "loop/transform/transform.h"
-#include "map/vector/cost.h"
-#include "map/vector/lanes.h"
+#include "target/cycles.h"
 
 enum
 {

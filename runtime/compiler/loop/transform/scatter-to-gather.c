@@ -8,10 +8,11 @@
    Each element still gets its terms in the order of i.  But the outer loop is
    now parallel, and the sum can stay in a register.  */
 
+#include "analysis/edit.h"
 #include "loop/analysis/dependence.h"
 #include "loop/analysis/loop-dependences.h"
+#include "loop/analysis/stride.h"
 #include "loop/transform/transform.h"
-#include "map/vector/lanes.h"
 #include "scalar/opt.h"
 
 enum

@@ -9,8 +9,9 @@
    Each sums along another loop, so no one order suits both.  The two share
    nothing that is written, and each works out for itself what it needs.  */
 
+#include "analysis/slice.h"
+#include "loop/analysis/stride.h"
 #include "loop/transform/transform.h"
-#include "map/vector/lanes.h"
 
 enum
 {

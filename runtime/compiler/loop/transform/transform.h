@@ -8,9 +8,7 @@
 #define DAVIT_LOOP_TRANSFORM_TRANSFORM_H
 
 #include "loop/analysis/nest.h"
-
-/* Makes guards of the assertions that bounds can decide.  */
-void check_assertions_ahead (nest *);
+#include "loop/analysis/perfect.h"
 
 /* Makes integer sums of those of doubles that never round.  */
 void sum_whole_numbers (nest *);
@@ -97,19 +95,11 @@ void normalise_windows (nest *);
 /* The same in BLOCK alone.  Returns whether it found any.  */
 bool normalise_windows_in (nest *, const ir_block *block);
 
-/* Gives the first and last iterations of a parallel loop, where clamps and
-   edge tests act, loops of their own.  The verdicts must be final.  */
-void split_borders (nest *);
-
-/* The one loop in OUTER, if all else there is cheap and could be done inside
-   it instead, and neither carries anything; else null.  */
-ir_node *perfect_inner (nest *, const ir_node *outer);
-
 /* Moves into INNER, which is that loop, all that its bounds do not need.  */
 void sink_into (nest *, ir_node *inner);
 
-/* Whether INNER's iterations stay independent across those of OUTER.  */
-bool is_parallel_throughout (nest *, const ir_node *outer,
-                             const ir_node *inner);
+/* Unrolls a loop over the colours of a red-black sweep, say, so that the time
+   loop around it has plain sweeps.  */
+void unroll_phases (nest *);
 
 #endif

@@ -13,11 +13,12 @@
    part is a reduction that may be reordered, as in dynamic programming over
    intervals, it also goes ahead of whatever else updates its element.  */
 
+#include "analysis/slice.h"
 #include "loop/analysis/dependence.h"
 #include "loop/analysis/loop-dependences.h"
 #include "loop/analysis/reduction.h"
+#include "loop/analysis/stride.h"
 #include "loop/transform/transform.h"
-#include "map/vector/lanes.h"
 
 enum
 {

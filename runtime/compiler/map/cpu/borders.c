@@ -9,6 +9,8 @@
    the counter.  If that is near an end of the loop, the outcome is constant
    over the rest, which then has neither gathers nor masks.  */
 
+#include "map/cpu/borders.h"
+
 #include "analysis/slice.h"
 #include "loop/analysis/loop-dependences.h"
 #include "loop/transform/transform.h"

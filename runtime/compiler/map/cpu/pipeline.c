@@ -6,51 +6,54 @@
 #include "loop/guard/checked-loads.h"
 #include "loop/guard/locals.h"
 #include "loop/optimise.h"
+#include "map/cpu/borders.h"
 #include "map/cpu/plan.h"
 #include "scalar/opt.h"
 
+static const loop_step borders = { DAVIT_STEP_BORDERS, .run = split_borders };
+
 /* clang-format off */
-static const davit_step normalise[] = {
-  DAVIT_STEP_UNROLL_ROTATION,
-  DAVIT_STEP_WINDOWS,
-  DAVIT_STEP_HOIST_INDICES,
-  DAVIT_STEP_UNFLATTEN,
-  DAVIT_STEP_NONE,
+static step_list normalise = {
+  SHARED_STEP (UNROLL_ROTATION),
+  SHARED_STEP (WINDOWS),
+  SHARED_STEP (HOIST_INDICES),
+  SHARED_STEP (UNFLATTEN),
+  NULL,
 };
 
-static const davit_step guard[] = {
-  DAVIT_STEP_WRAP_GUARDS,
-  DAVIT_STEP_CHECKED_LOADS,
-  DAVIT_STEP_OVERLAP_GUARDS,
-  DAVIT_STEP_NONE,
+static step_list guard = {
+  SHARED_STEP (WRAP_GUARDS),
+  SHARED_STEP (CHECKED_LOADS),
+  SHARED_STEP (OVERLAP_GUARDS),
+  NULL,
 };
 
-static const davit_step transform[] = {
-  DAVIT_STEP_NARROW_GUARDS,
-  DAVIT_STEP_ASSERTIONS,
-  DAVIT_STEP_INTEGER_SUMS,
-  DAVIT_STEP_MASKS,
-  DAVIT_STEP_STRIDES,
-  DAVIT_STEP_REDUNDANT_ACCESSES,
-  DAVIT_STEP_REMATERIALISE,
-  DAVIT_STEP_ARGMAX,
-  DAVIT_STEP_PRIVATISE,
-  DAVIT_STEP_UNROLL_PHASES,
-  DAVIT_STEP_TRIANGLES,
-  DAVIT_STEP_SPLIT,
-  DAVIT_STEP_SEPARATE,
-  DAVIT_STEP_DISTRIBUTE,
-  DAVIT_STEP_SCATTER_TO_GATHER,
-  DAVIT_STEP_INTERCHANGE,
-  DAVIT_STEP_FUSE,
-  DAVIT_STEP_SCALAR_REPLACE,
-  DAVIT_STEP_NANS,
-  DAVIT_STEP_FORWARD_STORES,
-  DAVIT_STEP_EXTREMES,
-  DAVIT_STEP_DEFER_STORES,
-  DAVIT_STEP_FIX_DEPENDENCES,
-  DAVIT_STEP_BORDERS,
-  DAVIT_STEP_NONE,
+static step_list transform = {
+  SHARED_STEP (NARROW_GUARDS),
+  SHARED_STEP (ASSERTIONS),
+  SHARED_STEP (INTEGER_SUMS),
+  SHARED_STEP (MASKS),
+  SHARED_STEP (STRIDES),
+  SHARED_STEP (REDUNDANT_ACCESSES),
+  SHARED_STEP (REMATERIALISE),
+  SHARED_STEP (ARGMAX),
+  SHARED_STEP (PRIVATISE),
+  SHARED_STEP (UNROLL_PHASES),
+  SHARED_STEP (TRIANGLES),
+  SHARED_STEP (SPLIT),
+  SHARED_STEP (SEPARATE),
+  SHARED_STEP (DISTRIBUTE),
+  SHARED_STEP (SCATTER_TO_GATHER),
+  SHARED_STEP (INTERCHANGE),
+  SHARED_STEP (FUSE),
+  SHARED_STEP (SCALAR_REPLACE),
+  SHARED_STEP (NANS),
+  SHARED_STEP (FORWARD_STORES),
+  SHARED_STEP (EXTREMES),
+  SHARED_STEP (DEFER_STORES),
+  SHARED_STEP (FIX_DEPENDENCES),
+  &borders,
+  NULL,
 };
 /* clang-format on */
 
@@ -113,5 +116,7 @@ map_region (jit_job *job)
   report_gains (job, &total);
 }
 
+static const loop_step map = { DAVIT_STEP_MAP, .run = map_nest };
+
 const loop_pipeline cpu_pipeline
-    = { &cpu_device, normalise, guard, transform, map_nest, map_region };
+    = { &cpu_device, normalise, guard, transform, &map, map_region };

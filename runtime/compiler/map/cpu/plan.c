@@ -34,45 +34,6 @@ static const double margin = 1.08, sifting_margin = 1.5;
 
 static const double light_cycles_a_byte = 0.2;
 
-/* Adds to the verdict on a serial LOOP what can be done with the one in it. */
-static void
-judge_pair (nest *n, const ir_node *loop, verdict *v)
-{
-  ir_node *inner = v->obstacle.reason ? perfect_inner (n, loop) : NULL;
-  v->skew = -1;
-  if (!inner || ir_is_inside (ir_lower (inner), loop)
-      || ir_is_inside (ir_upper (inner), loop))
-    return;
-  if (is_parallel_throughout (n, loop, inner))
-    v->parallel_inner = inner;
-  else if (judge (n, inner)->obstacle.reason
-           && !loops_in (n->arena, ir_body (inner)).count
-           && jit_enabled (n->job, DAVIT_STEP_WAVEFRONT))
-    v->skew = find_skew (n, loop, inner);
-}
-
-static void
-judge_in (nest *n, const ir_block *block)
-{
-  ir_nodes loops = loops_in (n->arena, block);
-  VEC_FOR_EACH (loop, loops)
-    {
-      verdict *v = (verdict *)judge (n, *loop);
-      judge_pair (n, *loop, v);
-      if (v->obstacle.reason && !v->parallel_inner
-          && jit_enabled (n->job, DAVIT_STEP_TIME_TILE))
-        v->steps = find_time_steps (n, *loop);
-      judge_in (n, ir_body (*loop));
-    }
-}
-
-void
-judge_all (nest *n)
-{
-  judge_in (n, nest_body (n));
-  n->verdicts_final = true;
-}
-
 /* Vectors.  */
 
 static bool

@@ -7,6 +7,7 @@
 #include "loop/analysis/loop-dependences.h"
 #include "map/cpu/diagonal.h"
 #include "map/cpu/tile.h"
+#include "map/cpu/time-tile.h"
 #include "map/vector/vectorise.h"
 
 typedef struct loop_plan
@@ -30,9 +31,6 @@ typedef struct loop_plan
   diagonal wave;
   VEC (struct loop_plan *) inner; /* Unless LOOP is vectorised or tiled.  */
 } loop_plan;
-
-/* Judges every loop, and makes the verdicts final.  */
-void judge_all (nest *);
 
 /* Plans LOOP and all inside it.  */
 loop_plan *plan_loop (nest *, ir_node *loop);

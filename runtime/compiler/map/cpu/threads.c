@@ -18,77 +18,8 @@ enum
   CHUNKS_PER_THREAD = 4,
   UNEVEN_CHUNKS_PER_THREAD = 32,
   /* Partial results lie on the caller's stack.  */
-  MAX_PARTIALS = 128,
-  GUESSED_TRIPS = 32,
-  CALL_WORK = 30,
-  DIVISION_WORK = 6
+  MAX_PARTIALS = 128
 };
-
-int64_t
-operations_in (const ir_node *node)
-{
-  if (node->op == IR_CALL)
-    return CALL_WORK;
-  return node->op == IR_FDIV || node->op == IR_SQRT
-                 || (is_division (node) && ir_traits (node) & IR_TRAPS)
-             ? DIVISION_WORK
-             : 1;
-}
-
-ir_node *
-emit_trips (bounder *bd, const ir_node *loop)
-{
-  algebra *al = bd->algebra;
-  ir_builder *b = &bd->b;
-  const poly *trips = loop->op == IR_FOR ? trip_count (al, loop) : NULL;
-  const poly *most = upper_bound (bd, trips, domain_of (al, loop->block));
-  if (!most)
-    return ir_i64 (b, GUESSED_TRIPS);
-  ir_node *count = ir_binary_imm (b, IR_SMAX, poly_emit (b, most, NULL), 0);
-  if (!ir_is_const (ir_go_on (loop), 1))
-    return ir_binary_imm (b, IR_SMIN, count, GUESSED_TRIPS);
-  return poly_varies (trips, bd->scope) ? ir_binary_imm (
-             b, IR_LSHR, ir_binary_imm (b, IR_ADD, count, 1), 1)
-                                        : count;
-}
-
-static ir_node *
-emit_block_work (bounder *bd, const ir_block *block)
-{
-  ir_builder *b = &bd->b;
-  int64_t straight = 0;
-  ir_node *nested = ir_i64 (b, 0);
-  IR_FOR_EACH_NODE (node, block)
-    {
-      straight += operations_in (node);
-      for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
-        {
-          ir_node *inner = emit_block_work (bd, node->blocks[i]);
-          if (ir_is_loop (node))
-            inner = ir_binary (b, IR_MUL, inner, emit_trips (bd, node));
-          nested = ir_binary (b, IR_ADD, nested, inner);
-        }
-    }
-  return ir_binary_imm (b, IR_ADD, nested, straight);
-}
-
-ir_node *
-emit_work (nest *n, ir_node *loop)
-{
-  bounder bd = bounder_for (&n->algebra, loop);
-  return ir_binary (&bd.b, IR_MUL, emit_trips (&bd, loop),
-                    emit_block_work (&bd, ir_body (loop)));
-}
-
-bool
-is_uneven (nest *n, const ir_node *loop)
-{
-  node_set varying = varying_in (n->arena, loop);
-  IR_FOR_EACH_NESTED (node, ir_body (loop))
-    if (ir_is_loop (node) && set_has (&varying, node))
-      return true;
-  return false;
-}
 
 /* Sets the number of chunks and their length.  */
 static void
@@ -129,13 +60,6 @@ emit_split (ir_builder *b, ir_node *trips, const thread_plan *plan,
   *chunks
       = ir_merge (b->fn, if_pays, ceiling_quotient (&in, trips, each), one);
   *length = ir_merge (b->fn, if_pays, each, trips);
-}
-
-ir_node *
-known_within (ir_builder *b, ir_node *value, ir_int lower, ir_int upper)
-{
-  return IR_EMIT (b, IR_ASSUME, IR_I64, value, ir_const (b->fn, IR_I64, lower),
-                  ir_const (b->fn, IR_I64, upper));
 }
 
 void
@@ -227,14 +151,4 @@ run_on_threads (nest *n, ir_node *loop, const thread_plan *plan)
   use_copies (n, &plan->histograms, parallel, loop);
   if (plan->carried.count)
     pass_on_results (n, parallel, loop, &plan->carried);
-}
-
-carry_list
-prepare_carried (nest *n, ir_node *loop)
-{
-  carry_list carried = classify_carried (n->fn, loop);
-  value_range range = range_of (n->algebra.ranges, ir_counter (loop));
-  bool fits = range.lower > INT32_MIN && range.upper <= INT32_MAX;
-  add_whens (n->fn, loop, &carried, fits ? IR_I32 : IR_I64);
-  return carried;
 }

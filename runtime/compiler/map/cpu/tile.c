@@ -13,6 +13,7 @@
 
 #include "map/cpu/tile.h"
 
+#include "loop/transform/jam.h"
 #include "map/vector/vectorise.h"
 #include "scalar/opt.h"
 

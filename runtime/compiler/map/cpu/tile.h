@@ -26,10 +26,6 @@ access_list repeated_loads (const lane_view *view);
    points them there.  Vectorising then lays that out lane by lane.  */
 void pack_in_lanes (nest *, ir_node *loop, const access_list *loads);
 
-/* Replaces LOOP, which is independent, carries nothing and has a constant
-   number of iterations, by all of them run in step.  */
-void jam (ir_function *, ir_node *loop);
-
 typedef struct tile_plan
 {
   unsigned rows, lanes;

@@ -16,13 +16,13 @@
 #include "map/cpu/wavefront.h"
 
 #include "loop/analysis/dependence.h"
+#include "loop/transform/jam.h"
 #include "loop/transform/transform.h"
 #include "map/cpu/threads.h"
 #include "map/cpu/tile.h"
 
 enum
 {
-  MAX_SKEW = 2,
   TILE_ROWS = 48,
   NARROWEST_TILE = 32,
 
@@ -30,20 +30,6 @@ enum
   FLOAT_BAND = 6,
   INTEGER_BAND = 3
 };
-
-int
-find_skew (nest *n, const ir_node *rows, const ir_node *columns)
-{
-  for (int skew = 0; skew <= MAX_SKEW; skew++)
-    {
-      meeting ahead
-          = { rows, .distances = { { rows, 1, UNLIMITED },
-                                   { columns, -UNLIMITED, -skew - 1 } } };
-      if (!find_dependence (n, NULL, ahead))
-        return skew;
-    }
-  return -1;
-}
 
 typedef struct wave
 {

@@ -3,7 +3,7 @@
 
 #include "map/gpu/access.h"
 
-#include "map/vector/lanes.h"
+#include "loop/analysis/stride.h"
 
 static touched
 touched_by_node (const ir_node *node)

@@ -14,7 +14,7 @@
 
 #include "abi/device.h"
 #include "analysis/slice.h"
-#include "codegen/ptx/ptx.h"
+#include "ir/service.h"
 #include "loop/analysis/fills.h"
 #include "loop/guard/guards.h"
 #include "map/gpu/access.h"
@@ -378,8 +378,8 @@ map_buffers (buffer_set *set)
 
   ir_node *workload = describe_workload (n);
   ir_builder b = ir_before (n->fn, nest_body (n)->first);
-  set->mapping
-      = PTX_SERVICE (&b, map, records, ir_i64 (&b, set->all.count), workload);
+  set->mapping = IR_CALL_SERVICE (&b, map, records,
+                                  ir_i64 (&b, set->all.count), workload);
   VEC_FOR_EACH (each, set->all)
     {
       int64_t at = ((*each)->number - 1) * size

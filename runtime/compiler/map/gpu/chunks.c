@@ -16,9 +16,8 @@
 
 #include "abi/device.h"
 #include "analysis/slice.h"
-#include "codegen/ptx/ptx.h"
+#include "ir/service.h"
 #include "loop/guard/guards.h"
-#include "map/cpu/threads.h"
 #include "map/gpu/contraction.h"
 #include "map/gpu/parallel.h"
 #include "map/gpu/workload.h"
@@ -176,7 +175,7 @@ start_leg (buffer_set *set, ir_builder b, ir_node *wanted, ir_node *loop,
       SET_MEMBER (&b, record, written_lower, later.lower);
       SET_MEMBER (&b, record, written_upper, later.upper);
     }
-  PTX_SERVICE (&b, start_leg, records, ir_i64 (&b, set->all.count));
+  IR_CALL_SERVICE (&b, start_leg, records, ir_i64 (&b, set->all.count));
 }
 
 /* Announces the accesses ahead of LOOP, if there are any.  */

@@ -15,7 +15,6 @@
 #include "map/gpu/contraction.h"
 
 #include "analysis/slice.h"
-#include "map/cpu/threads.h"
 #include "map/gpu/access.h"
 #include "map/gpu/tiling.h"
 

@@ -14,8 +14,8 @@
 #include "map/gpu/cooperative.h"
 
 #include "analysis/edit.h"
+#include "loop/analysis/estimate.h"
 #include "loop/transform/transform.h"
-#include "map/cpu/threads.h"
 #include "map/gpu/access.h"
 #include "map/gpu/reduce.h"
 #include "map/gpu/shares.h"

@@ -6,9 +6,9 @@
 
 #include "map/gpu/halo.h"
 
-#include "codegen/ptx/ptx.h"
-#include "map/cpu/threads.h"
+#include "loop/analysis/estimate.h"
 #include "map/gpu/parallel.h"
+#include "target/gpu.h"
 
 enum
 {
@@ -120,7 +120,7 @@ choose_patch (round_plan *plan)
   plan->size[ACROSS] = s->has_rows ? 2 : points < 16 ? points : 16;
   plan->size[DOWN] = s->has_rows ? points / 2 : 1;
   return points >= FEWEST_POINTS && is_light (s, weight)
-         && exchanged_bytes (s, plan->size) <= PTX_SHARED_BYTES;
+         && exchanged_bytes (s, plan->size) <= GPU_SHARED_BYTES;
 }
 
 static bool

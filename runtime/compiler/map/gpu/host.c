@@ -15,10 +15,11 @@
 #include "abi/device.h"
 #include "analysis/alias.h"
 #include "analysis/slice.h"
-#include "codegen/ptx/ptx.h"
+#include "ir/service.h"
 #include "loop/guard/guards.h"
 #include "map/gpu/access.h"
 #include "scalar/opt.h"
+#include "target/gpu.h"
 
 enum
 {
@@ -78,7 +79,7 @@ keep_values_on_device (ir_function *fn)
         set_add (&on_device, node);
       VEC_FOR_EACH (operand, node->operands)
         if (set_has (&on_device, *operand) && ir_can_speculate (node)
-            && node->op != IR_CALL && !ptx_obstacle (fn, node))
+            && node->op != IR_CALL && !gpu_obstacle (fn, node))
           set_add (&on_device, node);
       if (node->op != IR_LAUNCH)
         continue;
@@ -105,14 +106,14 @@ go_through_libdavit (ir_function *fn, ir_node *access)
   if (access->op == IR_STORE)
     {
       set_field (&b, cell, 0, ir_operand (access, 1));
-      PTX_SERVICE (&b, write, cell, address, size);
+      IR_CALL_SERVICE (&b, write, cell, address, size);
     }
   else
     {
       if (pointer_base (address)->op == IR_LOCAL)
-        PTX_SERVICE (&b, fetch, cell, address, size);
+        IR_CALL_SERVICE (&b, fetch, cell, address, size);
       else
-        PTX_SERVICE (&b, read, cell, address, size);
+        IR_CALL_SERVICE (&b, read, cell, address, size);
       ir_replace (access, ir_load (&b, type, cell));
     }
   ir_remove (access);
@@ -135,7 +136,8 @@ take_from_pool (reserver *r, ir_builder *b, int64_t bytes)
   if (!r->pool)
     {
       ir_builder start = ir_before (r->fn, r->fn->body->first);
-      r->pool = PTX_SERVICE (&start, reserve, ir_i64 (b, 0), ir_i64 (b, 0));
+      r->pool
+          = IR_CALL_SERVICE (&start, reserve, ir_i64 (b, 0), ir_i64 (b, 0));
     }
   int64_t offset = r->pool_bytes;
   r->pool_bytes += (bytes + POOL_ALIGNMENT) & -POOL_ALIGNMENT;
@@ -155,8 +157,8 @@ reserve_in (reserver *r, const ir_block *block, int64_t first_free)
         ir_node *address
             = size->op == IR_CONST
                   ? take_from_pool (r, &b, (int64_t)size->imm)
-                  : PTX_SERVICE (&b, reserve, ir_i64 (&b, first_free),
-                                 ir_binary_imm (&b, IR_SMAX, size, 1));
+                  : IR_CALL_SERVICE (&b, reserve, ir_i64 (&b, first_free),
+                                     ir_binary_imm (&b, IR_SMAX, size, 1));
         first_free += size->op != IR_CONST;
         r->ran_out |= first_free > DAVIT_DEVICE_BUFFERS;
         ir_replace (node, ir_convert (&b, IR_BITCAST, IR_PTR, address));

@@ -6,11 +6,7 @@
 
 #include "loop/analysis/nest.h"
 #include "loop/analysis/reduction.h"
-
-enum
-{
-  WARP = 32
-};
+#include "target/gpu.h"
 
 typedef struct kernel
 {

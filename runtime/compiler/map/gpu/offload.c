@@ -22,43 +22,43 @@
 #include "map/gpu/skew.h"
 
 /* clang-format off */
-static const davit_step normalise[] = {
-  DAVIT_STEP_UNROLL_ROTATION,
-  DAVIT_STEP_WINDOWS,
-  DAVIT_STEP_HOIST_INDICES,
-  DAVIT_STEP_UNFLATTEN,
-  DAVIT_STEP_NONE,
+static step_list normalise = {
+  SHARED_STEP (UNROLL_ROTATION),
+  SHARED_STEP (WINDOWS),
+  SHARED_STEP (HOIST_INDICES),
+  SHARED_STEP (UNFLATTEN),
+  NULL,
 };
 
-static const davit_step guard[] = {
-  DAVIT_STEP_WRAP_GUARDS,
-  DAVIT_STEP_OVERLAP_GUARDS,
-  DAVIT_STEP_NONE,
+static step_list guard = {
+  SHARED_STEP (WRAP_GUARDS),
+  SHARED_STEP (OVERLAP_GUARDS),
+  NULL,
 };
 
 /* A GPU's threads each make their own tests, and it pays for every launch.  So
    it has none of the steps that cut loops to keep lanes in step.  */
-static const davit_step transform[] = {
-  DAVIT_STEP_NARROW_GUARDS,
-  DAVIT_STEP_ASSERTIONS,
-  DAVIT_STEP_INTEGER_SUMS,
-  DAVIT_STEP_STRIDES,
-  DAVIT_STEP_REDUNDANT_ACCESSES,
-  DAVIT_STEP_REMATERIALISE,
-  DAVIT_STEP_ARGMAX,
-  DAVIT_STEP_PRIVATISE,
-  DAVIT_STEP_REFOLD,
-  DAVIT_STEP_TRIANGLES,
-  DAVIT_STEP_SPLIT,
-  DAVIT_STEP_SEPARATE,
-  DAVIT_STEP_DISTRIBUTE,
-  DAVIT_STEP_SCATTER_TO_GATHER,
-  DAVIT_STEP_INTERCHANGE,
-  DAVIT_STEP_FUSE,
-  DAVIT_STEP_SCALAR_REPLACE,
-  DAVIT_STEP_EXTREMES,
-  DAVIT_STEP_FIX_DEPENDENCES,
-  DAVIT_STEP_NONE,
+static step_list transform = {
+  SHARED_STEP (NARROW_GUARDS),
+  SHARED_STEP (ASSERTIONS),
+  SHARED_STEP (INTEGER_SUMS),
+  SHARED_STEP (STRIDES),
+  SHARED_STEP (REDUNDANT_ACCESSES),
+  SHARED_STEP (REMATERIALISE),
+  SHARED_STEP (ARGMAX),
+  SHARED_STEP (PRIVATISE),
+  SHARED_STEP (REFOLD),
+  SHARED_STEP (TRIANGLES),
+  SHARED_STEP (SPLIT),
+  SHARED_STEP (SEPARATE),
+  SHARED_STEP (DISTRIBUTE),
+  SHARED_STEP (SCATTER_TO_GATHER),
+  SHARED_STEP (INTERCHANGE),
+  SHARED_STEP (FUSE),
+  SHARED_STEP (SCALAR_REPLACE),
+  SHARED_STEP (EXTREMES),
+  SHARED_STEP (FIX_DEPENDENCES),
+  NULL,
 };
 /* clang-format on */
 
@@ -119,9 +119,9 @@ try_as_one_thread (jit_job *job, ir_node *loop, bool unguarded)
 {
   nest n = start_nest (job, &gpu_device, unguarded);
   ir_node *wrapper = open_stage (&n, loop);
-  run_steps (&n, &gpu_pipeline, normalise);
+  run_steps (&n, normalise);
   if (!(job->signature.flags & DAVIT_SIGNATURE_SERIAL))
-    run_steps (&n, &gpu_pipeline, guard);
+    run_steps (&n, guard);
   obstacle problem = n.hopeless;
   n.verdicts_final = true;
   IR_FOR_EACH_NESTED (node, nest_body (&n))
@@ -201,5 +201,7 @@ map_region (jit_job *job)
     decline (job, problem);
 }
 
+static const loop_step map = { DAVIT_STEP_MAP, .run = map_nest };
+
 const loop_pipeline gpu_pipeline
-    = { &gpu_device, normalise, guard, transform, map_nest, map_region };
+    = { &gpu_device, normalise, guard, transform, &map, map_region };

@@ -11,7 +11,6 @@
 
 #include "map/gpu/patch.h"
 
-#include "map/cpu/threads.h"
 #include "map/gpu/access.h"
 
 frame

@@ -6,8 +6,6 @@
 
 #include "map/gpu/reduce.h"
 
-#include "map/cpu/threads.h"
-
 enum
 {
   FINAL_THREADS = 1024

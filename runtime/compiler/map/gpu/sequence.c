@@ -11,12 +11,12 @@
 #include "map/gpu/sequence.h"
 
 #include "analysis/slice.h"
-#include "codegen/ptx/ptx.h"
 #include "loop/guard/locals.h"
 #include "map/gpu/kernel.h"
 #include "map/gpu/launch.h"
 #include "map/gpu/parallel.h"
 #include "map/gpu/shares.h"
+#include "target/gpu.h"
 
 /* Neighbouring nodes that are to run as one thread.  */
 typedef struct stretch
@@ -101,7 +101,7 @@ add_to_stretch (stretch *s, ir_node *node)
 static davit_reason
 obstacle_in (const nest *n, const ir_node *node)
 {
-  return node->op == IR_LOCAL ? DAVIT_REASON_NONE : ptx_obstacle (n->fn, node);
+  return node->op == IR_LOCAL ? DAVIT_REASON_NONE : gpu_obstacle (n->fn, node);
 }
 
 /* The host can work out a time step's `sin (t)', say.  */

@@ -9,8 +9,8 @@
 #include "map/gpu/shares.h"
 
 #include "analysis/slice.h"
+#include "loop/analysis/stride.h"
 #include "map/gpu/access.h"
-#include "map/vector/lanes.h"
 
 enum
 {

@@ -14,8 +14,7 @@
 #include "map/gpu/spread.h"
 
 #include "analysis/edit.h"
-#include "map/cpu/threads.h"
-#include "map/cpu/tile.h"
+#include "loop/transform/jam.h"
 
 typedef struct spreader
 {

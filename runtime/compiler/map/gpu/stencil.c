@@ -13,11 +13,10 @@
 
 #include <stdlib.h>
 
-#include "codegen/ptx/ptx.h"
 #include "loop/analysis/delinearise.h"
 #include "loop/analysis/loop-dependences.h"
 #include "map/gpu/access.h"
-#include "map/vector/lanes.h"
+#include "target/gpu.h"
 
 /* Fields.  */
 
@@ -415,7 +414,7 @@ static bool
 can_run_in_tiles (nest *n, const ir_node *loop)
 {
   IR_FOR_EACH_NESTED (node, ir_body (loop))
-    if (node->op == IR_LOCAL || ptx_obstacle (n->fn, node))
+    if (node->op == IR_LOCAL || gpu_obstacle (n->fn, node))
       return false;
   return is_counted (loop) && !loop->results.count && !n->unguarded
          && !(ir_nested_traits (loop) & IR_EFFECT);

@@ -3,9 +3,9 @@
 
 #include "map/gpu/tiling.h"
 
-#include "codegen/ptx/ptx.h"
+#include "analysis/slice.h"
 #include "map/gpu/access.h"
-#include "map/vector/lanes.h"
+#include "target/gpu.h"
 
 enum
 {
@@ -219,7 +219,7 @@ allot_memory (tiling *t, kernel *k, const band *it)
   t->depth = t->side[ROWS] < MAX_SIDE || t->widest <= 4 ? MAX_DEPTH
              : runs_alone (t)                           ? MAX_DEPTH / 2
                                                         : MIN_DEPTH;
-  while (t->depth > MIN_DEPTH && shared_bytes (t) > PTX_SHARED_BYTES)
+  while (t->depth > MIN_DEPTH && shared_bytes (t) > GPU_SHARED_BYTES)
     t->depth /= 2;
   for (operand *o = t->operands; o < t->operands + t->operand_count; o++)
     {

@@ -3,11 +3,11 @@
 
 #include "map/gpu/traffic.h"
 
+#include "loop/analysis/estimate.h"
+#include "loop/analysis/stride.h"
 #include "map/gpu/access.h"
 #include "map/gpu/kernel.h"
 #include "map/gpu/parallel.h"
-#include "map/vector/cost.h"
-#include "map/vector/lanes.h"
 
 enum
 {

@@ -6,8 +6,8 @@
 #include <stddef.h>
 
 #include "abi/device.h"
+#include "loop/analysis/estimate.h"
 #include "loop/guard/guards.h"
-#include "map/cpu/threads.h"
 #include "map/gpu/parallel.h"
 
 typedef struct load

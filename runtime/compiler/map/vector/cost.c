@@ -7,18 +7,13 @@
 
 #include "map/vector/cost.h"
 
-#include "codegen/cpu/cpu.h"
-
 enum
 {
-  UNKNOWN_TRIPS = 256,
-  UNKNOWN_WHILE_TRIPS = 24,
   CACHE_LINE = 64
 };
 
-static const double simple_op = 0.35, vector_op = 0.5, branch = 2,
-                    loop_overhead = 1;
-static const double library_call = 25, new_line = 4, further_line = 1.5;
+static const double vector_op = 0.5, loop_overhead = 1;
+static const double new_line = 4, further_line = 1.5;
 static const double gathered_lane = 1.3, scattered_lane = 2, stalled_load = 30;
 
 static const double load_latency = 5, gather_latency = 35, misprediction = 12;
@@ -31,54 +26,6 @@ static double
 larger (double a, double b)
 {
   return a > b ? a : b;
-}
-
-double
-scalar_cycles (const ir_node *node)
-{
-  if (node->op == IR_CALL)
-    return library_call;
-  if (node->op == IR_FDIV || node->op == IR_SQRT)
-    return node->type == IR_F32 ? 4 : 6;
-  if (is_division (node))
-    return ir_operand (node, 1)->op == IR_CONST ? 2 : 6;
-  if (node->op == IR_IF)
-    return branch;
-  if (node->op == IR_YIELD || node->op == IR_ASSUME || node->op == IR_SEXT
-      || node->op == IR_ZEXT || node->op == IR_TRUNC)
-    return 0;
-  return node->op == IR_STORE ? 1 : ir_is_float (node->type) ? 0.5 : simple_op;
-}
-
-static double
-latency (const ir_node *node)
-{
-  if (node->op == IR_FDIV || node->op == IR_SQRT || is_division (node))
-    return 14;
-  if (node->op == IR_CALL)
-    return library_call;
-  return ir_is_float (node->type) || node->op == IR_MUL ? 3.5 : 1;
-}
-
-double
-expected_trips (nest *n, const ir_node *loop)
-{
-  if (loop->flags & IR_RARE)
-    return 1;
-  if (loop->op != IR_FOR)
-    return UNKNOWN_WHILE_TRIPS;
-  const poly *trips = trip_count (&n->algebra, loop);
-  ir_int most = most_trips (n, loop);
-  double limit
-      = ir_is_const (ir_go_on (loop), 1) ? UNKNOWN_TRIPS : UNKNOWN_WHILE_TRIPS;
-  if (poly_is_constant (trips, NULL) && limit == UNKNOWN_TRIPS)
-    return larger ((double)most, 1);
-  /* Bounds from memory are those of a sparse row, or of a list.  */
-  POLY_FOR_EACH (term, trips ? trips : poly_constant (&n->algebra, 0))
-  if (term->degree && term->atoms[0]->op == IR_LOAD
-      && ir_is_inside (term->atoms[0], n->stage))
-    limit = UNKNOWN_WHILE_TRIPS;
-  return (double)most < limit ? larger ((double)most, 1) : limit;
 }
 
 /* The longest chain from what LOOP carries to VALUE; negative if none.  */
@@ -112,7 +59,9 @@ chain_latency (arena *memory, const ir_node *loop, ir_node *value,
                                                   (unsigned)value->imm),
                                       per_load, known));
   if (*longest >= 0)
-    *longest += owner ? 1 : value->op == IR_LOAD ? per_load : latency (value);
+    *longest += owner                  ? 1
+                : value->op == IR_LOAD ? per_load
+                                       : scalar_latency (value);
   return *longest;
 }
 
@@ -390,7 +339,7 @@ op_cycles (const estimate *e, const ir_node *node)
   unsigned bytes = element_bytes (e->view, node);
   double count = parts (e, bytes), lanes = e->shape.lanes;
   if (node->op == IR_CALL)
-    return has_vector_call (n, node) ? 14 * count : lanes * (library_call + 5);
+    return has_vector_call (n, node) ? 14 * count : lanes * (call_cycles + 5);
   if (node->op == IR_FDIV || node->op == IR_SQRT)
     return (bytes == 4 ? 4 : 5.5) * count;
   if (is_division (node))
@@ -418,7 +367,7 @@ turn_cycles (const estimate *e, const ir_node *node, bool masked)
   if (node == e->view->turn.last)
     {
       each += loop_overhead + 0.5 + masked;
-      once = masked ? misprediction : 2 * branch;
+      once = masked ? misprediction : 2 * branch_cycles;
     }
   return each * e->shape.lanes + once;
 }

@@ -7,12 +7,7 @@
 #define DAVIT_MAP_VECTOR_COST_H
 
 #include "map/vector/lanes.h"
-
-/* NODE alone, as scalar code.  */
-double scalar_cycles (const ir_node *node);
-
-/* How often LOOP runs, or is taken to.  */
-double expected_trips (nest *, const ir_node *loop);
+#include "target/cycles.h"
 
 /* One iteration of LOOP as scalar code, where the loops inside take what
    INNER maps them to: a pointer to their cycles.  */

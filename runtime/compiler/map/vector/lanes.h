@@ -4,6 +4,8 @@
 #ifndef DAVIT_MAP_VECTOR_LANES_H
 #define DAVIT_MAP_VECTOR_LANES_H
 
+#include "loop/analysis/estimate.h"
+#include "loop/analysis/stride.h"
 #include "loop/analysis/updates.h"
 
 enum
@@ -40,15 +42,6 @@ is_in_turn (const lane_view *view, const ir_node *node)
    ends, as they do a triangle's rows.  */
 bool is_ragged (const lane_view *, const ir_node *inner);
 
-/* Whether BRANCH hardly ever does anything, like that which mends a complex
-   product.  */
-static inline bool
-is_seldom_branch (const ir_node *branch)
-{
-  return is_seldom_true (ir_operand (branch, 0))
-         && is_empty_block (branch->blocks[1]);
-}
-
 /* How the lanes' addresses lie.  */
 typedef enum lane_layout
 {
@@ -71,22 +64,6 @@ bool is_reached_with (const lane_view *, const memory_access *store,
 
 /* The bytes from one lane to the next, or null if they are not even.  */
 const poly *lane_stride (const lane_view *, const memory_access *);
-
-/* Whether VALUE depends on what LOOP counts or carries.  */
-bool moves_with (nest *, ir_node *value, const ir_node *loop);
-
-/* The bytes that A moves from one iteration of LOOP to the next, with the
-   loops inside standing still; null if they are not even.  From row to row of
-   a table, it is an atom that stands for some long way.  */
-const poly *stride_in (nest *, const memory_access *a, const ir_node *loop);
-
-/* 1 or -1 if A goes to the next or the previous element in each iteration of
-   the loop just around it; else 0.  */
-int walk_direction (nest *, const memory_access *a);
-
-/* Whether A is always *STEPS iterations ahead of STORE, on the same walk.  */
-bool walks_ahead_of (nest *, const memory_access *a,
-                     const memory_access *store, int64_t *steps);
 
 /* Whether A's lanes lie far apart, but it walks along each, so that blocks can
    be moved whole and transposed.  */
@@ -123,18 +100,6 @@ bool is_small_local (const ir_node *local);
 /* For A, whose lanes each pick an element of their own local: how many that
    has, if it is best to go through them all; else 0.  */
 unsigned swept_elements (const lane_view *, const memory_access *a);
-
-/* Whether A is at the same place throughout each run of LOOP.  */
-bool stands_still (nest *, const memory_access *a, const ir_node *loop);
-
-/* Whether A goes from row to row in its own loop, and along the rows in the
-   outer loop COLUMNS.  */
-bool walks_down_column (nest *, const memory_access *a,
-                        const ir_node *columns);
-
-/* Whether a store inside SCOPE might change what LOAD reads.  */
-bool is_written_within (const nest *, const memory_access *load,
-                        const ir_node *scope);
 
 bool has_vector_form (ir_type);
 

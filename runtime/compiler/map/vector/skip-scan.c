@@ -46,13 +46,6 @@ typedef struct sieve
   ir_builder b;  /* At the end of the body.  */
 } sieve;
 
-bool
-is_search (const nest *n, const ir_node *loop)
-{
-  return loop->op == IR_FOR && loop->imm == 1 && !is_counted (loop)
-         && !loops_in (n->arena, ir_body (loop)).count;
-}
-
 /* The test.  */
 
 static bool

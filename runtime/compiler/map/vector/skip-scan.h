@@ -11,9 +11,6 @@ enum
   SIFT_LANES = 32
 };
 
-/* Whether LOOP is an innermost `for' with step 1 and an early exit.  */
-bool is_search (const nest *, const ir_node *loop);
-
 /* The cycles that an iteration of LOOP, an innermost `for', is likely to take
    once it is sifted; negative if it cannot be.  */
 double sifted_cycles (nest *, ir_node *loop, double scalar_iteration);

@@ -7,6 +7,7 @@
 
 #include "abi/variant.h"
 #include "codegen/cpu/gccjit/emit.h"
+#include "target/libmvec.h"
 
 static gcc_jit_rvalue *
 as_integer (emitter *e, const ir_node *value, bool is_signed)

@@ -6,6 +6,7 @@
 
 #include <libgccjit.h>
 
+#include "codegen/cpu/cpu.h"
 #include "codegen/legalise/rewrite.h"
 
 /* The function that is being written: the entry, or a task.  */
@@ -100,9 +101,5 @@ void emit_operation (emitter *, const ir_node *node);
 
 /* Writes the entry and its tasks.  */
 void emit_functions (emitter *);
-
-/* The libmvec function that does NAME on COUNT registers of TYPE.  */
-const char *vector_math_symbol (arena *, const cpu_target *, const char *name,
-                                ir_type type, unsigned count);
 
 #endif

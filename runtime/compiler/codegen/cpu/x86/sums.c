@@ -8,6 +8,7 @@
    not matter which lane a term goes to.  The parts of the accumulator that
    get only zeros then fold away.  */
 
+#include "codegen/cpu/cpu.h"
 #include "codegen/cpu/x86/x86.h"
 #include "scalar/opt.h"
 

@@ -8,30 +8,13 @@
    gather stays for when those bytes do not lie in one page.  */
 
 #include "analysis/alias.h"
+#include "codegen/cpu/cpu.h"
 #include "codegen/cpu/x86/x86.h"
 
 enum
 {
-  PAGE_BYTES = 4096,
-  /* With AVX-512, more bytes than these are looked up in pairs.  */
-  MOST_SHUFFLED = 64
+  PAGE_BYTES = 4096
 };
-
-unsigned
-cpu_lookup_steps (const cpu_target *target, unsigned element_bytes,
-                  ir_int entries)
-{
-  ir_int bytes = entries * element_bytes, per_step = BLOCK_BYTES, most = 0;
-  if (target->isa == CPU_AVX512
-      && (element_bytes > 1 || entries > MOST_SHUFFLED))
-    per_step = 2 * (ir_int)target->vector_bytes, most = 4;
-  else if (target->isa == CPU_AVX2 && element_bytes == 4)
-    per_step = target->vector_bytes, most = 4;
-  else if (target->isa >= CPU_SSE4 && element_bytes == 1)
-    most = target->isa == CPU_AVX2 ? 8 : 4;
-  ir_int steps = (bytes + per_step - 1) / per_step;
-  return steps > 0 && steps <= most ? (unsigned)steps : 0;
-}
 
 typedef struct table
 {

@@ -55,4 +55,7 @@ ir_node *x86_blend_by_mask (rewriter *, unsigned bits, ir_node *mask,
 /* A `shuffle' in instructions; null if SSE2 has too few.  */
 ir_node *x86_shuffle (rewriter *, const ir_node *);
 
+/* A `trunc' of a rounded or clamped sum, on x86.  */
+ir_node *x86_narrow_sum (rewriter *, const ir_node *);
+
 #endif

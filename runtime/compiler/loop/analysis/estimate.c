@@ -1,0 +1,111 @@
+/* Guessing how often loops and branches run, and how much they do.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "loop/analysis/estimate.h"
+
+#include "analysis/slice.h"
+
+enum
+{
+  /* For choosing among plans.  */
+  UNKNOWN_TRIPS = 256,
+  UNKNOWN_WHILE_TRIPS = 24,
+
+  /* For the work that is added up at run time.  */
+  GUESSED_TRIPS = 32,
+  CALL_WORK = 30,
+  DIVISION_WORK = 6
+};
+
+static double
+at_least_one (ir_int trips)
+{
+  return trips > 1 ? (double)trips : 1;
+}
+
+double
+expected_trips (nest *n, const ir_node *loop)
+{
+  if (loop->flags & IR_RARE)
+    return 1;
+  if (loop->op != IR_FOR)
+    return UNKNOWN_WHILE_TRIPS;
+  const poly *trips = trip_count (&n->algebra, loop);
+  ir_int most = most_trips (n, loop);
+  double limit
+      = ir_is_const (ir_go_on (loop), 1) ? UNKNOWN_TRIPS : UNKNOWN_WHILE_TRIPS;
+  if (poly_is_constant (trips, NULL) && limit == UNKNOWN_TRIPS)
+    return at_least_one (most);
+  /* Bounds from memory are those of a sparse row, or of a list.  */
+  POLY_FOR_EACH (term, trips ? trips : poly_constant (&n->algebra, 0))
+  if (term->degree && term->atoms[0]->op == IR_LOAD
+      && ir_is_inside (term->atoms[0], n->stage))
+    limit = UNKNOWN_WHILE_TRIPS;
+  return (double)most < limit ? at_least_one (most) : limit;
+}
+
+int64_t
+operations_in (const ir_node *node)
+{
+  if (node->op == IR_CALL)
+    return CALL_WORK;
+  return node->op == IR_FDIV || node->op == IR_SQRT
+                 || (is_division (node) && ir_traits (node) & IR_TRAPS)
+             ? DIVISION_WORK
+             : 1;
+}
+
+ir_node *
+emit_trips (bounder *bd, const ir_node *loop)
+{
+  algebra *al = bd->algebra;
+  ir_builder *b = &bd->b;
+  const poly *trips = loop->op == IR_FOR ? trip_count (al, loop) : NULL;
+  const poly *most = upper_bound (bd, trips, domain_of (al, loop->block));
+  if (!most)
+    return ir_i64 (b, GUESSED_TRIPS);
+  ir_node *count = ir_binary_imm (b, IR_SMAX, poly_emit (b, most, NULL), 0);
+  if (!ir_is_const (ir_go_on (loop), 1))
+    return ir_binary_imm (b, IR_SMIN, count, GUESSED_TRIPS);
+  return poly_varies (trips, bd->scope) ? ir_binary_imm (
+             b, IR_LSHR, ir_binary_imm (b, IR_ADD, count, 1), 1)
+                                        : count;
+}
+
+static ir_node *
+emit_block_work (bounder *bd, const ir_block *block)
+{
+  ir_builder *b = &bd->b;
+  int64_t straight = 0;
+  ir_node *nested = ir_i64 (b, 0);
+  IR_FOR_EACH_NODE (node, block)
+    {
+      straight += operations_in (node);
+      for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+        {
+          ir_node *inner = emit_block_work (bd, node->blocks[i]);
+          if (ir_is_loop (node))
+            inner = ir_binary (b, IR_MUL, inner, emit_trips (bd, node));
+          nested = ir_binary (b, IR_ADD, nested, inner);
+        }
+    }
+  return ir_binary_imm (b, IR_ADD, nested, straight);
+}
+
+ir_node *
+emit_work (nest *n, ir_node *loop)
+{
+  bounder bd = bounder_for (&n->algebra, loop);
+  return ir_binary (&bd.b, IR_MUL, emit_trips (&bd, loop),
+                    emit_block_work (&bd, ir_body (loop)));
+}
+
+bool
+is_uneven (nest *n, const ir_node *loop)
+{
+  node_set varying = varying_in (n->arena, loop);
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (ir_is_loop (node) && set_has (&varying, node))
+      return true;
+  return false;
+}
