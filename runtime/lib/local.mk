@@ -18,10 +18,11 @@ libdavit_la_SOURCES = \
   runtime/lib/device/bytes.h \
   runtime/lib/device/cost-model.c \
   runtime/lib/device/cost-model.h \
+  runtime/lib/device/cuda/functions.def \
+  runtime/lib/device/cuda/operations.c \
   runtime/lib/device/data.c \
   runtime/lib/device/device.h \
   runtime/lib/device/driver.c \
-  runtime/lib/device/driver.def \
   runtime/lib/device/driver.h \
   runtime/lib/device/gpu.c \
   runtime/lib/device/gpu.h \
@@ -35,6 +36,7 @@ libdavit_la_SOURCES = \
   runtime/lib/device/mirror.h \
   runtime/lib/device/offload.c \
   runtime/lib/device/offload.h \
+  runtime/lib/device/operations.h \
   runtime/lib/device/pipeline.c \
   runtime/lib/device/pipeline.h \
   runtime/lib/device/placement.c \

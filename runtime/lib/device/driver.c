@@ -1,9 +1,9 @@
-/* The CUDA driver: finding it, starting it and calling it.
+/* The GPU's driver: loading it, starting it, and its failures.
    SPDX-License-Identifier: MIT
 
    Loading the driver is harmless.  Starting it takes a good part of a second,
-   and no child of a later fork can use CUDA, so that is left until a call is
-   about to use a GPU.  Nothing is ever shut down.  */
+   and no child of a later fork can use a GPU, so that is left until a call is
+   about to.  Nothing is ever shut down.  */
 
 #include "lib/device/driver.h"
 
@@ -15,27 +15,6 @@
 #include "lib/host.h"
 #include "lib/process.h"
 #include "lib/system.h"
-
-#define LIBRARY "libcuda.so.1"
-
-enum
-{
-  CUDA_OUT_OF_MEMORY = 2,
-  CUDA_NOT_INITIALIZED = 3,
-  /* From here to the next, errors are those of one module.  */
-  CUDA_FIRST_MODULE_ERROR = 209,
-  CUDA_LAST_MODULE_ERROR = 223,
-
-  POINTER_CONTEXT = 1,
-  POINTER_MEMORY_TYPE = 2,
-  POINTER_IS_MANAGED = 8,
-  POINTER_DEVICE_ORDINAL = 9,
-  POINTER_RANGE_START = 11,
-  POINTER_RANGE_SIZE = 12,
-  MEMORY_TYPE_DEVICE = 2
-};
-
-struct driver driver;
 
 static atomic_bool loaded, asked_to_start, running;
 static atomic_int gpu_count;
@@ -49,20 +28,16 @@ static struct
   char explanation[DRIVER_ERROR_BYTES / 2];
 } last_failure;
 
-bool
-driver_check (int status, const char *function)
+void
+driver_note_failure (const char *function, int status, bool is_recoverable)
 {
-  if (status == 0)
-    return true;
   process_lock ();
   last_failure.function = function;
   last_failure.status = status;
   *last_failure.explanation = 0;
   process_unlock ();
-  if (status != CUDA_OUT_OF_MEMORY
-      && (status < CUDA_FIRST_MODULE_ERROR || status > CUDA_LAST_MODULE_ERROR))
+  if (!is_recoverable)
     obstacle = DAVIT_REASON_GPU_FAILED;
-  return false;
 }
 
 void
@@ -82,8 +57,7 @@ driver_error (char text[DRIVER_ERROR_BYTES])
   process_unlock ();
   if (!failure.function)
     return NULL;
-  const char *name = NULL;
-  driver.cuGetErrorName (failure.status, &name);
+  const char *name = driver.error_name (failure.status);
   snprintf (text, DRIVER_ERROR_BYTES, "%s gave %s (%d)%s%s", failure.function,
             name ? name : "an error", failure.status,
             *failure.explanation ? ": " : "", failure.explanation);
@@ -104,33 +78,17 @@ driver_give_up (const char *what, davit_reason reason)
 
 /* Loading.  */
 
-static bool
-find_functions (void *library, struct driver *functions)
-{
-  bool found = true;
-#define DRIVER_FUNCTION(name, suffix, ...)                                    \
-  found &= (*(void **)&functions->name = dlsym (library, #name suffix))       \
-           != NULL;
-#include "lib/device/driver.def"
-#undef DRIVER_FUNCTION
-  dlerror ();
-  return found;
-}
-
 /* Threads may do this side by side, as no lock may be held around dlopen.  */
 static void
 load (void)
 {
-  struct driver functions;
-  void *library = process_load (LIBRARY);
-  if (!library || !find_functions (library, &functions))
+  void *library = process_load (driver.library_name);
+  if (!library || !driver.bind (library))
     {
       obstacle = DAVIT_REASON_NO_GPU;
       return;
     }
   process_lock ();
-  if (!loaded)
-    driver = functions;
   loaded = true;
   if (obstacle == DAVIT_REASON_NO_GPU)
     obstacle = DAVIT_REASON_NONE;
@@ -168,7 +126,7 @@ load_if_the_program_has (void)
   process_visit_objects (count_loads, &loads);
   if (loads == loads_when_asked || host_forbids_libc ())
     return;
-  if (dlopen (LIBRARY, RTLD_LAZY | RTLD_NOLOAD))
+  if (dlopen (driver.library_name, RTLD_LAZY | RTLD_NOLOAD))
     load ();
   else
     dlerror ();
@@ -184,11 +142,7 @@ driver_is_running (void)
     return running;
   if (!loaded)
     load_if_the_program_has ();
-  int count, status = loaded ? driver.cuDeviceGetCount (&count)
-                             : CUDA_NOT_INITIALIZED;
-  if (status == 0
-      || (status != CUDA_NOT_INITIALIZED
-          && driver.cuDeviceGetCount (&count) == 0))
+  if (loaded && driver.is_started ())
     running = true;
   return running;
 }
@@ -201,10 +155,10 @@ driver_start (void)
   if (driver_obstacle () == DAVIT_REASON_NO_GPU)
     return 0;
   asked_to_start = true;
-  int count = 0;
   /* The driver's threads are not to take the program's signals.  */
   signal_set blocked = signals_block (ASYNCHRONOUS_SIGNALS);
-  if (CUDA (cuInit, 0) && CUDA (cuDeviceGetCount, &count) && count > 0)
+  int count = driver.start ();
+  if (count > 0)
     {
       running = true;
       gpu_count = count;
@@ -222,27 +176,4 @@ driver_after_fork (void)
     obstacle = DAVIT_REASON_GPU_FORKED;
   running = false;
   gpu_count = 0;
-}
-
-bool
-driver_find_allocation (uintptr_t address, struct allocation *found)
-{
-  int attributes[]
-      = { POINTER_MEMORY_TYPE,    POINTER_IS_MANAGED,  POINTER_CONTEXT,
-          POINTER_DEVICE_ORDINAL, POINTER_RANGE_START, POINTER_RANGE_SIZE };
-  unsigned type = 0, is_managed = 0;
-  size_t bytes = 0;
-  *found = (struct allocation){ 0 };
-  void *values[] = { &type,           &is_managed,        &found->context,
-                     &found->ordinal, &found->span.start, &bytes };
-  unsigned count = sizeof values / sizeof *values;
-  /* A wrong "no" would crash the program, so a failure gets a second try.  */
-  for (int tries = 1;
-       !CUDA (cuPointerGetAttributes, count, attributes, values, address);
-       tries++)
-    if (tries == 2)
-      return false;
-  found->span.end = found->span.start + bytes;
-  found->is_managed = is_managed;
-  return type == MEMORY_TYPE_DEVICE || is_managed;
 }

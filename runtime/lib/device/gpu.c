@@ -1,8 +1,5 @@
 /* The GPUs, and the kernels that have been loaded on each.
-   SPDX-License-Identifier: MIT
-
-   libdavit shares each GPU's primary context with the CUDA runtime, so the
-   program's allocations are valid in it.  */
+   SPDX-License-Identifier: MIT  */
 
 #include "lib/device/gpu.h"
 
@@ -15,22 +12,20 @@ enum
 {
   MAX_GPUS = 64,
   /* At most this part of a GPU's memory is kept while it is not in use.  */
-  IDLE_SHARE = 4,
-  JIT_ERROR_LOG = 5,
-  JIT_ERROR_LOG_BYTES = 6
+  IDLE_SHARE = 4
 };
 
 struct module
 {
   const char *text;
-  struct cu_module *code; /* Null if it could not be loaded.  */
+  struct driver_module *code; /* Null if it could not be loaded.  */
   struct module *next;
 };
 
 struct kernel
 {
   const char *module, *name;
-  struct cu_function *function;
+  struct driver_kernel *function;
   struct kernel *next;
 };
 
@@ -38,36 +33,26 @@ static struct gpu *_Atomic gpus[MAX_GPUS];
 static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool any_is_open;
 
-static uintptr_t
-allocate (size_t bytes)
-{
-  uintptr_t address;
-  return CUDA (cuMemAlloc, &address, bytes) ? address : 0;
-}
-
 static void
 release (uintptr_t address, size_t bytes)
 {
   (void)bytes;
-  CUDA (cuMemFree, address);
+  driver.release (address);
 }
 
 static struct gpu *
 new_gpu (int ordinal)
 {
   struct gpu *gpu = calloc (1, sizeof *gpu);
-  int device;
-  if (!gpu || !CUDA (cuDeviceGet, &device, ordinal)
-      || !CUDA (cuDeviceTotalMem, &gpu->memory_bytes, device)
-      || !CUDA (cuDevicePrimaryCtxRetain, &gpu->context, device))
+  if (!gpu || !(gpu->context = driver.open (ordinal, &gpu->memory_bytes)))
     {
       free (gpu);
       return NULL;
     }
   gpu->ordinal = ordinal;
-  gpu->memory
-      = (struct stock){ allocate, release, gpu->memory_bytes / IDLE_SHARE,
-                        PTHREAD_MUTEX_INITIALIZER, NULL };
+  gpu->memory = (struct stock){ driver.allocate, release,
+                                gpu->memory_bytes / IDLE_SHARE,
+                                PTHREAD_MUTEX_INITIALIZER, NULL };
   pthread_mutex_init (&gpu->lock, NULL);
   any_is_open = true;
   return gpu;
@@ -115,30 +100,15 @@ struct gpu *
 gpu_open_usual (void)
 {
   int count = driver_start ();
-  struct cu_context *current;
-  if (!count || !CUDA (cuCtxGetCurrent, &current))
+  if (!count)
     return NULL;
-  /* A device's handle is its ordinal.  */
-  int device = local_rank () % count;
-  return !current || CUDA (cuCtxGetDevice, &device) ? gpu_open (device) : NULL;
+  int ordinal = local_rank () % count;
+  return driver.find_current_gpu (&ordinal) ? gpu_open (ordinal) : NULL;
 }
 
 /* Kernels.  */
 
-static struct cu_module *
-compile (const char *text)
-{
-  char messages[DRIVER_ERROR_BYTES] = "";
-  int options[] = { JIT_ERROR_LOG, JIT_ERROR_LOG_BYTES };
-  void *values[] = { messages, (void *)(sizeof messages - 1) };
-  struct cu_module *code;
-  if (CUDA (cuModuleLoadDataEx, &code, text, 2, options, values))
-    return code;
-  driver_explain (messages);
-  return NULL;
-}
-
-static struct cu_module *
+static struct driver_module *
 module_for (struct gpu *gpu, const char *text)
 {
   struct module *module = gpu->modules;
@@ -146,20 +116,20 @@ module_for (struct gpu *gpu, const char *text)
     module = module->next;
   if (!module && (module = malloc (sizeof *module)))
     {
-      *module = (struct module){ text, compile (text), gpu->modules };
+      *module
+          = (struct module){ text, driver.load_module (text), gpu->modules };
       gpu->modules = module;
     }
   return module ? module->code : NULL;
 }
 
 /* Two threads may each add a kernel, which does no harm.  */
-static struct cu_function *
+static struct driver_kernel *
 add_kernel (struct gpu *gpu, struct kernel *_Atomic *bucket,
             struct kernel wanted)
 {
-  struct cu_module *code = module_for (gpu, wanted.module);
-  if (!code
-      || !CUDA (cuModuleGetFunction, &wanted.function, code, wanted.name))
+  struct driver_module *code = module_for (gpu, wanted.module);
+  if (!code || !(wanted.function = driver.find_kernel (code, wanted.name)))
     return NULL;
   struct kernel *kernel = malloc (sizeof *kernel);
   if (kernel)
@@ -171,7 +141,7 @@ add_kernel (struct gpu *gpu, struct kernel *_Atomic *bucket,
   return wanted.function;
 }
 
-struct cu_function *
+struct driver_kernel *
 gpu_kernel (struct gpu *gpu, const char *module, const char *name,
             int64_t *clock)
 {
@@ -182,7 +152,7 @@ gpu_kernel (struct gpu *gpu, const char *module, const char *name,
       return kernel->function;
   *clock -= now ();
   pthread_mutex_lock (&gpu->lock);
-  struct cu_function *function = add_kernel (
+  struct driver_kernel *function = add_kernel (
       gpu, bucket, (struct kernel){ .module = module, .name = name });
   pthread_mutex_unlock (&gpu->lock);
   *clock += now ();

@@ -15,7 +15,7 @@ enum
 struct gpu
 {
   int ordinal;
-  struct cu_context *context; /* The primary one.  */
+  struct driver_context *context; /* The program shares it.  */
   size_t memory_bytes;
   struct stock memory; /* To be used with the context current.  */
 
@@ -37,7 +37,7 @@ bool gpu_is_open (void);
 
 /* As `launch' in struct davit_device names it, or null.  The GPU's context
    must be current.  The time that it takes to load code is added to *CLOCK. */
-struct cu_function *gpu_kernel (struct gpu *, const char *module,
-                                const char *name, int64_t *clock);
+struct driver_kernel *gpu_kernel (struct gpu *, const char *module,
+                                  const char *name, int64_t *clock);
 
 #endif

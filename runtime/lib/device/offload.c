@@ -62,7 +62,7 @@ find_device_pointers (struct bid *bid)
   struct allocation memory;
   for (uint32_t i = 0; i < info->slot_count && !bid->has_device_pointers; i++)
     if (davit_slot_is_array (&slots[i]) && bid->request.frame[i]
-        && driver_find_allocation ((uintptr_t)bid->request.frame[i], &memory))
+        && driver.find_allocation ((uintptr_t)bid->request.frame[i], &memory))
       {
         bid->has_managed_pointers |= memory.is_managed;
         bid->has_device_pointers = !memory.is_managed;
@@ -372,7 +372,7 @@ offload_is_on_device (const void *address)
   struct allocation memory;
   return resident_holds (address)
          || (driver_is_running ()
-             && driver_find_allocation ((uintptr_t)address, &memory));
+             && driver.find_allocation ((uintptr_t)address, &memory));
 }
 
 bool

@@ -88,7 +88,7 @@ find_allocation (struct transaction *self, uintptr_t pointer)
   if (spans_meet (last->span, (struct span){ pointer, pointer + 1 }))
     return true;
   if (!self->terms.takes_device_pointers
-      || !driver_find_allocation (pointer, &found))
+      || !driver.find_allocation (pointer, &found))
     return false;
   *last = found;
   return true;

@@ -3,10 +3,7 @@
 
    Data travels through a ring of pinned slots.  The host fills or empties one
    slot while the device works on the others, and an event tells when the
-   device is done with each.
-
-   The stream is of the blocking kind, so it waits for whatever the program has
-   put on the legacy default stream.  */
+   device is done with each.  */
 
 #include "lib/device/stream.h"
 
@@ -17,8 +14,7 @@ enum
   SLOTS = 8,
   SLOT_BYTES = 4 << 20,
   DOWNLOADS_A_SLOT = 64,
-  STAGING_ALIGNMENT = 64,
-  EVENT_WITHOUT_TIMING = 2
+  STAGING_ALIGNMENT = 64
 };
 
 struct download
@@ -32,7 +28,7 @@ struct download
 struct slot
 {
   char *memory; /* Null until it is first needed.  */
-  struct cu_event *done;
+  struct driver_event *done;
   bool is_closed; /* The event follows the slot's last copy.  */
   size_t used;
   unsigned download_count;
@@ -42,9 +38,9 @@ struct slot
 struct lane
 {
   struct gpu *gpu;
-  struct cu_stream *stream;
-  struct cu_event *mark; /* For followers; null until there is one.  */
-  bool is_busy;          /* Something has been started since the last wait.  */
+  struct driver_stream *handle;
+  struct driver_event *mark; /* For followers; null until there is one.  */
+  bool is_busy; /* Something has been started since the last wait.  */
   struct block *blocks;
   struct lane *next;
   unsigned current;
@@ -55,7 +51,7 @@ static struct lane *
 new_lane (struct gpu *gpu)
 {
   struct lane *lane = calloc (1, sizeof *lane);
-  if (!lane || !CUDA (cuStreamCreate, &lane->stream, 0))
+  if (!lane || !(lane->handle = driver.new_stream ()))
     {
       free (lane);
       return NULL;
@@ -64,19 +60,10 @@ new_lane (struct gpu *gpu)
   return lane;
 }
 
-/* The program's own context must come back, so this tries twice.  */
-static void
-restore_context (void)
-{
-  struct cu_context *ours;
-  if (!CUDA (cuCtxPopCurrent, &ours))
-    CUDA (cuCtxPopCurrent, &ours);
-}
-
 struct lane *
 lane_acquire (struct gpu *gpu)
 {
-  if (!CUDA (cuCtxPushCurrent, gpu->context))
+  if (!driver.push_context (gpu->context))
     return NULL;
   pthread_mutex_lock (&gpu->lock);
   struct lane *lane = gpu->idle_lanes;
@@ -84,7 +71,7 @@ lane_acquire (struct gpu *gpu)
     gpu->idle_lanes = lane->next;
   pthread_mutex_unlock (&gpu->lock);
   if (!lane && !(lane = new_lane (gpu)))
-    restore_context ();
+    driver.pop_context ();
   return lane;
 }
 
@@ -113,7 +100,7 @@ lane_release (struct lane *lane)
   lane->next = *list;
   *list = lane;
   pthread_mutex_unlock (&gpu->lock);
-  restore_context ();
+  driver.pop_context ();
 }
 
 struct gpu *
@@ -132,12 +119,12 @@ lane_allocate (struct lane *lane, size_t bytes)
              : 0;
 }
 
-/* The stream, for something to be put on it.  */
-static struct cu_stream *
-stream_for_work (struct lane *lane)
+/* For something to be put on the stream.  */
+static struct driver_stream *
+handle_for_work (struct lane *lane)
 {
   lane->is_busy = true;
-  return lane->stream;
+  return lane->handle;
 }
 
 /* The ring.  */
@@ -156,17 +143,17 @@ empty_slot (struct slot *slot)
 static bool
 await_slot (struct slot *slot)
 {
-  if (slot->is_closed && !CUDA (cuEventSynchronize, slot->done))
+  if (slot->is_closed && !driver.wait_for_event (slot->done))
     return false;
   empty_slot (slot);
   return true;
 }
 
 static bool
-record_event (const struct lane *lane, struct cu_event **event)
+record_event (const struct lane *lane, struct driver_event **event)
 {
-  return (*event || CUDA (cuEventCreate, event, EVENT_WITHOUT_TIMING))
-         && CUDA (cuEventRecord, *event, lane->stream);
+  return (*event || (*event = driver.new_event ()))
+         && driver.record_event (lane->handle, *event);
 }
 
 static bool
@@ -194,10 +181,8 @@ stage (struct lane *lane, size_t *bytes)
       && !move_to_next_slot (lane))
     return NULL;
   slot = &lane->slots[lane->current];
-  void *pinned = slot->memory;
-  if (!pinned && !CUDA (cuMemHostAlloc, &pinned, SLOT_BYTES, 0))
+  if (!slot->memory && !(slot->memory = driver.allocate_pinned (SLOT_BYTES)))
     return NULL;
-  slot->memory = pinned;
   char *room = slot->memory + slot->used;
   slot->used += (*bytes + STAGING_ALIGNMENT - 1) & -STAGING_ALIGNMENT;
   return room;
@@ -212,7 +197,7 @@ lane_wait (struct lane *lane)
       if (earlier->download_count && !await_slot (earlier))
         return false;
     }
-  if (lane->is_busy && !CUDA (cuStreamSynchronize, lane->stream))
+  if (lane->is_busy && !driver.wait_for_stream (lane->handle))
     return false;
   for (unsigned i = 0; i < SLOTS; i++)
     empty_slot (&lane->slots[i]);
@@ -225,7 +210,7 @@ bool
 lane_follow (struct lane *lane, struct lane *leader)
 {
   return record_event (leader, &leader->mark)
-         && CUDA (cuStreamWaitEvent, stream_for_work (lane), leader->mark, 0);
+         && driver.follow_event (handle_for_work (lane), leader->mark);
 }
 
 /* Copies and launches.  */
@@ -242,8 +227,7 @@ lane_upload (struct lane *lane, uintptr_t into, const void *from, size_t bytes,
         return false;
       bytes_copy (pinned, (const char *)from + done, part,
                   kept ? kept + done : NULL);
-      if (!CUDA (cuMemcpyHtoDAsync, into + done, pinned, part,
-                 stream_for_work (lane)))
+      if (!driver.upload (handle_for_work (lane), into + done, pinned, part))
         return false;
     }
   return true;
@@ -258,8 +242,8 @@ lane_download (struct lane *lane, uintptr_t from, size_t bytes,
       part = bytes - done;
       char *pinned = stage (lane, &part);
       if (!pinned
-          || !CUDA (cuMemcpyDtoHAsync, pinned, from + done, part,
-                    stream_for_work (lane)))
+          || !driver.download (handle_for_work (lane), pinned, from + done,
+                               part))
         return false;
       struct slot *slot = &lane->slots[lane->current];
       slot->downloads[slot->download_count++]
@@ -290,30 +274,29 @@ lane_fetch (struct lane *lane, void *into, uintptr_t from, size_t bytes)
 bool
 lane_fetch_unstaged (struct gpu *gpu, void *into, uintptr_t from, size_t bytes)
 {
-  if (!CUDA (cuCtxPushCurrent, gpu->context))
+  if (!driver.push_context (gpu->context))
     return false;
-  bool fetched = CUDA (cuMemcpyDtoH, into, from, bytes);
-  restore_context ();
+  bool fetched = driver.download_unpinned (into, from, bytes);
+  driver.pop_context ();
   return fetched;
 }
 
 bool
 lane_copy (struct lane *lane, uintptr_t into, uintptr_t from, size_t bytes)
 {
-  return CUDA (cuMemcpyDtoDAsync, into, from, bytes, stream_for_work (lane));
+  return driver.copy (handle_for_work (lane), into, from, bytes);
 }
 
 bool
 lane_clear (struct lane *lane, uintptr_t address, size_t bytes)
 {
-  return CUDA (cuMemsetD8Async, address, 0, bytes, stream_for_work (lane));
+  return driver.clear (handle_for_work (lane), address, bytes);
 }
 
 bool
-lane_launch (struct lane *lane, struct cu_function *function, unsigned blocks,
+lane_launch (struct lane *lane, struct driver_kernel *kernel, unsigned blocks,
              unsigned threads, const void *parameter)
 {
-  void *parameters[] = { (void *)parameter };
-  return CUDA (cuLaunchKernel, function, blocks, 1, 1, threads, 1, 1, 0,
-               stream_for_work (lane), parameters, NULL);
+  return driver.launch (handle_for_work (lane), kernel, blocks, threads,
+                        parameter);
 }

@@ -44,7 +44,7 @@ bool lane_fetch_unstaged (struct gpu *, void *into, uintptr_t from,
 
 bool lane_copy (struct lane *, uintptr_t into, uintptr_t from, size_t bytes);
 bool lane_clear (struct lane *, uintptr_t address, size_t bytes);
-bool lane_launch (struct lane *, struct cu_function *, unsigned blocks,
+bool lane_launch (struct lane *, struct driver_kernel *, unsigned blocks,
                   unsigned threads, const void *parameter);
 bool lane_wait (struct lane *);
 

@@ -216,7 +216,7 @@ launch (struct davit_host *host, const char *module, const char *name,
     return transaction_check (self, DAVIT_REASON_GPU_LIMIT);
   if (!reach_if_worthwhile (self))
     return false;
-  struct cu_function *kernel
+  struct driver_kernel *kernel
       = gpu_kernel (lane_gpu (self->lane), module, name, &self->start_time);
   if (!transaction_require (
           self, kernel

@@ -13,7 +13,7 @@ static void
 copy (void *view, void *address, size_t bytes, bool to_device)
 {
   struct allocation memory;
-  struct gpu *gpu = driver_find_allocation ((uintptr_t)address, &memory)
+  struct gpu *gpu = driver.find_allocation ((uintptr_t)address, &memory)
                         ? gpu_open (memory.ordinal)
                         : NULL;
   struct lane *lane = gpu && view ? lane_acquire (gpu) : NULL;
@@ -33,7 +33,7 @@ is_device_pointer (const void *address)
 {
   struct allocation memory;
   return driver_is_running ()
-         && driver_find_allocation ((uintptr_t)address, &memory)
+         && driver.find_allocation ((uintptr_t)address, &memory)
          && !memory.is_managed;
 }
 

@@ -1,0 +1,314 @@
+/* The driver's operations, by NVIDIA's CUDA Driver API.
+   SPDX-License-Identifier: MIT
+
+   No toolkit is needed to build this, so the constants are spelt out.  */
+
+#include "lib/device/operations.h"
+
+#include <dlfcn.h>
+
+#include "lib/process.h"
+
+enum
+{
+  ERROR_OUT_OF_MEMORY = 2,
+  ERROR_NOT_INITIALIZED = 3,
+  /* From here to the next, errors are those of one module.  */
+  FIRST_MODULE_ERROR = 209,
+  LAST_MODULE_ERROR = 223,
+
+  POINTER_CONTEXT = 1,
+  POINTER_MEMORY_TYPE = 2,
+  POINTER_IS_MANAGED = 8,
+  POINTER_DEVICE_ORDINAL = 9,
+  POINTER_RANGE_START = 11,
+  POINTER_RANGE_SIZE = 12,
+  MEMORY_TYPE_DEVICE = 2,
+
+  JIT_ERROR_LOG = 5,
+  JIT_ERROR_LOG_BYTES = 6,
+  STREAM_BLOCKING = 0,
+  EVENT_WITHOUT_TIMING = 2
+};
+
+static struct functions
+{
+#define CUDA_FUNCTION(name, suffix, ...) int (*name) (__VA_ARGS__);
+#include "lib/device/cuda/functions.def"
+#undef CUDA_FUNCTION
+} cuda;
+
+/* Calls the driver, and is true if that succeeds.  */
+#define CUDA(name, ...) check (cuda.name (__VA_ARGS__), #name)
+
+static bool
+check (int status, const char *function)
+{
+  if (status != 0)
+    driver_note_failure (
+        function, status,
+        status == ERROR_OUT_OF_MEMORY
+            || (status >= FIRST_MODULE_ERROR && status <= LAST_MODULE_ERROR));
+  return status == 0;
+}
+
+/* The driver.  */
+
+static bool
+bind (void *library)
+{
+  struct functions found;
+  bool has_all = true;
+#define CUDA_FUNCTION(name, suffix, ...)                                      \
+  has_all &= (*(void **)&found.name = dlsym (library, #name suffix)) != NULL;
+#include "lib/device/cuda/functions.def"
+#undef CUDA_FUNCTION
+  dlerror ();
+  process_lock ();
+  if (has_all && !cuda.cuInit)
+    cuda = found;
+  process_unlock ();
+  return has_all;
+}
+
+static const char *
+error_name (int status)
+{
+  const char *name = NULL;
+  cuda.cuGetErrorName (status, &name);
+  return name;
+}
+
+static int
+start (void)
+{
+  int count;
+  return CUDA (cuInit, 0) && CUDA (cuDeviceGetCount, &count) ? count : 0;
+}
+
+static bool
+is_started (void)
+{
+  int count, status = cuda.cuDeviceGetCount (&count);
+  return status == 0
+         || (status != ERROR_NOT_INITIALIZED
+             && cuda.cuDeviceGetCount (&count) == 0);
+}
+
+static bool
+find_allocation (uintptr_t address, struct allocation *found)
+{
+  int attributes[]
+      = { POINTER_MEMORY_TYPE,    POINTER_IS_MANAGED,  POINTER_CONTEXT,
+          POINTER_DEVICE_ORDINAL, POINTER_RANGE_START, POINTER_RANGE_SIZE };
+  unsigned type = 0, is_managed = 0;
+  size_t bytes = 0;
+  *found = (struct allocation){ 0 };
+  void *values[] = { &type,           &is_managed,        &found->context,
+                     &found->ordinal, &found->span.start, &bytes };
+  unsigned count = sizeof values / sizeof *values;
+  /* A wrong "no" would crash the program, so a failure gets a second try.  */
+  for (int tries = 1;
+       !CUDA (cuPointerGetAttributes, count, attributes, values, address);
+       tries++)
+    if (tries == 2)
+      return false;
+  found->span.end = found->span.start + bytes;
+  found->is_managed = is_managed;
+  return type == MEMORY_TYPE_DEVICE || is_managed;
+}
+
+/* Contexts.  */
+
+/* The CUDA runtime uses the primary context.  */
+static struct driver_context *
+open_gpu (int ordinal, size_t *memory_bytes)
+{
+  int device;
+  struct driver_context *context;
+  return CUDA (cuDeviceGet, &device, ordinal)
+                 && CUDA (cuDeviceTotalMem, memory_bytes, device)
+                 && CUDA (cuDevicePrimaryCtxRetain, &context, device)
+             ? context
+             : NULL;
+}
+
+/* A device's handle is its ordinal.  */
+static bool
+find_current_gpu (int *ordinal)
+{
+  struct driver_context *current;
+  return CUDA (cuCtxGetCurrent, &current)
+         && (!current || CUDA (cuCtxGetDevice, ordinal));
+}
+
+static bool
+push_context (struct driver_context *context)
+{
+  return CUDA (cuCtxPushCurrent, context);
+}
+
+/* The program's own context must come back, so this tries twice.  */
+static void
+pop_context (void)
+{
+  struct driver_context *ours;
+  if (!CUDA (cuCtxPopCurrent, &ours))
+    CUDA (cuCtxPopCurrent, &ours);
+}
+
+/* Memory.  */
+
+static uintptr_t
+allocate (size_t bytes)
+{
+  uintptr_t address;
+  return CUDA (cuMemAlloc, &address, bytes) ? address : 0;
+}
+
+static void
+release (uintptr_t address)
+{
+  CUDA (cuMemFree, address);
+}
+
+static void *
+allocate_pinned (size_t bytes)
+{
+  void *pinned;
+  return CUDA (cuMemHostAlloc, &pinned, bytes, 0) ? pinned : NULL;
+}
+
+/* Code.  */
+
+static struct driver_module *
+load_module (const char *text)
+{
+  char messages[512] = "";
+  int options[] = { JIT_ERROR_LOG, JIT_ERROR_LOG_BYTES };
+  void *values[] = { messages, (void *)(sizeof messages - 1) };
+  struct driver_module *module;
+  if (CUDA (cuModuleLoadDataEx, &module, text, 2, options, values))
+    return module;
+  driver_explain (messages);
+  return NULL;
+}
+
+static struct driver_kernel *
+find_kernel (struct driver_module *module, const char *name)
+{
+  struct driver_kernel *kernel;
+  return CUDA (cuModuleGetFunction, &kernel, module, name) ? kernel : NULL;
+}
+
+/* Streams and events.  */
+
+static struct driver_stream *
+new_stream (void)
+{
+  struct driver_stream *stream;
+  return CUDA (cuStreamCreate, &stream, STREAM_BLOCKING) ? stream : NULL;
+}
+
+static struct driver_event *
+new_event (void)
+{
+  struct driver_event *event;
+  return CUDA (cuEventCreate, &event, EVENT_WITHOUT_TIMING) ? event : NULL;
+}
+
+static bool
+upload (struct driver_stream *stream, uintptr_t into, const void *pinned,
+        size_t bytes)
+{
+  return CUDA (cuMemcpyHtoDAsync, into, pinned, bytes, stream);
+}
+
+static bool
+download (struct driver_stream *stream, void *pinned, uintptr_t from,
+          size_t bytes)
+{
+  return CUDA (cuMemcpyDtoHAsync, pinned, from, bytes, stream);
+}
+
+static bool
+copy (struct driver_stream *stream, uintptr_t into, uintptr_t from,
+      size_t bytes)
+{
+  return CUDA (cuMemcpyDtoDAsync, into, from, bytes, stream);
+}
+
+static bool
+clear (struct driver_stream *stream, uintptr_t address, size_t bytes)
+{
+  return CUDA (cuMemsetD8Async, address, 0, bytes, stream);
+}
+
+static bool
+launch (struct driver_stream *stream, struct driver_kernel *kernel,
+        unsigned blocks, unsigned threads, const void *parameter)
+{
+  void *parameters[] = { (void *)parameter };
+  return CUDA (cuLaunchKernel, kernel, blocks, 1, 1, threads, 1, 1, 0, stream,
+               parameters, NULL);
+}
+
+static bool
+record_event (struct driver_stream *stream, struct driver_event *event)
+{
+  return CUDA (cuEventRecord, event, stream);
+}
+
+static bool
+follow_event (struct driver_stream *stream, struct driver_event *event)
+{
+  return CUDA (cuStreamWaitEvent, stream, event, 0);
+}
+
+static bool
+wait_for_stream (struct driver_stream *stream)
+{
+  return CUDA (cuStreamSynchronize, stream);
+}
+
+static bool
+wait_for_event (struct driver_event *event)
+{
+  return CUDA (cuEventSynchronize, event);
+}
+
+static bool
+download_unpinned (void *into, uintptr_t from, size_t bytes)
+{
+  return CUDA (cuMemcpyDtoH, into, from, bytes);
+}
+
+const struct driver_operations driver = {
+  .library_name = "libcuda.so.1",
+  .bind = bind,
+  .error_name = error_name,
+  .start = start,
+  .is_started = is_started,
+  .find_allocation = find_allocation,
+  .open = open_gpu,
+  .find_current_gpu = find_current_gpu,
+  .push_context = push_context,
+  .pop_context = pop_context,
+  .allocate = allocate,
+  .release = release,
+  .allocate_pinned = allocate_pinned,
+  .load_module = load_module,
+  .find_kernel = find_kernel,
+  .new_stream = new_stream,
+  .new_event = new_event,
+  .upload = upload,
+  .download = download,
+  .copy = copy,
+  .clear = clear,
+  .launch = launch,
+  .record_event = record_event,
+  .follow_event = follow_event,
+  .wait_for_stream = wait_for_stream,
+  .wait_for_event = wait_for_event,
+  .download_unpinned = download_unpinned,
+};
