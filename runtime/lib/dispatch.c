@@ -87,7 +87,7 @@ run_large (struct attempt *attempt)
 {
   struct state *state = attempt->request->state;
   uint64_t work = cost_work (&state->cost, attempt->request->estimate);
-  attempt->timed |= work >= LEAST_WEIGHED_WORK;
+  attempt->timed |= work >= LEAST_TIMED_WORK;
   attempt->lease.time = cost_time (&state->cost, attempt->request->estimate);
   attempt->lease.is_certain
       = !(state->info->flags
@@ -97,8 +97,8 @@ run_large (struct attempt *attempt)
       = settings.verify ? run_verified (attempt) : run_call (attempt);
   if (attempt->call.host.threads > 1)
     pool_release ();
-  if (verdict.done && work >= LEAST_WEIGHED_WORK)
-    weigh_learn_cpu (&state->gpu_record, work, verdict.nanoseconds);
+  if (verdict.done && work >= LEAST_TIMED_WORK)
+    cost_model_learn_cpu (&state->gpu_record, work, verdict.nanoseconds);
   return verdict;
 }
 

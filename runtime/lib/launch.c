@@ -194,7 +194,7 @@ launch_slowly (struct davit_region *region, davit_slot *frame,
   struct jump_watch watch;
   jump_watch_arm (&watch, leave_by_jump, NULL);
   if (!state)
-    resident_lend_all ();
+    resident_acquire_all ();
   int result
       = state ? launch (state, region, frame, estimate) : DAVIT_RUN_ORIGINAL;
   /* A variant that declined, or was undone, leaves no trace.  */

@@ -55,11 +55,11 @@ libdavit_la_SOURCES = \
   runtime/lib/export.h \
   runtime/lib/gate.c \
   runtime/lib/gate.h \
-  runtime/lib/graph/crew.c \
-  runtime/lib/graph/crew.h \
   runtime/lib/graph/device.c \
   runtime/lib/graph/device.h \
   runtime/lib/graph/dot.c \
+  runtime/lib/graph/edges.c \
+  runtime/lib/graph/edges.h \
   runtime/lib/graph/effects.c \
   runtime/lib/graph/effects.h \
   runtime/lib/graph/graph.c \
@@ -68,8 +68,6 @@ libdavit_la_SOURCES = \
   runtime/lib/graph/history.h \
   runtime/lib/graph/interval.c \
   runtime/lib/graph/interval.h \
-  runtime/lib/graph/links.c \
-  runtime/lib/graph/links.h \
   runtime/lib/graph/order.c \
   runtime/lib/graph/order.h \
   runtime/lib/graph/plan.c \
@@ -77,6 +75,8 @@ libdavit_la_SOURCES = \
   runtime/lib/graph/replay.c \
   runtime/lib/graph/replay.h \
   runtime/lib/graph/run.c \
+  runtime/lib/graph/scheduler.c \
+  runtime/lib/graph/scheduler.h \
   runtime/lib/host.c \
   runtime/lib/host.h \
   runtime/lib/imports.c \

@@ -72,8 +72,8 @@ read_once (void)
   davit_steps_parse (settings.disabled, "davit: DAVIT_DISABLE", &steps);
   settings.specialise = !steps.has[DAVIT_STEP_SPECIALISE];
   settings.off = device && strcmp (device, "off") == 0;
-  settings.allows_cuda = !settings.off && !(device && !strcmp (device, "cpu"));
-  settings.prefers_cuda = device && strcmp (device, "cuda") == 0;
+  settings.allows_gpu = !settings.off && !(device && !strcmp (device, "cpu"));
+  settings.prefers_gpu = device && strcmp (device, "cuda") == 0;
   settings.verify = settings_number ("DAVIT_VERIFY") != 0;
   settings.force = settings.verify || settings_number ("DAVIT_FORCE") != 0;
   settings.compile_seconds = seconds ? seconds : DEFAULT_COMPILE_SECONDS;

@@ -9,7 +9,7 @@
 struct settings
 {
   bool off, force, verify, specialise;
-  bool allows_cuda, prefers_cuda;
+  bool allows_gpu, prefers_gpu;
   int compile_seconds;
   const char *report;   /* Null if none is wanted.  */
   const char *dump;     /* Likewise.  */

@@ -23,7 +23,7 @@ enum
   CHUNK_BYTES = 64 << 10,
   LEAST_SHARED_CHUNKS = 8,
   BYTES_A_NANOSECOND = 8,
-  STREAMED_BYTES = 1 << 20,
+  UNCACHED_BYTES = 1 << 20,
   PROBED_CHUNK_BYTES = 1 << 20,
   MOST_PROBED_BYTES = 1 << 28
 };
@@ -103,7 +103,7 @@ copy (char *into, const char *from, size_t bytes, char *also)
 
 /* Plain stores would first read each line that they replace.  */
 static void
-stream (char *into, const char *from, size_t bytes, char *unused)
+copy_uncached (char *into, const char *from, size_t bytes, char *unused)
 {
   (void)unused;
   size_t done = -(uintptr_t)into % sizeof (__m128i);
@@ -118,29 +118,29 @@ stream (char *into, const char *from, size_t bytes, char *unused)
 
 #else
 
-static operation *const stream = copy;
+static operation *const copy_uncached = copy;
 
 #endif
 
 static void
-copy_and_stream (char *into, const char *from, size_t bytes, char *also)
+copy_also_uncached (char *into, const char *from, size_t bytes, char *also)
 {
   read_hull (into, from, bytes);
-  stream (also, into, bytes, NULL);
+  copy_uncached (also, into, bytes, NULL);
 }
 
 void
 bytes_copy (char *into, const char *from, size_t bytes, char *also)
 {
-  bool is_large = also && bytes >= STREAMED_BYTES;
-  run ((struct job){ is_large ? copy_and_stream : copy, into, from, bytes,
+  bool is_large = also && bytes >= UNCACHED_BYTES;
+  run ((struct job){ is_large ? copy_also_uncached : copy, into, from, bytes,
                      also });
 }
 
 void
-bytes_stream (char *into, const char *from, size_t bytes)
+bytes_copy_uncached (char *into, const char *from, size_t bytes)
 {
-  run ((struct job){ stream, into, from, bytes, NULL });
+  run ((struct job){ copy_uncached, into, from, bytes, NULL });
 }
 
 /* Merging.  */

@@ -10,7 +10,7 @@
 void bytes_copy (char *into, const char *from, size_t bytes, char *also);
 
 /* The same for memory that will not be used soon, past the caches.  */
-void bytes_stream (char *into, const char *from, size_t bytes);
+void bytes_copy_uncached (char *into, const char *from, size_t bytes);
 
 /* Stores in INTO only those bytes of FROM that differ from BEFORE.  The others
    may be another thread's, or read-only.  BEFORE becomes the difference.  */

@@ -2,8 +2,8 @@
    SPDX-License-Identifier: MIT
 
    Until they have been timed, the CPU is taken to be fast and the GPU slow, so
-   that a wrong guess leaves a call where it was.  Fixed costs are paid as in
-   renting skis: only once as much has been lost by not paying them.
+   that a wrong guess leaves a call where it was.  Fixed costs are paid by the
+   ski-rental rule: only once as much has been lost by not paying them.
 
    A repeatable region uses no measured time, and nothing that another region
    has done.  */
@@ -21,9 +21,9 @@
 
 /* A region is compiled for the GPU after this long on the CPU.  A repeatable
    one has to wait for that compile, which may be in vain.  */
-#define EARNING_TIME (100 * MILLISECOND)
-#define EARNING_TIME_WHEN_STARTED (10 * MILLISECOND)
-#define EARNING_TIME_WHEN_REPEATABLE (500 * MILLISECOND)
+#define HOT_TIME (100 * MILLISECOND)
+#define HOT_TIME_WHEN_STARTED (10 * MILLISECOND)
+#define HOT_TIME_WHEN_REPEATABLE (500 * MILLISECOND)
 
 /* It keeps every sum below from overflowing.  */
 #define LONGEST_TIME (INT64_C (1) << 56)
@@ -37,22 +37,22 @@ enum
 
   /* What an operation takes when the next has to wait for it.  */
   SERIAL_NANOSECONDS = 8,
-  PACE_BITS = 16,
+  RATE_BITS = 16,
   /* The first call on a GPU allocates memory and loads code.  */
   TRUSTED_SAMPLES = 2,
 
   /* A good GPU and its bus are so many times faster than is assumed.  */
-  HOPE = 4,
+  BEST_CASE_SPEEDUP = 4,
   /* Finding out may cost one part in so many of a region's time.  */
-  PATIENCE = 10,
+  TRIAL_SHARE = 10,
   /* A first call on the CPU, with its page faults, may be so many times slower
      than the next.  So may the assumed figure be.  */
-  DOUBT = 16,
-  MOST_REMATCHES = 16
+  COLD_SLOWDOWN = 16,
+  MOST_RETIMINGS = 16
 };
 
 /* What all regions but the repeatable would have gained from a started GPU. */
-static _Atomic int64_t foregone;
+static _Atomic int64_t missed_gain;
 
 static int64_t
 bounded (uint64_t time)
@@ -78,51 +78,52 @@ size_of (uint64_t work)
 }
 
 static int64_t
-time_at (const struct pace *pace, uint64_t work)
+time_at (const struct rate *rate, uint64_t work)
 {
-  __extension__ unsigned __int128 time = PEEK (pace->value);
-  time = time * work >> PACE_BITS;
+  __extension__ unsigned __int128 time = PEEK (rate->value);
+  time = time * work >> RATE_BITS;
   return time < LONGEST_TIME ? (int64_t)time : LONGEST_TIME;
 }
 
-/* A pace falls at once but rises slowly, since noise only ever adds time.  */
+/* A rate falls at once but rises slowly, since noise only ever adds time.  */
 static void
-learn (struct pace *pace, uint64_t work, int64_t time)
+learn (struct rate *rate, uint64_t work, int64_t time)
 {
-  uint64_t latest = ((uint64_t)time << PACE_BITS) / (work | 1);
-  uint64_t earlier = PEEK (pace->value);
-  unsigned samples = PEEK (pace->samples);
+  uint64_t latest = ((uint64_t)time << RATE_BITS) / (work | 1);
+  uint64_t earlier = PEEK (rate->value);
+  unsigned samples = PEEK (rate->samples);
   if (samples && latest > earlier)
     latest = (3 * earlier + latest) / 4;
-  POKE (pace->value, latest < UINT32_MAX ? (unsigned)latest : UINT32_MAX);
-  POKE (pace->samples, samples + (samples < TRUSTED_SAMPLES));
+  POKE (rate->value, latest < UINT32_MAX ? (unsigned)latest : UINT32_MAX);
+  POKE (rate->samples, samples + (samples < TRUSTED_SAMPLES));
 }
 
 void
-weigh_learn_cpu (struct gpu_record *record, uint64_t work, int64_t time)
+cost_model_learn_cpu (struct gpu_record *record, uint64_t work, int64_t time)
 {
   learn (&record->cpu[size_of (work)], work, time);
 }
 
-static struct pace *
-gpu_pace (const struct scales *scales)
+static struct rate *
+gpu_rate (const struct comparison *comparison)
 {
-  return &scales->record->gpu[scales->has_residents][size_of (scales->work)];
+  return &comparison->record
+              ->gpu[comparison->has_residents][size_of (comparison->work)];
 }
 
 void
-weigh_learn_gpu (const struct scales *scales, int64_t time)
+cost_model_learn_gpu (const struct comparison *comparison, int64_t time)
 {
-  if (scales->repeatable)
+  if (comparison->repeatable)
     return;
-  learn (gpu_pace (scales), scales->work, time);
-  add_up (&scales->record->gpu_time, time);
+  learn (gpu_rate (comparison), comparison->work, time);
+  add_up (&comparison->record->gpu_time, time);
 }
 
 static bool
-gpu_was_timed (const struct scales *scales)
+gpu_was_timed (const struct comparison *comparison)
 {
-  return PEEK (gpu_pace (scales)->samples) >= TRUSTED_SAMPLES;
+  return PEEK (gpu_rate (comparison)->samples) >= TRUSTED_SAMPLES;
 }
 
 /* Estimated times.  */
@@ -159,17 +160,17 @@ time_on_gpu (const struct davit_workload *workload)
          + times (workload->launches, LAUNCH_TIME);
 }
 
-struct scales
-weigh_call (struct gpu_record *record, bool repeatable, uint64_t work,
-            bool has_residents, size_t moving)
+struct comparison
+cost_model_begin (struct gpu_record *record, bool repeatable, uint64_t work,
+                  bool has_residents, size_t moving)
 {
-  const struct pace *pace = &record->cpu[size_of (work)];
-  int64_t time = !repeatable && PEEK (pace->samples) ? time_at (pace, work)
+  const struct rate *rate = &record->cpu[size_of (work)];
+  int64_t time = !repeatable && PEEK (rate->samples) ? time_at (rate, work)
                                                      : time_on_cpu (work);
   if (moving)
     time += CALL_TIME + time_on_bus (moving, 1);
-  return (struct scales){ record, repeatable, has_residents, work,
-                          .cpu_time = time };
+  return (struct comparison){ record, repeatable, has_residents, work,
+                              .cpu_time = time };
 }
 
 /* The GPU has to win clearly.  */
@@ -179,97 +180,102 @@ wins (int64_t gpu_time, int64_t cpu_time)
   return gpu_time + gpu_time / 4 < cpu_time;
 }
 
-/* Whether to time the CPU again, although the GPU has been faster.  Each
-   rematch waits twice as long as the last.  */
+/* Whether to time the CPU again, although the GPU has been faster.  Each time
+ * it waits twice as long as the last.  */
 static bool
-earns_rematch (const struct scales *scales, int64_t gpu_time)
+should_retime_cpu (const struct comparison *comparison, int64_t gpu_time)
 {
-  struct gpu_record *record = scales->record;
-  unsigned samples = PEEK (record->cpu[size_of (scales->work)].samples),
-           earlier = PEEK (record->rematches);
-  int64_t stake = scales->cpu_time + (samples ? 0 : CPU_COMPILE_TIME);
-  if (samples >= TRUSTED_SAMPLES || scales->has_residents
-      || scales->cpu_time / DOUBT > gpu_time || earlier >= MOST_REMATCHES
-      || PEEK (record->gpu_time) >> (earlier + 1) < stake)
+  struct gpu_record *record = comparison->record;
+  unsigned samples = PEEK (record->cpu[size_of (comparison->work)].samples),
+           earlier = PEEK (record->retimings);
+  int64_t price = comparison->cpu_time + (samples ? 0 : CPU_COMPILE_TIME);
+  if (samples >= TRUSTED_SAMPLES || comparison->has_residents
+      || comparison->cpu_time / COLD_SLOWDOWN > gpu_time
+      || earlier >= MOST_RETIMINGS
+      || PEEK (record->gpu_time) >> (earlier + 1) < price)
     return false;
-  POKE (record->rematches, earlier + 1);
+  POKE (record->retimings, earlier + 1);
   POKE (record->gpu_time, 0);
   return true;
 }
 
 davit_reason
-weigh_roughly (struct scales *scales)
+cost_model_screen (struct comparison *comparison)
 {
-  if (!wins (CALL_TIME + LAUNCH_TIME, scales->cpu_time))
+  if (!wins (CALL_TIME + LAUNCH_TIME, comparison->cpu_time))
     return DAVIT_REASON_TOO_SMALL;
-  int64_t gpu_time = time_at (gpu_pace (scales), scales->work);
-  if (gpu_was_timed (scales)
-      && (gpu_time >= scales->cpu_time || earns_rematch (scales, gpu_time)))
+  int64_t gpu_time = time_at (gpu_rate (comparison), comparison->work);
+  if (gpu_was_timed (comparison)
+      && (gpu_time >= comparison->cpu_time
+          || should_retime_cpu (comparison, gpu_time)))
     return DAVIT_REASON_GPU_SLOWER;
-  int64_t needed = scales->has_residents ? 0
-                   : scales->repeatable  ? EARNING_TIME_WHEN_REPEATABLE
-                   : gpu_is_open ()      ? EARNING_TIME_WHEN_STARTED
-                                         : EARNING_TIME;
-  return add_up (&scales->record->cpu_time, scales->cpu_time) < needed
+  int64_t needed = comparison->has_residents ? 0
+                   : comparison->repeatable  ? HOT_TIME_WHEN_REPEATABLE
+                   : gpu_is_open ()          ? HOT_TIME_WHEN_STARTED
+                                             : HOT_TIME;
+  return add_up (&comparison->record->cpu_time, comparison->cpu_time) < needed
              ? DAVIT_REASON_COLD
              : DAVIT_REASON_NONE;
 }
 
 static bool
-pays_for_start (const struct scales *scales, int64_t gain)
+pays_for_start (const struct comparison *comparison, int64_t gain)
 {
-  if (scales->has_residents)
+  if (comparison->has_residents)
     return true;
-  if (scales->repeatable)
-    return add_up (&scales->record->foregone, gain) >= START_TIME;
-  return gpu_is_open () || add_up (&foregone, gain) >= START_TIME;
+  if (comparison->repeatable)
+    return add_up (&comparison->record->missed_gain, gain) >= START_TIME;
+  return gpu_is_open () || add_up (&missed_gain, gain) >= START_TIME;
 }
 
 /* Whether a call that seems to take TIME on the GPU should be timed there,
    although it does not seem to win.  */
 static bool
-earns_trial (const struct scales *scales, int64_t time)
+deserves_trial (const struct comparison *comparison, int64_t time)
 {
-  int64_t stake = TRUSTED_SAMPLES * time + (gpu_is_open () ? 0 : START_TIME);
-  return !scales->repeatable && wins (time / HOPE, scales->cpu_time)
-         && PEEK (scales->record->cpu_time) / PATIENCE > stake;
+  int64_t price = TRUSTED_SAMPLES * time + (gpu_is_open () ? 0 : START_TIME);
+  return !comparison->repeatable
+         && wins (time / BEST_CASE_SPEEDUP, comparison->cpu_time)
+         && PEEK (comparison->record->cpu_time) / TRIAL_SHARE > price;
 }
 
 /* The first workload decides for the whole call, with the hope that the rest
    needs no more data.  What has been spent by a later one is gone either way,
    so that one only has to beat starting again on the CPU.  */
 bool
-weigh_workload (struct scales *scales, const struct davit_workload *workload,
-                size_t bytes, size_t copies)
+cost_model_accepts (struct comparison *comparison,
+                    const struct davit_workload *workload, size_t bytes,
+                    size_t copies)
 {
-  if (gpu_was_timed (scales))
-    return scales->has_begun = true;
+  if (gpu_was_timed (comparison))
+    return comparison->has_begun = true;
   int64_t time = time_on_gpu (workload) + time_on_bus (bytes, copies);
-  if (scales->has_begun)
-    return time / (scales->is_trial ? HOPE : 1) < scales->cpu_time;
+  if (comparison->has_begun)
+    return time / (comparison->is_trial ? BEST_CASE_SPEEDUP : 1)
+           < comparison->cpu_time;
   time += CALL_TIME;
-  if (!workload->is_last && scales->work > (uint64_t)workload->work)
-    time += bounded ((scales->work - (uint64_t)workload->work)
+  if (!workload->is_last && comparison->work > (uint64_t)workload->work)
+    time += bounded ((comparison->work - (uint64_t)workload->work)
                      / OPERATIONS_OF_A_GPU);
-  scales->is_trial = earns_trial (scales, time);
-  return scales->has_begun
-         = scales->is_trial
-           || (wins (time, scales->cpu_time)
-               && pays_for_start (scales, scales->cpu_time - time));
+  comparison->is_trial = deserves_trial (comparison, time);
+  return comparison->has_begun
+         = comparison->is_trial
+           || (wins (time, comparison->cpu_time)
+               && pays_for_start (comparison, comparison->cpu_time - time));
 }
 
 bool
-weigh_is_decided (const struct scales *scales)
+cost_model_has_decided (const struct comparison *comparison)
 {
-  return scales->has_begun || gpu_was_timed (scales);
+  return comparison->has_begun || gpu_was_timed (comparison);
 }
 
 bool
-weigh_once (uint64_t work, uint64_t launches, size_t bytes)
+cost_model_accepts_once (uint64_t work, uint64_t launches, size_t bytes)
 {
-  struct scales scales = { .cpu_time = time_on_cpu (work) };
+  struct comparison comparison = { .cpu_time = time_on_cpu (work) };
   int64_t time = bounded (work / OPERATIONS_OF_A_GPU) + time_on_bus (bytes, 1)
                  + times (bounded (launches), CALL_TIME + LAUNCH_TIME);
-  return wins (time, scales.cpu_time)
-         && pays_for_start (&scales, scales.cpu_time - time);
+  return wins (time, comparison.cpu_time)
+         && pays_for_start (&comparison, comparison.cpu_time - time);
 }

@@ -9,8 +9,8 @@
 #include "lib/cost.h"
 #include "lib/device/device.h"
 
-/* One call, on the scales.  */
-struct scales
+/* One call's time on the CPU, to be compared with a GPU's.  */
+struct comparison
 {
   struct gpu_record *record;
   bool repeatable; /* As in struct cost.  */
@@ -21,24 +21,25 @@ struct scales
   bool is_trial;  /* ... in the hope that the GPU is better than assumed.  */
 };
 
-/* Returns the scales for a call with WORK.  On the CPU it would also cause
+/* Starts the comparison for a call with WORK.  On the CPU it would also cause
    MOVING bytes of resident arrays to be copied.  */
-struct scales weigh_call (struct gpu_record *, bool repeatable, uint64_t work,
-                          bool has_residents, size_t moving);
+struct comparison cost_model_begin (struct gpu_record *, bool repeatable,
+                                    uint64_t work, bool has_residents,
+                                    size_t moving);
 
 /* Why the call is not worth even a look at the GPU, if there is a reason.  */
-davit_reason weigh_roughly (struct scales *);
+davit_reason cost_model_screen (struct comparison *);
 
 /* Whether to go on with WORKLOAD, which needs BYTES moved in COPIES.  */
-bool weigh_workload (struct scales *, const struct davit_workload *,
-                     size_t bytes, size_t copies);
+bool cost_model_accepts (struct comparison *, const struct davit_workload *,
+                         size_t bytes, size_t copies);
 
 /* Whether the call is bound for the GPU, before or after a workload.  */
-bool weigh_is_decided (const struct scales *);
+bool cost_model_has_decided (const struct comparison *);
 
-/* As weigh_workload, for work that has no region.  */
-bool weigh_once (uint64_t work, uint64_t launches, size_t bytes);
+/* As cost_model_accepts, for work that has no region.  */
+bool cost_model_accepts_once (uint64_t work, uint64_t launches, size_t bytes);
 
-void weigh_learn_gpu (const struct scales *, int64_t time);
+void cost_model_learn_gpu (const struct comparison *, int64_t time);
 
 #endif

@@ -21,7 +21,7 @@ struct verdict offload (struct state *, davit_slot *frame, uint64_t estimate);
 bool resident_any (void);
 
 /* Brings them all up to date on the host, which may then write them.  */
-void resident_lend_all (void);
+void resident_acquire_all (void);
 
 /* The cost model's memory.  */
 
@@ -29,11 +29,11 @@ enum
 {
   SIZE_CLASSES = 24, /* Each has four times the work of the last.  */
   /* Smaller calls are not worth timing for the sake of the GPU.  */
-  LEAST_WEIGHED_WORK = 1 << 19
+  LEAST_TIMED_WORK = 1 << 19
 };
 
 /* Nanoseconds for each 2^16 of work, in the calls of one size.  */
-struct pace
+struct rate
 {
   atomic_uint value, samples;
 };
@@ -41,15 +41,15 @@ struct pace
 /* What a region's earlier calls have shown.  It starts as zero.  */
 struct gpu_record
 {
-  struct pace cpu[SIZE_CLASSES];
-  struct pace gpu[2][SIZE_CLASSES]; /* With resident data in [1].  */
+  struct rate cpu[SIZE_CLASSES];
+  struct rate gpu[2][SIZE_CLASSES]; /* With resident data in [1].  */
   _Atomic int64_t cpu_time;         /* Of the calls that might have gained.  */
-  _Atomic int64_t foregone;         /* What those would have gained.  */
-  _Atomic int64_t gpu_time;         /* Since the last rematch.  */
-  atomic_uint rematches;
+  _Atomic int64_t missed_gain;      /* What those would have gained.  */
+  _Atomic int64_t gpu_time;         /* Since the CPU was last timed again.  */
+  atomic_uint retimings;
 };
 
-void weigh_learn_cpu (struct gpu_record *, uint64_t work, int64_t time);
+void cost_model_learn_cpu (struct gpu_record *, uint64_t work, int64_t time);
 
 /* Failures.  */
 

@@ -50,9 +50,9 @@ new_gpu (int ordinal)
       return NULL;
     }
   gpu->ordinal = ordinal;
-  gpu->memory = (struct stock){ driver.allocate, release,
-                                gpu->memory_bytes / IDLE_SHARE,
-                                PTHREAD_MUTEX_INITIALIZER, NULL };
+  gpu->memory = (struct memory_pool){ driver.allocate, release,
+                                      gpu->memory_bytes / IDLE_SHARE,
+                                      PTHREAD_MUTEX_INITIALIZER, NULL };
   pthread_mutex_init (&gpu->lock, NULL);
   any_is_open = true;
   return gpu;

@@ -17,10 +17,10 @@ struct gpu
   int ordinal;
   struct driver_context *context; /* The program shares it.  */
   size_t memory_bytes;
-  struct stock memory; /* To be used with the context current.  */
+  struct memory_pool memory; /* To be used with the context current.  */
 
   pthread_mutex_t lock;
-  struct lane *idle_lanes, *abandoned_lanes;
+  struct stream *idle_streams, *abandoned_streams;
   struct module *modules;
   struct kernel *_Atomic kernels[GPU_KERNEL_BUCKETS];
 };

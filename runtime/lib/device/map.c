@@ -8,7 +8,7 @@
       GPU so far.
    3. Each cluster gets one shift: that of a mirror, that of its resident
       arrays once they have been gathered, or zero.
-   4. The data goes up, unless that is left to legs.  */
+   4. The data goes up, unless that is left to chunks.  */
 
 #include "lib/device/map.h"
 
@@ -46,7 +46,7 @@ struct mapping
   size_t count;
   LIST (struct run) runs;
   size_t host_runs;
-  int64_t legs;
+  int64_t chunks;
   struct cluster *clusters; /* Each is at the index of its first buffer.  */
 };
 
@@ -135,11 +135,11 @@ static const char *
 name_of (const struct transaction *transaction,
          const struct davit_buffer *buffer)
 {
-  const struct davit_region_info *info = transaction->terms.info;
+  const struct davit_region_info *info = transaction->options.info;
   const struct davit_slot_info *slots = davit_description_slots (info);
   for (uint32_t i = 0; i < info->slot_count && !buffer->extent.row_step; i++)
     if (davit_slot_is_array (&slots[i]) && slots[i].roles & DAVIT_ROLE_WRITTEN
-        && transaction->terms.frame[i] == (davit_slot)buffer->extent.base)
+        && transaction->options.frame[i] == (davit_slot)buffer->extent.base)
       return davit_description_text (info, slots[i].name);
   return "";
 }
@@ -149,12 +149,12 @@ add_watch (struct mapping *self, const struct davit_buffer *buffer,
            struct usage *usage)
 {
   struct transaction *transaction = self->transaction;
-  if (!usage->written || !transaction->terms.verification)
+  if (!usage->written || !transaction->options.verification)
     return true;
   struct watch *watch = malloc (sizeof *watch);
   if (!watch)
     return refuse (self, DAVIT_REASON_NO_RESOURCES);
-  *watch = (struct watch){ transaction->terms.verification,
+  *watch = (struct watch){ transaction->options.verification,
                            { name_of (transaction, buffer), 1,
                              DAVIT_VALUE_INTEGER },
                            transaction->watches };
@@ -219,11 +219,12 @@ static bool
 is_worthwhile (struct mapping *self, const struct davit_workload *workload)
 {
   struct transaction *transaction = self->transaction;
-  struct scales *scales = transaction->terms.scales;
-  if (!scales)
+  struct comparison *comparison = transaction->options.comparison;
+  if (!comparison)
     return true;
   struct traffic traffic = mirror_traffic (&transaction->mirrors);
-  return weigh_workload (scales, workload, traffic.bytes, traffic.copies)
+  return cost_model_accepts (comparison, workload, traffic.bytes,
+                             traffic.copies)
          || refuse (self, DAVIT_REASON_GPU_SLOWER);
 }
 
@@ -249,8 +250,8 @@ cover_host_clusters (struct mapping *self)
     if (i + 1 < count && spans_meet (hulls[i], hulls[i + 1]))
       hulls[i + 1] = span_hull (hulls[i], hulls[i + 1]);
     else
-      reason
-          = mirror_cover (&transaction->mirrors, transaction->lane, hulls[i]);
+      reason = mirror_cover (&transaction->mirrors, transaction->stream,
+                             hulls[i]);
   free (hulls);
   if (transaction->mirrors.moves != moves)
     memo_clear (&transaction->memo);
@@ -279,7 +280,7 @@ gather_cluster (struct mapping *self, size_t cluster)
       listed = listed && LIST_PUSH (arrays, run->place.array);
   bool gathered = listed
                   && resident_gather (arrays.items, arrays.count,
-                                      self->transaction->lane);
+                                      self->transaction->stream);
   free (arrays.items);
   memo_clear (&self->transaction->memo);
   return gathered;
@@ -327,29 +328,29 @@ prepare_device_runs (struct mapping *self, bool is_last)
 }
 
 static int64_t
-count_legs (const struct mapping *self)
+count_chunks (const struct mapping *self)
 {
   int64_t flags = self->count ? -1 : 0;
   for (size_t i = 0; i < self->count; i++)
     flags &= self->buffers[i].flags;
-  return flags & DAVIT_BUFFER_IN_LEGS
-             ? relay_legs (mirror_traffic (&self->transaction->mirrors),
-                           flags & DAVIT_BUFFER_IN_SHORT_LEGS)
-             : 0;
+  return flags & DAVIT_BUFFER_IN_LEGS ? pipeline_chunk_count (
+             mirror_traffic (&self->transaction->mirrors),
+             flags & DAVIT_BUFFER_IN_SHORT_LEGS)
+                                      : 0;
 }
 
 static bool
 upload (struct mapping *self, bool is_last)
 {
   struct transaction *transaction = self->transaction;
-  self->legs = count_legs (self);
-  transaction->relay.is_first_leg = true;
-  /* After a failed assertion, nothing is to land.  */
-  transaction->relay.may_land_early = is_last && !transaction->log;
+  self->chunks = count_chunks (self);
+  transaction->pipeline.is_first_chunk = true;
+  /* After a failed assertion, nothing is to be written back.  */
+  transaction->pipeline.may_write_back_early = is_last && !transaction->log;
   return refuse (self, mirror_prepare (&transaction->mirrors, is_last))
-         && (self->legs
+         && (self->chunks
              || refuse (self, mirror_upload (&transaction->mirrors,
-                                             transaction->lane, &SPAN_ALL,
+                                             transaction->stream, &SPAN_ALL,
                                              &(size_t){ SIZE_MAX })));
 }
 
@@ -358,12 +359,12 @@ map (struct mapping *self, const struct davit_workload *workload)
 {
   struct transaction *transaction = self->transaction;
   if (!list_runs (self) || !is_worthwhile (self, workload)
-      || !transaction_reach (transaction) || !cover_host_clusters (self)
+      || !transaction_open_stream (transaction) || !cover_host_clusters (self)
       || !gather_residents (self) || !upload (self, workload->is_last)
       || !prepare_device_runs (self, workload->is_last))
     return false;
   set_shifts (self);
-  if (!self->legs)
+  if (!self->chunks)
     memo_add (&transaction->memo, self->buffers, self->count,
               sizeof *self->buffers);
   return true;
@@ -382,11 +383,11 @@ recall (struct transaction *transaction, struct davit_buffer *buffers,
 }
 
 static int64_t
-describe_success (const struct transaction *transaction, int64_t legs)
+describe_success (const struct transaction *transaction, int64_t chunks)
 {
   return DAVIT_MAPPED
          | (transaction->has_clipped_hulls ? 0 : DAVIT_MAPPED_WHOLE)
-         | legs << DAVIT_MAPPED_LEGS_SHIFT;
+         | chunks << DAVIT_MAPPED_LEGS_SHIFT;
 }
 
 int64_t
@@ -403,5 +404,5 @@ map_buffers (struct davit_host *host, struct davit_buffer *buffers,
                               : refuse (&self, DAVIT_REASON_NO_RESOURCES);
   free (self.clusters);
   free (self.runs.items);
-  return mapped ? describe_success (transaction, self.legs) : 0;
+  return mapped ? describe_success (transaction, self.chunks) : 0;
 }

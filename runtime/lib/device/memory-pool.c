@@ -27,26 +27,26 @@ size_class (size_t bytes)
 }
 
 static struct block *
-take_idle (struct stock *stock, size_t bytes)
+take_idle (struct memory_pool *pool, size_t bytes)
 {
-  pthread_mutex_lock (&stock->lock);
-  struct block **link = &stock->idle;
+  pthread_mutex_lock (&pool->lock);
+  struct block **link = &pool->idle;
   while (*link && (*link)->bytes != bytes)
     link = &(*link)->next;
   struct block *block = *link;
   if (block)
     *link = block->next;
-  pthread_mutex_unlock (&stock->lock);
+  pthread_mutex_unlock (&pool->lock);
   return block;
 }
 
 /* Releases idle blocks, keeping the latest that fit in ROOM.  Returns how many
    went.  */
 static unsigned
-trim (struct stock *stock, size_t room)
+trim (struct memory_pool *pool, size_t room)
 {
-  pthread_mutex_lock (&stock->lock);
-  struct block **link = &stock->idle;
+  pthread_mutex_lock (&pool->lock);
+  struct block **link = &pool->idle;
   for (unsigned kept = 0;
        *link && (*link)->bytes <= room && kept < MOST_IDLE_BLOCKS; kept++)
     {
@@ -55,27 +55,27 @@ trim (struct stock *stock, size_t room)
     }
   struct block *surplus = *link;
   *link = NULL;
-  pthread_mutex_unlock (&stock->lock);
+  pthread_mutex_unlock (&pool->lock);
 
   unsigned released = 0;
   for (struct block *next; surplus; surplus = next, released++)
     {
       next = surplus->next;
-      stock->release (surplus->address, surplus->bytes);
+      pool->release (surplus->address, surplus->bytes);
       free (surplus);
     }
   return released;
 }
 
 static struct block *
-take_new (struct stock *stock, size_t bytes)
+take_new (struct memory_pool *pool, size_t bytes)
 {
   struct block *block = malloc (sizeof *block);
   if (!block)
     return NULL;
-  *block = (struct block){ stock->allocate (bytes), bytes, stock, NULL };
-  if (!block->address && trim (stock, 0))
-    block->address = stock->allocate (bytes);
+  *block = (struct block){ pool->allocate (bytes), bytes, pool, NULL };
+  if (!block->address && trim (pool, 0))
+    block->address = pool->allocate (bytes);
   if (block->address)
     return block;
   free (block);
@@ -83,11 +83,11 @@ take_new (struct stock *stock, size_t bytes)
 }
 
 struct block *
-stock_take (struct stock *stock, size_t bytes, struct block **chain)
+memory_pool_take (struct memory_pool *pool, size_t bytes, struct block **chain)
 {
   bytes = size_class (bytes);
-  struct block *block = take_idle (stock, bytes);
-  if (!block && !(block = take_new (stock, bytes)))
+  struct block *block = take_idle (pool, bytes);
+  if (!block && !(block = take_new (pool, bytes)))
     return NULL;
   block->next = chain ? *chain : NULL;
   if (chain)
@@ -96,18 +96,18 @@ stock_take (struct stock *stock, size_t bytes, struct block **chain)
 }
 
 void
-stock_return (struct block *blocks)
+memory_pool_return (struct block *blocks)
 {
   for (struct block *block = blocks, *next; block; block = next)
     {
-      struct stock *stock = block->stock;
+      struct memory_pool *pool = block->pool;
       next = block->next;
-      pthread_mutex_lock (&stock->lock);
-      block->next = stock->idle;
-      stock->idle = block;
-      pthread_mutex_unlock (&stock->lock);
-      if (!next || next->stock != stock)
-        trim (stock, stock->most_idle_bytes);
+      pthread_mutex_lock (&pool->lock);
+      block->next = pool->idle;
+      pool->idle = block;
+      pthread_mutex_unlock (&pool->lock);
+      if (!next || next->pool != pool)
+        trim (pool, pool->most_idle_bytes);
     }
 }
 
@@ -128,5 +128,6 @@ unmap_pages (uintptr_t address, size_t bytes)
   munmap ((void *)address, bytes);
 }
 
-struct stock host_stock = { map_pages, unmap_pages, MOST_IDLE_HOST_BYTES,
-                            PTHREAD_MUTEX_INITIALIZER, NULL };
+struct memory_pool host_memory_pool
+    = { map_pages, unmap_pages, MOST_IDLE_HOST_BYTES,
+        PTHREAD_MUTEX_INITIALIZER, NULL };

@@ -12,11 +12,11 @@ struct block
 {
   uintptr_t address;
   size_t bytes;
-  struct stock *stock;
+  struct memory_pool *pool;
   struct block *next; /* For whoever has the block.  */
 };
 
-struct stock
+struct memory_pool
 {
   /* Returns zero if there is no room.  */
   uintptr_t (*allocate) (size_t bytes);
@@ -28,13 +28,14 @@ struct stock
 };
 
 /* Ordinary memory of the host.  */
-extern struct stock host_stock;
+extern struct memory_pool host_memory_pool;
 
 /* A block of at least BYTES, or null.  Unless CHAIN is null, the block is put
    in front of that list.  */
-struct block *stock_take (struct stock *, size_t bytes, struct block **chain);
+struct block *memory_pool_take (struct memory_pool *, size_t bytes,
+                                struct block **chain);
 
 /* Gives back the list of BLOCKS, which nothing is using any longer.  */
-void stock_return (struct block *blocks);
+void memory_pool_return (struct block *blocks);
 
 #endif

@@ -1,9 +1,9 @@
 /* The copies that one call keeps on a GPU of the program's own memory.
    SPDX-License-Identifier: MIT
 
-   A *mirror* is device memory that stands for a hull of host addresses, at one
-   shift.  Only the *pieces* in it are in use, and each travels at most once in
-   either direction:
+   A *mirror* is device memory that succeeded for a hull of host addresses, at
+   one shift.  Only the *pieces* in it are in use, and each travels at most
+   once in either direction:
 
      host     |--- a ---|      |-- row 0 --|   |-- row 1 --|
      mirrors  [=========]      [===========================]
@@ -156,13 +156,13 @@ mirror_shift (const struct mirrors *self, uintptr_t address)
 }
 
 static bool
-allocate (struct mirror *mirror, struct lane *lane, size_t margin)
+allocate (struct mirror *mirror, struct stream *stream, size_t margin)
 {
   uintptr_t start = mirror->hull.start;
   start -= margin < start ? margin : start;
   start -= start % DAVIT_DEVICE_ALIGNMENT;
   mirror->room = (struct span){ start, mirror->hull.end + margin };
-  uintptr_t address = lane_allocate (lane, span_bytes (mirror->room));
+  uintptr_t address = stream_allocate (stream, span_bytes (mirror->room));
   mirror->shift = address - start;
   return address;
 }
@@ -170,7 +170,7 @@ allocate (struct mirror *mirror, struct lane *lane, size_t margin)
 /* Gives MERGED the memory of one of the mirrors from FIRST up to END, or new
    memory.  A hull that grows gets a margin, as it may be sliding along.  */
 static bool
-find_room (struct mirror *merged, struct lane *lane,
+find_room (struct mirror *merged, struct stream *stream,
            const struct mirror *first, const struct mirror *end)
 {
   for (const struct mirror *old = first; old < end; old++)
@@ -181,21 +181,21 @@ find_room (struct mirror *merged, struct lane *lane,
         return true;
       }
   return (merged->has_data
-          && allocate (merged, lane, span_bytes (merged->hull) / 2))
-         || allocate (merged, lane, 0);
+          && allocate (merged, stream, span_bytes (merged->hull) / 2))
+         || allocate (merged, stream, 0);
 }
 
 static bool
 move_data (const struct mirror *old, const struct mirror *merged,
-           struct lane *lane)
+           struct stream *stream)
 {
   return !old->has_data || old->shift == merged->shift
-         || lane_copy (lane, old->hull.start + merged->shift,
-                       old->hull.start + old->shift, span_bytes (old->hull));
+         || stream_copy (stream, old->hull.start + merged->shift,
+                         old->hull.start + old->shift, span_bytes (old->hull));
 }
 
 davit_reason
-mirror_cover (struct mirrors *self, struct lane *lane, struct span hull)
+mirror_cover (struct mirrors *self, struct stream *stream, struct span hull)
 {
   size_t index = LIST_SEARCH (self->hulls, hull.start);
   if (!LIST_INSERT (self->hulls, index, (struct mirror){ .hull = hull }))
@@ -208,12 +208,12 @@ mirror_cover (struct mirrors *self, struct lane *lane, struct span hull)
       merged->hull = span_hull (merged->hull, end->hull);
       merged->has_data |= end->has_data;
     }
-  if (!find_room (merged, lane, merged + 1, end))
+  if (!find_room (merged, stream, merged + 1, end))
     return DAVIT_REASON_GPU_MEMORY;
   for (const struct mirror *old = merged + 1; old < end; old++)
     {
       self->moves += old->shift != merged->shift;
-      if (!move_data (old, merged, lane))
+      if (!move_data (old, merged, stream))
         return DAVIT_REASON_GPU_FAILED;
     }
   LIST_REMOVE (self->hulls, index + 1, (size_t)(end - self->hulls.items));
@@ -255,7 +255,7 @@ make_room_to_keep (struct mirrors *self, bool is_last)
     total += bytes_to_keep (piece, is_last);
   if (total == 0)
     return true;
-  if (!stock_take (&host_stock, total, &self->host_blocks))
+  if (!memory_pool_take (&host_memory_pool, total, &self->host_blocks))
     return false;
   char *next = (char *)self->host_blocks->address;
   LIST_FOR_EACH (piece, self->pieces)
@@ -290,7 +290,7 @@ mirror_prepare (struct mirrors *self, bool is_last)
 }
 
 davit_reason
-mirror_upload (struct mirrors *self, struct lane *lane, struct span *span,
+mirror_upload (struct mirrors *self, struct stream *stream, struct span *span,
                size_t *bytes)
 {
   size_t left = *bytes;
@@ -306,9 +306,9 @@ mirror_upload (struct mirrors *self, struct lane *lane, struct span *span,
       struct piece *piece = first_piece (self, part);
       if (!piece)
         return DAVIT_REASON_NO_RESOURCES;
-      if (!lane_upload (lane, on_device (self, part.start),
-                        (const void *)part.start, span_bytes (part),
-                        piece->before))
+      if (!stream_upload (stream, on_device (self, part.start),
+                          (const void *)part.start, span_bytes (part),
+                          piece->before))
         return DAVIT_REASON_GPU_FAILED;
       piece->state = PIECE_ON_DEVICE;
       left -= span_bytes (part);
@@ -347,7 +347,7 @@ note_read (struct mirrors *self, struct span span)
 }
 
 davit_reason
-mirror_read (struct mirrors *self, struct lane *lane, char *into,
+mirror_read (struct mirrors *self, struct stream *stream, char *into,
              struct span from)
 {
   note_read (self, from);
@@ -356,8 +356,8 @@ mirror_read (struct mirrors *self, struct lane *lane, char *into,
     {
       struct span part = span_overlap (piece->span, from);
       if (piece->written && piece->state == PIECE_ON_DEVICE
-          && !lane_fetch (lane, into + (part.start - from.start),
-                          on_device (self, part.start), span_bytes (part)))
+          && !stream_fetch (stream, into + (part.start - from.start),
+                            on_device (self, part.start), span_bytes (part)))
         return DAVIT_REASON_GPU_FAILED;
     }
   return DAVIT_REASON_NONE;
@@ -366,7 +366,7 @@ mirror_read (struct mirrors *self, struct lane *lane, char *into,
 /* The store goes to the host at once, where later uploads find it, and to
    every copy that there is.  */
 davit_reason
-mirror_write (struct mirrors *self, struct lane *lane, struct span into,
+mirror_write (struct mirrors *self, struct stream *stream, struct span into,
               const char *from)
 {
   struct overwritten old = { .span = into };
@@ -381,9 +381,9 @@ mirror_write (struct mirrors *self, struct lane *lane, struct span into,
                        ? piece->before + (part.start - piece->span.start)
                        : NULL;
       if (piece->state == PIECE_ON_DEVICE
-          && !lane_upload (lane, on_device (self, part.start),
-                           from + (part.start - into.start), span_bytes (part),
-                           kept))
+          && !stream_upload (stream, on_device (self, part.start),
+                             from + (part.start - into.start),
+                             span_bytes (part), kept))
         return DAVIT_REASON_GPU_FAILED;
     }
   return DAVIT_REASON_NONE;
@@ -417,10 +417,10 @@ mirror_release (struct mirrors *self, const struct span *busy, size_t count)
     if (piece->written && piece->state == PIECE_ON_DEVICE
         && !piece->is_released && !meets_any (piece->span, busy, count))
       {
-        struct cargo cargo
+        struct output output
             = { piece->span, mirror_shift (self, piece->span.start),
                 piece->filled, piece->before, piece->watch };
-        if (!landings_add (&self->landings, cargo))
+        if (!write_back_add (&self->write_back, output))
           return DAVIT_REASON_NO_RESOURCES;
         piece->is_released = true;
       }
@@ -430,7 +430,7 @@ mirror_release (struct mirrors *self, const struct span *busy, size_t count)
 void
 mirror_undo (struct mirrors *self)
 {
-  landings_undo (&self->landings);
+  write_back_undo (&self->write_back);
   for (size_t i = self->journal.count; i-- > 0;)
     {
       const struct overwritten *old = &self->journal.items[i];
@@ -444,6 +444,6 @@ mirror_free (struct mirrors *self)
   free (self->hulls.items);
   free (self->pieces.items);
   free (self->journal.items);
-  landings_free (&self->landings);
-  stock_return (self->host_blocks);
+  write_back_free (&self->write_back);
+  memory_pool_return (self->host_blocks);
 }

@@ -8,15 +8,16 @@
 #include "lib/dispatch.h"
 
 /* What a graph knows of the calls that one of its nodes makes.  */
-struct offload_guide
+struct offload_hints
 {
   bool has_device_pointers; /* Any kernel may be given some.  */
-  /* Lends the resident arrays that a call on the CPU can reach.  */
-  void (*lend) (const struct offload_guide *);
+  /* Gives the host the resident arrays that a call on the CPU can reach.  */
+  void (*acquire) (const struct offload_hints *);
 };
 
-/* While it is set, this thread's calls prefer the GPU whatever their size.  */
-extern _Thread_local const struct offload_guide *offload_guide
+/* While they are set, this thread's calls prefer the GPU whatever their size.
+ */
+extern _Thread_local const struct offload_hints *offload_hints
     __attribute__ ((tls_model ("initial-exec")));
 
 /* Whether ADDRESS is resident or a device pointer.  It starts no driver.  */

@@ -8,26 +8,26 @@
 #include "lib/device/mirror.h"
 
 /* It starts as zero.  */
-struct relay
+struct pipeline
 {
-  struct lane *up, *down; /* Null until they are needed.  */
+  struct stream *up, *down; /* Null until they are needed.  */
   /* `map' sets these.  */
-  bool is_first_leg, may_land_early;
+  bool is_first_chunk, may_write_back_early;
 };
 
-/* How many legs suit so much traffic; zero if it is to go at once.  */
-int64_t relay_legs (struct traffic, bool may_be_short);
+/* How many chunks suit so much traffic; zero if it is to go at once.  */
+int64_t pipeline_chunk_count (struct traffic, bool may_be_short);
 
-/* As `start_leg' in struct davit_device, for the kernels on WORK.  */
-davit_reason relay_start_leg (struct relay *, struct mirrors *,
-                              struct lane *work, const struct davit_reach *,
-                              size_t count);
+/* As `start_chunk' in struct davit_device, for the kernels on WORK.  */
+davit_reason pipeline_start_chunk (struct pipeline *, struct mirrors *,
+                                   struct stream *work,
+                                   const struct davit_reach *, size_t count);
 
 /* Brings back the rest of what they wrote, and waits for them.  */
-davit_reason relay_finish (struct relay *, struct mirrors *,
-                           struct lane *work);
+davit_reason pipeline_finish (struct pipeline *, struct mirrors *,
+                              struct stream *work);
 
-/* Waits for its lanes.  Nothing lands after this.  */
-void relay_release (struct relay *);
+/* Waits for its streams.  Nothing is written back after this.  */
+void pipeline_release (struct pipeline *);
 
 #endif

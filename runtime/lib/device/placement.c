@@ -15,56 +15,57 @@ enum
   MAX_TABLE_BYTES = 1 << 28
 };
 
-/* The bucket that has ARRAY's loan, or would have.  */
+/* The bucket that has ARRAY's pin, or would have.  */
 static unsigned *
 bucket_for (const struct transaction *self, const struct resident *array)
 {
   for (size_t at = (uintptr_t)array * 0x9e3779b97f4a7c15u >> 32;; at++)
     {
-      unsigned *bucket = &self->loan_numbers[at & (self->loan_buckets - 1)];
-      if (!*bucket || self->loans.items[*bucket - 1].array == array)
+      unsigned *bucket = &self->pin_numbers[at & (self->pin_buckets - 1)];
+      if (!*bucket || self->pins.items[*bucket - 1].array == array)
         return bucket;
     }
 }
 
-static struct loan *
-loan_of (struct transaction *self, const struct resident *array)
+static struct pin *
+pin_of (struct transaction *self, const struct resident *array)
 {
-  unsigned number = self->loans.count ? *bucket_for (self, array) : 0;
-  return number ? &self->loans.items[number - 1] : NULL;
+  unsigned number = self->pins.count ? *bucket_for (self, array) : 0;
+  return number ? &self->pins.items[number - 1] : NULL;
 }
 
 static bool
-make_room_for_loan (struct transaction *self)
+make_room_for_pin (struct transaction *self)
 {
-  if (2 * self->loans.count < self->loan_buckets)
+  if (2 * self->pins.count < self->pin_buckets)
     return true;
-  size_t buckets = self->loan_buckets ? 4 * self->loan_buckets : 16;
+  size_t buckets = self->pin_buckets ? 4 * self->pin_buckets : 16;
   unsigned *numbers = calloc (buckets, sizeof *numbers);
   if (!numbers)
     return false;
-  free (self->loan_numbers);
-  self->loan_numbers = numbers;
-  self->loan_buckets = buckets;
-  for (unsigned i = 0; i < self->loans.count; i++)
-    *bucket_for (self, self->loans.items[i].array) = i + 1;
+  free (self->pin_numbers);
+  self->pin_numbers = numbers;
+  self->pin_buckets = buckets;
+  for (unsigned i = 0; i < self->pins.count; i++)
+    *bucket_for (self, self->pins.items[i].array) = i + 1;
   return true;
 }
 
 static bool
-borrow (struct transaction *self, struct resident *array)
+add_pin (struct transaction *self, struct resident *array)
 {
-  if (loan_of (self, array))
+  if (pin_of (self, array))
     return true;
-  struct gpu *gpu = self->lane ? lane_gpu (self->lane) : self->terms.gpu;
+  struct gpu *gpu
+      = self->stream ? stream_gpu (self->stream) : self->options.gpu;
   if (gpu && gpu != resident_gpu (array))
     return transaction_check (self, DAVIT_REASON_GPU_SCATTERED);
-  self->terms.gpu = resident_gpu (array);
-  if (!make_room_for_loan (self)
-      || !LIST_PUSH (self->loans, (struct loan){ .array = array }))
+  self->options.gpu = resident_gpu (array);
+  if (!make_room_for_pin (self)
+      || !LIST_PUSH (self->pins, (struct pin){ .array = array }))
     return transaction_check (self, DAVIT_REASON_NO_RESOURCES);
-  *bucket_for (self, array) = (unsigned)self->loans.count;
-  self->loans.items[self->loans.count - 1].was_clean = resident_pin (array);
+  *bucket_for (self, array) = (unsigned)self->pins.count;
+  self->pins.items[self->pins.count - 1].was_clean = resident_pin (array);
   return true;
 }
 
@@ -87,7 +88,7 @@ find_allocation (struct transaction *self, uintptr_t pointer)
   struct allocation *last = &self->last_allocation, found;
   if (spans_meet (last->span, (struct span){ pointer, pointer + 1 }))
     return true;
-  if (!self->terms.takes_device_pointers
+  if (!self->options.takes_device_pointers
       || !driver.find_allocation (pointer, &found))
     return false;
   *last = found;
@@ -98,12 +99,12 @@ static bool
 accept_allocation (struct transaction *self, const struct allocation *memory)
 {
   self->outcome.met_device_pointers |= !memory->is_managed;
-  if (!self->lane && !self->terms.gpu)
-    self->terms.gpu = gpu_open (memory->ordinal);
-  if (!transaction_require (self, self->lane || self->terms.gpu)
-      || !transaction_reach (self))
+  if (!self->stream && !self->options.gpu)
+    self->options.gpu = gpu_open (memory->ordinal);
+  if (!transaction_require (self, self->stream || self->options.gpu)
+      || !transaction_open_stream (self))
     return false;
-  const struct gpu *gpu = lane_gpu (self->lane);
+  const struct gpu *gpu = stream_gpu (self->stream);
   bool is_foreign = memory->ordinal != gpu->ordinal
                     || (memory->context && memory->context != gpu->context);
   return memory->is_managed || !is_foreign
@@ -120,13 +121,13 @@ place_find (struct transaction *self, uintptr_t pointer, struct span span,
       || find_reserved (self, middle, place))
     return true;
   bool is_mixed = false;
-  struct resident *array = self->terms.ignores_residents
+  struct resident *array = self->options.ignores_residents
                                ? NULL
                                : resident_find (pointer, span, &is_mixed);
   if (array)
     {
       *place = (struct place){ PLACE_RESIDENT, resident_span (array), array };
-      return borrow (self, array);
+      return add_pin (self, array);
     }
   if (is_mixed)
     return transaction_check (self, DAVIT_REASON_GPU_SCATTERED);
@@ -169,12 +170,12 @@ take_snapshot (struct transaction *self, struct resident *array,
                struct span span)
 {
   struct snapshot snapshot
-      = { span, array, lane_allocate (self->lane, span_bytes (span)) };
+      = { span, array, stream_allocate (self->stream, span_bytes (span)) };
   if (!snapshot.copy)
     return transaction_check (self, DAVIT_REASON_GPU_MEMORY);
-  return transaction_require (self, lane_copy (self->lane, snapshot.copy,
-                                               on_device (array, span.start),
-                                               span_bytes (span)))
+  return transaction_require (self, stream_copy (self->stream, snapshot.copy,
+                                                 on_device (array, span.start),
+                                                 span_bytes (span)))
          && (LIST_PUSH (self->snapshots, snapshot)
              || transaction_check (self, DAVIT_REASON_NO_RESOURCES));
 }
@@ -183,21 +184,21 @@ bool
 place_prepare (struct transaction *self, const struct place *place,
                struct span span, struct usage usage, bool is_last)
 {
-  struct loan *loan = place->array ? loan_of (self, place->array) : NULL;
+  struct pin *pin = place->array ? pin_of (self, place->array) : NULL;
   span = span_overlap (span, place->bounds);
-  if (loan && usage.written)
-    loan->written = span_hull (loan->written, span);
+  if (pin && usage.written)
+    pin->written = span_hull (pin->written, span);
   struct span filled
       = usage.filled && usage.unread ? span : (struct span){ 0 };
-  if (loan && !loan->is_refreshed
-      && !(loan->is_refreshed
-           = resident_refresh (place->array, self->lane, filled)))
+  if (pin && !pin->is_refreshed
+      && !(pin->is_refreshed
+           = resident_refresh (place->array, self->stream, filled)))
     return transaction_require (self, false);
   if (!usage.written || !span_bytes (span) || place->kind == PLACE_RESERVED
-      || (loan && loan->was_clean) || has_snapshot (self, span))
+      || (pin && pin->was_clean) || has_snapshot (self, span))
     return true;
-  if (is_last || self->is_committed)
-    return self->is_exposed = true;
+  if (is_last || self->is_irreversible)
+    return self->may_write_in_place = true;
   return take_snapshot (self, place->array, span);
 }
 
@@ -207,25 +208,26 @@ restore_snapshots (struct transaction *self)
   for (size_t i = self->snapshots.count; i-- > 0;)
     {
       const struct snapshot *it = &self->snapshots.items[i];
-      if (!lane_copy (self->lane, on_device (it->array, it->span.start),
-                      it->copy, span_bytes (it->span)))
+      if (!stream_copy (self->stream, on_device (it->array, it->span.start),
+                        it->copy, span_bytes (it->span)))
         return false;
     }
-  return !self->snapshots.count || lane_wait (self->lane);
+  return !self->snapshots.count || stream_wait (self->stream);
 }
 
 bool
-place_settle (struct transaction *self, bool stands)
+place_finish (struct transaction *self, bool succeeded)
 {
-  bool is_sound = stands || (!self->is_committed && restore_snapshots (self));
+  bool is_intact
+      = succeeded || (!self->is_irreversible && restore_snapshots (self));
   const struct span nothing = { 0 };
-  LIST_FOR_EACH (loan, self->loans)
-    resident_unpin (loan->array, stands ? loan->written : nothing,
-                    !stands && loan->was_clean ? loan->written : nothing);
-  free (self->loan_numbers);
-  free (self->loans.items);
+  LIST_FOR_EACH (pin, self->pins)
+    resident_unpin (pin->array, succeeded ? pin->written : nothing,
+                    !succeeded && pin->was_clean ? pin->written : nothing);
+  free (self->pin_numbers);
+  free (self->pins.items);
   free (self->snapshots.items);
-  return is_sound;
+  return is_intact;
 }
 
 /* The host half's own loads and stores.  */
@@ -238,7 +240,7 @@ place_read (struct transaction *self, char *into, struct span from)
     return false;
   if (place.kind == PLACE_HOST)
     return transaction_check (
-        self, mirror_read (&self->mirrors, self->lane, into, from));
+        self, mirror_read (&self->mirrors, self->stream, into, from));
 
   struct span part = span_overlap (from, place.bounds);
   memset (into, 0, span_bytes (from));
@@ -246,13 +248,13 @@ place_read (struct transaction *self, char *into, struct span from)
   if (!span_bytes (part))
     return true;
   if (place.array && resident_host_has (place.array, part)
-      && !spans_meet (loan_of (self, place.array)->written, part))
+      && !spans_meet (pin_of (self, place.array)->written, part))
     return memcpy (into, (const void *)part.start, span_bytes (part));
-  return transaction_reach (self)
+  return transaction_open_stream (self)
          && transaction_require (
-             self,
-             lane_fetch (self->lane, into, on_device (place.array, part.start),
-                         span_bytes (part)));
+             self, stream_fetch (self->stream, into,
+                                 on_device (place.array, part.start),
+                                 span_bytes (part)));
 }
 
 static void
@@ -261,10 +263,11 @@ announce (struct transaction *self, struct span span)
   /* The type is not known, but what differs harmlessly is a float.  */
   unsigned bytes = (unsigned)span_bytes (span);
   struct verified_array array = { "", bytes, DAVIT_VALUE_INTEGER };
-  if (self->terms.info->flags & DAVIT_REGION_USES_FLOAT
+  if (self->options.info->flags & DAVIT_REGION_USES_FLOAT
       && (bytes == sizeof (float) || bytes == sizeof (double)))
     array.value_class = DAVIT_VALUE_FLOAT;
-  verify_will_write (self->terms.verification, &array, (void *)span.start, 1);
+  verify_will_write (self->options.verification, &array, (void *)span.start,
+                     1);
 }
 
 bool
@@ -274,18 +277,18 @@ place_write (struct transaction *self, struct span into, const char *from)
   memo_note_write (&self->memo, into);
   if (!place_find (self, into.start, into, &place))
     return false;
-  if (place.kind == PLACE_HOST && self->terms.verification)
+  if (place.kind == PLACE_HOST && self->options.verification)
     announce (self, into);
   if (place.kind == PLACE_HOST)
     return transaction_check (
-        self, mirror_write (&self->mirrors, self->lane, into, from));
-  if (!transaction_reach (self)
+        self, mirror_write (&self->mirrors, self->stream, into, from));
+  if (!transaction_open_stream (self)
       || !place_prepare (self, &place, into, (struct usage){ .written = true },
                          false))
     return false;
   return transaction_require (
-      self, lane_upload (self->lane, on_device (place.array, into.start), from,
-                         span_bytes (into), NULL));
+      self, stream_upload (self->stream, on_device (place.array, into.start),
+                           from, span_bytes (into), NULL));
 }
 
 uintptr_t *

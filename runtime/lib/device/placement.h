@@ -39,8 +39,8 @@ bool place_write (struct transaction *, struct span into, const char *from);
 /* The pointers to the rows of EXTENT, for the caller to free; or null.  */
 uintptr_t *place_read_rows (struct transaction *, const struct davit_extent *);
 
-/* Ends the loans.  Unless the call STANDS, what it has written on the device
-   is first taken back; false if that cannot be done.  */
-bool place_settle (struct transaction *, bool stands);
+/* Unpins the arrays.  Unless the call SUCCEEDED, what it has written on the
+   device is first taken back; false if that cannot be done.  */
+bool place_finish (struct transaction *, bool succeeded);
 
 #endif

@@ -1,7 +1,7 @@
 /* Arrays of the host that stay on a GPU from call to call.
    SPDX-License-Identifier: MIT
 
-   At most one side has news for the other: an array has either a *dirty* span,
+   At most one side is ahead of the other: an array has either a *dirty* span,
    which kernels wrote on the device, or a *stale* one, which was written on
    the host.  Each is a hull.
 
@@ -26,7 +26,7 @@ enum
 };
 
 /* Device memory for one array, or for several that need one shift.  */
-struct home
+struct storage
 {
   struct block *block;
   atomic_size_t arrays;
@@ -39,18 +39,18 @@ struct resident
   size_t entries; /* Under the table's lock.  */
 
   pthread_mutex_t lock;
-  struct home *home;
+  struct storage *storage;
   uintptr_t shift;
   unsigned pins;
   struct span dirty, stale;
   size_t touches; /* Since a kernel last wrote it.  */
   /* Null, or for a hull: what the host last had in common with the device, and
      then as much again, to download into.  */
-  char *common;
-  /* Null, or what the device had in RESCUED_SPAN when the process began to
+  char *twin;
+  /* Null, or what the device had in SAVED_SPAN when the process began to
      exit.  */
-  char *rescued;
-  struct span rescued_span;
+  char *saved;
+  struct span saved_span;
 };
 
 struct row
@@ -155,47 +155,46 @@ resident_widen (struct span span)
 /* Copies.  The array is locked.  */
 
 static char *
-common_part (const struct resident *array, struct span part)
+twin_part (const struct resident *array, struct span part)
 {
-  return array->common ? array->common + (part.start - array->span.start)
-                       : NULL;
+  return array->twin ? array->twin + (part.start - array->span.start) : NULL;
 }
 
 static void
-drop_rescued (struct resident *array)
+drop_saved (struct resident *array)
 {
-  free (array->rescued);
-  array->rescued = NULL;
+  free (array->saved);
+  array->saved = NULL;
 }
 
 static bool
-upload (struct resident *array, struct lane *lane, struct span part)
+upload (struct resident *array, struct stream *stream, struct span part)
 {
   return !span_bytes (part)
-         || (lane_upload (lane, part.start + array->shift,
-                          (const void *)part.start, span_bytes (part),
-                          common_part (array, part))
-             && lane_wait (lane));
+         || (stream_upload (stream, part.start + array->shift,
+                            (const void *)part.start, span_bytes (part),
+                            twin_part (array, part))
+             && stream_wait (stream));
 }
 
-/* LANE may be null.  */
+/* STREAM may be null.  */
 static bool
-download (struct resident *array, struct lane *lane, struct span part)
+download (struct resident *array, struct stream *stream, struct span part)
 {
   size_t bytes = span_bytes (part);
-  char *host = (char *)part.start, *common = common_part (array, part);
-  char *into = common ? common + span_bytes (array->span) : host;
+  char *host = (char *)part.start, *twin = twin_part (array, part);
+  char *into = twin ? twin + span_bytes (array->span) : host;
   uintptr_t from = part.start + array->shift;
-  if (array->rescued)
-    memcpy (into, array->rescued + (part.start - array->rescued_span.start),
+  if (array->saved)
+    memcpy (into, array->saved + (part.start - array->saved_span.start),
             bytes);
-  else if (lane ? !lane_fetch (lane, into, from, bytes)
-                : !lane_fetch_unstaged (array->gpu, into, from, bytes))
+  else if (stream ? !stream_fetch (stream, into, from, bytes)
+                  : !stream_fetch_unstaged (array->gpu, into, from, bytes))
     return false;
-  if (common)
+  if (twin)
     {
-      bytes_merge (host, into, bytes, common);
-      memcpy (common, into, bytes);
+      bytes_merge (host, into, bytes, twin);
+      memcpy (twin, into, bytes);
     }
   return true;
 }
@@ -208,15 +207,15 @@ is_inherited (void)
 
 static bool
 transfer (struct resident *array, struct span part,
-          bool (*copy) (struct resident *, struct lane *, struct span))
+          bool (*copy) (struct resident *, struct stream *, struct span))
 {
   if (!span_bytes (part))
     return true;
-  struct lane *lane = is_inherited () ? NULL : lane_acquire (array->gpu);
-  if (!lane)
+  struct stream *stream = is_inherited () ? NULL : stream_acquire (array->gpu);
+  if (!stream)
     return false;
-  bool done = copy (array, lane, part);
-  lane_release (lane);
+  bool done = copy (array, stream, part);
+  stream_release (stream);
   return done;
 }
 
@@ -226,9 +225,9 @@ static void
 to_host (struct resident *array, struct span part, void *context)
 {
   (void)context;
-  struct span news = span_overlap (array->dirty, part);
-  if (!transfer (array, news, download)
-      && (is_inherited () || !download (array, NULL, news)))
+  struct span changed = span_overlap (array->dirty, part);
+  if (!transfer (array, changed, download)
+      && (is_inherited () || !download (array, NULL, changed)))
     driver_give_up (LOST, is_inherited () ? DAVIT_REASON_GPU_FORKED
                                           : DAVIT_REASON_GPU_FAILED);
   array->dirty = span_without (array->dirty, part);
@@ -239,7 +238,7 @@ static void
 host_changed (struct resident *array, struct span part, void *context)
 {
   array->dirty = span_without (array->dirty, part);
-  if (span_bytes (array->dirty) && !array->rescued
+  if (span_bytes (array->dirty) && !array->saved
       && transfer (array, part, upload))
     return;
   to_host (array, (struct span){ 0, part.start }, context);
@@ -305,83 +304,83 @@ resident_discard (const void *address, size_t bytes)
 
 /* The driver shuts down in an exit handler of its own, and those that the
    program registered earlier may still want an array.  Its memory may be gone
-   by now, as main's stack is, so the news is kept aside.  */
+   by now, as main's stack is, so what the GPU has is kept aside.  */
 
 static void
-rescue (struct resident *array, struct span part, void *context)
+save (struct resident *array, struct span part, void *context)
 {
   (void)part, (void)context;
   size_t bytes = span_bytes (array->dirty);
   char *copy = bytes && !array->pins ? malloc (bytes) : NULL;
   if (copy
-      && lane_fetch_unstaged (array->gpu, copy,
-                              array->dirty.start + array->shift, bytes))
-    array->rescued = copy, array->rescued_span = array->dirty;
+      && stream_fetch_unstaged (array->gpu, copy,
+                                array->dirty.start + array->shift, bytes))
+    array->saved = copy, array->saved_span = array->dirty;
   else
     free (copy);
 }
 
 /* A signal handler may call exit while its thread holds a lock.  */
 static void
-rescue_all (void)
+save_all (void)
 {
   if (process_in_library || is_inherited ())
     return;
   struct caller caller = process_come_in ();
-  for_each_part (SPAN_ALL, rescue, NULL);
+  for_each_part (SPAN_ALL, save, NULL);
   process_go_out (caller);
 }
 
 static void
-rescue_at_exit (void)
+save_at_exit (void)
 {
   static atomic_bool is_registered;
   if (!atomic_exchange (&is_registered, true))
-    is_registered = atexit (rescue_all) == 0;
+    is_registered = atexit (save_all) == 0;
 }
 
 /* Entering and leaving.  */
 
-/* A home for HULL, with its shift in *SHIFT; or null.  */
-static struct home *
-new_home (struct gpu *gpu, struct span hull, uintptr_t *shift)
+/* Storage for HULL, with its shift in *SHIFT; or null.  */
+static struct storage *
+new_storage (struct gpu *gpu, struct span hull, uintptr_t *shift)
 {
   hull.start -= hull.start % DAVIT_DEVICE_ALIGNMENT;
-  struct home *home = calloc (1, sizeof *home);
-  if (home && span_bytes (hull) <= gpu->memory_bytes)
-    home->block = stock_take (&gpu->memory, span_bytes (hull), NULL);
-  if (!home || !home->block)
+  struct storage *storage = calloc (1, sizeof *storage);
+  if (storage && span_bytes (hull) <= gpu->memory_bytes)
+    storage->block = memory_pool_take (&gpu->memory, span_bytes (hull), NULL);
+  if (!storage || !storage->block)
     {
-      free (home);
+      free (storage);
       return NULL;
     }
-  home->arrays = 1;
-  *shift = home->block->address - hull.start;
-  return home;
+  storage->arrays = 1;
+  *shift = storage->block->address - hull.start;
+  return storage;
 }
 
 /* Without the GPU's context, its memory cannot be given back.  */
 static void
-leave_home (struct home *home, bool has_context)
+release_storage (struct storage *storage, bool has_context)
 {
-  if (--home->arrays > 0)
+  if (--storage->arrays > 0)
     return;
   if (has_context)
-    stock_return (home->block);
+    memory_pool_return (storage->block);
   else
-    free (home->block);
-  free (home);
+    free (storage->block);
+  free (storage);
 }
 
 static void
 free_array (struct resident *array)
 {
-  struct lane *lane = is_inherited () ? NULL : lane_acquire (array->gpu);
-  leave_home (array->home, lane);
-  if (lane)
-    lane_release (lane);
-  drop_rescued (array);
-  free (array->common);
+  struct stream *stream = is_inherited () ? NULL : stream_acquire (array->gpu);
+  release_storage (array->storage, stream);
+  if (stream)
+    stream_release (stream);
+  drop_saved (array);
+  free (array->twin);
   free (array);
 }
 
@@ -394,16 +393,16 @@ new_array (struct span span)
     return NULL;
   struct resident array = { span, gpu_open_usual (), .entries = 1,
                             .lock = PTHREAD_MUTEX_INITIALIZER, .stale = span };
-  struct lane *lane = array.gpu ? lane_acquire (array.gpu) : NULL;
-  if (!lane)
+  struct stream *stream = array.gpu ? stream_acquire (array.gpu) : NULL;
+  if (!stream)
     return NULL;
-  rescue_at_exit ();
+  save_at_exit ();
   struct resident *made = malloc (sizeof *made);
-  if (made && (array.home = new_home (array.gpu, span, &array.shift)))
+  if (made && (array.storage = new_storage (array.gpu, span, &array.shift)))
     *made = array;
   else
     free (made), made = NULL;
-  lane_release (lane);
+  stream_release (stream);
   return made;
 }
 
@@ -432,12 +431,12 @@ enter (const void *address, size_t bytes, bool is_hull)
 {
   struct span span = span_at (address, bytes);
   settings_read ();
-  if (!bytes || !settings.allows_cuda)
+  if (!bytes || !settings.allows_gpu)
     return false;
   if (look_up (span))
     return count_entry (span, NULL);
   struct resident *fresh = new_array (span);
-  bool has_memory = !fresh || !is_hull || (fresh->common = malloc (2 * bytes));
+  bool has_memory = !fresh || !is_hull || (fresh->twin = malloc (2 * bytes));
   struct resident *array = count_entry (span, has_memory ? fresh : NULL);
   if (fresh && array != fresh)
     free_array (fresh);
@@ -538,7 +537,7 @@ resident_survey (const struct davit_region_info *info, const davit_slot *frame)
 }
 
 static void
-lend (struct resident *array, struct span part, void *is_written)
+acquire (struct resident *array, struct span part, void *is_written)
 {
   (void)part;
   to_host (array, array->span, NULL);
@@ -547,22 +546,23 @@ lend (struct resident *array, struct span part, void *is_written)
 }
 
 void
-resident_lend (const struct davit_region_info *info, const davit_slot *frame)
+resident_acquire (const struct davit_region_info *info,
+                  const davit_slot *frame)
 {
   bool is_written;
-  for_each_reached (info, frame, lend, &is_written);
+  for_each_reached (info, frame, acquire, &is_written);
 }
 
 void
-resident_lend_span (struct span span, bool is_written)
+resident_acquire_span (struct span span, bool is_written)
 {
-  for_each_part (span, lend, &is_written);
+  for_each_part (span, acquire, &is_written);
 }
 
 void
-resident_lend_all (void)
+resident_acquire_all (void)
 {
-  resident_lend_span (SPAN_ALL, true);
+  resident_acquire_span (SPAN_ALL, true);
 }
 
 /* Calls on the GPU.  */
@@ -627,35 +627,35 @@ resident_pin (struct resident *array)
 
 void
 resident_unpin (struct resident *array, struct span written,
-                struct span spoilt)
+                struct span invalidated)
 {
   pthread_mutex_lock (&array->lock);
   array->pins--;
   array->dirty = span_hull (array->dirty, written);
-  array->stale = span_hull (array->stale, spoilt);
+  array->stale = span_hull (array->stale, invalidated);
   if (span_bytes (written))
     {
       array->touches = 0;
-      drop_rescued (array);
+      drop_saved (array);
     }
   pthread_mutex_unlock (&array->lock);
 }
 
 static bool
-move (struct resident *array, struct lane *lane, struct home *home,
+move (struct resident *array, struct stream *stream, struct storage *storage,
       uintptr_t shift)
 {
   uintptr_t start = array->span.start;
   pthread_mutex_lock (&array->lock);
-  bool moved = array->home == home;
+  bool moved = array->storage == storage;
   if (!moved && array->pins == 1
-      && lane_copy (lane, start + shift, start + array->shift,
-                    span_bytes (array->span))
-      && lane_wait (lane))
+      && stream_copy (stream, start + shift, start + array->shift,
+                      span_bytes (array->span))
+      && stream_wait (stream))
     {
-      leave_home (array->home, true);
-      home->arrays++;
-      array->home = home;
+      release_storage (array->storage, true);
+      storage->arrays++;
+      array->storage = storage;
       array->shift = shift;
       moved = true;
     }
@@ -665,32 +665,32 @@ move (struct resident *array, struct lane *lane, struct home *home,
 
 bool
 resident_gather (struct resident *const *arrays, size_t count,
-                 struct lane *lane)
+                 struct stream *stream)
 {
   struct span hull = nothing;
   for (size_t i = 0; i < count; i++)
     hull = span_hull (hull, arrays[i]->span);
   uintptr_t shift;
-  struct home *home = new_home (lane_gpu (lane), hull, &shift);
-  if (!home)
+  struct storage *storage = new_storage (stream_gpu (stream), hull, &shift);
+  if (!storage)
     return false;
   size_t moved = 0;
-  while (moved < count && move (arrays[moved], lane, home, shift))
+  while (moved < count && move (arrays[moved], stream, storage, shift))
     moved++;
-  leave_home (home, true);
+  release_storage (storage, true);
   return moved == count;
 }
 
 bool
-resident_refresh (struct resident *array, struct lane *lane,
+resident_refresh (struct resident *array, struct stream *stream,
                   struct span filled)
 {
   pthread_mutex_lock (&array->lock);
   struct span unsent = span_overlap (array->stale, filled);
-  if (array->common && span_bytes (unsent))
-    memcpy (common_part (array, unsent), (void *)unsent.start,
+  if (array->twin && span_bytes (unsent))
+    memcpy (twin_part (array, unsent), (void *)unsent.start,
             span_bytes (unsent));
-  bool done = upload (array, lane, span_without (array->stale, filled));
+  bool done = upload (array, stream, span_without (array->stale, filled));
   if (done)
     array->stale = nothing;
   pthread_mutex_unlock (&array->lock);

@@ -59,8 +59,9 @@ struct resident_survey resident_survey (const struct davit_region_info *,
                                         const davit_slot *frame);
 
 /* Lets the call use the host's copies of the arrays that it can reach.  */
-void resident_lend (const struct davit_region_info *, const davit_slot *frame);
-void resident_lend_span (struct span, bool is_written);
+void resident_acquire (const struct davit_region_info *,
+                       const davit_slot *frame);
+void resident_acquire_span (struct span, bool is_written);
 
 /* For a call on the GPU.  */
 
@@ -81,19 +82,19 @@ struct gpu *resident_gpu (const struct resident *);
 /* Returns whether the array is clean: the host has all of it as it now is.  */
 bool resident_pin (struct resident *);
 
-/* The call has WRITTEN a span on the device, or else SPOILT one of an array
-   that was clean.  */
+/* The call has WRITTEN a span on the device, or else INVALIDATED one of an
+   array that was clean.  */
 void resident_unpin (struct resident *, struct span written,
-                     struct span spoilt);
+                     struct span invalidated);
 
 uintptr_t resident_shift (const struct resident *);
 
 /* Gives the COUNT ARRAYS one shift, if it can.  */
 bool resident_gather (struct resident *const *arrays, size_t count,
-                      struct lane *);
+                      struct stream *);
 
 /* Brings the device's copy up to date, but for what is about to be FILLED.  */
-bool resident_refresh (struct resident *, struct lane *, struct span filled);
+bool resident_refresh (struct resident *, struct stream *, struct span filled);
 
 /* Whether the host has all of SPAN as it now is.  */
 bool resident_host_has (struct resident *, struct span);

@@ -1,4 +1,4 @@
-/* A lane: a stream on one GPU, and the pinned memory that feeds it.
+/* A stream on one GPU, and the pinned memory that feeds it.
    SPDX-License-Identifier: MIT
 
    Data travels through a ring of pinned slots.  The host fills or empties one
@@ -19,7 +19,7 @@ enum
 
 struct download
 {
-  lane_receiver *receive;
+  stream_receiver *receive;
   void *context;
   size_t bytes;
   const char *data;
@@ -35,96 +35,96 @@ struct slot
   struct download downloads[DOWNLOADS_A_SLOT];
 };
 
-struct lane
+struct stream
 {
   struct gpu *gpu;
   struct driver_stream *handle;
   struct driver_event *mark; /* For followers; null until there is one.  */
   bool is_busy; /* Something has been started since the last wait.  */
   struct block *blocks;
-  struct lane *next;
+  struct stream *next;
   unsigned current;
   struct slot slots[SLOTS];
 };
 
-static struct lane *
-new_lane (struct gpu *gpu)
+static struct stream *
+new_stream (struct gpu *gpu)
 {
-  struct lane *lane = calloc (1, sizeof *lane);
-  if (!lane || !(lane->handle = driver.new_stream ()))
+  struct stream *stream = calloc (1, sizeof *stream);
+  if (!stream || !(stream->handle = driver.new_stream ()))
     {
-      free (lane);
+      free (stream);
       return NULL;
     }
-  lane->gpu = gpu;
-  return lane;
+  stream->gpu = gpu;
+  return stream;
 }
 
-struct lane *
-lane_acquire (struct gpu *gpu)
+struct stream *
+stream_acquire (struct gpu *gpu)
 {
   if (!driver.push_context (gpu->context))
     return NULL;
   pthread_mutex_lock (&gpu->lock);
-  struct lane *lane = gpu->idle_lanes;
-  if (lane)
-    gpu->idle_lanes = lane->next;
+  struct stream *stream = gpu->idle_streams;
+  if (stream)
+    gpu->idle_streams = stream->next;
   pthread_mutex_unlock (&gpu->lock);
-  if (!lane && !(lane = new_lane (gpu)))
+  if (!stream && !(stream = new_stream (gpu)))
     driver.pop_context ();
-  return lane;
+  return stream;
 }
 
 void
-lane_drop_downloads (struct lane *lane)
+stream_drop_downloads (struct stream *stream)
 {
   for (unsigned i = 0; i < SLOTS; i++)
-    lane->slots[i].download_count = 0;
+    stream->slots[i].download_count = 0;
 }
 
-/* A lane that cannot be waited for may still be using its memory, so it is
+/* A stream that cannot be waited for may still be using its memory, so it is
    abandoned with that.  */
 void
-lane_release (struct lane *lane)
+stream_release (struct stream *stream)
 {
-  struct gpu *gpu = lane->gpu;
-  lane_drop_downloads (lane);
-  struct lane **list = &gpu->abandoned_lanes;
-  if (lane_wait (lane))
+  struct gpu *gpu = stream->gpu;
+  stream_drop_downloads (stream);
+  struct stream **list = &gpu->abandoned_streams;
+  if (stream_wait (stream))
     {
-      stock_return (lane->blocks);
-      lane->blocks = NULL;
-      list = &gpu->idle_lanes;
+      memory_pool_return (stream->blocks);
+      stream->blocks = NULL;
+      list = &gpu->idle_streams;
     }
   pthread_mutex_lock (&gpu->lock);
-  lane->next = *list;
-  *list = lane;
+  stream->next = *list;
+  *list = stream;
   pthread_mutex_unlock (&gpu->lock);
   driver.pop_context ();
 }
 
 struct gpu *
-lane_gpu (const struct lane *lane)
+stream_gpu (const struct stream *stream)
 {
-  return lane->gpu;
+  return stream->gpu;
 }
 
 uintptr_t
-lane_allocate (struct lane *lane, size_t bytes)
+stream_allocate (struct stream *stream, size_t bytes)
 {
-  struct gpu *gpu = lane->gpu;
+  struct gpu *gpu = stream->gpu;
   return bytes <= gpu->memory_bytes
-                 && stock_take (&gpu->memory, bytes, &lane->blocks)
-             ? lane->blocks->address
+                 && memory_pool_take (&gpu->memory, bytes, &stream->blocks)
+             ? stream->blocks->address
              : 0;
 }
 
 /* For something to be put on the stream.  */
 static struct driver_stream *
-handle_for_work (struct lane *lane)
+handle_for_work (struct stream *stream)
 {
-  lane->is_busy = true;
-  return lane->handle;
+  stream->is_busy = true;
+  return stream->handle;
 }
 
 /* The ring.  */
@@ -150,37 +150,38 @@ await_slot (struct slot *slot)
 }
 
 static bool
-record_event (const struct lane *lane, struct driver_event **event)
+record_event (const struct stream *stream, struct driver_event **event)
 {
   return (*event || (*event = driver.new_event ()))
-         && driver.record_event (lane->handle, *event);
+         && driver.record_event (stream->handle, *event);
 }
 
 static bool
-move_to_next_slot (struct lane *lane)
+move_to_next_slot (struct stream *stream)
 {
-  struct slot *full = &lane->slots[lane->current];
-  unsigned next = (lane->current + 1) % SLOTS;
-  if (!record_event (lane, &full->done) || !await_slot (&lane->slots[next]))
+  struct slot *full = &stream->slots[stream->current];
+  unsigned next = (stream->current + 1) % SLOTS;
+  if (!record_event (stream, &full->done)
+      || !await_slot (&stream->slots[next]))
     return false;
   full->is_closed = true;
-  lane->current = next;
+  stream->current = next;
   return true;
 }
 
 /* Pinned memory in the current slot, for as many of *BYTES as it leaves there;
    or null.  */
 static char *
-stage (struct lane *lane, size_t *bytes)
+stage (struct stream *stream, size_t *bytes)
 {
-  struct slot *slot = &lane->slots[lane->current];
+  struct slot *slot = &stream->slots[stream->current];
   if (*bytes > SLOT_BYTES)
     *bytes = SLOT_BYTES;
   if ((*bytes > SLOT_BYTES - slot->used
        || slot->download_count == DOWNLOADS_A_SLOT)
-      && !move_to_next_slot (lane))
+      && !move_to_next_slot (stream))
     return NULL;
-  slot = &lane->slots[lane->current];
+  slot = &stream->slots[stream->current];
   if (!slot->memory && !(slot->memory = driver.allocate_pinned (SLOT_BYTES)))
     return NULL;
   char *room = slot->memory + slot->used;
@@ -189,63 +190,63 @@ stage (struct lane *lane, size_t *bytes)
 }
 
 bool
-lane_wait (struct lane *lane)
+stream_wait (struct stream *stream)
 {
   for (unsigned i = 1; i < SLOTS; i++)
     {
-      struct slot *earlier = &lane->slots[(lane->current + i) % SLOTS];
+      struct slot *earlier = &stream->slots[(stream->current + i) % SLOTS];
       if (earlier->download_count && !await_slot (earlier))
         return false;
     }
-  if (lane->is_busy && !driver.wait_for_stream (lane->handle))
+  if (stream->is_busy && !driver.wait_for_stream (stream->handle))
     return false;
   for (unsigned i = 0; i < SLOTS; i++)
-    empty_slot (&lane->slots[i]);
-  lane->is_busy = false;
-  lane->current = 0;
+    empty_slot (&stream->slots[i]);
+  stream->is_busy = false;
+  stream->current = 0;
   return true;
 }
 
 bool
-lane_follow (struct lane *lane, struct lane *leader)
+stream_follow (struct stream *stream, struct stream *leader)
 {
   return record_event (leader, &leader->mark)
-         && driver.follow_event (handle_for_work (lane), leader->mark);
+         && driver.follow_event (handle_for_work (stream), leader->mark);
 }
 
 /* Copies and launches.  */
 
 bool
-lane_upload (struct lane *lane, uintptr_t into, const void *from, size_t bytes,
-             char *kept)
+stream_upload (struct stream *stream, uintptr_t into, const void *from,
+               size_t bytes, char *kept)
 {
   for (size_t done = 0, part; done < bytes; done += part)
     {
       part = bytes - done;
-      char *pinned = stage (lane, &part);
+      char *pinned = stage (stream, &part);
       if (!pinned)
         return false;
       bytes_copy (pinned, (const char *)from + done, part,
                   kept ? kept + done : NULL);
-      if (!driver.upload (handle_for_work (lane), into + done, pinned, part))
+      if (!driver.upload (handle_for_work (stream), into + done, pinned, part))
         return false;
     }
   return true;
 }
 
 bool
-lane_download (struct lane *lane, uintptr_t from, size_t bytes,
-               lane_receiver *receive, void *context)
+stream_download (struct stream *stream, uintptr_t from, size_t bytes,
+                 stream_receiver *receive, void *context)
 {
   for (size_t done = 0, part; done < bytes; done += part)
     {
       part = bytes - done;
-      char *pinned = stage (lane, &part);
+      char *pinned = stage (stream, &part);
       if (!pinned
-          || !driver.download (handle_for_work (lane), pinned, from + done,
+          || !driver.download (handle_for_work (stream), pinned, from + done,
                                part))
         return false;
-      struct slot *slot = &lane->slots[lane->current];
+      struct slot *slot = &stream->slots[stream->current];
       slot->downloads[slot->download_count++]
           = (struct download){ receive, context, part, pinned };
     }
@@ -261,18 +262,19 @@ receive_plainly (void *context, const char *data, size_t bytes)
 }
 
 bool
-lane_fetch (struct lane *lane, void *into, uintptr_t from, size_t bytes)
+stream_fetch (struct stream *stream, void *into, uintptr_t from, size_t bytes)
 {
   char *next = into;
-  if (lane_download (lane, from, bytes, receive_plainly, &next)
-      && lane_wait (lane))
+  if (stream_download (stream, from, bytes, receive_plainly, &next)
+      && stream_wait (stream))
     return true;
-  lane_drop_downloads (lane);
+  stream_drop_downloads (stream);
   return false;
 }
 
 bool
-lane_fetch_unstaged (struct gpu *gpu, void *into, uintptr_t from, size_t bytes)
+stream_fetch_unstaged (struct gpu *gpu, void *into, uintptr_t from,
+                       size_t bytes)
 {
   if (!driver.push_context (gpu->context))
     return false;
@@ -282,21 +284,22 @@ lane_fetch_unstaged (struct gpu *gpu, void *into, uintptr_t from, size_t bytes)
 }
 
 bool
-lane_copy (struct lane *lane, uintptr_t into, uintptr_t from, size_t bytes)
+stream_copy (struct stream *stream, uintptr_t into, uintptr_t from,
+             size_t bytes)
 {
-  return driver.copy (handle_for_work (lane), into, from, bytes);
+  return driver.copy (handle_for_work (stream), into, from, bytes);
 }
 
 bool
-lane_clear (struct lane *lane, uintptr_t address, size_t bytes)
+stream_clear (struct stream *stream, uintptr_t address, size_t bytes)
 {
-  return driver.clear (handle_for_work (lane), address, bytes);
+  return driver.clear (handle_for_work (stream), address, bytes);
 }
 
 bool
-lane_launch (struct lane *lane, struct driver_kernel *kernel, unsigned blocks,
-             unsigned threads, const void *parameter)
+stream_launch (struct stream *stream, struct driver_kernel *kernel,
+               unsigned blocks, unsigned threads, const void *parameter)
 {
-  return driver.launch (handle_for_work (lane), kernel, blocks, threads,
+  return driver.launch (handle_for_work (stream), kernel, blocks, threads,
                         parameter);
 }

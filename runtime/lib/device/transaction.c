@@ -1,9 +1,9 @@
 /* One call of a GPU variant, which either happens or leaves no trace.
    SPDX-License-Identifier: MIT
 
-   The variant's services put work on one lane, and wait only for values.  When
-   the variant returns, its log is read, and then the call is either committed,
-   by downloading what it wrote, or taken back.  */
+   The variant's services put work on one stream, and wait only for values.
+   When the variant returns, its log is read, and then the call is either
+   committed, by downloading what it wrote, or taken back.  */
 
 #include "lib/device/transaction.h"
 
@@ -41,34 +41,34 @@ transaction_require (struct transaction *self, bool succeeded)
 }
 
 bool
-transaction_reach (struct transaction *self)
+transaction_open_stream (struct transaction *self)
 {
-  if (self->lane)
+  if (self->stream)
     return true;
-  if (self->stage == REHEARSING)
+  if (self->stage == IN_DRY_RUN)
     {
-      self->stage = REHEARSED;
+      self->stage = AFTER_DRY_RUN;
       return transaction_check (self, DAVIT_REASON_GPU_SLOWER);
     }
-  struct gpu *gpu = self->terms.gpu ? self->terms.gpu : gpu_open_usual ();
+  struct gpu *gpu = self->options.gpu ? self->options.gpu : gpu_open_usual ();
   if (!gpu)
     return transaction_check (self, driver_known_obstacle ())
            && transaction_require (self, false);
-  self->lane = lane_acquire (gpu);
+  self->stream = stream_acquire (gpu);
   self->start_time = now ();
-  return transaction_require (self, self->lane);
+  return transaction_require (self, self->stream);
 }
 
 /* For the services that may come before any `map'.  */
 static bool
-reach_if_worthwhile (struct transaction *self)
+open_stream_if_worthwhile (struct transaction *self)
 {
   static const struct davit_workload unknown;
-  struct scales *scales = self->terms.scales;
-  if (scales && !weigh_is_decided (scales)
-      && !weigh_workload (scales, &unknown, 0, 0))
+  struct comparison *comparison = self->options.comparison;
+  if (comparison && !cost_model_has_decided (comparison)
+      && !cost_model_accepts (comparison, &unknown, 0, 0))
     return transaction_check (self, DAVIT_REASON_GPU_SLOWER);
-  return transaction_reach (self);
+  return transaction_open_stream (self);
 }
 
 /* The log.  */
@@ -80,13 +80,13 @@ static int64_t
 open_log (struct davit_host *host)
 {
   struct transaction *self = transaction_of (host);
-  if (self->log || !reach_if_worthwhile (self))
+  if (self->log || !open_stream_if_worthwhile (self))
     return (int64_t)self->log;
-  uintptr_t log = lane_allocate (self->lane, sizeof (struct davit_log));
+  uintptr_t log = stream_allocate (self->stream, sizeof (struct davit_log));
   if (!log)
     return transaction_check (self, DAVIT_REASON_GPU_MEMORY);
   if (transaction_require (
-          self, lane_clear (self->lane, log, sizeof (struct davit_log))))
+          self, stream_clear (self->stream, log, sizeof (struct davit_log))))
     self->log = log;
   return (int64_t)self->log;
 }
@@ -101,9 +101,9 @@ struct messages
 static bool
 fetch_fatal (struct transaction *self, struct davit_log_record *fatal)
 {
-  return transaction_require (
-      self,
-      lane_fetch (self->lane, fatal, LOG_MEMBER (self, fatal), sizeof *fatal));
+  return transaction_require (self, stream_fetch (self->stream, fatal,
+                                                  LOG_MEMBER (self, fatal),
+                                                  sizeof *fatal));
 }
 
 static bool
@@ -111,9 +111,9 @@ fetch_messages (struct transaction *self, struct messages *messages)
 {
   uint64_t head[2];
   if (!fetch_fatal (self, &messages->fatal)
-      || !transaction_require (self, lane_fetch (self->lane, head,
-                                                 LOG_MEMBER (self, count),
-                                                 sizeof head)))
+      || !transaction_require (self, stream_fetch (self->stream, head,
+                                                   LOG_MEMBER (self, count),
+                                                   sizeof head)))
     return false;
   uint64_t count = head[0];
   messages->error = head[1];
@@ -123,8 +123,8 @@ fetch_messages (struct transaction *self, struct messages *messages)
   if (bytes && !(messages->records = malloc (bytes)))
     return transaction_check (self, DAVIT_REASON_NO_RESOURCES);
   if (!transaction_require (self,
-                            lane_fetch (self->lane, messages->records,
-                                        LOG_MEMBER (self, records), bytes)))
+                            stream_fetch (self->stream, messages->records,
+                                          LOG_MEMBER (self, records), bytes)))
     return false;
   messages->count = count - messages->lost;
   return true;
@@ -161,9 +161,9 @@ replay (const struct messages *messages)
 static int64_t
 reserve_on_host (struct transaction *self, size_t bytes)
 {
-  self->stage = REHEARSING;
-  const struct block *block
-      = stock_take (&host_stock, bytes, &self->mirrors.host_blocks);
+  self->stage = IN_DRY_RUN;
+  const struct block *block = memory_pool_take (&host_memory_pool, bytes,
+                                                &self->mirrors.host_blocks);
   return block ? (int64_t)block->address
                : transaction_check (self, DAVIT_REASON_NO_RESOURCES);
 }
@@ -174,15 +174,15 @@ reserve (struct davit_host *host, int64_t index, int64_t bytes)
   struct transaction *self = transaction_of (host);
   if (index < 0 || index >= DAVIT_DEVICE_BUFFERS || bytes < 0)
     return transaction_check (self, DAVIT_REASON_GPU_LIMIT);
-  if (self->stage != IN_EARNEST && !self->lane)
+  if (self->stage != FOR_REAL && !self->stream)
     return reserve_on_host (self, (size_t)bytes);
   struct span *buffer = &self->reserved[index];
   if (span_bytes (*buffer) > (size_t)bytes)
     return (int64_t)buffer->start;
-  if (!reach_if_worthwhile (self))
+  if (!open_stream_if_worthwhile (self))
     return 0;
   /* The extra byte takes in a pointer to the end.  */
-  uintptr_t address = lane_allocate (self->lane, (size_t)bytes + 1);
+  uintptr_t address = stream_allocate (self->stream, (size_t)bytes + 1);
   if (!address)
     return transaction_check (self, DAVIT_REASON_GPU_MEMORY);
   if (self->reserved_count <= index)
@@ -191,16 +191,16 @@ reserve (struct davit_host *host, int64_t index, int64_t bytes)
   return (int64_t)address;
 }
 
-/* The block goes back to the stock, where `reserve' will find it.  */
+/* The block goes back to the pool, where `reserve' will find it.  */
 static int64_t
 has_room (struct davit_host *host, int64_t bytes)
 {
-  struct gpu *gpu = lane_gpu (transaction_of (host)->lane);
+  struct gpu *gpu = stream_gpu (transaction_of (host)->stream);
   struct block *block
       = (size_t)bytes < gpu->memory_bytes
-            ? stock_take (&gpu->memory, (size_t)bytes + 1, NULL)
+            ? memory_pool_take (&gpu->memory, (size_t)bytes + 1, NULL)
             : NULL;
-  stock_return (block);
+  memory_pool_return (block);
   return block != NULL;
 }
 
@@ -214,27 +214,27 @@ launch (struct davit_host *host, const char *module, const char *name,
     return true;
   if (blocks > INT32_MAX)
     return transaction_check (self, DAVIT_REASON_GPU_LIMIT);
-  if (!reach_if_worthwhile (self))
+  if (!open_stream_if_worthwhile (self))
     return false;
-  struct driver_kernel *kernel
-      = gpu_kernel (lane_gpu (self->lane), module, name, &self->start_time);
+  struct driver_kernel *kernel = gpu_kernel (stream_gpu (self->stream), module,
+                                             name, &self->start_time);
   if (!transaction_require (
           self, kernel
-                    && lane_launch (self->lane, kernel, (unsigned)blocks,
-                                    (unsigned)threads, parameter)))
+                    && stream_launch (self->stream, kernel, (unsigned)blocks,
+                                      (unsigned)threads, parameter)))
     return false;
-  self->is_committed |= self->is_exposed;
+  self->is_irreversible |= self->may_write_in_place;
   return true;
 }
 
 static int64_t
-start_leg (struct davit_host *host, const struct davit_reach *reaches,
-           int64_t count)
+start_chunk (struct davit_host *host, const struct davit_reach *reaches,
+             int64_t count)
 {
   struct transaction *self = transaction_of (host);
-  return transaction_check (self, relay_start_leg (&self->relay,
-                                                   &self->mirrors, self->lane,
-                                                   reaches, (size_t)count));
+  return transaction_check (
+      self, pipeline_start_chunk (&self->pipeline, &self->mirrors,
+                                  self->stream, reaches, (size_t)count));
 }
 
 static int64_t
@@ -242,14 +242,14 @@ fetch (struct davit_host *host, void *into, int64_t address, int64_t bytes)
 {
   struct transaction *self = transaction_of (host);
   struct davit_log_record fatal = { 0 };
-  if (self->stage == REHEARSING)
+  if (self->stage == IN_DRY_RUN)
     {
       memcpy (into, (const void *)address, (size_t)bytes);
       return true;
     }
-  return transaction_require (
-             self,
-             lane_fetch (self->lane, into, (uintptr_t)address, (size_t)bytes))
+  return transaction_require (self,
+                              stream_fetch (self->stream, into,
+                                            (uintptr_t)address, (size_t)bytes))
          && (!self->log || fetch_fatal (self, &fatal)) && !fatal.function;
 }
 
@@ -305,8 +305,8 @@ apart (struct davit_host *host, const struct davit_extent *extents,
 }
 
 static const struct davit_device services
-    = { map_buffers,  reserve,  launch,    fetch,   read_memory,
-        write_memory, open_log, start_leg, has_room };
+    = { map_buffers,  reserve,  launch,      fetch,   read_memory,
+        write_memory, open_log, start_chunk, has_room };
 
 /* Ending.  */
 
@@ -314,7 +314,7 @@ static const struct davit_device services
 static bool
 may_lose_messages (const struct transaction *self)
 {
-  return self->is_committed || self->outcome.met_device_pointers;
+  return self->is_irreversible || self->outcome.met_device_pointers;
 }
 
 static void
@@ -324,27 +324,27 @@ commit (struct transaction *self, const struct messages *messages)
     return;
   if (messages->lost && !may_lose_messages (self))
     transaction_check (self, DAVIT_REASON_GPU_LIMIT);
-  else if (self->lane)
+  else if (self->stream)
     transaction_check (
-        self, relay_finish (&self->relay, &self->mirrors, self->lane));
+        self, pipeline_finish (&self->pipeline, &self->mirrors, self->stream));
 }
 
 static void
 finish (struct transaction *self)
 {
-  bool stands = !self->outcome.failure;
-  relay_release (&self->relay);
-  if (self->lane)
-    lane_drop_downloads (self->lane);
-  if (!stands)
+  bool succeeded = !self->outcome.failure;
+  pipeline_release (&self->pipeline);
+  if (self->stream)
+    stream_drop_downloads (self->stream);
+  if (!succeeded)
     mirror_undo (&self->mirrors);
   /* No kernel may still be running when the arrays are let go.  */
-  if (!stands && self->lane)
-    lane_wait (self->lane);
-  self->outcome.is_ruinous = !place_settle (self, stands);
-  if (self->lane)
+  if (!succeeded && self->stream)
+    stream_wait (self->stream);
+  self->outcome.has_lost_data = !place_finish (self, succeeded);
+  if (self->stream)
     {
-      lane_release (self->lane);
+      stream_release (self->stream);
       self->outcome.nanoseconds = now () - self->start_time;
     }
   mirror_free (&self->mirrors);
@@ -364,7 +364,7 @@ run (struct transaction *self, davit_variant_entry *entry,
   self->call.host.apart = apart;
   self->call.host.device = &services;
   transaction_check (self,
-                     call_variant (&self->call, entry, self->terms.frame));
+                     call_variant (&self->call, entry, self->options.frame));
   self->outcome.note = (davit_reason)self->call.host.note;
   if (self->log)
     fetch_messages (self, messages);
@@ -374,23 +374,25 @@ run (struct transaction *self, davit_variant_entry *entry,
 }
 
 struct outcome
-transact (const struct terms *terms, davit_variant_entry *entry)
+transact (const struct transaction_options *options,
+          davit_variant_entry *entry)
 {
-  bool is_decided = !terms->scales || weigh_is_decided (terms->scales);
+  bool is_decided
+      = !options->comparison || cost_model_has_decided (options->comparison);
   struct messages messages = { 0 };
   struct transaction self
-      = { .terms = *terms, .stage = is_decided ? IN_EARNEST : MAY_REHEARSE };
+      = { .options = *options, .stage = is_decided ? FOR_REAL : MAY_DRY_RUN };
   run (&self, entry, &messages);
-  if (self.stage == REHEARSED)
+  if (self.stage == AFTER_DRY_RUN)
     {
-      self = (struct transaction){ .terms = *terms, .stage = IN_EARNEST };
+      self = (struct transaction){ .options = *options, .stage = FOR_REAL };
       run (&self, entry, &messages);
     }
 
   /* When a call is verified, the original loops make the same calls.  */
   process_leave ();
   if (messages.fatal.function
-      || (!self.outcome.failure && !terms->verification))
+      || (!self.outcome.failure && !options->verification))
     replay (&messages);
   process_enter ();
   free (messages.records);

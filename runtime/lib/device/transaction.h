@@ -10,16 +10,16 @@
 #include "lib/device/pipeline.h"
 #include "lib/device/resident.h"
 
-struct terms
+struct transaction_options
 {
   const struct davit_region_info *info;
   davit_slot *frame;
-  struct scales *scales; /* Null if the cost does not matter. */
+  struct comparison *comparison; /* Null if the cost does not matter. */
   struct verification *verification;
   /* The GPU of the caller's device pointers, if the frame holds any.  */
   struct gpu *gpu;
   bool takes_device_pointers;
-  bool ignores_residents; /* They have been lent to the host.  */
+  bool ignores_residents; /* They have been acquired by the host.  */
 };
 
 struct outcome
@@ -29,16 +29,17 @@ struct outcome
   int64_t nanoseconds;  /* Since the GPU was reached; 0 if it was not.  */
   bool met_device_pointers;
   /* It has left data half-written of which there is no other copy.  */
-  bool is_ruinous;
+  bool has_lost_data;
 };
 
 /* Calls ENTRY, and then the functions in its log.  */
-struct outcome transact (const struct terms *, davit_variant_entry *entry);
+struct outcome transact (const struct transaction_options *,
+                         davit_variant_entry *entry);
 
 /* The rest is for the files that provide the services.  */
 
 /* A resident array that the call has pinned.  */
-struct loan
+struct pin
 {
   struct resident *array;
   struct span written;
@@ -56,32 +57,32 @@ struct snapshot
 struct transaction
 {
   struct call call; /* First, so that a service can find the rest.  */
-  struct terms terms;
+  struct transaction_options options;
   struct outcome outcome;
-  struct lane *lane; /* Null until the GPU is needed.  */
+  struct stream *stream; /* Null until the GPU is needed.  */
   int64_t start_time;
   /* A variant may reserve memory before its cost is known.  It then gets the
      host's, and starts again if the GPU proves worthwhile.  */
   enum
   {
-    MAY_REHEARSE,
-    REHEARSING,
-    REHEARSED,
-    IN_EARNEST
+    MAY_DRY_RUN,
+    IN_DRY_RUN,
+    AFTER_DRY_RUN,
+    FOR_REAL
   } stage;
 
   struct mirrors mirrors;
-  struct relay relay;
+  struct pipeline pipeline;
   struct memo memo;
   struct watch *watches;
-  LIST (struct loan) loans;
-  /* A hash table of the loans' numbers, from 1.  Each row may have one.  */
-  unsigned *loan_numbers;
-  size_t loan_buckets;
+  LIST (struct pin) pins;
+  /* A hash table of the pins' numbers, from 1.  Each row may have one.  */
+  unsigned *pin_numbers;
+  size_t pin_buckets;
   LIST (struct snapshot) snapshots;
   struct allocation last_allocation;
   /* Kernels may write data that has no other copy; they may have.  */
-  bool is_exposed, is_committed;
+  bool may_write_in_place, is_irreversible;
   /* Some hull has stuck out of its resident array or allocation, or has
      had a null pointer.  */
   bool has_clipped_hulls;
@@ -97,7 +98,7 @@ bool transaction_check (struct transaction *, davit_reason reason);
 /* Records that the driver failed, unless SUCCEEDED.  */
 bool transaction_require (struct transaction *, bool succeeded);
 
-/* Takes a lane, on the GPU of the data met so far or else on the usual one. */
-bool transaction_reach (struct transaction *);
+/* Takes a stream on the GPU of the data met so far, or on the usual one. */
+bool transaction_open_stream (struct transaction *);
 
 #endif

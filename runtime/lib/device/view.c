@@ -16,16 +16,16 @@ copy (void *view, void *address, size_t bytes, bool to_device)
   struct gpu *gpu = driver.find_allocation ((uintptr_t)address, &memory)
                         ? gpu_open (memory.ordinal)
                         : NULL;
-  struct lane *lane = gpu && view ? lane_acquire (gpu) : NULL;
+  struct stream *stream = gpu && view ? stream_acquire (gpu) : NULL;
   uintptr_t remote = (uintptr_t)address;
-  if (!lane
-      || !(to_device ? lane_upload (lane, remote, view, bytes, NULL)
-                           && lane_wait (lane)
-                     : lane_fetch (lane, view, remote, bytes)))
+  if (!stream
+      || !(to_device ? stream_upload (stream, remote, view, bytes, NULL)
+                           && stream_wait (stream)
+                     : stream_fetch (stream, view, remote, bytes)))
     driver_give_up ("a kernel cannot reach its data on a GPU",
                     view ? DAVIT_REASON_GPU_FAILED
                          : DAVIT_REASON_NO_RESOURCES);
-  lane_release (lane);
+  stream_release (stream);
 }
 
 static bool

@@ -11,20 +11,20 @@ enum
   UNCACHED_BYTES = 4 << 20
 };
 
-struct landing
+struct write_back_entry
 {
-  struct cargo cargo;
-  size_t asked, landed;
-  struct landing *next;
+  struct output output;
+  size_t requested, stored;
+  struct write_back_entry *next;
 };
 
 bool
-landings_add (struct landings *self, struct cargo cargo)
+write_back_add (struct write_back *self, struct output output)
 {
-  struct landing *fresh = malloc (sizeof *fresh);
+  struct write_back_entry *fresh = malloc (sizeof *fresh);
   if (!fresh)
     return false;
-  *fresh = (struct landing){ .cargo = cargo };
+  *fresh = (struct write_back_entry){ .output = output };
   *(self->last ? &self->last->next : &self->first) = fresh;
   self->last = fresh;
   if (!self->waiting)
@@ -32,16 +32,16 @@ landings_add (struct landings *self, struct cargo cargo)
   return true;
 }
 
-/* Tells the watch of each element of CARGO that DATA is about to change.  */
+/* Tells the watch of each element of OUTPUT that DATA is about to change.  */
 static void
-announce (const struct cargo *cargo, size_t offset, const char *data,
+announce (const struct output *output, size_t offset, const char *data,
           size_t bytes)
 {
-  const struct watch *watch = cargo->watch;
+  const struct watch *watch = output->watch;
   size_t size = watch->array.element_bytes;
-  char *start = (char *)cargo->span.start + offset;
+  char *start = (char *)output->span.start + offset;
   for (size_t i = 0; i < bytes; i++)
-    if (cargo->filled || data[i] != cargo->before[offset + i])
+    if (output->filled || data[i] != output->before[offset + i])
       {
         size_t lead = (uintptr_t)(start + i) % size;
         verify_will_write (watch->verification, &watch->array,
@@ -51,34 +51,35 @@ announce (const struct cargo *cargo, size_t offset, const char *data,
 }
 
 static void
-land (void *context, const char *data, size_t bytes)
+store (void *context, const char *data, size_t bytes)
 {
-  struct landing *it = context;
-  const struct cargo *cargo = &it->cargo;
-  char *into = (char *)cargo->span.start + it->landed;
-  if (cargo->watch)
-    announce (cargo, it->landed, data, bytes);
-  if (!cargo->filled)
-    bytes_merge (into, data, bytes, cargo->before + it->landed);
-  else if (span_bytes (cargo->span) >= UNCACHED_BYTES)
-    bytes_stream (into, data, bytes);
+  struct write_back_entry *it = context;
+  const struct output *output = &it->output;
+  char *into = (char *)output->span.start + it->stored;
+  if (output->watch)
+    announce (output, it->stored, data, bytes);
+  if (!output->filled)
+    bytes_merge (into, data, bytes, output->before + it->stored);
+  else if (span_bytes (output->span) >= UNCACHED_BYTES)
+    bytes_copy_uncached (into, data, bytes);
   else
     bytes_copy (into, data, bytes, NULL);
-  it->landed += bytes;
+  it->stored += bytes;
 }
 
 bool
-landings_ask (struct landings *self, struct lane *lane, size_t bytes)
+write_back_request (struct write_back *self, struct stream *stream,
+                    size_t bytes)
 {
-  for (struct landing *it; bytes && (it = self->waiting);)
+  for (struct write_back_entry *it; bytes && (it = self->waiting);)
     {
-      size_t left = span_bytes (it->cargo.span) - it->asked,
+      size_t left = span_bytes (it->output.span) - it->requested,
              part = left < bytes ? left : bytes;
-      if (!lane_download (lane,
-                          it->cargo.span.start + it->cargo.shift + it->asked,
-                          part, land, it))
+      if (!stream_download (
+              stream, it->output.span.start + it->output.shift + it->requested,
+              part, store, it))
         return false;
-      it->asked += part;
+      it->requested += part;
       bytes -= part;
       if (part == left)
         self->waiting = it->next;
@@ -87,22 +88,22 @@ landings_ask (struct landings *self, struct lane *lane, size_t bytes)
 }
 
 void
-landings_undo (const struct landings *self)
+write_back_undo (const struct write_back *self)
 {
-  for (const struct landing *it = self->first; it; it = it->next)
+  for (const struct write_back_entry *it = self->first; it; it = it->next)
     {
-      char *start = (char *)it->cargo.span.start;
-      if (!it->cargo.filled)
-        bytes_unmerge (start, it->cargo.before, it->landed);
-      else if (it->cargo.before)
-        bytes_copy (start, it->cargo.before, it->landed, NULL);
+      char *start = (char *)it->output.span.start;
+      if (!it->output.filled)
+        bytes_unmerge (start, it->output.before, it->stored);
+      else if (it->output.before)
+        bytes_copy (start, it->output.before, it->stored, NULL);
     }
 }
 
 void
-landings_free (struct landings *self)
+write_back_free (struct write_back *self)
 {
-  for (struct landing *it = self->first, *next; it; it = next)
+  for (struct write_back_entry *it = self->first, *next; it; it = next)
     {
       next = it->next;
       free (it);

@@ -16,31 +16,33 @@ struct watch
 };
 
 /* Bytes that no kernel will write again.  */
-struct cargo
+struct output
 {
   struct span span;
   uintptr_t shift;
-  bool filled;  /* Otherwise only the bytes that differ from BEFORE land.  */
+  bool filled;  /* Otherwise only the bytes that differ from BEFORE are stored.
+                 */
   char *before; /* What was uploaded, or null.  */
   const struct watch *watch;
 };
 
 /* It starts as zero.  */
-struct landings
+struct write_back
 {
-  struct landing *first, *last;
-  struct landing *waiting; /* The first that is not wholly asked for.  */
+  struct write_back_entry *first, *last;
+  struct write_back_entry
+      *waiting; /* The first that is not wholly requested.  */
 };
 
-bool landings_add (struct landings *, struct cargo);
+bool write_back_add (struct write_back *, struct output);
 
-/* Starts to download up to BYTES more.  They have landed when lane_wait
+/* Starts to download up to BYTES more.  They have been stored when stream_wait
    succeeds.  */
-bool landings_ask (struct landings *, struct lane *, size_t bytes);
+bool write_back_request (struct write_back *, struct stream *, size_t bytes);
 
-/* Takes back what has landed.  */
-void landings_undo (const struct landings *);
+/* Takes back what has been stored.  */
+void write_back_undo (const struct write_back *);
 
-void landings_free (struct landings *);
+void write_back_free (struct write_back *);
 
 #endif

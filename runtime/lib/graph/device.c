@@ -1,11 +1,11 @@
-/* Running a stretch on the GPU, with its data left there.
+/* Running a segment on the GPU, with its data left there.
    SPDX-License-Identifier: MIT
 
    The nodes' regions offload themselves as they always do, each call on a
    stream of its own.  What the graph adds is to make arrays resident:
 
    - its own buffers, until a node on the CPU needs them;
-   - an array of the program that several nodes touch, until the stretch ends.
+   - an array of the program that several nodes touch, until the segment ends.
 
    Code outside the regions sees only the host's memory.  So an array is
    brought up to date for a node that reads it there, and stops being resident
@@ -16,7 +16,7 @@
 #include "lib/device/offload.h"
 #include "lib/device/resident.h"
 #include "lib/gate.h"
-#include "lib/graph/crew.h"
+#include "lib/graph/scheduler.h"
 #include "lib/settings.h"
 
 #define ADDRESS_AND_BYTES(span) (void *)(span).start, span_bytes (span)
@@ -35,12 +35,12 @@ array_around (const struct extent *extent, const extent_list *siblings)
 }
 
 static bool
-list_arrays (struct stretch *stretch, uint32_t place)
+list_arrays (struct segment *segment, uint32_t place)
 {
-  extent_list extents = stretch_extents (stretch, place);
+  extent_list extents = segment_extents (segment, place);
   LIST_FOR_EACH (extent, extents)
     if (!extent->is_loose
-        && !LIST_PUSH (stretch->arrays,
+        && !LIST_PUSH (segment->arrays,
                        (struct array){ .span = array_around (extent, &extents),
                                        .user = place,
                                        .is_written = extent->is_written,
@@ -85,21 +85,21 @@ next_meeting (const array_list *arrays, const struct array *last,
 }
 
 bool
-device_find_arrays (const davit_graph *graph, struct stretch *stretch)
+device_find_arrays (const davit_graph *graph, struct segment *segment)
 {
-  for (uint32_t place = 0; place < stretch->extent_ends.count; place++)
-    if (!list_arrays (stretch, place))
+  for (uint32_t place = 0; place < segment->extent_ends.count; place++)
+    if (!list_arrays (segment, place))
       return false;
-  if (stretch->arrays.count)
-    merge_arrays (&stretch->arrays);
+  if (segment->arrays.count)
+    merge_arrays (&segment->arrays);
 
   /* An access with a loose extent may start in one of these and leave it, as
      they need not be the whole of what the program thinks of as arrays.  */
   struct span loose = { 0, 0 };
-  LIST_FOR_EACH (extent, stretch->extents)
+  LIST_FOR_EACH (extent, segment->extents)
     if (extent->is_loose && extent->base)
       loose = span_hull (loose, extent->span);
-  LIST_FOR_EACH (array, stretch->arrays)
+  LIST_FOR_EACH (array, segment->arrays)
     {
       array->is_shared
           &= array->is_in_region && !spans_meet (array->span, loose);
@@ -118,20 +118,20 @@ is_device_pointer (const void *pointer)
 }
 
 static bool
-has_device_pointers (const struct stretch *stretch)
+has_device_pointers (const struct segment *segment)
 {
-  if (stretch->kernel_work && driver_is_running ())
-    LIST_FOR_EACH (extent, stretch->extents)
+  if (segment->kernel_work && driver_is_running ())
+    LIST_FOR_EACH (extent, segment->extents)
       if (extent->base && is_device_pointer (extent->base))
         return true;
   return false;
 }
 
 static bool
-meets_resident (const struct stretch *stretch)
+meets_resident (const struct segment *segment)
 {
   if (resident_any ())
-    LIST_FOR_EACH (extent, stretch->extents)
+    LIST_FOR_EACH (extent, segment->extents)
       if (resident_meets (ADDRESS_AND_BYTES (extent->span)))
         return true;
   return false;
@@ -139,25 +139,25 @@ meets_resident (const struct stretch *stretch)
 
 /* What a run would copy.  A buffer goes up only once, so it does not count. */
 static size_t
-traffic (const struct stretch *stretch)
+traffic (const struct segment *segment)
 {
   size_t bytes = 0;
-  LIST_FOR_EACH (array, stretch->arrays)
+  LIST_FOR_EACH (array, segment->arrays)
     if (array->is_in_region)
       bytes += span_bytes (array->span) * (1 + array->is_written);
   return bytes;
 }
 
 bool
-device_is_wanted (const struct stretch *stretch)
+device_is_wanted (const struct segment *segment)
 {
-  if (meets_resident (stretch) || has_device_pointers (stretch))
+  if (meets_resident (segment) || has_device_pointers (segment))
     return true;
-  if (stretch->prefers_cuda)
-    return settings.allows_cuda && !driver_obstacle ();
-  return stretch->kernel_work
-         && offload_pays (stretch->kernel_work, stretch->nodes.count,
-                          traffic (stretch));
+  if (segment->prefers_gpu)
+    return settings.allows_gpu && !driver_obstacle ();
+  return segment->kernel_work
+         && offload_pays (segment->kernel_work, segment->nodes.count,
+                          traffic (segment));
 }
 
 /* Holding arrays.  */
@@ -198,7 +198,7 @@ is_also_written (const struct extent *extent, const extent_list *extents)
 }
 
 static void
-hold_all (davit_graph *graph, struct stretch *stretch,
+hold_all (davit_graph *graph, struct segment *segment,
           const extent_list *extents)
 {
   LIST_FOR_EACH (extent, *extents)
@@ -206,7 +206,7 @@ hold_all (davit_graph *graph, struct stretch *stretch,
       {
         FOR_EACH_MEETING (buffer, graph->buffers, extent->span)
           hold_buffer (buffer);
-        FOR_EACH_MEETING (array, stretch->arrays, extent->span)
+        FOR_EACH_MEETING (array, segment->arrays, extent->span)
           hold_array (array);
       }
 }
@@ -218,7 +218,7 @@ needs_release (const struct extent *extent, const extent_list *extents)
 }
 
 static void
-release_for_host (davit_graph *graph, struct stretch *stretch,
+release_for_host (davit_graph *graph, struct segment *segment,
                   const extent_list *extents)
 {
   LIST_FOR_EACH (extent, *extents)
@@ -226,7 +226,7 @@ release_for_host (davit_graph *graph, struct stretch *stretch,
       {
         FOR_EACH_MEETING (buffer, graph->buffers, extent->span)
           release (buffer);
-        FOR_EACH_MEETING (array, stretch->arrays, extent->span)
+        FOR_EACH_MEETING (array, segment->arrays, extent->span)
           release (array);
       }
 }
@@ -254,22 +254,23 @@ finish_node (const extent_list *extents)
       }
 }
 
-struct guide
+struct hints
 {
-  struct offload_guide common; /* First, so that `lend' can find the rest.  */
+  struct offload_hints
+      common; /* First, so that `acquire' can find the rest.  */
   extent_list extents;
 };
 
 static void
-lend (const struct offload_guide *guide)
+acquire (const struct offload_hints *hints)
 {
-  LIST_FOR_EACH (extent, ((const struct guide *)guide)->extents)
-    resident_lend_span (extent->span, extent->is_written);
+  LIST_FOR_EACH (extent, ((const struct hints *)hints)->extents)
+    resident_acquire_span (extent->span, extent->is_written);
 }
 
 struct run
 {
-  const struct stretch *stretch;
+  const struct segment *segment;
   bool has_device_pointers;
 };
 
@@ -277,76 +278,76 @@ static void
 run_node (const void *context, uint32_t place)
 {
   const struct run *run = context;
-  davit_node *node = run->stretch->nodes.items[place];
-  struct guide guide = { { run->has_device_pointers, lend },
-                         stretch_extents (run->stretch, place) };
-  const struct offload_guide *outer = offload_guide;
-  start_node (&guide.extents);
-  offload_guide = node->is_declared ? NULL : &guide.common;
+  davit_node *node = run->segment->nodes.items[place];
+  struct hints hints = { { run->has_device_pointers, acquire },
+                         segment_extents (run->segment, place) };
+  const struct offload_hints *outer = offload_hints;
+  start_node (&hints.extents);
+  offload_hints = node->is_declared ? NULL : &hints.common;
   node_run (node);
-  offload_guide = outer;
-  finish_node (&guide.extents);
+  offload_hints = outer;
+  finish_node (&hints.extents);
 }
 
 /* Calls that share a resident array may run at once only if none writes it,
    so each extent counts as all the arrays that it meets.  False if memory is
    short, or if an array would have to be released.  */
 static bool
-link_node (const struct stretch *stretch, struct links *firsts,
+add_edges (const struct segment *segment, struct edges *predecessors,
            struct history *history)
 {
-  uint32_t place = firsts->ends.count;
-  extent_list extents = stretch_extents (stretch, place);
+  uint32_t place = predecessors->ends.count;
+  extent_list extents = segment_extents (segment, place);
   LIST_FOR_EACH (extent, extents)
     {
       struct extent whole = *extent;
       whole.span = resident_widen (extent->span);
       if ((needs_release (extent, &extents)
            && resident_meets (ADDRESS_AND_BYTES (extent->span)))
-          || !history_add (history, place, &whole, &firsts->others))
+          || !history_add (history, place, &whole, &predecessors->others))
         return false;
     }
-  return links_add (firsts, links_of (&stretch->firsts, place))
-         && links_close (firsts)
-         && !history_is_costly (history, stretch->extents.count);
+  return edges_add (predecessors, edges_of (&segment->predecessors, place))
+         && edges_close (predecessors)
+         && !history_is_costly (history, segment->extents.count);
 }
 
-/* A declared node may call kernels that no guide holds back.  */
+/* A declared node may call kernels that have no hints.  */
 static bool
-run_side_by_side (davit_graph *graph, struct stretch *stretch,
+run_side_by_side (davit_graph *graph, struct segment *segment,
                   const struct run *run)
 {
-  LIST_FOR_EACH (node, stretch->nodes)
+  LIST_FOR_EACH (node, segment->nodes)
     if ((*node)->is_declared)
       return false;
-  hold_all (graph, stretch, &stretch->extents);
-  struct links firsts = { 0 }, followers = { 0 };
+  hold_all (graph, segment, &segment->extents);
+  struct edges predecessors = { 0 }, successors = { 0 };
   struct history history = { 0 };
   bool is_possible = true;
-  while (is_possible && firsts.ends.count < stretch->nodes.count)
-    is_possible = link_node (stretch, &firsts, &history);
+  while (is_possible && predecessors.ends.count < segment->nodes.count)
+    is_possible = add_edges (segment, &predecessors, &history);
   history_clear (&history);
-  is_possible = is_possible && links_reverse (&followers, &firsts)
-                && crew_run (&firsts, &followers, run_node, run);
-  links_free (&firsts);
-  links_free (&followers);
+  is_possible = is_possible && edges_reverse (&successors, &predecessors)
+                && scheduler_run (&predecessors, &successors, run_node, run);
+  edges_free (&predecessors);
+  edges_free (&successors);
   return is_possible;
 }
 
 void
-device_run (davit_graph *graph, struct stretch *stretch, bool wants_crew)
+device_run (davit_graph *graph, struct segment *segment, bool wants_threads)
 {
-  struct run run = { stretch, has_device_pointers (stretch) };
+  struct run run = { segment, has_device_pointers (segment) };
   gates_keep_open (true);
-  if (!wants_crew || !run_side_by_side (graph, stretch, &run))
-    for (uint32_t place = 0; place < stretch->nodes.count; place++)
+  if (!wants_threads || !run_side_by_side (graph, segment, &run))
+    for (uint32_t place = 0; place < segment->nodes.count; place++)
       {
-        extent_list extents = stretch_extents (stretch, place);
-        hold_all (graph, stretch, &extents);
-        release_for_host (graph, stretch, &extents);
+        extent_list extents = segment_extents (segment, place);
+        hold_all (graph, segment, &extents);
+        release_for_host (graph, segment, &extents);
         run_node (&run, place);
       }
-  LIST_FOR_EACH (array, stretch->arrays)
+  LIST_FOR_EACH (array, segment->arrays)
     release (array);
   gates_keep_open (false);
 }

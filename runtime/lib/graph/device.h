@@ -1,4 +1,4 @@
-/* Running a stretch on the GPU, with its data left there.
+/* Running a segment on the GPU, with its data left there.
    SPDX-License-Identifier: MIT  */
 
 #ifndef DAVIT_LIB_GRAPH_DEVICE_H
@@ -6,13 +6,13 @@
 
 #include "lib/graph/plan.h"
 
-/* Sets the stretch's ARRAYS from its extents.  False if memory is short.  */
-bool device_find_arrays (const davit_graph *, struct stretch *);
+/* Sets the segment's ARRAYS from its extents.  False if memory is short.  */
+bool device_find_arrays (const davit_graph *, struct segment *);
 
-/* Whether some of the stretch's data is on a GPU, or should go there.  */
-bool device_is_wanted (const struct stretch *);
+/* Whether some of the segment's data is on a GPU, or should go there.  */
+bool device_is_wanted (const struct segment *);
 
-void device_run (davit_graph *, struct stretch *, bool wants_crew);
+void device_run (davit_graph *, struct segment *, bool wants_threads);
 
 /* Takes the graph's buffers off the GPU.  The first keeps their contents.  */
 void device_return_buffers (davit_graph *);

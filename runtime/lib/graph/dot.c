@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 #include "lib/export.h"
-#include "lib/graph/links.h"
+#include "lib/graph/edges.h"
 #include "lib/graph/order.h"
 
 /* Graphviz gives `\' a meaning in a label, and reads HTML's entities there. */
@@ -39,7 +39,7 @@ number_at (const davit_graph *graph, uint32_t place)
 }
 
 static void
-write_graph (FILE *out, const davit_graph *graph, const struct links *data)
+write_graph (FILE *out, const davit_graph *graph, const struct edges *data)
 {
   fputs ("digraph {\n", out);
   LIST_FOR_EACH (node, graph->nodes)
@@ -47,11 +47,11 @@ write_graph (FILE *out, const davit_graph *graph, const struct links *data)
   for (uint32_t place = 0; place < graph->nodes.count; place++)
     {
       const davit_node *node = graph->nodes.items[number_at (graph, place)];
-      number_list firsts = links_of (data, place);
-      LIST_FOR_EACH (first, firsts)
-        fprintf (out, "  n%u -> n%u;\n", number_at (graph, *first),
+      number_list predecessors = edges_of (data, place);
+      LIST_FOR_EACH (predecessor, predecessors)
+        fprintf (out, "  n%u -> n%u;\n", number_at (graph, *predecessor),
                  node->number);
-      LIST_FOR_EACH (first, node->firsts)
+      LIST_FOR_EACH (first, node->predecessors)
         fprintf (out, "  n%u -> n%u [style=dashed];\n", *first, node->number);
     }
   fputs ("}\n", out);
@@ -68,7 +68,7 @@ count_bytes (void *total, const char *text, size_t bytes)
 }
 
 static char *
-draw (const davit_graph *graph, const struct links *data)
+draw (const davit_graph *graph, const struct edges *data)
 {
   size_t bytes = 1;
   FILE *out = fopencookie (&bytes, "w",
@@ -98,14 +98,14 @@ davit_graph_dot (davit_graph *graph)
   /* A graph that would be refused is drawn in the order of adding.  */
   if (!order_nodes (graph) && !graph_is_short_of_memory (graph))
     graph->error = NULL;
-  struct links data = { 0 };
+  struct edges data = { 0 };
   free (graph->drawing);
   const char *drawing = graph->drawing
       = !graph->error
-                && links_from_data (&data, graph, graph->order, LINKS_POSSIBLE)
+                && edges_from_data (&data, graph, graph->order, EDGES_POSSIBLE)
             ? draw (graph, &data)
             : NULL;
-  links_free (&data);
+  edges_free (&data);
   if (!drawing)
     graph_lacks_memory (graph);
   graph_leave (graph);

@@ -24,7 +24,7 @@ enum
 
 /* Which call of a relaxed kernel is the first to get its variant shows in the
    bits.  So all such calls keep their order, as if they wrote one byte.  */
-static const struct extent relaxed_turn
+static const struct extent relaxed_token
     = { .span = { 0, 1 }, .is_written = true, .is_loose = true };
 
 /* Samples.  */
@@ -220,7 +220,7 @@ run_footprint (const struct evaluation *self)
     }
   merge (&effects->extents);
   return !(code->flags & DAVIT_FOOTPRINT_RELAXED)
-         || LIST_PUSH (effects->extents, relaxed_turn);
+         || LIST_PUSH (effects->extents, relaxed_token);
 }
 
 static bool
@@ -235,7 +235,7 @@ writes (const struct effects *effects, struct span span)
 /* Whether the call may change something that its extents were worked out
    from.  */
 static bool
-undermines_itself (const struct effects *effects)
+overwrites_own_bounds (const struct effects *effects)
 {
   LIST_FOR_EACH (sample, effects->samples)
     if (writes (effects, span_of (sample)))
@@ -273,7 +273,7 @@ effects_find (struct effects *effects, const davit_node *node,
     return copy_declared (effects, node) || lack_memory (effects);
   struct evaluation self = { effects, node, history };
   return node->footprint && (run_footprint (&self) || lack_memory (effects))
-         && !undermines_itself (effects);
+         && !overwrites_own_bounds (effects);
 }
 
 void

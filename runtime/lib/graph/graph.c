@@ -68,7 +68,7 @@ static void
 free_node (davit_node *node)
 {
   free (node->name);
-  free (node->firsts.items);
+  free (node->predecessors.items);
   free (node->declared.items);
   free (node);
 }
@@ -78,7 +78,7 @@ davit_graph_free (davit_graph *graph)
 {
   if (!graph)
     return;
-  graph->is_doomed = true;
+  graph->is_freed = true;
   if (graph->is_busy)
     return;
   plan_forget (graph);
@@ -112,9 +112,9 @@ graph_leave (davit_graph *graph)
   if (was_intruded_on && !graph->is_broken)
     graph->error = NULL;
   int result = graph->error && !was_intruded_on ? -1 : 0;
-  bool is_doomed = graph->is_doomed;
+  bool is_freed = graph->is_freed;
   graph->is_busy = false;
-  if (is_doomed)
+  if (is_freed)
     davit_graph_free (graph);
   return result;
 }
@@ -331,7 +331,7 @@ davit_graph_order (davit_graph *graph, davit_node *first, davit_node *then)
   if (!begin_change (graph))
     return -1;
   if (check_node (graph, first, __func__) && check_node (graph, then, __func__)
-      && !LIST_PUSH (then->firsts, first->number))
+      && !LIST_PUSH (then->predecessors, first->number))
     graph_lacks_memory (graph);
   return end_change (graph);
 }

@@ -2,8 +2,8 @@
    SPDX-License-Identifier: MIT
 
    graph.c builds one, order.c puts its nodes in the order that defines its
-   results, plan.c cuts that into stretches, and run.c gives each stretch to
-   the caller, to the pool (crew.c) or to the GPU (device.c).  */
+   results, plan.c cuts that into segments, and run.c gives each segment to
+   the caller, to the pool (scheduler.c) or to the GPU (device.c).  */
 
 #ifndef DAVIT_LIB_GRAPH_GRAPH_H
 #define DAVIT_LIB_GRAPH_GRAPH_H
@@ -37,8 +37,8 @@ struct davit_node
   uint32_t number; /* In the order of adding.  */
   uint32_t place;  /* In the graph's order, while it has one.  */
   const char *function_name, *where;
-  char *name;         /* Null unless the author gave one.  */
-  number_list firsts; /* The nodes that the author has put before it.  */
+  char *name;               /* Null unless the author gave one.  */
+  number_list predecessors; /* The nodes that the author has put before it.  */
 
   bool is_declared;
   extent_list declared;
@@ -75,9 +75,9 @@ struct davit_graph
 
   /* Made by a run, and dropped by a change.  */
   uint32_t *order; /* Numbers of nodes.  */
-  LIST (struct stretch *) stretches;
+  LIST (struct segment *) segments;
 
-  atomic_bool is_busy, is_doomed;
+  atomic_bool is_busy, is_freed;
   atomic_bool is_broken; /* A step in building it has failed.  */
   const char *_Atomic error;
   char *message, *drawing;

@@ -14,7 +14,7 @@
 
 #include <stdio.h>
 
-#include "lib/graph/links.h"
+#include "lib/graph/edges.h"
 
 /* Depth-first search, with a stack of its own.  */
 
@@ -27,13 +27,13 @@ enum mark
 
 struct visit
 {
-  uint32_t node, links_followed;
+  uint32_t node, edges_followed;
 };
 
 struct search
 {
   davit_graph *graph;
-  const struct links *firsts;
+  const struct edges *predecessors;
   unsigned char *marks;
   struct visit *path; /* Each node must follow the next.  */
   uint32_t depth;
@@ -85,15 +85,15 @@ place (struct search *search, uint32_t root)
   for (step_to (search, root); search->depth;)
     {
       struct visit *visit = &search->path[search->depth - 1];
-      number_list firsts = links_of (search->firsts, visit->node);
-      if (visit->links_followed == firsts.count)
+      number_list predecessors = edges_of (search->predecessors, visit->node);
+      if (visit->edges_followed == predecessors.count)
         {
           search->marks[visit->node] = PLACED;
           search->order[search->placed++] = visit->node;
           search->depth--;
           continue;
         }
-      uint32_t first = firsts.items[visit->links_followed++];
+      uint32_t first = predecessors.items[visit->edges_followed++];
       if (search->marks[first] == ON_PATH)
         return refuse_cycle (search, first);
       if (search->marks[first] == UNSEEN)
@@ -102,13 +102,13 @@ place (struct search *search, uint32_t root)
   return true;
 }
 
-/* The nodes, each after its FIRSTS, for the caller to free; or null.  */
+/* The nodes, each after its PREDECESSORS, for the caller to free; or null.  */
 static uint32_t *
-sort (davit_graph *graph, const struct links *firsts)
+sort (davit_graph *graph, const struct edges *predecessors)
 {
   size_t room = (size_t)graph->nodes.count + 1;
   struct search search = { .graph = graph,
-                           .firsts = firsts,
+                           .predecessors = predecessors,
                            .marks = calloc (room, sizeof *search.marks),
                            .path = calloc (room, sizeof *search.path),
                            .order = calloc (room, sizeof *search.order) };
@@ -128,35 +128,35 @@ sort (davit_graph *graph, const struct links *firsts)
 
 /* Sorts by the author's edges and, unless it is null, by DATA.  */
 static uint32_t *
-sort_with (davit_graph *graph, const struct links *data)
+sort_with (davit_graph *graph, const struct edges *data)
 {
-  struct links links = { 0 };
+  struct edges edges = { 0 };
   bool has_memory = true;
   for (uint32_t i = 0; has_memory && i < graph->nodes.count; i++)
-    has_memory = links_add (&links, graph->nodes.items[i]->firsts)
-                 && (!data || links_add (&links, links_of (data, i)))
-                 && links_close (&links);
-  uint32_t *order = has_memory ? sort (graph, &links) : NULL;
+    has_memory = edges_add (&edges, graph->nodes.items[i]->predecessors)
+                 && (!data || edges_add (&edges, edges_of (data, i)))
+                 && edges_close (&edges);
+  uint32_t *order = has_memory ? sort (graph, &edges) : NULL;
   if (!has_memory)
     graph_lacks_memory (graph);
-  links_free (&links);
+  edges_free (&edges);
   return order;
 }
 
 static bool
-check_directions (davit_graph *graph, const struct links *data)
+check_directions (davit_graph *graph, const struct edges *data)
 {
   davit_node *const *nodes = graph->nodes.items;
   for (uint32_t node = 0; node < graph->nodes.count; node++)
     {
-      number_list firsts = links_of (data, node);
-      LIST_FOR_EACH (first, firsts)
-        if (nodes[*first]->place > nodes[node]->place)
+      number_list predecessors = edges_of (data, node);
+      LIST_FOR_EACH (predecessor, predecessors)
+        if (nodes[*predecessor]->place > nodes[node]->place)
           return graph_fail (
               graph,
               "an ordering edge moves '%s' ahead of '%s', which it depends "
               "on; order those two as well, or add them earlier",
-              name_of (graph, node), name_of (graph, *first));
+              name_of (graph, node), name_of (graph, *predecessor));
     }
   return true;
 }
@@ -165,15 +165,15 @@ check_directions (davit_graph *graph, const struct links *data)
 static bool
 agrees_with_data (davit_graph *graph)
 {
-  struct links data = { 0 };
+  struct edges data = { 0 };
   uint32_t *acyclic = NULL;
-  if (links_from_data (&data, graph, NULL, LINKS_EVIDENT))
+  if (edges_from_data (&data, graph, NULL, EDGES_EVIDENT))
     acyclic = sort_with (graph, &data);
   else
     graph_lacks_memory (graph);
   bool agrees = acyclic && check_directions (graph, &data);
   free (acyclic);
-  links_free (&data);
+  edges_free (&data);
   return agrees;
 }
 

@@ -1,11 +1,11 @@
-/* Cutting a graph's order into stretches, whose dependences are known.
+/* Cutting a graph's order into segments, whose dependences are known.
    SPDX-License-Identifier: MIT
 
-   What a node touches may depend on memory, so a stretch is planned when it is
+   What a node touches may depend on memory, so a segment is planned when it is
    about to run.  It ends ahead of a node
 
    - that may do anything, if the others are known, or the reverse;
-   - whose extents depend on what the stretch writes;
+   - whose extents depend on what the segment writes;
    - that comes after too many edges.
 
        scale (a); scale (b); | print (a); | resize (&t); | fill (&t); ...  */
@@ -18,7 +18,7 @@ struct planner
 {
   const davit_graph *graph;
   uint32_t first;
-  struct stretch *stretch;
+  struct segment *segment;
   struct history history;
   struct effects effects;
   LIST (uint64_t) paths; /* The longest that ends with each node.  */
@@ -31,53 +31,54 @@ sum (uint64_t a, uint64_t b)
 }
 
 static bool
-keep_effects (struct stretch *stretch, const davit_node *node,
+keep_effects (struct segment *segment, const davit_node *node,
               const struct effects *effects)
 {
   LIST_FOR_EACH (sample, effects->samples)
-    if (!LIST_PUSH (stretch->samples, *sample))
+    if (!LIST_PUSH (segment->samples, *sample))
       return false;
   LIST_FOR_EACH (extent, effects->extents)
-    if (!LIST_PUSH (stretch->extents, *extent))
+    if (!LIST_PUSH (segment->extents, *extent))
       return false;
-  stretch->work = sum (stretch->work, effects->work);
+  segment->work = sum (segment->work, effects->work);
   if (node->footprint && !node->is_declared)
     {
       unsigned flags = node->footprint->code->flags;
       if (!(flags & DAVIT_FOOTPRINT_CPU_ONLY))
-        stretch->kernel_work = sum (stretch->kernel_work, effects->work);
-      stretch->prefers_cuda |= flags & DAVIT_FOOTPRINT_PREFERS_CUDA;
+        segment->kernel_work = sum (segment->kernel_work, effects->work);
+      segment->prefers_gpu |= flags & DAVIT_FOOTPRINT_PREFERS_CUDA;
     }
-  return LIST_PUSH (stretch->extent_ends, stretch->extents.count);
+  return LIST_PUSH (segment->extent_ends, segment->extents.count);
 }
 
 static bool
-link_node (struct planner *self, const davit_node *node)
+add_edges (struct planner *self, const davit_node *node)
 {
-  struct links *firsts = &self->stretch->firsts;
-  LIST_FOR_EACH (number, node->firsts)
+  struct edges *predecessors = &self->segment->predecessors;
+  LIST_FOR_EACH (number, node->predecessors)
     {
       uint32_t place = self->graph->nodes.items[*number]->place;
       if (place >= self->first
-          && !LIST_PUSH (firsts->others, place - self->first))
+          && !LIST_PUSH (predecessors->others, place - self->first))
         return false;
     }
-  return links_follow (firsts, &self->history, &self->effects.extents)
-         && links_close (firsts);
+  return edges_follow (predecessors, &self->history, &self->effects.extents)
+         && edges_close (predecessors);
 }
 
 static bool
 measure_path (struct planner *self)
 {
-  struct stretch *stretch = self->stretch;
-  number_list firsts = links_of (&stretch->firsts, self->paths.count);
+  struct segment *segment = self->segment;
+  number_list predecessors
+      = edges_of (&segment->predecessors, self->paths.count);
   uint64_t path = 0;
-  LIST_FOR_EACH (first, firsts)
-    if (self->paths.items[*first] > path)
-      path = self->paths.items[*first];
+  LIST_FOR_EACH (predecessor, predecessors)
+    if (self->paths.items[*predecessor] > path)
+      path = self->paths.items[*predecessor];
   path = sum (path, self->effects.work);
-  if (path > stretch->longest_path)
-    stretch->longest_path = path;
+  if (path > segment->longest_path)
+    segment->longest_path = path;
   return LIST_PUSH (self->paths, path);
 }
 
@@ -85,90 +86,90 @@ measure_path (struct planner *self)
 static bool
 belongs (struct planner *self, const davit_node *node)
 {
-  struct stretch *stretch = self->stretch;
+  struct segment *segment = self->segment;
   bool is_opaque = !effects_find (&self->effects, node, &self->history);
-  if (!stretch->nodes.count)
-    stretch->is_opaque = is_opaque;
-  if (is_opaque || stretch->is_opaque)
-    return is_opaque == stretch->is_opaque;
+  if (!segment->nodes.count)
+    segment->is_opaque = is_opaque;
+  if (is_opaque || segment->is_opaque)
+    return is_opaque == segment->is_opaque;
   return !self->effects.is_early
-         && !history_is_costly (&self->history, stretch->extents.count);
+         && !history_is_costly (&self->history, segment->extents.count);
 }
 
 static bool
 fill (struct planner *self)
 {
   const davit_graph *graph = self->graph;
-  struct stretch *stretch = self->stretch;
+  struct segment *segment = self->segment;
   for (uint32_t place = self->first; place < graph->nodes.count; place++)
     {
       davit_node *node = graph->nodes.items[graph->order[place]];
       if (!belongs (self, node))
         break;
-      if (!LIST_PUSH (stretch->nodes, node)
-          || !(stretch->is_opaque
-               || (keep_effects (stretch, node, &self->effects)
-                   && link_node (self, node) && measure_path (self))))
+      if (!LIST_PUSH (segment->nodes, node)
+          || !(segment->is_opaque
+               || (keep_effects (segment, node, &self->effects)
+                   && add_edges (self, node) && measure_path (self))))
         return false;
     }
-  return links_reverse (&stretch->followers, &stretch->firsts)
-         && device_find_arrays (graph, stretch);
+  return edges_reverse (&segment->successors, &segment->predecessors)
+         && device_find_arrays (graph, segment);
 }
 
 static void
-free_stretch (struct stretch *stretch)
+free_segment (struct segment *segment)
 {
-  free (stretch->nodes.items);
-  free (stretch->samples.items);
-  links_free (&stretch->firsts);
-  links_free (&stretch->followers);
-  free (stretch->extents.items);
-  free (stretch->extent_ends.items);
-  free (stretch->arrays.items);
-  free (stretch);
+  free (segment->nodes.items);
+  free (segment->samples.items);
+  edges_free (&segment->predecessors);
+  edges_free (&segment->successors);
+  free (segment->extents.items);
+  free (segment->extent_ends.items);
+  free (segment->arrays.items);
+  free (segment);
 }
 
 static void
-drop_stretches (davit_graph *graph, uint32_t kept)
+drop_segments (davit_graph *graph, uint32_t kept)
 {
-  while (graph->stretches.count > kept)
-    free_stretch (graph->stretches.items[--graph->stretches.count]);
+  while (graph->segments.count > kept)
+    free_segment (graph->segments.items[--graph->segments.count]);
 }
 
-struct stretch *
-plan_stretch (davit_graph *graph, uint32_t index, uint32_t first)
+struct segment *
+plan_segment (davit_graph *graph, uint32_t index, uint32_t first)
 {
-  drop_stretches (graph, index);
+  drop_segments (graph, index);
   struct planner self = { .graph = graph,
                           .first = first,
-                          .stretch = calloc (1, sizeof *self.stretch) };
-  if (self.stretch
-      && !(fill (&self) && LIST_PUSH (graph->stretches, self.stretch)))
+                          .segment = calloc (1, sizeof *self.segment) };
+  if (self.segment
+      && !(fill (&self) && LIST_PUSH (graph->segments, self.segment)))
     {
-      free_stretch (self.stretch);
-      self.stretch = NULL;
+      free_segment (self.segment);
+      self.segment = NULL;
     }
   history_clear (&self.history);
   effects_free (&self.effects);
   free (self.paths.items);
-  return self.stretch;
+  return self.segment;
 }
 
 extent_list
-stretch_extents (const struct stretch *stretch, uint32_t place)
+segment_extents (const struct segment *segment, uint32_t place)
 {
-  uint32_t start = place ? stretch->extent_ends.items[place - 1] : 0;
-  uint32_t count = stretch->extent_ends.items[place] - start;
-  return (extent_list){ count ? stretch->extents.items + start : NULL, count,
+  uint32_t start = place ? segment->extent_ends.items[place - 1] : 0;
+  uint32_t count = segment->extent_ends.items[place] - start;
+  return (extent_list){ count ? segment->extents.items + start : NULL, count,
                         0 };
 }
 
 void
 plan_forget (davit_graph *graph)
 {
-  drop_stretches (graph, 0);
-  free (graph->stretches.items);
+  drop_segments (graph, 0);
+  free (graph->segments.items);
   free (graph->order);
-  graph->stretches = (__typeof__ (graph->stretches)){ 0 };
+  graph->segments = (__typeof__ (graph->segments)){ 0 };
   graph->order = NULL;
 }

@@ -6,70 +6,70 @@
 
 #include <errno.h>
 
-#include "lib/device/resident.h"
 #include "lib/cost.h"
+#include "lib/device/resident.h"
 #include "lib/export.h"
-#include "lib/graph/crew.h"
 #include "lib/graph/device.h"
 #include "lib/graph/order.h"
+#include "lib/graph/scheduler.h"
 #include "lib/mappings.h"
 #include "lib/settings.h"
 
 enum
 {
-  /* What it costs, in operations, to gather a crew and to hand it a node.  */
-  CREW_WORK = 1 << 16,
+  /* What it costs, in operations, to wake the pool and to hand it a node.  */
+  START_WORK = 1 << 16,
   NODE_WORK = 1 << 11,
-  /* How long a stretch that gains nothing from its plan goes unchecked.  */
-  MAX_BLIND_RUNS = 64
+  /* How long a segment that gains nothing from its plan goes unchecked.  */
+  MAX_UNCHECKED_RUNS = 64
 };
 
 static bool
-wants_crew (const struct stretch *stretch)
+wants_threads (const struct segment *segment)
 {
-  uint64_t beside = stretch->work - stretch->longest_path;
-  uint64_t cost = CREW_WORK + (uint64_t)NODE_WORK * stretch->nodes.count;
+  uint64_t beside = segment->work - segment->longest_path;
+  uint64_t cost = START_WORK + (uint64_t)NODE_WORK * segment->nodes.count;
   return !settings.off && !settings.verify
          && beside > (settings.force ? 0 : cost);
 }
 
 /* A plan that is out of date does no harm if the nodes just run in order.  */
 static bool
-is_usable (struct stretch *stretch, bool is_for_gpu)
+is_usable (struct segment *segment, bool is_for_gpu)
 {
-  bool is_idle = !is_for_gpu && !wants_crew (stretch) && !resident_any ();
-  return (is_idle && ++stretch->blind_runs % MAX_BLIND_RUNS)
-         || samples_hold (&stretch->samples);
+  bool is_idle = !is_for_gpu && !wants_threads (segment) && !resident_any ();
+  return (is_idle && ++segment->unchecked_runs % MAX_UNCHECKED_RUNS)
+         || samples_hold (&segment->samples);
 }
 
-/* The graph's stretch number INDEX, which starts at place FIRST; or null.  */
-static struct stretch *
-current_stretch (davit_graph *graph, uint32_t index, uint32_t first,
+/* The graph's segment number INDEX, which starts at place FIRST; or null.  */
+static struct segment *
+current_segment (davit_graph *graph, uint32_t index, uint32_t first,
                  bool *is_for_gpu)
 {
   int saved_errno = errno;
-  struct stretch *stretch
-      = index < graph->stretches.count ? graph->stretches.items[index] : NULL;
-  *is_for_gpu = stretch && device_is_wanted (stretch);
-  if (!stretch || !is_usable (stretch, *is_for_gpu))
+  struct segment *segment
+      = index < graph->segments.count ? graph->segments.items[index] : NULL;
+  *is_for_gpu = segment && device_is_wanted (segment);
+  if (!segment || !is_usable (segment, *is_for_gpu))
     {
-      stretch = plan_stretch (graph, index, first);
-      *is_for_gpu = stretch && device_is_wanted (stretch);
+      segment = plan_segment (graph, index, first);
+      *is_for_gpu = segment && device_is_wanted (segment);
     }
   errno = saved_errno;
-  return stretch;
+  return segment;
 }
 
 static bool
-may_be_mapped_twice (const struct stretch *stretch)
+may_be_mapped_twice (const struct segment *segment)
 {
   return mappings_forbid (NULL, NULL,
-                          cost_time (&(struct cost){ 0 }, stretch->work));
+                          cost_time (&(struct cost){ 0 }, segment->work));
 }
 
 /* Runs the nodes from place FIRST up to END, whatever they may touch.  */
 static void
-run_blindly (davit_graph *graph, uint32_t first, uint32_t end)
+run_in_order (davit_graph *graph, uint32_t first, uint32_t end)
 {
   device_return_buffers (graph);
   for (uint32_t place = first; place < end; place++)
@@ -77,19 +77,20 @@ run_blindly (davit_graph *graph, uint32_t first, uint32_t end)
 }
 
 static void
-run_node (const void *stretch, uint32_t place)
+run_node (const void *segment, uint32_t place)
 {
-  node_run (((const struct stretch *)stretch)->nodes.items[place]);
+  node_run (((const struct segment *)segment)->nodes.items[place]);
 }
 
 /* A region that loads its pointers takes back every resident array, so two of
-   those must not run at once unless the graph guides them.  */
+   those must not run at once unless the graph gives them hints.  */
 static void
-run_on_cpu (const struct stretch *stretch)
+run_on_cpu (const struct segment *segment)
 {
-  if (!wants_crew (stretch) || resident_any ()
-      || !crew_run (&stretch->firsts, &stretch->followers, run_node, stretch))
-    LIST_FOR_EACH (node, stretch->nodes)
+  if (!wants_threads (segment) || resident_any ()
+      || !scheduler_run (&segment->predecessors, &segment->successors,
+                         run_node, segment))
+    LIST_FOR_EACH (node, segment->nodes)
       node_run (*node);
 }
 
@@ -100,17 +101,17 @@ run_nodes (davit_graph *graph)
   for (uint32_t index = 0, first = 0, end; first < count; index++, first = end)
     {
       bool is_for_gpu;
-      struct stretch *stretch
-          = current_stretch (graph, index, first, &is_for_gpu);
-      end = stretch ? first + stretch->nodes.count : count;
-      if (!stretch || stretch->is_opaque
-          || ((is_for_gpu || wants_crew (stretch))
-              && may_be_mapped_twice (stretch)))
-        run_blindly (graph, first, end);
+      struct segment *segment
+          = current_segment (graph, index, first, &is_for_gpu);
+      end = segment ? first + segment->nodes.count : count;
+      if (!segment || segment->is_opaque
+          || ((is_for_gpu || wants_threads (segment))
+              && may_be_mapped_twice (segment)))
+        run_in_order (graph, first, end);
       else if (is_for_gpu)
-        device_run (graph, stretch, wants_crew (stretch));
+        device_run (graph, segment, wants_threads (segment));
       else
-        run_on_cpu (stretch);
+        run_on_cpu (segment);
     }
 }
 

@@ -27,8 +27,8 @@ survives() {
 check "host arrays, with an unknown error" survives host 999
 check "... with no memory" survives host 2
 check "... with a lost GPU" survives host 700
-DAVIT_DISABLE=long-chunks check "results that land leg by leg" survives legs 999
-DAVIT_DISABLE=long-chunks check "... with a lost GPU" survives legs 700
+DAVIT_DISABLE=long-chunks check "results that come back chunk by chunk" survives chunks 999
+DAVIT_DISABLE=long-chunks check "... with a lost GPU" survives chunks 700
 check "a resident array, with an unknown error" survives resident 999
 check "... with a lost GPU" survives resident 700 ILLEGAL_ADDRESS
 

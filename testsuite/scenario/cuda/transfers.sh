@@ -18,7 +18,7 @@ check "... does not go up" counted '.bytes_up == 4000 and .bytes_down == 4000'
 check "one that is filled across its rows" runs 'flip cuda' ./transfers transposed
 check "... nor does that" counted '.bytes_up == 8000 and .bytes_down == 8000'
 check "a large update" runs 'add cuda' ./transfers large
-check "... runs in legs, and moves each byte once" \
+check "... runs in chunks, and moves each byte once" \
   counted '.launches == 3 and .bytes_up == 16777216 and .bytes_down == 8388608'
 # Were they all asked for first, no download would come ahead of an upload.
 copies() { CUDA_SIM_TRACE=1 DAVIT_DISABLE=long-chunks ./transfers update 2>&1 | grep -Eo 'HtoD|DtoH' | xargs; }

@@ -27,7 +27,7 @@ bump (long n, int *restrict dense, int *restrict sparse, long stride,
 static void
 host (void)
 {
-  /* The download goes by address, so DENSE lands first.  */
+  /* The download goes by address, so DENSE comes back first.  */
   int *dense = TEST_ZEROS (int, 2 * N + N * STRIDE), *sparse = dense + 2 * N;
   int calls = 0;
   bump (N, dense, sparse, STRIDE, &calls);
@@ -36,9 +36,9 @@ host (void)
     EXPECT (sparse[i * STRIDE] == 1 && sparse[i * STRIDE + 1] == 0);
 }
 
-/* Both nests are cut, and the second's results land early.  */
+/* Both nests are cut, and the second's results come back early.  */
 static void
-legs (void)
+chunks (void)
 {
   int *dense = counting (N), *other = counting (2 * N), calls = 0;
   bump (N, dense, other, 2, &calls);
@@ -66,4 +66,4 @@ resident (void)
   bump_resident (2);
 }
 
-MAIN (CASE (host), CASE (legs), CASE (resident))
+MAIN (CASE (host), CASE (chunks), CASE (resident))

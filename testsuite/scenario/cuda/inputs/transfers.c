@@ -109,7 +109,7 @@ transposed (void)
     EXPECT (y[i] == i % 40 * 50 + i / 40);
 }
 
-/* Enough for three legs.  */
+/* Enough for three chunks.  */
 static void
 large (void)
 {

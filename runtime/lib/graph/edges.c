@@ -1,7 +1,7 @@
 /* The edges between nodes.
    SPDX-License-Identifier: MIT  */
 
-#include "lib/graph/links.h"
+#include "lib/graph/edges.h"
 
 #include "lib/graph/effects.h"
 
@@ -11,34 +11,34 @@ enum
 };
 
 static uint32_t
-start_of (const struct links *links, uint32_t index)
+start_of (const struct edges *edges, uint32_t index)
 {
-  return index ? links->ends.items[index - 1] : 0;
+  return index ? edges->ends.items[index - 1] : 0;
 }
 
 number_list
-links_of (const struct links *links, uint32_t index)
+edges_of (const struct edges *edges, uint32_t index)
 {
-  uint32_t start = start_of (links, index);
-  uint32_t count = links->ends.items[index] - start;
-  return (number_list){ count ? links->others.items + start : NULL, count, 0 };
+  uint32_t start = start_of (edges, index);
+  uint32_t count = edges->ends.items[index] - start;
+  return (number_list){ count ? edges->others.items + start : NULL, count, 0 };
 }
 
 bool
-links_add (struct links *links, number_list others)
+edges_add (struct edges *edges, number_list others)
 {
   LIST_FOR_EACH (other, others)
-    if (!LIST_PUSH (links->others, *other))
+    if (!LIST_PUSH (edges->others, *other))
       return false;
   return true;
 }
 
 bool
-links_follow (struct links *links, struct history *history,
+edges_follow (struct edges *edges, struct history *history,
               const extent_list *extents)
 {
   LIST_FOR_EACH (extent, *extents)
-    if (!history_add (history, links->ends.count, extent, &links->others))
+    if (!history_add (history, edges->ends.count, extent, &edges->others))
       return false;
   return true;
 }
@@ -51,18 +51,18 @@ compare_numbers (const void *left, const void *right)
 }
 
 bool
-links_close (struct links *links)
+edges_close (struct edges *edges)
 {
-  uint32_t *others = links->others.items;
-  uint32_t start = start_of (links, links->ends.count), end = start;
-  if (links->others.count > start)
-    qsort (others + start, links->others.count - start, sizeof *others,
+  uint32_t *others = edges->others.items;
+  uint32_t start = start_of (edges, edges->ends.count), end = start;
+  if (edges->others.count > start)
+    qsort (others + start, edges->others.count - start, sizeof *others,
            compare_numbers);
-  for (uint32_t i = start; i < links->others.count; i++)
+  for (uint32_t i = start; i < edges->others.count; i++)
     if (end == start || others[i] != others[end - 1])
       others[end++] = others[i];
-  links->others.count = end;
-  return LIST_PUSH (links->ends, end);
+  edges->others.count = end;
+  return LIST_PUSH (edges->ends, end);
 }
 
 bool
@@ -82,7 +82,7 @@ drop_loose (extent_list *extents)
 }
 
 bool
-links_from_data (struct links *links, const davit_graph *graph,
+edges_from_data (struct edges *edges, const davit_graph *graph,
                  const uint32_t *order, enum certainty certainty)
 {
   struct extent all
@@ -97,12 +97,12 @@ links_from_data (struct links *links, const davit_graph *graph,
       extent_list extents = effects_find (&effects, node, &history)
                                 ? effects.extents
                                 : (extent_list){ &all, 1, 0 };
-      if (certainty == LINKS_EVIDENT)
+      if (certainty == EDGES_EVIDENT)
         drop_loose (&extents);
-      has_memory = links_follow (links, &history, &extents)
-                   && links_close (links) && !effects.has_lacked_memory;
+      has_memory = edges_follow (edges, &history, &extents)
+                   && edges_close (edges) && !effects.has_lacked_memory;
       seen += extents.count;
-      if (certainty == LINKS_EVIDENT && history_is_costly (&history, seen))
+      if (certainty == EDGES_EVIDENT && history_is_costly (&history, seen))
         {
           history_clear (&history);
           seen = 0;
@@ -124,20 +124,20 @@ make_zeros (number_list *list, uint32_t count)
 /* A counting sort: each end starts as its list's start, and moves as the list
    is filled.  */
 bool
-links_reverse (struct links *reversed, const struct links *links)
+edges_reverse (struct edges *reversed, const struct edges *edges)
 {
-  uint32_t count = links->ends.count;
+  uint32_t count = edges->ends.count;
   if (!make_zeros (&reversed->ends, count)
-      || !make_zeros (&reversed->others, links->others.count))
+      || !make_zeros (&reversed->others, edges->others.count))
     return false;
   uint32_t *ends = reversed->ends.items;
-  LIST_FOR_EACH (other, links->others)
+  LIST_FOR_EACH (other, edges->others)
     ends[*other + 1]++;
   for (uint32_t i = 1; i < count; i++)
     ends[i] += ends[i - 1];
   for (uint32_t i = 0; i < count; i++)
     {
-      number_list others = links_of (links, i);
+      number_list others = edges_of (edges, i);
       LIST_FOR_EACH (other, others)
         reversed->others.items[ends[*other]++] = i;
     }
@@ -145,9 +145,9 @@ links_reverse (struct links *reversed, const struct links *links)
 }
 
 void
-links_free (struct links *links)
+edges_free (struct edges *edges)
 {
-  free (links->others.items);
-  free (links->ends.items);
-  *links = (struct links){ 0 };
+  free (edges->others.items);
+  free (edges->ends.items);
+  *edges = (struct edges){ 0 };
 }

@@ -1,33 +1,33 @@
 /* The edges between nodes.
    SPDX-License-Identifier: MIT  */
 
-#ifndef DAVIT_LIB_GRAPH_LINKS_H
-#define DAVIT_LIB_GRAPH_LINKS_H
+#ifndef DAVIT_LIB_GRAPH_EDGES_H
+#define DAVIT_LIB_GRAPH_EDGES_H
 
 #include "lib/graph/history.h"
 
 /* For each node in turn, a list of others.  All zeros is the empty one.  */
-struct links
+struct edges
 {
   number_list others; /* The lists, end to end.  */
   number_list ends;
 };
 
 /* The list of node number INDEX, which cannot be added to.  */
-number_list links_of (const struct links *, uint32_t index);
+number_list edges_of (const struct edges *, uint32_t index);
 
 /* All that give a bool give false if memory is short.  */
 
 /* Adds OTHERS to the list of the next node.  */
-bool links_add (struct links *, number_list others);
+bool edges_add (struct edges *, number_list others);
 
 /* Adds to it those of HISTORY that it must follow,
-   since it touches EXTENTS.  They are numbered as in LINKS.  */
-bool links_follow (struct links *, struct history *history,
+   since it touches EXTENTS.  They are numbered as in EDGES.  */
+bool edges_follow (struct edges *, struct history *history,
                    const extent_list *extents);
 
 /* Ends that list, which it sorts and rids of repeats.  */
-bool links_close (struct links *);
+bool edges_close (struct edges *);
 
 /* Whether HISTORY has cost too much for the number of its EXTENTS.  Starting
    a new one then keeps the time linear.  */
@@ -36,20 +36,20 @@ bool history_is_costly (const struct history *, uint64_t extents);
 enum certainty
 {
   /* Every edge that a run must keep to.  */
-  LINKS_POSSIBLE,
+  EDGES_POSSIBLE,
   /* Not those that are only there for want of knowledge.  */
-  LINKS_EVIDENT
+  EDGES_EVIDENT
 };
 
-/* Fills LINKS with the nodes that each must follow because of its data.  They
+/* Fills EDGES with the nodes that each must follow because of its data.  They
    come in ORDER, and are numbered by their places in it; null is the order of
    adding.  */
-bool links_from_data (struct links *, const davit_graph *,
+bool edges_from_data (struct edges *, const davit_graph *,
                       const uint32_t *order, enum certainty);
 
-/* Fills REVERSED with the edges of LINKS, each turned around.  */
-bool links_reverse (struct links *reversed, const struct links *links);
+/* Fills REVERSED with the EDGES, each turned around.  */
+bool edges_reverse (struct edges *reversed, const struct edges *edges);
 
-void links_free (struct links *);
+void edges_free (struct edges *);
 
 #endif

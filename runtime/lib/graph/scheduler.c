@@ -1,4 +1,4 @@
-/* Running the nodes of a stretch side by side, on the pool's threads.
+/* Running the nodes of a segment side by side, on the pool's threads.
    SPDX-License-Identifier: MIT
 
    Each thread takes a node that is ready.  The loops in that node cut their
@@ -8,7 +8,7 @@
 
    As in the pool, a thread waits only for work that another has begun.  */
 
-#include "lib/graph/crew.h"
+#include "lib/graph/scheduler.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -19,10 +19,10 @@
 #include "lib/pool.h"
 
 /* A thread, and the chunks that it offers.  */
-struct member
+struct worker_state
 {
   alignas (2 * CACHE_LINE) struct pool_share share;
-  struct crew *crew;
+  struct scheduler *scheduler;
   /* A helper reads these only once it has claimed a chunk.  */
   davit_task *task;
   void *context;
@@ -31,15 +31,15 @@ struct member
   _Atomic int64_t unclaimed, unfinished;
 };
 
-struct crew
+struct scheduler
 {
-  const struct links *firsts, *followers;
-  crew_job *job;
+  const struct edges *predecessors, *successors;
+  scheduler_job *job;
   const void *context;
-  struct member *members;
+  struct worker_state *workers;
   int threads;
   struct ambient ambient;
-  atomic_uint *waits; /* For each node, its firsts that are not done.  */
+  atomic_uint *waits; /* For each node, its predecessors that are not done.  */
 
   /* Nodes that are ready, numbered from 1.  None comes twice, so the queue
      does not wrap, and a zero ends it.  */
@@ -55,7 +55,7 @@ struct crew
 /* Runs chunks of OWNER as WORKER until none is left, and counts them.  The
    first starts the STINT, unless that has started.  */
 static int64_t
-run_chunks (struct member *owner, int64_t worker, struct stint *stint)
+run_chunks (struct worker_state *owner, int64_t worker, struct stint *stint)
 {
   int64_t done = 0, left = owner->unclaimed;
   /* A kernel that a chunk calls has only this thread.  */
@@ -76,7 +76,7 @@ run_chunks (struct member *owner, int64_t worker, struct stint *stint)
 
 /* False if OWNER had no chunk left.  */
 static bool
-help (struct member *owner, int64_t worker)
+help (struct worker_state *owner, int64_t worker)
 {
   struct stint stint = { 0 };
   int64_t done = run_chunks (owner, worker, &stint);
@@ -84,7 +84,7 @@ help (struct member *owner, int64_t worker)
     return false;
   ambient_leave (&stint);
   if (atomic_fetch_sub (&owner->unfinished, done) == done)
-    pool_announce (&owner->crew->news);
+    pool_announce (&owner->scheduler->news);
   return true;
 }
 
@@ -92,26 +92,27 @@ static void
 offer (struct pool_share *share, davit_task *task, void *context,
        int64_t chunks)
 {
-  struct member *self = (struct member *)share;
-  struct crew *crew = self->crew;
+  struct worker_state *self = (struct worker_state *)share;
+  struct scheduler *scheduler = self->scheduler;
   self->task = task;
   self->context = context;
   self->chunks = chunks;
   struct stint stint = ambient_open (&self->ambient);
   self->unfinished = chunks;
   self->unclaimed = chunks;
-  pool_announce (&crew->news);
-  self->unfinished -= run_chunks (self, self - crew->members, &stint);
-  for (unsigned seen; seen = crew->news, self->unfinished;)
-    pool_await (&crew->news, seen);
+  pool_announce (&scheduler->news);
+  self->unfinished -= run_chunks (self, self - scheduler->workers, &stint);
+  for (unsigned seen; seen = scheduler->news, self->unfinished;)
+    pool_await (&scheduler->news, seen);
   ambient_close (&stint);
 }
 
 static bool
-help_any (struct crew *crew, int64_t worker)
+help_any (struct scheduler *scheduler, int64_t worker)
 {
-  for (int step = 1; step < crew->threads; step++)
-    if (help (&crew->members[(worker + step) % crew->threads], worker))
+  for (int step = 1; step < scheduler->threads; step++)
+    if (help (&scheduler->workers[(worker + step) % scheduler->threads],
+              worker))
       return true;
   return false;
 }
@@ -119,16 +120,17 @@ help_any (struct crew *crew, int64_t worker)
 /* Nodes.  */
 
 static void
-enqueue (struct crew *crew, uint32_t place)
+enqueue (struct scheduler *scheduler, uint32_t place)
 {
-  crew->queue[crew->tail++] = place + 1;
+  scheduler->queue[scheduler->tail++] = place + 1;
 }
 
 static bool
-dequeue (struct crew *crew, uint32_t *place)
+dequeue (struct scheduler *scheduler, uint32_t *place)
 {
-  for (unsigned head = crew->head, entry; (entry = crew->queue[head]);)
-    if (atomic_compare_exchange_weak (&crew->head, &head, head + 1))
+  for (unsigned head = scheduler->head, entry;
+       (entry = scheduler->queue[head]);)
+    if (atomic_compare_exchange_weak (&scheduler->head, &head, head + 1))
       {
         *place = entry - 1;
         return true;
@@ -140,20 +142,20 @@ dequeue (struct crew *crew, uint32_t *place)
    *PLACE for this thread, whose cache has its data; if none is, the result is
    false.  */
 static bool
-release_followers (struct crew *crew, uint32_t *place)
+release_successors (struct scheduler *scheduler, uint32_t *place)
 {
-  number_list followers = links_of (crew->followers, *place);
+  number_list successors = edges_of (scheduler->successors, *place);
   uint32_t ready = 0;
-  LIST_FOR_EACH (follower, followers)
-    if (--crew->waits[*follower] == 0)
+  LIST_FOR_EACH (successor, successors)
+    if (--scheduler->waits[*successor] == 0)
       {
         if (ready++)
-          enqueue (crew, *follower);
+          enqueue (scheduler, *successor);
         else
-          *place = *follower;
+          *place = *successor;
       }
-  if (--crew->unfinished == 0 || ready > 1)
-    pool_announce (&crew->news);
+  if (--scheduler->unfinished == 0 || ready > 1)
+    pool_announce (&scheduler->news);
   return ready;
 }
 
@@ -161,57 +163,61 @@ static void
 serve (void *context, int64_t chunk, int64_t worker)
 {
   (void)chunk;
-  struct crew *crew = context;
-  struct pool_share *outer = pool_set_share (&crew->members[worker].share);
-  struct stint stint = ambient_join (&crew->ambient);
-  for (unsigned seen; seen = crew->news, crew->unfinished;)
+  struct scheduler *scheduler = context;
+  struct pool_share *outer
+      = pool_set_share (&scheduler->workers[worker].share);
+  struct stint stint = ambient_join (&scheduler->ambient);
+  for (unsigned seen; seen = scheduler->news, scheduler->unfinished;)
     {
       uint32_t place;
-      if (dequeue (crew, &place))
+      if (dequeue (scheduler, &place))
         do
           {
-            crew->job (crew->context, place);
+            scheduler->job (scheduler->context, place);
             ambient_note (&stint, place);
           }
-        while (release_followers (crew, &place));
-      else if (!help_any (crew, worker))
-        pool_await (&crew->news, seen);
+        while (release_successors (scheduler, &place));
+      else if (!help_any (scheduler, worker))
+        pool_await (&scheduler->news, seen);
     }
   ambient_leave (&stint);
   pool_set_share (outer);
 }
 
 static void
-muster (struct crew *crew)
+initialise (struct scheduler *scheduler)
 {
-  for (int i = 0; i < crew->threads; i++)
-    crew->members[i]
-        = (struct member){ .share = { crew->threads, offer }, .crew = crew };
-  for (uint32_t place = 0; place < crew->firsts->ends.count; place++)
+  for (int i = 0; i < scheduler->threads; i++)
+    scheduler->workers[i]
+        = (struct worker_state){ .share = { scheduler->threads, offer },
+                                 .scheduler = scheduler };
+  for (uint32_t place = 0; place < scheduler->predecessors->ends.count;
+       place++)
     {
-      uint32_t waits = links_of (crew->firsts, place).count;
-      atomic_init (&crew->waits[place], waits);
+      uint32_t waits = edges_of (scheduler->predecessors, place).count;
+      atomic_init (&scheduler->waits[place], waits);
       if (!waits)
-        enqueue (crew, place);
+        enqueue (scheduler, place);
     }
 }
 
-/* A caller that was cancelled would leave its crew behind.  */
+/* A caller that was cancelled would leave the workers behind.  */
 static void
-set_to_work (struct crew *crew)
+schedule (struct scheduler *scheduler)
 {
   int cancel_state;
   pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &cancel_state);
-  muster (crew);
-  struct stint stint = ambient_open (&crew->ambient);
-  pool_run (serve, crew, crew->threads);
+  initialise (scheduler);
+  struct stint stint = ambient_open (&scheduler->ambient);
+  pool_run (serve, scheduler, scheduler->threads);
   ambient_close (&stint);
   pthread_setcancelstate (cancel_state, NULL);
 }
 
 bool
-crew_run (const struct links *firsts, const struct links *followers,
-          crew_job *job, const void *context)
+scheduler_run (const struct edges *predecessors,
+               const struct edges *successors, scheduler_job *job,
+               const void *context)
 {
   struct lease lease = { .time = LEASE_UNBOUNDED };
   int saved_errno = errno;
@@ -219,25 +225,25 @@ crew_run (const struct links *firsts, const struct links *followers,
   errno = saved_errno;
   if (threads == 1)
     return false;
-  size_t count = firsts->ends.count;
-  struct crew crew
-      = { .firsts = firsts,
-          .followers = followers,
+  size_t count = predecessors->ends.count;
+  struct scheduler scheduler
+      = { .predecessors = predecessors,
+          .successors = successors,
           .job = job,
           .context = context,
-          .members = aligned_alloc (alignof (struct member),
-                                    threads * sizeof (struct member)),
+          .workers = aligned_alloc (alignof (struct worker_state),
+                                    threads * sizeof (struct worker_state)),
           .threads = threads,
-          .waits = calloc (count, sizeof *crew.waits),
-          .queue = calloc (count + 1, sizeof *crew.queue),
+          .waits = calloc (count, sizeof *scheduler.waits),
+          .queue = calloc (count + 1, sizeof *scheduler.queue),
           .unfinished = count };
-  bool has_memory = crew.members && crew.waits && crew.queue;
+  bool has_memory = scheduler.workers && scheduler.waits && scheduler.queue;
   errno = saved_errno;
   if (has_memory)
-    set_to_work (&crew);
+    schedule (&scheduler);
   pool_release ();
-  free (crew.members);
-  free (crew.waits);
-  free (crew.queue);
+  free (scheduler.workers);
+  free (scheduler.waits);
+  free (scheduler.queue);
   return has_memory;
 }
