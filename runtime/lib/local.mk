@@ -8,6 +8,8 @@ libdavit_la_SOURCES = \
   runtime/lib/cache.h \
   runtime/lib/call.c \
   runtime/lib/call.h \
+  runtime/lib/cgroup.c \
+  runtime/lib/cgroup.h \
   runtime/lib/compile.c \
   runtime/lib/compile.h \
   runtime/lib/cores.c \
@@ -26,6 +28,8 @@ libdavit_la_SOURCES = \
   runtime/lib/device/driver.h \
   runtime/lib/device/gpu.c \
   runtime/lib/device/gpu.h \
+  runtime/lib/device/headroom.c \
+  runtime/lib/device/headroom.h \
   runtime/lib/device/map.c \
   runtime/lib/device/map.h \
   runtime/lib/device/memo.c \

@@ -92,3 +92,7 @@ skip() {
   echo "UNSUPPORTED: $1"
   exit 0
 }
+
+# can_unshare OPTIONS COMMAND...  In the namespace of a user who is not root,
+# `/' is a stranger's, and so libdavit trusts no directory.
+can_unshare() { unshare "$1" test -O / 2>/dev/null && unshare "$@" 2>/dev/null; }

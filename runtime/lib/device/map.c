@@ -347,7 +347,8 @@ upload (struct mapping *self, bool is_last)
   transaction->pipeline.is_first_chunk = true;
   /* After a failed assertion, nothing is to be written back.  */
   transaction->pipeline.may_write_back_early = is_last && !transaction->log;
-  return refuse (self, mirror_prepare (&transaction->mirrors, is_last))
+  return refuse (self, mirror_prepare (&transaction->mirrors, is_last,
+                                       transaction->options.is_required))
          && (self->chunks
              || refuse (self, mirror_upload (&transaction->mirrors,
                                              transaction->stream, &SPAN_ALL,

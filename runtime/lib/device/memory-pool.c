@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "lib/device/headroom.h"
+
 enum
 {
   LEAST_BYTES = 512,
@@ -26,13 +28,21 @@ size_class (size_t bytes)
   return bytes ? (bytes + step - 1) / step * step : step;
 }
 
+/* The link to an idle block of BYTES, or to null.  The pool is locked.  */
+static struct block **
+find_idle (struct memory_pool *pool, size_t bytes)
+{
+  struct block **link = &pool->idle;
+  while (*link && (*link)->bytes != bytes)
+    link = &(*link)->next;
+  return link;
+}
+
 static struct block *
 take_idle (struct memory_pool *pool, size_t bytes)
 {
   pthread_mutex_lock (&pool->lock);
-  struct block **link = &pool->idle;
-  while (*link && (*link)->bytes != bytes)
-    link = &(*link)->next;
+  struct block **link = find_idle (pool, bytes);
   struct block *block = *link;
   if (block)
     *link = block->next;
@@ -131,3 +141,12 @@ unmap_pages (uintptr_t address, size_t bytes)
 struct memory_pool host_memory_pool
     = { map_pages, unmap_pages, MOST_IDLE_HOST_BYTES,
         PTHREAD_MUTEX_INITIALIZER, NULL };
+
+bool
+host_memory_pool_can_spare (size_t bytes)
+{
+  pthread_mutex_lock (&host_memory_pool.lock);
+  bool is_idle = *find_idle (&host_memory_pool, size_class (bytes));
+  pthread_mutex_unlock (&host_memory_pool.lock);
+  return is_idle || headroom_allows (bytes);
+}

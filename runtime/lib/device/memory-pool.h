@@ -5,6 +5,7 @@
 #define DAVIT_LIB_DEVICE_MEMORY_POOL_H
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -34,6 +35,10 @@ extern struct memory_pool host_memory_pool;
    in front of that list.  */
 struct block *memory_pool_take (struct memory_pool *, size_t bytes,
                                 struct block **chain);
+
+/* Whether a block of BYTES from the host's pool could be used without taking
+   memory that the program may need.  */
+bool host_memory_pool_can_spare (size_t bytes);
 
 /* Gives back the list of BLOCKS, which nothing is using any longer.  */
 void memory_pool_return (struct block *blocks);

@@ -248,14 +248,15 @@ bytes_to_keep (const struct piece *piece, bool is_last)
 }
 
 static bool
-make_room_to_keep (struct mirrors *self, bool is_last)
+make_room_to_keep (struct mirrors *self, bool is_last, bool is_required)
 {
   size_t total = 0;
   LIST_FOR_EACH (piece, self->pieces)
     total += bytes_to_keep (piece, is_last);
   if (total == 0)
     return true;
-  if (!memory_pool_take (&host_memory_pool, total, &self->host_blocks))
+  if (!(is_required || host_memory_pool_can_spare (total))
+      || !memory_pool_take (&host_memory_pool, total, &self->host_blocks))
     return false;
   char *next = (char *)self->host_blocks->address;
   LIST_FOR_EACH (piece, self->pieces)
@@ -274,9 +275,10 @@ on_device (const struct mirrors *self, uintptr_t address)
 }
 
 davit_reason
-mirror_prepare (struct mirrors *self, bool is_last)
+mirror_prepare (struct mirrors *self, bool is_last, bool is_required)
 {
-  if (!set_aside_unreadable (self) || !make_room_to_keep (self, is_last))
+  if (!set_aside_unreadable (self)
+      || !make_room_to_keep (self, is_last, is_required))
     return DAVIT_REASON_NO_RESOURCES;
   LIST_FOR_EACH (piece, self->pieces)
     {

@@ -44,8 +44,9 @@ struct traffic mirror_traffic (const struct mirrors *);
 /* Gives all of HULL one shift, which may change that of other memory.  */
 davit_reason mirror_cover (struct mirrors *, struct stream *,
                            struct span hull);
-/* With IS_LAST, no later usage is expected.  */
-davit_reason mirror_prepare (struct mirrors *, bool is_last);
+/* With IS_LAST, no later usage is expected.  Unless the call IS_REQUIRED on
+   the GPU, it fails if the host has little memory to spare.  */
+davit_reason mirror_prepare (struct mirrors *, bool is_last, bool is_required);
 /* Uploads up to *BYTES of what is due in *SPAN, and leaves there how many went
    and what is left to look through.  */
 davit_reason mirror_upload (struct mirrors *, struct stream *,

@@ -209,6 +209,7 @@ run_required (struct candidate *call)
 {
   struct cost urgent = { .urgent = true };
   call->request.cost = &urgent;
+  call->options.is_required = true;
   call->options.comparison = NULL;
   struct verdict verdict = { .reason = objection (call) };
   bool may_run = !verdict.reason;

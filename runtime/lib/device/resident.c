@@ -12,6 +12,7 @@
 #include "abi/description.h"
 #include "abi/device.h"
 #include "lib/device/bytes.h"
+#include "lib/device/headroom.h"
 #include "lib/gate.h"
 #include "lib/process.h"
 #include "lib/settings.h"
@@ -311,7 +312,9 @@ save (struct resident *array, struct span part, void *context)
 {
   (void)part, (void)context;
   size_t bytes = span_bytes (array->dirty);
-  char *copy = bytes && !array->pins ? malloc (bytes) : NULL;
+  char *copy = bytes && !array->pins && headroom_allows (bytes)
+                   ? malloc (bytes)
+                   : NULL;
   if (copy
       && stream_fetch_unstaged (array->gpu, copy,
                                 array->dirty.start + array->shift, bytes))
@@ -435,6 +438,8 @@ enter (const void *address, size_t bytes, bool is_hull)
     return false;
   if (look_up (span))
     return count_entry (span, NULL);
+  if (is_hull && !headroom_allows (2 * bytes))
+    return false;
   struct resident *fresh = new_array (span);
   bool has_memory = !fresh || !is_hull || (fresh->twin = malloc (2 * bytes));
   struct resident *array = count_entry (span, has_memory ? fresh : NULL);

@@ -162,8 +162,10 @@ static int64_t
 reserve_on_host (struct transaction *self, size_t bytes)
 {
   self->stage = IN_DRY_RUN;
-  const struct block *block = memory_pool_take (&host_memory_pool, bytes,
-                                                &self->mirrors.host_blocks);
+  const struct block *block
+      = host_memory_pool_can_spare (bytes) ? memory_pool_take (
+            &host_memory_pool, bytes, &self->mirrors.host_blocks)
+                                           : NULL;
   return block ? (int64_t)block->address
                : transaction_check (self, DAVIT_REASON_NO_RESOURCES);
 }

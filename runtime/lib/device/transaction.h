@@ -19,6 +19,7 @@ struct transaction_options
   /* The GPU of the caller's device pointers, if the frame holds any.  */
   struct gpu *gpu;
   bool takes_device_pointers;
+  bool is_required;       /* The CPU may be unable to run the call.  */
   bool ignores_residents; /* They have been acquired by the host.  */
 };
 

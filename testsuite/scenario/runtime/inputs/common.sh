@@ -70,10 +70,6 @@ is_idle() {
   done
 }
 
-# can_unshare OPTIONS COMMAND...  In the namespace of a user who is not root,
-# `/' is a stranger's, and so libdavit trusts no directory.
-can_unshare() { unshare "$1" test -O / 2>/dev/null && unshare "$@" 2>/dev/null; }
-
 # check_mounted WHAT CONDITIONS SCRIPT: as `runs', in a mount namespace.
 check_mounted() {
   if can_unshare -rm mount -t tmpfs none tmp; then

@@ -1,0 +1,20 @@
+/* The limits of the control groups that this process is in.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef DAVIT_LIB_CGROUP_H
+#define DAVIT_LIB_CGROUP_H
+
+#include <stdbool.h>
+
+/* What the group in the folder GROUP allows, or LONG_MAX.  UNIFIED means
+   version 2.  */
+typedef long cgroup_limit (const char *group, bool unified);
+
+/* The least of COUNT and of each LIMIT, from the process's own group of
+   CONTROLLER up to the root.  */
+long cgroup_least (long count, const char *controller, cgroup_limit *limit);
+
+/* The number that is word INDEX, 0 or 1, of GROUP's file NAME; or 0.  */
+long cgroup_read (const char *group, const char *name, int index);
+
+#endif
