@@ -107,6 +107,17 @@ memory_free (struct allocation *allocation)
   free (allocation);
 }
 
+void
+memory_free_all (const struct context *context)
+{
+  for (struct allocation *it = allocations, *next; it; it = next)
+    {
+      next = it->next;
+      if (it->context == context)
+        memory_free (it);
+    }
+}
+
 struct allocation *
 memory_find (uint64_t address)
 {

@@ -40,6 +40,7 @@ struct allocation
 struct allocation *memory_allocate (enum memory_kind, int device, size_t size);
 struct allocation *memory_register (void *bytes, size_t size);
 void memory_free (struct allocation *);
+void memory_free_all (const struct context *);
 
 /* The allocation that holds ADDRESS, or null.  */
 struct allocation *memory_find (uint64_t address);

@@ -40,11 +40,35 @@ release (uintptr_t address, size_t bytes)
   driver.release (address);
 }
 
+static bool
+place_sentinel (struct gpu *gpu)
+{
+  if (!driver.push_context (gpu->context))
+    return false;
+  gpu->sentinel = driver.allocate_pinned (1);
+  driver.pop_context ();
+  return gpu->sentinel && driver.identify (gpu->sentinel, &gpu->sentinel_id);
+}
+
+static bool
+is_intact (const struct gpu *gpu)
+{
+  uint64_t id;
+  return gpu && driver.identify (gpu->sentinel, &id) && id == gpu->sentinel_id;
+}
+
+bool
+gpu_enter (const struct gpu *gpu)
+{
+  return is_intact (gpu) && driver.push_context (gpu->context);
+}
+
 static struct gpu *
 new_gpu (int ordinal)
 {
   struct gpu *gpu = calloc (1, sizeof *gpu);
-  if (!gpu || !(gpu->context = driver.open (ordinal, &gpu->memory_bytes)))
+  if (!gpu || !(gpu->context = driver.open (ordinal, &gpu->memory_bytes))
+      || !place_sentinel (gpu))
     {
       free (gpu);
       return NULL;
@@ -63,16 +87,22 @@ gpu_open (int ordinal)
 {
   if (ordinal < 0 || ordinal >= MAX_GPUS || ordinal >= driver_start ())
     return NULL;
-  if (gpus[ordinal])
-    return gpus[ordinal];
+  struct gpu *gpu = gpus[ordinal];
+  if (is_intact (gpu))
+    return gpu;
   /* A new context starts threads.  */
   signal_set blocked = signals_block (ASYNCHRONOUS_SIGNALS);
   pthread_mutex_lock (&opening);
-  if (!gpus[ordinal])
-    gpus[ordinal] = new_gpu (ordinal);
+  gpu = gpus[ordinal];
+  /* Resident arrays may still point to one that was reset, so it is kept.  */
+  if (!is_intact (gpu) && (gpu = new_gpu (ordinal)))
+    {
+      gpu->replaced = gpus[ordinal];
+      gpus[ordinal] = gpu;
+    }
   pthread_mutex_unlock (&opening);
   signals_unblock (blocked);
-  return gpus[ordinal];
+  return gpu;
 }
 
 bool

@@ -16,6 +16,11 @@ struct gpu
 {
   int ordinal;
   struct driver_context *context; /* The program shares it.  */
+  /* The program may reset the context, which frees all that is in it.  This
+     allocation then goes too.  */
+  const void *sentinel;
+  uint64_t sentinel_id;
+  struct gpu *replaced; /* What was here before the last reset.  */
   size_t memory_bytes;
   struct memory_pool memory; /* To be used with the context current.  */
 
@@ -31,6 +36,11 @@ struct gpu *gpu_open (int ordinal);
 /* The GPU for data that has none yet: that of this thread's context, or else
    that of the process's local rank.  */
 struct gpu *gpu_open_usual (void);
+
+/* Makes its context current, until driver.pop_context.  False after a reset,
+   when nothing that GPU refers to may be used; gpu_open then gives a new one.
+ */
+bool gpu_enter (const struct gpu *);
 
 /* Whether any has been opened.  */
 bool gpu_is_open (void);

@@ -52,6 +52,9 @@ struct driver_operations
   void (*release) (uintptr_t address);
   /* Host memory that asynchronous copies can use.  */
   void *(*allocate_pinned) (size_t bytes);
+  /* Sets *ID to a number that no other allocation of the process ever has, or
+       to zero if PINNED has been freed.  It needs no context.  */
+  bool (*identify) (const void *pinned, uint64_t *id);
 
   /* If this fails, it also calls driver_explain.  */
   struct driver_module *(*load_module) (const char *text);

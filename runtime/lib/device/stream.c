@@ -63,7 +63,7 @@ new_stream (struct gpu *gpu)
 struct stream *
 stream_acquire (struct gpu *gpu)
 {
-  if (!driver.push_context (gpu->context))
+  if (!gpu_enter (gpu))
     return NULL;
   pthread_mutex_lock (&gpu->lock);
   struct stream *stream = gpu->idle_streams;
@@ -276,7 +276,7 @@ bool
 stream_fetch_unstaged (struct gpu *gpu, void *into, uintptr_t from,
                        size_t bytes)
 {
-  if (!driver.push_context (gpu->context))
+  if (!gpu_enter (gpu))
     return false;
   bool fetched = driver.download_unpinned (into, from, bytes);
   driver.pop_context ();

@@ -128,6 +128,16 @@ cuDevicePrimaryCtxRelease_v2 (int device)
 }
 
 API
+cuDevicePrimaryCtxReset_v2 (int device)
+{
+  ENTER (NEED_DRIVER);
+  check_device (device);
+  context_destroy_streams (&primary_contexts[device]);
+  memory_free_all (&primary_contexts[device]);
+  return SUCCESS;
+}
+
+API
 cuCtxCreate_v2 (struct context **context, unsigned flags, int device)
 {
   ENTER (NEED_DRIVER);

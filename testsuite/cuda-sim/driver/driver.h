@@ -97,6 +97,7 @@ struct stream *stream_from (struct stream *handle);
 void stream_add (struct stream *, struct task *task);
 void stream_finish (struct stream *);
 void context_finish (struct context *);
+void context_destroy_streams (struct context *);
 
 /* tools.c  */
 

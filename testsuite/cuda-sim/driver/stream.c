@@ -127,6 +127,14 @@ context_finish (struct context *context)
     stream_finish (stream);
 }
 
+void
+context_destroy_streams (struct context *context)
+{
+  context_finish (context);
+  for (struct stream *stream = context->streams; stream; stream = stream->next)
+    stream->is_destroyed = true;
+}
+
 /* The first time that it is asked, work is still going on.  */
 static int
 poll_through (struct stream *stream, uint64_t ticket)

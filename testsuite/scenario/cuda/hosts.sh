@@ -13,6 +13,10 @@ check "each thread keeps its context, or none" runs 'bump cuda calls.cuda==2' ./
 check "a child uses the CPU" runs 'bump cpu cuda_reason==gpu-forked' ./hosts child
 check "... and is loud if the data is not there" \
   aborts 'cannot be brought back.*gpu-forked' ./hosts child_without_data
+check "the program may reset the GPU" runs 'bump cuda calls.cuda==2' ./hosts reset
+check "... with a resident array that the host has too" \
+  runs 'bump calls.cuda==1 calls.cpu==1' ./hosts reset_after_update
+check "... but the loss of one is loud" aborts 'cannot be brought back' ./hosts reset_without_data
 check "an exit handler uses the GPU" runs 'bump cuda calls.cuda==2' ./hosts at_exit
 check "... or the CPU, with its resident array, once the driver has shut down" \
   runs 'bump calls.cuda==1 calls.cpu==1' ./hosts after_the_driver

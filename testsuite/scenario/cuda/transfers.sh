@@ -12,7 +12,8 @@ check "an update runs on the GPU" runs 'add cuda cuda_reason==null' ./transfers 
 check "... from pinned memory, with one wait" \
   counted '.bytes_up == 8000 and .bytes_down == 4000 and .bytes_pageable == 0 and .waits == 1'
 check "later calls" runs 'add cuda calls.cuda==20' ./transfers repeat
-check "... load and allocate nothing" counted '.modules == 1 and .allocations == 3'
+# The two arrays, a staging slot, and the sentinel that shows a reset.
+check "... load and allocate nothing" counted '.modules == 1 and .allocations == 4'
 check "an array that is filled" runs 'twice cuda' ./transfers fill
 check "... does not go up" counted '.bytes_up == 4000 and .bytes_down == 4000'
 check "one that is filled across its rows" runs 'flip cuda' ./transfers transposed

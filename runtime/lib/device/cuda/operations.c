@@ -19,6 +19,7 @@ enum
 
   POINTER_CONTEXT = 1,
   POINTER_MEMORY_TYPE = 2,
+  POINTER_BUFFER_ID = 7,
   POINTER_IS_MANAGED = 8,
   POINTER_DEVICE_ORDINAL = 9,
   POINTER_RANGE_START = 11,
@@ -179,6 +180,16 @@ allocate_pinned (size_t bytes)
   return CUDA (cuMemHostAlloc, &pinned, bytes, 0) ? pinned : NULL;
 }
 
+static bool
+identify (const void *pinned, uint64_t *id)
+{
+  int attribute = POINTER_BUFFER_ID;
+  void *value = id;
+  *id = 0;
+  return CUDA (cuPointerGetAttributes, 1, &attribute, &value,
+               (uintptr_t)pinned);
+}
+
 /* Code.  */
 
 static struct driver_module *
@@ -297,6 +308,7 @@ const struct driver_operations driver = {
   .allocate = allocate,
   .release = release,
   .allocate_pinned = allocate_pinned,
+  .identify = identify,
   .load_module = load_module,
   .find_kernel = find_kernel,
   .new_stream = new_stream,

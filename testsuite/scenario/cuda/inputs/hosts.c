@@ -18,6 +18,7 @@ enum
 
 int cuCtxCreate_v2 (void **context, unsigned flags, int device);
 int cuCtxGetCurrent (void **context);
+int cuDevicePrimaryCtxReset_v2 (int device);
 
 KERNEL void
 bump (long n, int *a)
@@ -68,6 +69,14 @@ static void
 chosen_gpu (void)
 {
   cuda_start (2);
+  once ();
+}
+
+static void
+reset (void)
+{
+  once ();
+  CUDA (cuDevicePrimaryCtxReset_v2 (0));
   once ();
 }
 
@@ -131,6 +140,30 @@ child_without_data (void)
 }
 
 static void
+reset_with_resident (int is_updated)
+{
+  resident = counting (N);
+  davit_enter_data (resident, BYTES);
+  bump (N, resident);
+  if (is_updated)
+    davit_update_host (resident, BYTES);
+  CUDA (cuDevicePrimaryCtxReset_v2 (0));
+  bump_resident ();
+}
+
+static void
+reset_after_update (void)
+{
+  reset_with_resident (1);
+}
+
+static void
+reset_without_data (void)
+{
+  reset_with_resident (0);
+}
+
+static void
 at_exit (void)
 {
   once ();
@@ -174,4 +207,5 @@ unloaded (void)
 MAIN (CASE (once), CASE (contexts), CASE (chosen_gpu),
       CASE (child_starts_cuda), CASE (child), CASE (child_without_data),
       CASE (at_exit), CASE (after_the_driver), CASE (abandoned),
-      CASE (unloaded))
+      CASE (unloaded), CASE (reset), CASE (reset_after_update),
+      CASE (reset_without_data))
