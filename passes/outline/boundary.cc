@@ -316,11 +316,12 @@ make_private (outliner &state, ir_node *object)
   tree variable = TREE_OPERAND (source_of (state, object), 0);
   outside_use outside = find_outside_use (state, variable, use);
   bool is_scratch = !outside.is_set && !outside.is_needed
-                    && object->extent <= max_private_bytes;
+                    && object->object_bytes <= max_private_bytes;
   if (use.escapes || outside.is_exposed || !(use.is_fields || is_scratch))
     return false;
 
-  ir_node *local = ir_local_in (fn, fn->body, object->extent, object->name);
+  ir_node *local
+      = ir_local_in (fn, fn->body, object->object_bytes, object->name);
   ir_replace (object, local);
   if (use.is_fields)
     VEC_FOR_EACH (field, use.fields)
@@ -333,7 +334,7 @@ make_variables_private (outliner &state)
 {
   bool changed = false;
   for (ir_node *input : inputs_of (state.job.fn))
-    if (input->flags & IR_OBJECT && input->extent)
+    if (input->flags & IR_OBJECT && input->object_bytes)
       changed |= make_private (state, input);
   return changed;
 }

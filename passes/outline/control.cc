@@ -328,7 +328,7 @@ start_block (activation &body, basic_block block)
   ir_node *translated = job.b.block->owner;
   if (!body.caller && job.vouched && (loop_depth (loop) == 1 || job.grid))
     translated->flags |= IR_INDEPENDENT;
-  translated->extent = loop->unroll;
+  translated->unroll_limit = loop->unroll;
   job.source_loops.insert (translated);
 }
 

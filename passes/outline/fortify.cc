@@ -74,7 +74,8 @@ size_from (translation &job, const ir_node *request, ir_node *root)
   if (root->op != IR_INPUT)
     return nullptr;
   if (root->flags & IR_OBJECT)
-    return root->extent ? ir_const (job.fn, IR_I64, root->extent) : nullptr;
+    return root->object_bytes ? ir_const (job.fn, IR_I64, root->object_bytes)
+                              : nullptr;
 
   tree pointer = job.inputs[size_t (root->imm)];
   if (TREE_CODE (pointer) != SSA_NAME)

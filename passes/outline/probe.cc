@@ -91,7 +91,7 @@ apply_bit_function (const writer &out, ir_op op, tree operand)
                       result);
 }
 
-/* Where a peek that is not safe reads, which saves a branch.  */
+/* Where a speculative load that is not safe reads, which saves a branch.  */
 tree
 address_of_zero ()
 {
@@ -130,15 +130,16 @@ probe_emitter::value (const writer &out, const ir_node *node)
 }
 
 tree
-probe_emitter::emit_peek (const writer &out, const ir_node *peek)
+probe_emitter::emit_speculative_load (const writer &out,
+                                      const ir_node *speculative)
 {
-  tree address = value (out, ir_operand (peek, 0));
-  bool is_safe = ir_is_const (ir_operand (peek, 1), 1);
+  tree address = value (out, ir_operand (speculative, 0));
+  bool is_safe = ir_is_const (ir_operand (speculative, 1), 1);
   if (!is_safe)
     address = out.compute (COND_EXPR, ptr_type_node,
-                           value (out, ir_operand (peek, 1)), address,
+                           value (out, ir_operand (speculative, 1)), address,
                            out.convert (ptr_type_node, address_of_zero ()));
-  tree load = raw_access (address, 0, tree_type (peek->type));
+  tree load = raw_access (address, 0, tree_type (speculative->type));
   /* Otherwise GCC 12 combines `c ? *(c ? p : q) : k' into a conditional move
      from *p, which on x86 loads whatever the condition.  */
   TREE_THIS_VOLATILE (load) = !is_safe;
@@ -153,8 +154,8 @@ probe_emitter::emit (const writer &out, const ir_node *node)
     return build_int_cst (type, int64_t (node->imm));
   if (node->op == IR_INPUT)
     return out.convert (type, input (out, unsigned (node->imm)));
-  if (node->op == IR_PEEK)
-    return emit_peek (out, node);
+  if (node->op == IR_SPECULATIVE_LOAD)
+    return emit_speculative_load (out, node);
 
   std::vector<tree> operands;
   VEC_FOR_EACH (operand, node->operands)

@@ -26,7 +26,7 @@ public:
 private:
   tree value (const writer &, const ir_node *);
   tree emit (const writer &, const ir_node *);
-  tree emit_peek (const writer &, const ir_node *);
+  tree emit_speculative_load (const writer &, const ir_node *);
 
   const outline &m_region;
   std::map<unsigned, tree> m_inputs;

@@ -278,7 +278,7 @@ address_input (activation &body, tree decl)
   if (is_distinct_object (decl))
     {
       input->flags |= IR_OBJECT;
-      input->extent = extent_of (decl);
+      input->object_bytes = extent_of (decl);
     }
   if (is_read_only (decl))
     input->flags |= IR_READONLY;

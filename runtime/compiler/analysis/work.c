@@ -52,7 +52,7 @@ weight (const ir_node *node)
     {
     case IR_INPUT:
     case IR_OUTPUT:
-    case IR_PEEK:
+    case IR_SPECULATIVE_LOAD:
     case IR_YIELD:
     case IR_LOCAL:
     case IR_ASSUME:
@@ -245,16 +245,16 @@ let_go_negative (repetition *only)
 
 /* What is not in reach of the guard is taken to be a modest count.  */
 static void
-sample_peek (estimator *self, ir_node *peek)
+sample_speculative_load (estimator *self, ir_node *speculative)
 {
   ir_builder *b = &self->sample.at;
-  ir_node *safe = ir_operand (peek, 1), *value = peek;
+  ir_node *safe = ir_operand (speculative, 1), *value = speculative;
   if (ir_is_const (safe, false))
     return;
-  if (!ir_is_const (safe, true) && ir_is_int (peek->type))
-    value = ir_select (b, safe, peek,
-                       ir_const (b->fn, peek->type, GUESSED_TRIPS));
-  ir_map_put (&self->sample.given, peek, value);
+  if (!ir_is_const (safe, true) && ir_is_int (speculative->type))
+    value = ir_select (b, safe, speculative,
+                       ir_const (b->fn, speculative->type, GUESSED_TRIPS));
+  ir_map_put (&self->sample.given, speculative, value);
 }
 
 ir_node *
@@ -268,8 +268,8 @@ work_estimate (ir_function *fn, bool *guessed, arena *scratch)
   IR_FOR_EACH_NODE (node, fn->body)
     if (node->op == IR_INPUT)
       ir_map_put (&self.sample.given, node, node);
-    else if (node->op == IR_PEEK)
-      sample_peek (&self, node);
+    else if (node->op == IR_SPECULATIVE_LOAD)
+      sample_speculative_load (&self, node);
 
   cost *total = cost_of_block (&self, fn->body);
   *guessed = self.guessed;

@@ -7,8 +7,9 @@
 #include "ir/ir.h"
 
 /* Adds to the end of FN, whose loops have been counted, an i64 that estimates
-   its work from its inputs and peeks alone.  It may be negative where there is
-   nothing to do.  Sets *GUESSED if some trip count could not be worked out. */
+   its work from its inputs and speculative loads alone.  It may be negative
+   where there is nothing to do.  Sets *GUESSED if some trip count could not be
+   worked out. */
 ir_node *work_estimate (ir_function *fn, bool *guessed, arena *scratch);
 
 #endif

@@ -33,7 +33,7 @@ enum present
 {
   HAS_FLAGS = 1 << 0,
   HAS_IMM = 1 << 1,
-  HAS_EXTENT = 1 << 2,
+  HAS_ATTRIBUTE = 1 << 2,
   HAS_NAME = 1 << 3,
   HAS_LOCATION = 1 << 4,
   HAS_ANY = (1 << 5) - 1
@@ -148,11 +148,11 @@ present_fields (const writer *w, const ir_node *node)
   bool moved = !same_name (here.file, last.file)
                || (here.file
                    && (here.line != last.line || here.column != last.column));
-  bool stale_slot = (node->op == IR_LOAD || node->op == IR_PEEK)
+  bool stale_slot = (node->op == IR_LOAD || node->op == IR_SPECULATIVE_LOAD)
                     && !(node->flags & IR_HINTED);
   return (node->flags ? HAS_FLAGS : 0)
          | (node->imm && !stale_slot ? HAS_IMM : 0)
-         | (node->extent ? HAS_EXTENT : 0) | (node->name ? HAS_NAME : 0)
+         | (node->attribute ? HAS_ATTRIBUTE : 0) | (node->name ? HAS_NAME : 0)
          | (moved && node->op != IR_YIELD ? HAS_LOCATION : 0);
 }
 
@@ -172,8 +172,8 @@ put_node (writer *w, const ir_node *node)
     put (w, node->flags);
   if (present & HAS_IMM)
     put_signed (w, node->imm);
-  if (present & HAS_EXTENT)
-    put (w, node->extent);
+  if (present & HAS_ATTRIBUTE)
+    put (w, node->attribute);
   if (present & HAS_NAME)
     put_name (w, node->name);
   if (present & HAS_LOCATION)
@@ -331,8 +331,8 @@ get_fields (reader *r, ir_node *node)
     node->flags = (unsigned)get (r, UINT32_MAX);
   if (present & HAS_IMM)
     node->imm = get_signed (r);
-  if (present & HAS_EXTENT)
-    node->extent = (uint64_t)get (r, UINT64_MAX);
+  if (present & HAS_ATTRIBUTE)
+    node->attribute = (uint64_t)get (r, UINT64_MAX);
   if (present & HAS_NAME)
     node->name = get_name (r);
   if (present & HAS_LOCATION)

@@ -218,7 +218,7 @@ ir_emit_like (ir_builder *b, const ir_node *model, ir_type type)
   ir_node *node = ir_emit (b, model->op, type, 0, NULL);
   node->flags = model->flags;
   node->imm = model->imm;
-  node->extent = model->extent;
+  node->attribute = model->attribute;
   node->picks = model->picks;
   node->name = model->name;
   node->location = model->location;

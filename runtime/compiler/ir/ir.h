@@ -93,7 +93,18 @@ struct ir_node
   /* An integer constant, sign-extended (a bool is 0 or 1); a float constant's
      bits; else as ops.def says.  */
   ir_int imm;
-  uint64_t extent;  /* See `input'.  */
+  /* The op says which of these it has.  Zero always says nothing.  */
+  union
+  {
+    uint64_t object_bytes; /* input: the size of its IR_OBJECT.  */
+    uint64_t unroll_limit; /* for, while.  */
+    /* load, store, atomic: guards keep apart two accesses that have different
+       ones.  A new access that is given none may meet any other.  */
+    uint64_t alias_scope;
+    uint64_t min_blocks; /* launch.  */
+    uint64_t bytes;      /* shared, and machine code.  */
+    uint64_t attribute;  /* Whichever it is, for copying and storing.  */
+  };
   const int *picks; /* See `shuffle'.  */
 
   ir_nodes operands;
@@ -264,7 +275,7 @@ bool ir_can_speculate (const ir_node *);
 /* The mask of a load, store, gather or scatter, or null.  */
 ir_node *ir_access_mask (const ir_node *);
 
-/* The type that a load, peek, store, gather or scatter moves.  */
+/* The type that a load, speculative load, store, gather or scatter moves.  */
 ir_type ir_access_type (const ir_node *);
 
 /* The parts of a loop.  Its RESULTS.count is the number of carried values.

@@ -339,7 +339,7 @@ parse_attributes (parser *p, ir_node *node)
     if (accept_key (p, ir_imm_key (node->op)))
       node->imm = node->op == IR_ATOMIC ? parse_op (p) : parse_imm (p);
     else if (accept_key (p, ir_attribute_key (node->op)))
-      node->extent = (uint64_t)parse_integer (p);
+      node->attribute = (uint64_t)parse_integer (p);
     else if (accept_key (p, "picks"))
       node->picks = parse_picks (p, ir_lanes (node->type));
     else if (accept_key (p, "name"))

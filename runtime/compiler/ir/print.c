@@ -232,7 +232,7 @@ static void
 print_imm (FILE *out, const ir_node *node)
 {
   const char *key = ir_imm_key (node->op);
-  bool hintable = node->op == IR_LOAD || node->op == IR_PEEK;
+  bool hintable = node->op == IR_LOAD || node->op == IR_SPECULATIVE_LOAD;
   if (!key || (hintable && !(node->flags & IR_HINTED)))
     return;
   fprintf (out, " %s=", key);
@@ -259,9 +259,9 @@ static void
 print_attributes (printer *p, const ir_node *node)
 {
   print_imm (p->out, node);
-  if (node->extent)
+  if (node->attribute)
     fprintf (p->out, " %s=%" PRId64, ir_attribute_key (node->op),
-             (int64_t)node->extent);
+             (int64_t)node->attribute);
   if (node->op == IR_SHUFFLE && node->picks)
     {
       for (unsigned i = 0; i < ir_lanes (node->type); i++)

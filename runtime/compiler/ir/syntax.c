@@ -37,7 +37,7 @@ ir_imm_key (ir_op op)
 {
   static const char *const keys[IR_OP_LIMIT]
       = { [IR_INPUT] = "slot",       [IR_OUTPUT] = "slot",
-          [IR_LOAD] = "slot",        [IR_PEEK] = "slot",
+          [IR_LOAD] = "slot",        [IR_SPECULATIVE_LOAD] = "slot",
           [IR_EXTRACT] = "lane",     [IR_GATHER] = "scale",
           [IR_SCATTER] = "scale",    [IR_SCRATCH] = "buffer",
           [IR_DECLINE] = "reason",   [IR_NOTE] = "reason",

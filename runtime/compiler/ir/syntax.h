@@ -18,7 +18,7 @@ const char *ir_flag_name (unsigned bit);
 /* The key under which NODE's IMM is written, or null if it has none.  */
 const char *ir_imm_key (ir_op);
 
-/* The key under which the EXTENT of a node with this op is written.  */
+/* The key under which the ATTRIBUTE of a node with this op is written.  */
 const char *ir_attribute_key (ir_op);
 
 /* The key of the reason CODE, or null.  */

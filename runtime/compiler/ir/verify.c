@@ -382,7 +382,7 @@ check_special (const ir_node *node)
     case IR_GATHER:
     case IR_SCATTER:
       return check_access (node);
-    case IR_PEEK:
+    case IR_SPECULATIVE_LOAD:
       REQUIRE (type != IR_VOID && !ir_is_vector (type), wrong_type);
       return SIGNATURE (node, type, IR_PTR, IR_BOOL);
     case IR_SCRATCH:
@@ -404,7 +404,7 @@ check_special (const ir_node *node)
       return check_service (node);
     case IR_SHARED:
       return check_types (node, IR_PTR, 0, NULL);
-    case IR_VET:
+    case IR_CHECKED:
       return SIGNATURE (node, type, type, mask_type (type), IR_PTR);
     case IR_BARRIER:
     case IR_LEAVE:
@@ -444,12 +444,13 @@ allowed_flags (ir_op op)
     [IR_PACK] = IR_NSW | IR_NUW,
     [IR_INPUT] = IR_RESTRICT | IR_OBJECT | IR_READONLY,
     [IR_LOAD] = IR_HINTED | IR_PRIVATE | IR_READONLY | IR_UNALIGNED,
-    [IR_PEEK] = IR_HINTED,
+    [IR_SPECULATIVE_LOAD] = IR_HINTED,
     [IR_STORE] = IR_PRIVATE | IR_UNALIGNED | IR_OWNED,
     [IR_SCATTER] = IR_PRIVATE,
     [IR_CALL] = IR_CONST_CALL | IR_LIBM | IR_FATAL | IR_VARIADIC | IR_MESSAGE,
     [IR_ATOMIC] = IR_UNORDERED,
-    [IR_FOR] = IR_INDEPENDENT | IR_RARE | IR_UNROLLED | IR_STRIPS,
+    [IR_FOR]
+    = IR_INDEPENDENT | IR_PARALLEL_SAFE | IR_RARE | IR_UNROLLED | IR_STRIPS,
     [IR_WHILE] = IR_INDEPENDENT | IR_RARE,
     [IR_IF] = IR_RARE | IR_VERSIONED,
   };

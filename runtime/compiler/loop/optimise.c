@@ -53,16 +53,16 @@ optimise_copy (nest *n, const loop_pipeline *pipeline, bool must_fuse)
   if (!counts)
     return (obstacle){ loops.count ? DAVIT_REASON_UNCOUNTED
                                    : DAVIT_REASON_NO_GAIN,
-                       n->stage->location };
+                       n->version->location };
 
   if (n->accesses.count > MAX_ACCESSES)
-    return (obstacle){ DAVIT_REASON_TOO_COMPLEX, n->stage->location };
+    return (obstacle){ DAVIT_REASON_TOO_COMPLEX, n->version->location };
 
   run_steps (n, pipeline->guard);
   n->gains.index_bits = opt_index_bits (nest_body (n));
   run_steps (n, pipeline->transform);
   if (must_fuse && !nest_has_record (n, DAVIT_STEP_FUSE))
-    return (obstacle){ DAVIT_REASON_NO_GAIN, n->stage->location };
+    return (obstacle){ DAVIT_REASON_NO_GAIN, n->version->location };
   run_step (n, pipeline->map);
   return n->hopeless;
 }
@@ -72,7 +72,7 @@ give_up_for_no_gain (nest *n)
 {
   n->hopeless = n->gains.serial.reason
                     ? n->gains.serial
-                    : (obstacle){ DAVIT_REASON_NO_GAIN, n->stage->location };
+                    : (obstacle){ DAVIT_REASON_NO_GAIN, n->version->location };
 }
 
 static void
@@ -118,7 +118,7 @@ try_nest (const surroundings *where, ir_node *loop, attempt how,
   n.splitting = how.splitting;
   n.checks_loads = how.checks_loads;
   n.in_parallel = where->in_parallel;
-  ir_node *wrapper = open_stage (&n, loop);
+  ir_node *wrapper = open_version (&n, loop);
   run_steps (&n, where->pipeline->normalise);
   *can_split = would_split (&n, SPLIT_ALL);
   obstacle problem = optimise_copy (&n, where->pipeline, how.must_fuse);
@@ -128,7 +128,7 @@ try_nest (const surroundings *where, ir_node *loop, attempt how,
       ir_remove (wrapper);
       return problem;
     }
-  close_stage (&n, wrapper, loop);
+  close_version (&n, wrapper, loop);
   add_gains (where, &n);
   optimise_leftovers (where, &n);
   return problem;
@@ -142,9 +142,9 @@ can_check_loads (const surroundings *where)
          && jit_enabled (where->job, DAVIT_STEP_CHECKED_LOADS);
 }
 
-/* Tries LOOP with vetted loads, strip by strip if it can be cut.  */
+/* Tries LOOP with checked loads, strip by strip if it can be cut.  */
 static bool
-try_vetting (const surroundings *where, ir_node *loop)
+try_checking_loads (const surroundings *where, ir_node *loop)
 {
   attempt how = { SPLIT_DISTANT, .checks_loads = true };
   bool can_split;
@@ -189,7 +189,7 @@ optimise_loop (const surroundings *where, ir_node *loop)
               .reason)
     return;
   if (problem.reason == DAVIT_REASON_UNBOUNDED_ACCESS
-      && can_check_loads (where) && try_vetting (where, loop))
+      && can_check_loads (where) && try_checking_loads (where, loop))
     return;
   if (!problem.reason)
     return;

@@ -36,12 +36,12 @@ static void
 dump_and_verify (nest *n, davit_step step)
 {
   const char *title
-      = arena_printf (n->arena, "nest at line %u: %s", n->stage->location.line,
-                      davit_step_name (step));
+      = arena_printf (n->arena, "nest at line %u: %s",
+                      n->version->location.line, davit_step_name (step));
   jit_dump (n->job, title);
   /* A mapper that gives up leaves its work half done.  */
   if (!n->hopeless.reason && !jit_verify (n->job, title))
-    nest_give_up (n, DAVIT_REASON_COMPILER_FAILED, n->stage->location);
+    nest_give_up (n, DAVIT_REASON_COMPILER_FAILED, n->version->location);
 }
 
 void

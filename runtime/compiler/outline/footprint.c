@@ -20,7 +20,7 @@
 #include "analysis/linear.h"
 #include "analysis/premise.h"
 #include "scalar/opt.h"
-#include "scalar/peek.h"
+#include "scalar/speculate.h"
 
 enum
 {
@@ -234,7 +234,7 @@ compute (encoder *self, context *here, ir_node *value)
     return constant (self, bits, (int64_t)value->imm);
   if (value->op == IR_INPUT)
     return input_value (self, value);
-  if (value->op == IR_LOAD || value->op == IR_PEEK)
+  if (value->op == IR_LOAD || value->op == IR_SPECULATIVE_LOAD)
     return loaded_value (self, here, value);
   if (value->op == IR_ASSUME)
     return bounded (self, value_of (self, here, ir_operand (value, 0)), value);
@@ -406,8 +406,8 @@ follow (encoder *self, trail way, ir_node *pointer)
     follow_choice (self, way, &either);
   else
     {
-      if (pointer->op == IR_INPUT && pointer->extent)
-        way.offset = offset_within (self, &way, pointer->extent);
+      if (pointer->op == IR_INPUT && pointer->object_bytes)
+        way.offset = offset_within (self, &way, pointer->object_bytes);
       emit_access (self, way, value_of (self, way.here, pointer));
     }
 }
@@ -431,8 +431,9 @@ encode_access (encoder *self, context *here, step_id times, ir_node *access)
       = access->op == IR_STORE ? ir_access_type (access) : access->type;
   struct davit_step effect
       = { .op = is_write ? DAVIT_STEP_WRITE : DAVIT_STEP_READ,
-          .flags = (is_on_host (self, access) ? DAVIT_STEP_ON_HOST : 0)
-                   | (access->op == IR_PEEK ? DAVIT_STEP_STEADY : 0),
+          .flags
+          = (is_on_host (self, access) ? DAVIT_STEP_ON_HOST : 0)
+            | (access->op == IR_SPECULATIVE_LOAD ? DAVIT_STEP_STEADY : 0),
           .operands = { times },
           .constant = ir_bytes (type) };
   follow (self,
@@ -522,7 +523,7 @@ encode_block (encoder *self, context *here, step_id times,
         encode_branch (self, here, times, node);
       else if (ir_is_loop (node))
         encode_loop (self, here, times, node);
-      else if (node->op == IR_LOAD || node->op == IR_PEEK
+      else if (node->op == IR_LOAD || node->op == IR_SPECULATIVE_LOAD
                || node->op == IR_STORE || node->op == IR_ATOMIC)
         encode_access (self, here, times, node);
       else if (node->op == IR_CALL)
@@ -533,16 +534,16 @@ encode_block (encoder *self, context *here, step_id times,
   EMIT (self, WORK, 0, .constant = work, .operands = { times });
 }
 
-/* An `output' keeps each peek, since the guess must be checked even if all
-   uses fold away.  */
+/* An `output' keeps each speculative load, since the guess must be checked
+   even if all uses fold away.  */
 static void
-peek_function (ir_function *fn)
+speculate_function (ir_function *fn)
 {
   ir_node *loop = wrap_in_loop (fn);
-  ir_nodes peeks = opt_peek_invariants (fn, loop);
+  ir_nodes speculative_loads = opt_speculate_invariants (fn, loop);
   ir_builder b = ir_before (fn, loop);
-  VEC_FOR_EACH (peek, peeks)
-    IR_EMIT (&b, IR_OUTPUT, IR_VOID, *peek);
+  VEC_FOR_EACH (speculative, speculative_loads)
+    IR_EMIT (&b, IR_OUTPUT, IR_VOID, *speculative);
   edit_move_contents (ir_body (loop), loop);
   ir_remove (loop);
 }
@@ -550,7 +551,7 @@ peek_function (ir_function *fn)
 static void
 prepare (ir_function *fn)
 {
-  peek_function (fn);
+  speculate_function (fn);
   opt_simplify (fn, fn->body);
   opt_count_loops (fn, fn->body);
   opt_unroll_small (fn, fn->body);

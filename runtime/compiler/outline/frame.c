@@ -33,7 +33,7 @@ assign_slot (arena *memory, region_frame *frame, ir_node *node)
 }
 
 region_frame
-frame_lay_out (ir_function *fn, bool may_peek)
+frame_lay_out (ir_function *fn, bool may_speculate)
 {
   region_frame frame = { 0 };
   grow (fn->arena, &frame, DAVIT_FRAME_RESERVED);
@@ -41,7 +41,7 @@ frame_lay_out (ir_function *fn, bool may_peek)
     if (node->op == IR_INPUT || node->op == IR_OUTPUT)
       assign_slot (fn->arena, &frame, node);
 
-  region_survey survey = opt_survey (fn, frame.slots.count, may_peek);
+  region_survey survey = opt_survey (fn, frame.slots.count, may_speculate);
   grow (fn->arena, &frame, survey.slot_limit);
   VEC_FOR_EACH (found, survey.slots)
     {

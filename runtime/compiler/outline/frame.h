@@ -26,8 +26,8 @@ typedef struct region_frame
   bool work_guessed;
 } region_frame;
 
-/* Gives FN's inputs and outputs their slots, and surveys it.  MAY_PEEK is
+/* Gives FN's inputs and outputs their slots, and surveys it.  MAY_SPECULATE is
    as for opt_survey.  */
-region_frame frame_lay_out (ir_function *fn, bool may_peek);
+region_frame frame_lay_out (ir_function *fn, bool may_speculate);
 
 #endif

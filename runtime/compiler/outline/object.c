@@ -68,9 +68,9 @@ object_find_use (ir_function *fn, ir_node *object)
         else if (i == 0 && ir_is_load_or_store (node))
           {
             use.written |= node->op == IR_STORE;
-            use.is_fields
-                = use.is_fields
-                  && add_field (fn->arena, &use, node, offset, object->extent);
+            use.is_fields = use.is_fields
+                            && add_field (fn->arena, &use, node, offset,
+                                          object->object_bytes);
           }
         else
           use.escapes = true;

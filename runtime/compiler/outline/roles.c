@@ -1,4 +1,4 @@
-/* What a region does with its inputs and peeks.
+/* What a region does with its inputs and speculative loads.
    SPDX-License-Identifier: GPL-3.0-or-later
 
      for i = 0 to n                            n: count
@@ -57,7 +57,7 @@ usage_of (role_finder *self, const ir_node *value)
 static bool
 is_source (const ir_node *value)
 {
-  return value->op == IR_INPUT || value->op == IR_PEEK;
+  return value->op == IR_INPUT || value->op == IR_SPECULATIVE_LOAD;
 }
 
 static void
@@ -135,7 +135,7 @@ mark_flags (role_finder *self, ir_node *test, unsigned depth)
 static void
 note_uses (role_finder *self, ir_node *node)
 {
-  if (node->op == IR_LOAD || node->op == IR_PEEK)
+  if (node->op == IR_LOAD || node->op == IR_SPECULATIVE_LOAD)
     mark (self, ir_operand (node, 0), DAVIT_ROLE_READ);
   else if (node->op == IR_STORE || node->op == IR_ATOMIC)
     mark (self, ir_operand (node, 0), DAVIT_ROLE_WRITTEN);

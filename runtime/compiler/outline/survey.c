@@ -4,8 +4,9 @@
    The survey works on a copy of the region, to which it may do what is only
    probably right:
 
-   1. It peeks at the invariant loads, and counts the loops.
-   2. It finds the roles (roles.c).  A peek that has one becomes a hint.
+   1. It makes the invariant loads speculative, and counts the loops.
+   2. It finds the roles (roles.c).  A speculative load that has one becomes a
+      hint.
    3. It adds the estimate (work.c) and the hints, and drops all else.  What
       is left of the copy is the probe.  */
 
@@ -18,14 +19,14 @@
 #include "scalar/count.h"
 #include "scalar/float-status.h"
 #include "scalar/opt.h"
-#include "scalar/peek.h"
+#include "scalar/speculate.h"
 
 enum
 {
   MAX_HINTS = 32
 };
 
-/* A peek of the copy, which may become a hint.  */
+/* A speculative load of the copy, which may become a hint.  */
 typedef struct candidate
 {
   ir_node *holder; /* An `output' that keeps it alive.  */
@@ -42,20 +43,22 @@ typedef struct surveyor
 } surveyor;
 
 static void
-peek_region (surveyor *self)
+speculate_in_region (surveyor *self)
 {
   ir_function *copy = self->copy;
   ir_node *loop = wrap_in_loop (copy);
-  ir_map peek_for = { .arena = self->scratch };
-  ir_nodes peeks = peek_invariants (copy, loop, &peek_for);
+  ir_map speculative_for = { .arena = self->scratch };
+  ir_nodes speculative_loads
+      = speculate_invariants (copy, loop, &speculative_for);
   ir_builder b = ir_before (copy, loop);
-  VEC_FOR_EACH (peek, peeks)
+  VEC_FOR_EACH (speculative, speculative_loads)
     {
-      candidate found = { .holder = IR_EMIT (&b, IR_OUTPUT, IR_VOID, *peek) };
+      candidate found
+          = { .holder = IR_EMIT (&b, IR_OUTPUT, IR_VOID, *speculative) };
       IR_FOR_EACH_NESTED (node, self->fn->body)
         if (node->op == IR_LOAD
-            && ir_map_get (&peek_for, ir_mapped (&self->copies, node))
-                   == *peek)
+            && ir_map_get (&speculative_for, ir_mapped (&self->copies, node))
+                   == *speculative)
           VEC_PUSH (self->scratch, found.loads, node);
       VEC_PUSH (self->scratch, self->candidates, found);
     }
@@ -68,8 +71,8 @@ list_slot (surveyor *self, const ir_node *source, unsigned slot,
            unsigned roles)
 {
   VEC_PUSH (self->fn->arena, self->survey.slots,
-            (survey_slot){ slot, source->op == IR_PEEK, source->type,
-                           source->name, roles });
+            (survey_slot){ slot, source->op == IR_SPECULATIVE_LOAD,
+                           source->type, source->name, roles });
 }
 
 static ir_node *
@@ -96,18 +99,18 @@ add_work (ir_function *probe, ir_node *estimate)
 static void
 add_hint (surveyor *self, const candidate *chosen, unsigned roles)
 {
-  ir_node *peek = ir_operand (chosen->holder, 0);
+  ir_node *speculative = ir_operand (chosen->holder, 0);
   unsigned slot = self->survey.slot_limit++;
-  list_slot (self, peek, slot, roles);
+  list_slot (self, speculative, slot, roles);
   VEC_FOR_EACH (load, chosen->loads)
     (*load)->flags |= IR_HINTED, (*load)->imm = slot;
 
   ir_builder b = ir_at_end (self->copy, self->copy->body);
-  ir_node *value = edit_resized (&b, IR_SEXT, IR_I64, peek);
-  emit_output (
-      &b,
-      ir_select (&b, ir_operand (peek, 1), value, ir_i64 (&b, DAVIT_NO_HINT)),
-      slot);
+  ir_node *value = edit_resized (&b, IR_SEXT, IR_I64, speculative);
+  emit_output (&b,
+               ir_select (&b, ir_operand (speculative, 1), value,
+                          ir_i64 (&b, DAVIT_NO_HINT)),
+               slot);
 }
 
 static void
@@ -120,11 +123,11 @@ list_slots (surveyor *self, const role_table *roles)
   unsigned room = MAX_HINTS;
   VEC_FOR_EACH (it, self->candidates)
     {
-      const ir_node *peek = ir_operand (it->holder, 0);
-      if (room && roles_of (roles, peek)
-          && !ir_is_const (ir_operand (peek, 1), false))
+      const ir_node *speculative = ir_operand (it->holder, 0);
+      if (room && roles_of (roles, speculative)
+          && !ir_is_const (ir_operand (speculative, 1), false))
         {
-          add_hint (self, it, roles_of (roles, peek));
+          add_hint (self, it, roles_of (roles, speculative));
           room--;
         }
     }
@@ -137,7 +140,7 @@ remove_region (ir_function *fn, const ir_node *end)
   for (ir_node *node = fn->body->first, *next; node != end; node = next)
     {
       next = node->next;
-      if (node->op != IR_PEEK && !(ir_traits (node) & IR_PURE))
+      if (node->op != IR_SPECULATIVE_LOAD && !(ir_traits (node) & IR_PURE))
         ir_remove (node);
     }
   opt_remove_dead (fn, fn->body);
@@ -151,7 +154,7 @@ clear_flags (ir_function *fn)
 }
 
 region_survey
-opt_survey (ir_function *fn, unsigned first_free_slot, bool may_peek)
+opt_survey (ir_function *fn, unsigned first_free_slot, bool may_speculate)
 {
   surveyor self = { .fn = fn, .scratch = arena_new () };
   self.copies.arena = self.scratch;
@@ -159,8 +162,8 @@ opt_survey (ir_function *fn, unsigned first_free_slot, bool may_peek)
   ir_function *copy = ir_clone_function (fn, &self.copies);
   self.copy = self.survey.probe = copy;
   status_ignore_flags (copy);
-  if (may_peek)
-    peek_region (&self);
+  if (may_speculate)
+    speculate_in_region (&self);
   opt_simplify (copy, copy->body);
   count_loops_roughly (copy);
   const role_table *roles = roles_find (copy, self.scratch);

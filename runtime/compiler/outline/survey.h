@@ -25,8 +25,8 @@ typedef struct survey_slot
 
 typedef struct region_survey
 {
-  /* Straight-line code on the region's inputs: `input', `output', `peek',
-     `ptradd', `select', `bitcast' between pointer and i64, and ops on
+  /* Straight-line code on the region's inputs: `input', `output', `speculative
+     load', `ptradd', `select', `bitcast' between pointer and i64, and ops on
      integers and bools of at most 64 bits that cannot trap.  Arithmetic has
      no flags, so it must wrap.  Each output is an i64.
 
@@ -34,8 +34,8 @@ typedef struct region_survey
      takes fewer instructions to tell a small call by: it is at least the work
      less 1, and is mostly the same.
 
-     The address of a `peek' is good if its SAFE is true.  If not, it must not
-     be loaded, and the value is zero.  */
+     The address of a `speculative_load' is good if its SAFE is true.  If not,
+     it must not be loaded, and the value is zero.  */
   ir_function *probe;
 
   bool work_guessed; /* See DAVIT_REGION_WORK_GUESSED.  */
@@ -45,8 +45,8 @@ typedef struct region_survey
 
 /* Surveys FN, which has been promoted and simplified.  The only change to FN
    is that some loads get IR_HINTED, with slots from FIRST_FREE_SLOT on.
-   Without MAY_PEEK there are no hints, and the probe reads no memory.  */
+   Without MAY_SPECULATE there are no hints, and the probe reads no memory.  */
 region_survey opt_survey (ir_function *fn, unsigned first_free_slot,
-                          bool may_peek);
+                          bool may_speculate);
 
 #endif

@@ -267,7 +267,7 @@ make_for (counter_pass *self, const counted *it)
   ir_node *loop = ir_for (&b, lower, upper, 1);
   loop->flags = old->flags;
   loop->name = old->name;
-  loop->extent = old->extent;
+  loop->unroll_limit = old->unroll_limit;
   if (!it->only_exit)
     ir_body (loop)->last->operands.items[0] = ir_go_on (old);
   for (unsigned i = 0; i < old->results.count; i++)

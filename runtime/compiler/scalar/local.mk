@@ -14,8 +14,6 @@ libscalar_la_SOURCES = \
   runtime/compiler/scalar/narrow.c \
   runtime/compiler/scalar/narrow.h \
   runtime/compiler/scalar/opt.h \
-  runtime/compiler/scalar/peek.c \
-  runtime/compiler/scalar/peek.h \
   runtime/compiler/scalar/promote.c \
   runtime/compiler/scalar/simplify-arithmetic.c \
   runtime/compiler/scalar/simplify-branches.c \
@@ -26,6 +24,8 @@ libscalar_la_SOURCES = \
   runtime/compiler/scalar/simplify-vector.c \
   runtime/compiler/scalar/simplify.c \
   runtime/compiler/scalar/simplify.h \
+  runtime/compiler/scalar/speculate.c \
+  runtime/compiler/scalar/speculate.h \
   runtime/compiler/scalar/strips.c \
   runtime/compiler/scalar/strips.h \
   runtime/compiler/scalar/trip-count.c \

@@ -69,8 +69,9 @@ void opt_unroll_loop (ir_function *, ir_node *loop);
 void opt_free_exits (ir_function *, ir_block *scope);
 
 /* Guesses that LOOP does not write the integers and pointers that it loads
-   from invariant addresses (img->w), and replaces those loads by peeks just
-   ahead of it.  Returns the peeks: the caller must prove the guess.  */
-ir_nodes opt_peek_invariants (ir_function *, ir_node *loop);
+   from invariant addresses (img->w), and replaces those loads by speculative
+   loads just ahead of it.  Returns the speculative loads: the caller must
+   prove the guess.  */
+ir_nodes opt_speculate_invariants (ir_function *, ir_node *loop);
 
 #endif

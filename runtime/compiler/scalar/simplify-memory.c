@@ -86,7 +86,7 @@ tells_contents (const event *earlier, const event *later)
   const ir_node *first = earlier->access, *second = later->access;
   if (!earlier->dominates || !same_footprint (&earlier->bytes, &later->bytes))
     return false;
-  if (first->op == IR_PEEK || second->op == IR_PEEK)
+  if (first->op == IR_SPECULATIVE_LOAD || second->op == IR_SPECULATIVE_LOAD)
     return edit_same_operation (first, second);
   if (first->op == IR_LOAD && ir_access_mask (first))
     return first->type == ir_access_type (second)

@@ -134,7 +134,8 @@ contents_of (const ir_node *loop)
 static bool
 is_asked_for (const ir_node *loop, ir_int trips)
 {
-  if (trips > (ir_int)loop->extent || loop->flags & IR_INDEPENDENT)
+  if (trips > (ir_int)loop->unroll_limit
+      || loop->flags & (IR_INDEPENDENT | IR_PARALLEL_SAFE))
     return false;
   contents body = contents_of (loop);
   bool fills_array = body.stores && !body.has_loops && !loop->results.count;
@@ -151,16 +152,16 @@ is_small (const ir_node *loop)
     return false;
   ir_int span = ir_upper (loop)->imm - ir_lower (loop)->imm;
   ir_int trips = (span + loop->imm - 1) / loop->imm;
-  if (loop->extent && is_asked_for (loop, trips))
+  if (loop->unroll_limit && is_asked_for (loop, trips))
     return true;
-  if (trips > MAX_TRIPS_OVER_LOCAL || loop->extent == 1)
+  if (trips > MAX_TRIPS_OVER_LOCAL || loop->unroll_limit == 1)
     return false;
   contents body = contents_of (loop);
   /* A sort of a few values becomes a network.  */
   if (body.walks_local && body.has_loops && body.has_fixed_parts)
     return trips * trips / 2 * body.size <= MAX_NODES_OVER_LOCAL;
   if (body.has_big_parts || (body.has_loops && !body.stores)
-      || loop->flags & IR_INDEPENDENT)
+      || loop->flags & (IR_INDEPENDENT | IR_PARALLEL_SAFE))
     return false;
   if (body.walks_local && !body.has_loops)
     return trips * body.size <= MAX_NODES_OVER_LOCAL;

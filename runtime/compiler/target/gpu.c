@@ -47,7 +47,7 @@ gpu_obstacle (const ir_function *fn, const ir_node *node)
                      && (ir_uint)ir_operand (node, 0)->imm <= GPU_LOCAL_BYTES
                  ? 0
                  : DAVIT_REASON_GPU_LIMIT;
-    case IR_PEEK:
+    case IR_SPECULATIVE_LOAD:
       return ir_is_const (ir_operand (node, 1), true)
                  ? 0
                  : DAVIT_REASON_UNBOUNDED_ACCESS;

@@ -63,7 +63,7 @@ feed_back (int n, int m, float *y, const float *h)
 }
 
 /* The best of all the splits does not wait for the neighbour's cell.  */
-/* { dg-report intervals vectors {plan~^line 71} plan!~turn } */
+/* { dg-report intervals vectors {plan~^line 71} plan!~serial } */
 KERNEL void
 intervals (int n, int best[n][n])
 {

@@ -87,7 +87,7 @@ check_frame (void)
 {
   davit_variant_entry *entry = compile ("%stop = input bool slot=3\n"
                                         "if %stop { decline reason=65 }\n"
-                                        "%x = peek i32 %p, false\n"
+                                        "%x = speculative_load i32 %p, false\n"
                                         "%byte = trunc i8 %x\n"
                                         "note reason=66\n"
                                         "output %byte slot=4\n",

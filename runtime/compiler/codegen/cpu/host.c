@@ -4,8 +4,8 @@
      %n = input i32 slot=2           %0 = ptradd ptr %frame, 16
                                      %n = load i32 %0
      %t = threads i64          =>    %t = load i64 %host
-     %x = peek f32 %p, %safe         %x = if %safe or host->readable (%p, 4)
-                                            { load } else { 0.0 }
+     %x = speculative_load           %x = if %safe or host->readable (%p, 4)
+            f32 %p, %safe                   { load } else { 0.0 }
 
    For DAVIT_SIGNATURE_VERIFY, each visible write first tells will_write.  */
 
@@ -85,40 +85,43 @@ lower_output (ir_builder *b, const ir_node *output)
 }
 
 static ir_node *
-is_readable (ir_builder *b, const ir_node *peek)
+is_readable (ir_builder *b, const ir_node *speculative)
 {
-  ir_node *vouched = ir_if (b, ir_operand (peek, 1));
+  ir_node *vouched = ir_if (b, ir_operand (speculative, 1));
   ir_builder ask = in_arm (b, vouched, 1);
-  ir_node *answer = CALL_HOST (&ask, IR_I64, readable, ir_operand (peek, 0),
-                               ir_i64 (b, ir_bytes (peek->type)));
+  ir_node *answer
+      = CALL_HOST (&ask, IR_I64, readable, ir_operand (speculative, 0),
+                   ir_i64 (b, ir_bytes (speculative->type)));
   return ir_merge (b->fn, vouched, ir_bool (b, true),
                    ir_binary_imm (&ask, IR_NE, answer, 0));
 }
 
 static ir_node *
-lower_peek (ir_builder *b, const ir_node *peek)
+lower_speculative_load (ir_builder *b, const ir_node *speculative)
 {
-  if (ir_is_const (ir_operand (peek, 1), 1))
-    return ir_load (b, peek->type, ir_operand (peek, 0));
-  ir_node *branch = ir_if (b, is_readable (b, peek));
+  if (ir_is_const (ir_operand (speculative, 1), 1))
+    return ir_load (b, speculative->type, ir_operand (speculative, 0));
+  ir_node *branch = ir_if (b, is_readable (b, speculative));
   ir_builder then = in_arm (b, branch, 0);
-  return ir_merge (b->fn, branch,
-                   ir_load (&then, peek->type, ir_operand (peek, 0)),
-                   ir_const (b->fn, peek->type, 0));
+  return ir_merge (
+      b->fn, branch,
+      ir_load (&then, speculative->type, ir_operand (speculative, 0)),
+      ir_const (b->fn, speculative->type, 0));
 }
 
 static ir_node *
-lower_vet (ir_builder *b, const ir_node *vet)
+lower_checked (ir_builder *b, const ir_node *checked)
 {
-  ir_node *fails = ir_not (b, ir_operand (vet, 1));
-  ir_node *branch = ir_if (b, ir_is_vector (vet->type)
+  ir_node *fails = ir_not (b, ir_operand (checked, 1));
+  ir_node *branch = ir_if (b, ir_is_vector (checked->type)
                                   ? IR_EMIT (b, IR_ANY, IR_BOOL, fails)
                                   : fails);
   branch->flags = IR_RARE;
   ir_builder then = in_arm (b, branch, 0);
-  store_privately (&then, ir_operand (vet, 2), ir_const (b->fn, IR_I32, 1));
+  store_privately (&then, ir_operand (checked, 2),
+                   ir_const (b->fn, IR_I32, 1));
   ir_emit (&then, IR_LEAVE, IR_VOID, 0, NULL);
-  return ir_operand (vet, 0);
+  return ir_operand (checked, 0);
 }
 
 /* Announces that WRITE is about to change COUNT elements at ADDRESS.  */
@@ -185,10 +188,10 @@ host_rule (rewriter *r, ir_node *node)
       return lower_input (b, node);
     case IR_OUTPUT:
       return lower_output (b, node);
-    case IR_PEEK:
-      return lower_peek (b, node);
-    case IR_VET:
-      return lower_vet (b, node);
+    case IR_SPECULATIVE_LOAD:
+      return lower_speculative_load (b, node);
+    case IR_CHECKED:
+      return lower_checked (b, node);
     case IR_THREADS:
       return ir_load (b, IR_I64, HOST_MEMBER (b, threads));
     case IR_GRAIN:

@@ -253,7 +253,7 @@ write_variable (entry_writer *w, ir_node *node)
 {
   bool is_shared = node->op == IR_SHARED;
   uint64_t bytes
-      = is_shared ? node->extent : (uint64_t)ir_operand (node, 0)->imm;
+      = is_shared ? node->bytes : (uint64_t)ir_operand (node, 0)->imm;
   bytes = bytes ? (bytes + 15) / 16 * 16 : 16;
   *(is_shared ? &w->shared_bytes : &w->local_bytes) += bytes;
   const char *space = ir_ops[node->op].name;

@@ -215,9 +215,9 @@ add_entry (entry_writer *w, const char *name, text_lines *module)
             ".maxntid %u, 1, 1",
             w->launch->location.line, name, w->parameter_bytes,
             (unsigned)w->launch->imm);
-  if (w->launch->extent)
+  if (w->launch->min_blocks)
     ADD_LINE (w->arena, *module, ".minnctapersm %u",
-              (unsigned)w->launch->extent);
+              (unsigned)w->launch->min_blocks);
   VEC_PUSH (w->arena, *module, "{");
   declare_registers (w, module);
   const text_lines parts[] = { w->variables, w->prologue, w->code };

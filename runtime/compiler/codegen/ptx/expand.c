@@ -348,7 +348,7 @@ expand_any (rewriter *r, ir_node *node)
       return expand_rule (r, node);
     case IR_PTRADD:
       return advance_by_product (r, node);
-    case IR_PEEK:
+    case IR_SPECULATIVE_LOAD:
       return ir_load (r->b, node->type, ir_operand (node, 0));
     case IR_ATOMIC:
       return ptx_expand_atomic (r, node);

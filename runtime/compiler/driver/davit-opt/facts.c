@@ -117,9 +117,9 @@ static bool
 meets_within (nest *n, const memory_access *source, const memory_access *sink,
               const ir_node *loop, int64_t least, int64_t most)
 {
-  meeting how = carried_by (loop);
+  dependence_query how = carried_by (loop);
   how.distances[0] = (distance){ loop, least, most };
-  return may_meet (n, source, sink, how);
+  return may_depend (n, source, sink, how);
 }
 
 static const char *
@@ -143,7 +143,7 @@ static void
 comment_on_dependences (nest *n, ir_print_options *options,
                         const ir_node *loop)
 {
-  const verdict *found = judge (n, loop);
+  const carried_dependences *found = loop_dependences (n, loop);
   if (!is_counted (loop) || is_independent (found))
     {
       add_comment (n, options, loop,
@@ -158,7 +158,7 @@ comment_on_dependences (nest *n, ir_print_options *options,
     VEC_FOR_EACH (sink, n->accesses)
       if (found->obstacle.reason && ir_is_inside ((*source)->node, loop)
           && ir_is_inside ((*sink)->node, loop)
-          && may_meet (n, *source, *sink, carried_by (loop)))
+          && may_depend (n, *source, *sink, carried_by (loop)))
         add_comment (n, options, loop,
                      dependence_text (n, *source, *sink, loop));
 }
@@ -247,10 +247,10 @@ void
 annotate_footprints (jit_job *job, ir_print_options *options)
 {
   nest *n = adopt_nest (job);
-  const ir_node *ahead = n->stage->prev;
+  const ir_node *ahead = n->version->prev;
   VEC_FOR_EACH (a, n->accesses)
     add_comment (n, options, (*a)->node, footprint_text (n, *a));
   /* Nothing is to compute these bounds.  */
-  while (n->stage->prev != ahead)
-    ir_remove (n->stage->prev);
+  while (n->version->prev != ahead)
+    ir_remove (n->version->prev);
 }

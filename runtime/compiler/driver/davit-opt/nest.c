@@ -12,24 +12,24 @@
 #include "driver/compile.h"
 #include "loop/analysis/dependence.h"
 
-/* Makes the uses of VALUE after STAGE uses of a result of that.  */
+/* Makes the uses of VALUE after VERSION uses of a result of that.  */
 static void
-pass_out (ir_function *fn, ir_node *stage, ir_node *value)
+pass_out (ir_function *fn, ir_node *version, ir_node *value)
 {
   ir_node *result = NULL;
-  for (ir_node *user = stage->next; user;
-       user = ir_next_nested (user, stage->block))
+  for (ir_node *user = version->next; user;
+       user = ir_next_nested (user, version->block))
     VEC_FOR_EACH (operand, user->operands)
       if (*operand == value)
         {
           if (!result)
-            result = ir_merge (fn, stage, value, ir_undef (fn, value->type));
+            result = ir_merge (fn, version, value, ir_undef (fn, value->type));
           *operand = result;
         }
 }
 
 static ir_node *
-add_stage (ir_function *fn)
+add_version (ir_function *fn)
 {
   ir_nodes loops = loops_in (fn->arena, fn->body);
   if (!loops.count)
@@ -40,27 +40,27 @@ add_stage (ir_function *fn)
       last = *loop;
 
   ir_builder b = ir_before (fn, first);
-  ir_node *stage = ir_if (&b, ir_bool (&b, true));
-  stage->flags = IR_VERSIONED;
-  ir_block *body = stage->blocks[0];
+  ir_node *version = ir_if (&b, ir_bool (&b, true));
+  version->flags = IR_VERSIONED;
+  ir_block *body = version->blocks[0];
   while (last->block != body)
-    ir_move_before (stage->next, body->last);
+    ir_move_before (version->next, body->last);
   IR_FOR_EACH_NODE (node, body)
     {
-      pass_out (fn, stage, node);
+      pass_out (fn, version, node);
       VEC_FOR_EACH (result, node->results)
-        pass_out (fn, stage, *result);
+        pass_out (fn, version, *result);
     }
-  return stage;
+  return version;
 }
 
 static ir_node *
-find_stage (ir_function *fn)
+find_version (ir_function *fn)
 {
   IR_FOR_EACH_NESTED (node, fn->body)
     if (node->flags & IR_VERSIONED)
       return node;
-  return add_stage (fn);
+  return add_version (fn);
 }
 
 nest *
@@ -68,19 +68,19 @@ adopt_nest (jit_job *job)
 {
   nest *n = ARENA_NEW (job->fn->arena, nest);
   *n = start_nest (job, jit_pipeline (job)->device, false);
-  n->stage = find_stage (job->fn);
+  n->version = find_version (job->fn);
   n->splitting = SPLIT_DISTANT;
   n->checks_loads = true;
-  for (ir_node *node = n->stage->block->first; node != n->stage;
+  for (ir_node *node = n->version->block->first; node != n->version;
        node = node->next)
     if (node->op == IR_GUARD)
       VEC_PUSH (n->arena, n->guards, node);
-    else if (node->op == IR_PEEK)
-      VEC_PUSH (n->arena, n->peeks, node);
+    else if (node->op == IR_SPECULATIVE_LOAD)
+      VEC_PUSH (n->arena, n->speculative_loads, node);
     else if (node->op == IR_SCRATCH)
       n->scratch_buffers++;
   IR_FOR_EACH_NESTED (node, nest_body (n))
-    if (node->op == IR_VET)
+    if (node->op == IR_CHECKED)
       n->failure = ir_operand (node, 2);
   nest_refresh (n);
   return n;

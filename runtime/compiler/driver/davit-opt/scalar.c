@@ -16,11 +16,11 @@ annotate_ranges (jit_job *job, ir_print_options *options)
 }
 
 void
-peek_outermost_loops (ir_function *fn, ir_block *scope)
+speculate_outermost_loops (ir_function *fn, ir_block *scope)
 {
   IR_FOR_EACH_NODE (node, scope)
     if (ir_is_loop (node))
-      opt_peek_invariants (fn, node);
+      opt_speculate_invariants (fn, node);
 }
 
 void

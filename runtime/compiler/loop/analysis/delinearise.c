@@ -81,12 +81,12 @@ collect_strides (nest *n, const poly *offset, stride_list *strides)
 {
   POLY_FOR_EACH (term, offset)
   for (unsigned i = 0; i < term->degree; i++)
-    if (ir_is_inside (term->atoms[i], n->stage)
+    if (ir_is_inside (term->atoms[i], n->version)
         && !counts_strips (term->atoms[i]))
       {
         const poly *bytes
             = poly_factor (&n->algebra, offset, term->atoms[i], NULL);
-        if (poly_varies (bytes, n->stage))
+        if (poly_varies (bytes, n->version))
           continue;
         if (leading (bytes)->coefficient < 0)
           bytes = poly_scale (&n->algebra, bytes, -1);
@@ -206,7 +206,7 @@ inner_part (const array *arr, const memory_access *a)
 static bool
 steps_by_it (const nest *n, const array *arr, const memory_access *a)
 {
-  return poly_varies (a->subscripts[arr->dimensions], n->stage);
+  return poly_varies (a->subscripts[arr->dimensions], n->version);
 }
 
 static bool
@@ -329,7 +329,7 @@ try_dimension (nest *n, array *arr, const poly *bytes)
 }
 
 void
-find_subscripts (nest *n, array *arr)
+delinearise (nest *n, array *arr)
 {
   if (arr->dimensions)
     return;

@@ -21,6 +21,6 @@ enum
    An access that runs on from row to row, like a[k] for k below n·n, has only
    the first RANK of the outer subscripts.  RESTS[D] is the bytes that are left
    after D of them.  */
-void find_subscripts (nest *, array *);
+void delinearise (nest *, array *);
 
 #endif

@@ -252,7 +252,7 @@ has_solution (const question *s)
 
 static bool
 subscripts_may_meet (nest *n, const memory_access *first,
-                     const memory_access *second, meeting how)
+                     const memory_access *second, dependence_query how)
 {
   question s = { .nest = n, .arena = arena_new (), .within = how.within };
   if (first->row)
@@ -304,7 +304,7 @@ in_different_fields (const memory_access *first, const memory_access *second)
 
 /* Whether HOW puts the accesses in different lives of LOCAL.  */
 static bool
-in_different_lives (const ir_node *local, meeting how)
+in_different_lives (const ir_node *local, dependence_query how)
 {
   for (unsigned i = 0; i < 2; i++)
     {
@@ -318,7 +318,7 @@ in_different_lives (const ir_node *local, meeting how)
 
 bool
 may_coincide (nest *n, const memory_access *first, const memory_access *second,
-              meeting how)
+              dependence_query how)
 {
   array *arr = first->array;
   if (!may_share_memory (n, first, second))
@@ -329,7 +329,7 @@ may_coincide (nest *n, const memory_access *first, const memory_access *second,
   if ((arr->kind == ARRAY_LOCAL && in_different_lives (arr->base, how))
       || in_different_fields (first, second))
     return false;
-  find_subscripts (n, arr);
+  delinearise (n, arr);
   return subscripts_may_meet (n, first, second, how);
 }
 
@@ -362,13 +362,13 @@ distinct_accesses (nest *n, const ir_node *within)
 }
 
 const memory_access *
-find_dependence (nest *n, const array *arr, meeting how)
+find_dependence (nest *n, const array *arr, dependence_query how)
 {
   access_list accesses = distinct_accesses (n, how.within);
   VEC_FOR_EACH (first, accesses)
     VEC_FOR_EACH (second, accesses)
       if ((!arr || (*first)->array == arr || (*second)->array == arr)
-          && may_meet (n, *first, *second, how))
+          && may_depend (n, *first, *second, how))
         return (*first)->writes ? *first : *second;
   return NULL;
 }

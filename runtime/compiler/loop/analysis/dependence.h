@@ -17,7 +17,7 @@ typedef struct distance
 } distance;
 
 /* The question is about one run of WITHIN, a node around both accesses.  */
-typedef struct meeting
+typedef struct dependence_query
 {
   const ir_node *within;
   distance distances[2]; /* Those without a loop say nothing.  */
@@ -28,13 +28,13 @@ typedef struct meeting
     const poly *first, *second;
     int64_t least;
   } gap;
-} meeting;
+} dependence_query;
 
 /* The second access is in a later iteration of LOOP.  */
-static inline meeting
+static inline dependence_query
 carried_by (const ir_node *loop)
 {
-  return (meeting){ loop, .distances = { { loop, 1, UNLIMITED } } };
+  return (dependence_query){ loop, .distances = { { loop, 1, UNLIMITED } } };
 }
 
 /* Whether the two, from one base, lie in different fields of the same kind of
@@ -43,12 +43,12 @@ bool in_different_fields (const memory_access *, const memory_access *);
 
 /* False only if FIRST and SECOND never overlap in the way that HOW says.  */
 bool may_coincide (nest *, const memory_access *first,
-                   const memory_access *second, meeting how);
+                   const memory_access *second, dependence_query how);
 
 /* The same, where one of them writes.  */
 static inline bool
-may_meet (nest *n, const memory_access *first, const memory_access *second,
-          meeting how)
+may_depend (nest *n, const memory_access *first, const memory_access *second,
+            dependence_query how)
 {
   return (first->writes || second->writes)
          && may_coincide (n, first, second, how);
@@ -56,7 +56,8 @@ may_meet (nest *n, const memory_access *first, const memory_access *second,
 
 /* The first access that may meet an earlier or a later one as HOW says, or
    null.  Only ARRAY's are tried, unless that is null.  */
-const memory_access *find_dependence (nest *, const array *, meeting how);
+const memory_access *find_dependence (nest *, const array *,
+                                      dependence_query how);
 
 /* Frees what the questions have needed.  */
 void dependence_release (nest *);

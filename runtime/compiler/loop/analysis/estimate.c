@@ -39,7 +39,7 @@ expected_trips (nest *n, const ir_node *loop)
   /* Bounds from memory are those of a sparse row, or of a list.  */
   POLY_FOR_EACH (term, trips ? trips : poly_constant (&n->algebra, 0))
   if (term->degree && term->atoms[0]->op == IR_LOAD
-      && ir_is_inside (term->atoms[0], n->stage))
+      && ir_is_inside (term->atoms[0], n->version))
     limit = UNKNOWN_WHILE_TRIPS;
   return (double)most < limit ? at_least_one (most) : limit;
 }

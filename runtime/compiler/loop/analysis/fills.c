@@ -150,7 +150,7 @@ fills_in_order (nest *n, const memory_access *store, interval *filled)
 {
   *filled = bytes_of (n, store);
   for (const ir_node *up = ir_parent (store->node);
-       up != n->stage && filled->lower && filled->upper; up = ir_parent (up))
+       up != n->version && filled->lower && filled->upper; up = ir_parent (up))
     {
       if (!is_counted (up)
           || poly_range (&n->algebra, trip_count (&n->algebra, up)).lower < 0)
@@ -158,8 +158,8 @@ fills_in_order (nest *n, const memory_access *store, interval *filled)
       *filled = sweep (n, up, *filled, poly_of (&n->algebra, ir_upper (up)));
     }
   return filled->lower && filled->upper
-         && !poly_varies (filled->lower, n->stage)
-         && !poly_varies (filled->upper, n->stage);
+         && !poly_varies (filled->lower, n->version)
+         && !poly_varies (filled->upper, n->version);
 }
 
 /* A loop around a store, and the bytes that it steps by.  */
@@ -175,17 +175,17 @@ fills_box (nest *n, const memory_access *store, interval *filled)
   algebra *al = &n->algebra;
   VEC (axis) axes = { 0 };
   const poly *start = store->offset, *size = poly_constant (al, store->bytes);
-  for (const ir_node *up = ir_parent (store->node); up != n->stage;
+  for (const ir_node *up = ir_parent (store->node); up != n->version;
        up = ir_parent (up))
     {
-      if (!is_counted (up) || ir_is_inside (ir_lower (up), n->stage))
+      if (!is_counted (up) || ir_is_inside (ir_lower (up), n->version))
         return false;
       axis along = { poly_factor (al, start, ir_counter (up), &start),
                      trip_count (al, up) };
       start = poly_add (
           al, start,
           poly_multiply (al, along.step, poly_of (al, ir_lower (up))));
-      if (!start || !along.trips || poly_varies (along.trips, n->stage)
+      if (!start || !along.trips || poly_varies (along.trips, n->version)
           || poly_range (al, along.trips).lower < 0)
         return false;
       VEC_PUSH (n->arena, axes, along);
@@ -198,7 +198,7 @@ fills_box (nest *n, const memory_access *store, interval *filled)
         i = 0;
       }
   *filled = (interval){ start, poly_add (al, start, size) };
-  return !axes.count && filled->upper && !poly_varies (start, n->stage);
+  return !axes.count && filled->upper && !poly_varies (start, n->version);
 }
 
 bool

@@ -23,13 +23,14 @@ lanes_in_step (nest *n, const ir_node *loop)
         if (!ir_is_inside ((*source)->node, loop)
             || !ir_is_inside ((*sink)->node, loop))
           continue;
-        meeting how = carried_by (loop);
+        dependence_query how = carried_by (loop);
         how.distances[0].most = lanes - 1;
-        if (!may_meet (n, *source, *sink, how))
+        if (!may_depend (n, *source, *sink, how))
           continue;
         unsigned fewer = 1;
-        for (how.distances[0].most = 3; how.distances[0].most < lanes - 1
-                                        && !may_meet (n, *source, *sink, how);
+        for (how.distances[0].most = 3;
+             how.distances[0].most < lanes - 1
+             && !may_depend (n, *source, *sink, how);
              how.distances[0].most = 2 * fewer - 1)
           fewer = (unsigned)how.distances[0].most + 1;
         lanes = fewer;
@@ -88,12 +89,13 @@ emit_in_step_test (nest *n, ir_node *loop, unsigned lanes)
   return both (&bd.b, all, bd.valid);
 }
 
-static verdict
+static carried_dependences
 examine (nest *n, const ir_node *loop)
 {
   if (!is_counted (loop))
-    return (verdict){ { DAVIT_REASON_UNCOUNTED, loop->location }, .lanes = 1 };
-  verdict v = { .lanes = MAX_LANES };
+    return (carried_dependences){ { DAVIT_REASON_UNCOUNTED, loop->location },
+                                  .lanes = 1 };
+  carried_dependences v = { .lanes = MAX_LANES };
   if (loop->flags & IR_INDEPENDENT)
     return v;
 
@@ -122,17 +124,17 @@ examine (nest *n, const ir_node *loop)
   return v;
 }
 
-const verdict *
-judge (nest *n, const ir_node *loop)
+const carried_dependences *
+loop_dependences (nest *n, const ir_node *loop)
 {
-  static const verdict unknown
+  static const carried_dependences unknown
       = { { DAVIT_REASON_NO_GAIN, { 0 } }, .lanes = 1, .skew = -1 };
-  verdict *v = ir_map_get (&n->verdicts, loop);
-  if (v || n->verdicts_final)
+  carried_dependences *v = ir_map_get (&n->dependences, loop);
+  if (v || n->dependences_fixed)
     return v ? v : &unknown;
-  v = ARENA_NEW (n->arena, verdict);
+  v = ARENA_NEW (n->arena, carried_dependences);
   *v = examine (n, loop);
-  ir_map_put (&n->verdicts, loop, v);
+  ir_map_put (&n->dependences, loop, v);
   return v;
 }
 
@@ -154,19 +156,20 @@ carried_obstacle (nest *n, const ir_node *loop)
 obstacle
 thread_obstacle (nest *n, const ir_node *loop)
 {
-  obstacle in_memory = judge (n, loop)->obstacle;
+  obstacle in_memory = loop_dependences (n, loop)->obstacle;
   return in_memory.reason ? in_memory : carried_obstacle (n, loop);
 }
 
 bool
 is_freely_parallel (nest *n, const ir_node *loop)
 {
-  return !loop->results.count && is_independent (judge (n, loop));
+  return !loop->results.count && is_independent (loop_dependences (n, loop));
 }
 
-/* Adds to the verdict on a serial LOOP what can be done with the one in it. */
+/* Adds to the dependences of a serial LOOP what can be done with the one in
+ * it. */
 static void
-judge_pair (nest *n, const ir_node *loop, verdict *v)
+examine_pair (nest *n, const ir_node *loop, carried_dependences *v)
 {
   ir_node *inner = v->obstacle.reason ? perfect_inner (n, loop) : NULL;
   v->skew = -1;
@@ -175,30 +178,31 @@ judge_pair (nest *n, const ir_node *loop, verdict *v)
     return;
   if (is_parallel_throughout (n, loop, inner))
     v->parallel_inner = inner;
-  else if (judge (n, inner)->obstacle.reason
+  else if (loop_dependences (n, inner)->obstacle.reason
            && !loops_in (n->arena, ir_body (inner)).count
            && jit_enabled (n->job, DAVIT_STEP_WAVEFRONT))
     v->skew = find_skew (n, loop, inner);
 }
 
 static void
-judge_in (nest *n, const ir_block *block)
+fix_in (nest *n, const ir_block *block)
 {
   ir_nodes loops = loops_in (n->arena, block);
   VEC_FOR_EACH (loop, loops)
     {
-      verdict *v = (verdict *)judge (n, *loop);
-      judge_pair (n, *loop, v);
+      carried_dependences *v
+          = (carried_dependences *)loop_dependences (n, *loop);
+      examine_pair (n, *loop, v);
       if (v->obstacle.reason && !v->parallel_inner
           && jit_enabled (n->job, DAVIT_STEP_TIME_TILE))
         v->steps = find_time_steps (n, *loop);
-      judge_in (n, ir_body (*loop));
+      fix_in (n, ir_body (*loop));
     }
 }
 
 void
-judge_all (nest *n)
+fix_dependences (nest *n)
 {
-  judge_in (n, nest_body (n));
-  n->verdicts_final = true;
+  fix_in (n, nest_body (n));
+  n->dependences_fixed = true;
 }

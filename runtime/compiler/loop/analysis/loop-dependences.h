@@ -12,8 +12,8 @@ enum
   MAX_LANES = 256
 };
 
-/* What memory has to say about a loop.  */
-typedef struct verdict
+/* The dependences through memory that a loop carries, in sum.  */
+typedef struct carried_dependences
 {
   /* In the way of threads, even with private copies of HISTOGRAMS.  */
   obstacle obstacle;
@@ -23,19 +23,19 @@ typedef struct verdict
   /* If that is 1 in an innermost loop, the arrays that are to blame.  */
   ir_nodes tangled;
   /* The one loop inside, if that stays independent across this one's
-     iterations.  Set by judge_all.  */
+     iterations.  Set by fix_dependences.  */
   ir_node *parallel_inner;
   /* If that loop is serial too, what find_skew says; else negative.  */
   int skew;
-  time_steps steps; /* Likewise set by judge_all.  */
-} verdict;
+  time_steps steps; /* Likewise set by fix_dependences.  */
+} carried_dependences;
 
-/* Finds the verdict on LOOP, or recalls it.  */
-const verdict *judge (nest *, const ir_node *loop);
+/* Finds those of LOOP, or recalls them.  */
+const carried_dependences *loop_dependences (nest *, const ir_node *loop);
 
 /* Whether no iteration touches what another writes.  */
 static inline bool
-is_independent (const verdict *v)
+is_independent (const carried_dependences *v)
 {
   return !v->obstacle.reason && !v->histograms.count;
 }
@@ -54,7 +54,7 @@ obstacle thread_obstacle (nest *, const ir_node *loop);
 /* Whether LOOP is independent and carries nothing.  */
 bool is_freely_parallel (nest *, const ir_node *loop);
 
-/* Judges every loop, and makes the verdicts final.  */
-void judge_all (nest *);
+/* Analyses every loop, for the last time.  */
+void fix_dependences (nest *);
 
 #endif

@@ -57,11 +57,11 @@ load_behind (const ir_node *pointer)
 static array *
 classify (nest *n, memory_access *a)
 {
-  if (*access_part (a) == CHOSEN_PART)
+  if (a->node->alias_scope == CHOSEN_SCOPE)
     return array_for (n, ARRAY_CHOSEN, NULL, 0);
-  if (!ir_is_inside (a->base, n->stage) && is_accounted_for (n, a->base))
+  if (!ir_is_inside (a->base, n->version) && is_accounted_for (n, a->base))
     return array_for (n, ARRAY_PLAIN, a->base, 0);
-  if (a->base->op == IR_LOCAL && ir_is_inside (a->base, n->stage))
+  if (a->base->op == IR_LOCAL && ir_is_inside (a->base, n->version))
     return array_for (n, ARRAY_LOCAL, a->base, 0);
   a->row
       = load_behind (a->base) ? nest_access (n, load_behind (a->base)) : NULL;
@@ -100,8 +100,8 @@ nest_refresh (nest *n)
   n->accesses = (access_list){ 0 };
   n->arrays.count = 0;
   n->access_of = (ir_map){ .arena = n->arena };
-  if (!n->verdicts_final)
-    n->verdicts = (ir_map){ .arena = n->arena };
+  if (!n->dependences_fixed)
+    n->dependences = (ir_map){ .arena = n->arena };
   IR_FOR_EACH_NESTED (node, nest_body (n))
     if (ir_traits (node) & (IR_READS | IR_WRITES))
       add_access (n, node);
@@ -115,17 +115,18 @@ nest_tidy (nest *n)
 }
 
 /* Moves what stands ahead of the copy's loops, and needs no guard, out ahead
-   of the stage.  */
+   of the version.  */
 static void
 lift_invariants (nest *n)
 {
   IR_FOR_EACH_NODE_SAFE (node, nest_body (n))
     {
-      bool is_ready = ir_traits (node) & IR_PURE || node->op == IR_PEEK;
+      bool is_ready
+          = ir_traits (node) & IR_PURE || node->op == IR_SPECULATIVE_LOAD;
       VEC_FOR_EACH (operand, node->operands)
-        is_ready &= !ir_is_inside (*operand, n->stage);
+        is_ready &= !ir_is_inside (*operand, n->version);
       if (is_ready)
-        ir_move_before (node, n->stage);
+        ir_move_before (node, n->version);
       else if (ir_nested_traits (node) & (IR_CONTROL | IR_WRITES | IR_EFFECT))
         return;
     }
@@ -159,10 +160,10 @@ may_share_memory (const nest *n, const memory_access *a,
     return true;
   if (first == ARRAY_LOCAL || second == ARRAY_LOCAL)
     return a->array == b->array;
-  uint64_t part = *access_part (a), other_part = *access_part (b);
+  uint64_t scope = a->node->alias_scope, other_scope = b->node->alias_scope;
   return n->unguarded
          || (a->array == b->array
-             && (!part || !other_part || part == other_part));
+             && (!scope || !other_scope || scope == other_scope));
 }
 
 bool
@@ -179,7 +180,7 @@ is_written_within (const nest *n, const memory_access *load,
 bounder
 nest_bounder (nest *n)
 {
-  bounder bd = bounder_for (&n->algebra, n->stage);
+  bounder bd = bounder_for (&n->algebra, n->version);
   bd.inspected = &n->inspected;
   return bd;
 }
@@ -190,7 +191,7 @@ nest_give_up (nest *n, davit_reason reason, ir_location location)
   jit_dump (n->job,
             arena_printf (n->arena,
                           "nest at line %u: giving up, for %s at line %u",
-                          n->stage->location.line,
+                          n->version->location.line,
                           davit_reason_text (reason)->key, location.line));
   if (!n->hopeless.reason)
     n->hopeless = (obstacle){ reason, location };
@@ -204,13 +205,13 @@ nest_require (nest *n, ir_node *condition, davit_reason reason,
     nest_give_up (n, reason, location);
   if (ir_is_const (condition, 1))
     return;
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   VEC_FOR_EACH (guard, n->guards)
     if ((*guard)->imm == reason)
       {
         (*guard)->operands.items[0]
             = both (&b, ir_operand (*guard, 0), condition);
-        ir_move_before (*guard, n->stage);
+        ir_move_before (*guard, n->version);
         return;
       }
   ir_node *guard = IR_EMIT (&b, IR_GUARD, IR_VOID, condition);
@@ -221,7 +222,7 @@ nest_require (nest *n, ir_node *condition, davit_reason reason,
 ir_node *
 nest_requirements (nest *n)
 {
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   ir_node *all = ir_bool (&b, true);
   VEC_FOR_EACH (guard, n->guards)
     all = both (&b, all, ir_operand (*guard, 0));
@@ -231,7 +232,7 @@ nest_requirements (nest *n)
 ir_node *
 nest_scratch (nest *n, ir_node *bytes)
 {
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   if (n->in_parallel || n->scratch_buffers == DAVIT_SCRATCH_BUFFERS)
     {
       nest_require (n, ir_bool (&b, false), DAVIT_REASON_NO_SCRATCH,

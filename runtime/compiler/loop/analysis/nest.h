@@ -4,13 +4,13 @@
    The optimiser works on a copy of the nest, and may assume whatever can be
    checked just ahead of it:
 
-     <invariants, peeks, bounds>
+     <invariants, speculative loads, bounds>
      guard <a condition> reason=...
      if versioned true { the copy }
 
-   That `if' is the stage.  A value is invariant if it is defined outside.  At
-   the end the guards become its condition, and the nest as it was its other
-   arm.  */
+   That `if' is the nest's version.  A value is invariant if it is defined
+   outside.  At the end the guards become its condition, and the nest as it was
+   its other arm.  */
 
 #ifndef DAVIT_LOOP_ANALYSIS_NEST_H
 #define DAVIT_LOOP_ANALYSIS_NEST_H
@@ -30,7 +30,8 @@ typedef enum array_kind
   ARRAY_ROWS,  /* Reached from the pointers in a plain array: a[i][j].  */
   ARRAY_LOCAL, /* A `local' inside the nest.  */
   /* Loaded from anywhere in memory that checks keep from being written:
-     through a pointer that is chosen from a few, or with vetting.  */
+     through a pointer that is chosen from a few, or with a check of its own.
+   */
   ARRAY_CHOSEN,
   ARRAY_UNKNOWN /* Could be any memory.  */
 } array_kind;
@@ -49,7 +50,7 @@ typedef struct memory_access
   const poly *offset;
   const struct memory_access *row;
 
-  /* See subscripts.h.  */
+  /* See delinearise.h.  */
   const poly *subscripts[MAX_DIMENSIONS], *rests[MAX_DIMENSIONS];
   unsigned rank;
 } memory_access;
@@ -98,7 +99,7 @@ typedef struct nest
   const device_model *device;
   ir_function *fn;
   arena *arena;
-  ir_node *stage;
+  ir_node *version;
   algebra algebra;
   struct isl_ctx *isl;
 
@@ -112,19 +113,19 @@ typedef struct nest
   access_list accesses;
   VEC (array *) arrays;
   ir_map access_of;
-  ir_map verdicts;
-  /* From here on no change alters a verdict, and new loops get none.  */
-  bool verdicts_final;
+  ir_map dependences;
+  /* From here on no change alters those, and new loops count as serial.  */
+  bool dependences_fixed;
 
-  ir_nodes peeks;
+  ir_nodes speculative_loads;
   ir_nodes guarded_bases;
   ir_map inspected;
-  ir_nodes inspectors; /* Branches ahead of the stage, with loops in them.  */
+  ir_nodes inspectors; /* Branches ahead of the version, with loops in them. */
   /* If UNGUARDED, the inner loops that may yet gain under guards of their
      own.  */
   ir_map untouched;
   ir_nodes guards; /* One for each reason.  */
-  /* If loads are vetted, the i32 that a failure sets; else null.  */
+  /* If loads are checked, the i32 that a failure sets; else null.  */
   ir_node *failure;
   unsigned scratch_buffers;
   /* A requirement that is known to fail: the copy is to be dropped.  */
@@ -148,7 +149,7 @@ start_nest (jit_job *job, const device_model *device, bool unguarded)
 static inline ir_block *
 nest_body (const nest *n)
 {
-  return n->stage->blocks[0];
+  return n->version->blocks[0];
 }
 
 /* Finds the accesses and arrays, and forgets what was worked out from the old
@@ -158,8 +159,8 @@ void nest_refresh (nest *);
 /* Simplifies the copy, then refreshes.  */
 void nest_tidy (nest *);
 
-/* Counts and unrolls the copy's loops, takes its invariants out of the stage,
-   then refreshes.  */
+/* Counts and unrolls the copy's loops, takes its invariants out of the
+   version, then refreshes.  */
 void nest_prepare (nest *);
 
 static inline memory_access *
@@ -168,16 +169,8 @@ nest_access (const nest *n, const ir_node *node)
   return ir_map_get (&n->access_of, node);
 }
 
-/* The part number of the accesses that make up ARRAY_CHOSEN.  */
-#define CHOSEN_PART UINT64_MAX
-
-/* Accesses to one array that carry different part numbers, neither zero, are
-   guarded not to meet.  The number stays with a node's copies.  */
-static inline uint64_t *
-access_part (const memory_access *a)
-{
-  return &a->node->extent;
-}
+/* The alias scope of the accesses that make up ARRAY_CHOSEN.  */
+#define CHOSEN_SCOPE UINT64_MAX
 
 /* The accesses in LOOP from BASE.  */
 access_list accesses_in (nest *, const ir_node *loop, const ir_node *base);

@@ -45,8 +45,8 @@ perfect_inner (nest *n, const ir_node *outer)
 bool
 is_parallel_throughout (nest *n, const ir_node *outer, const ir_node *inner)
 {
-  meeting apart = { outer, .distances = { { inner, 1, UNLIMITED } } };
-  return is_independent (judge (n, inner))
+  dependence_query apart = { outer, .distances = { { inner, 1, UNLIMITED } } };
+  return is_independent (loop_dependences (n, inner))
          && !find_dependence (n, NULL, apart);
 }
 
@@ -55,7 +55,7 @@ find_skew (nest *n, const ir_node *rows, const ir_node *columns)
 {
   for (int skew = 0; skew <= MAX_SKEW; skew++)
     {
-      meeting ahead
+      dependence_query ahead
           = { rows, .distances = { { rows, 1, UNLIMITED },
                                    { columns, -UNLIMITED, -skew - 1 } } };
       if (!find_dependence (n, NULL, ahead))

@@ -18,7 +18,7 @@ row_written (nest *n, const memory_access *store)
 {
   if (store->array->kind > ARRAY_ROWS)
     return NULL;
-  find_subscripts (n, store->array);
+  delinearise (n, store->array);
   if (!store->row && store->rank)
     return store->subscripts[0];
 
@@ -90,8 +90,9 @@ find_reach (nest *n, const ir_node *loop, time_steps *steps)
         const sweep *from = sweep_of (steps, *first),
                     *to = sweep_of (steps, *second);
         while (from && to
-               && may_meet (n, *first, *second,
-                            (meeting){ loop, .gap = { from->row, to->row,
+               && may_depend (
+                   n, *first, *second,
+                   (dependence_query){ loop, .gap = { from->row, to->row,
                                                       steps->reach + 1 } }))
           if (++steps->reach > MAX_REACH)
             return false;

@@ -23,10 +23,10 @@ find_tangled_bases (nest *n, const ir_node *loop)
   return bases;
 }
 
-/* Whether TURN is a run of plain ops in one block, from which no value gets
+/* Whether PART is a run of plain ops in one block, from which no value gets
    out, and which has all that touches the same memory.  */
 static bool
-is_self_contained (const nest *n, const ir_node *loop, turn *t)
+is_self_contained (const nest *n, const ir_node *loop, serial_part *t)
 {
   IR_FOR_EACH_NESTED (node, ir_body (loop))
     {
@@ -50,14 +50,14 @@ is_self_contained (const nest *n, const ir_node *loop, turn *t)
   return true;
 }
 
-turn
-find_turn (nest *n, const ir_node *loop, const ir_nodes *bases)
+serial_part
+find_serial_part (nest *n, const ir_node *loop, const ir_nodes *bases)
 {
-  turn t = { .nodes.arena = n->arena };
+  serial_part t = { .nodes.arena = n->arena };
   VEC_FOR_EACH (a, n->accesses)
     VEC_FOR_EACH (base, *bases)
       if ((*a)->base == *base && ir_is_inside ((*a)->node, loop))
         set_add (&t.nodes, (*a)->node);
   spread_taint (&t.nodes, ir_body (loop));
-  return is_self_contained (n, loop, &t) ? t : (turn){ 0 };
+  return is_self_contained (n, loop, &t) ? t : (serial_part){ 0 };
 }

@@ -9,11 +9,11 @@
 
 /* NODES run for one lane after another, at the place of the LAST of them.
    That is null if there are none.  */
-typedef struct turn
+typedef struct serial_part
 {
   node_set nodes;
   const ir_node *last;
-} turn;
+} serial_part;
 
 /* The bases of the arrays through which iterations of LOOP depend on each
    other.  Empty unless all are plain.  */
@@ -21,6 +21,7 @@ ir_nodes find_tangled_bases (nest *, const ir_node *loop);
 
 /* LOOP's accesses from BASES, and what depends on them, if that can wait for
    the rest of the body.  */
-turn find_turn (nest *, const ir_node *loop, const ir_nodes *bases);
+serial_part find_serial_part (nest *, const ir_node *loop,
+                              const ir_nodes *bases);
 
 #endif

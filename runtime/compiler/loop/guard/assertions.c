@@ -35,7 +35,7 @@ is_made_of_orders (const nest *n, const ir_node *test, bool truth)
     return false;
   node_set slice = { .arena = n->arena };
   set_add (&slice, ir_parent (test));
-  add_slice (&slice, (ir_node *)test, n->stage);
+  add_slice (&slice, (ir_node *)test, n->version);
   VEC_FOR_EACH (a, n->accesses)
     if (set_has (&slice, (*a)->node))
       return false;
@@ -48,7 +48,7 @@ static bool
 has_exact_domain (const nest *n, const ir_node *node)
 {
   const ir_node *up = ir_parent (node);
-  return up == n->stage
+  return up == n->version
          || (has_exact_domain (n, up)
              && (up->op == IR_IF ? is_made_of_orders (
                      n, ir_operand (up, 0), node->block == up->blocks[0])
@@ -93,7 +93,7 @@ check_ahead (nest *n, ir_node *branch, bool truth)
   bounder bd = nest_bounder (n);
   if (!has_exact_domain (n, branch))
     return false;
-  if (!ir_is_inside (test, n->stage))
+  if (!ir_is_inside (test, n->version))
     holds = truth ? test : ir_not (&bd.b, test);
   else if (is_made_of_orders (n, test, truth))
     holds = emit_always (&bd, test, truth,

@@ -1,4 +1,5 @@
-/* Checking loads against what the nest writes, as they are made; see vet.h.
+/* Checking loads against what the nest writes, as they are made; see
+   checked-loads.h.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "loop/guard/checked-loads.h"
@@ -43,16 +44,16 @@ find_zone (nest *n, const array *arr, zone *z)
 }
 
 static bool
-needs_vetting (nest *n, const memory_access *a)
+needs_checking (nest *n, const memory_access *a)
 {
   if (a->writes || a->array->kind == ARRAY_LOCAL
       || a->array->kind == ARRAY_CHOSEN)
     return false;
   return a->array->kind == ARRAY_UNKNOWN || !is_plainly_bounded (n, a)
-         || (a->row && needs_vetting (n, a->row));
+         || (a->row && needs_checking (n, a->row));
 }
 
-/* The load that ARM yields, if it needs vetting and nothing else there keeps
+/* The load that ARM yields, if it needs checking and nothing else there keeps
    the arm from running anyway; else null.  */
 static ir_node *
 sole_load (nest *n, const ir_block *arm)
@@ -62,7 +63,7 @@ sole_load (nest *n, const ir_block *arm)
     if (node != load && node != arm->last && !ir_can_speculate (node))
       return NULL;
   return load->op == IR_LOAD && load->next == arm->last
-                 && needs_vetting (n, nest_access (n, load))
+                 && needs_checking (n, nest_access (n, load))
              ? load
              : NULL;
 }
@@ -107,7 +108,7 @@ emit_is_clear (nest *n, ir_builder *b, const memory_access *load,
           return NULL;
       return ir_bool (b, true);
     }
-  ir_builder ahead = ir_before (n->fn, n->stage);
+  ir_builder ahead = ir_before (n->fn, n->version);
   ir_node *start = ir_binary_imm (&ahead, IR_SUB, z->start, load->bytes - 1);
   ir_node *length = ir_binary_imm (&ahead, IR_ADD, z->length, load->bytes - 1);
   ir_node *address
@@ -116,7 +117,7 @@ emit_is_clear (nest *n, ir_builder *b, const memory_access *load,
 }
 
 static bool
-vet (nest *n, const memory_access *load, const zone_list *zones)
+check_load (nest *n, const memory_access *load, const zone_list *zones)
 {
   ir_builder b = ir_after (n->fn, load->node);
   ir_node *clear = ir_bool (&b, true);
@@ -127,18 +128,18 @@ vet (nest *n, const memory_access *load, const zone_list *zones)
         return false;
       clear = both (&b, clear, is_clear);
     }
-  *access_part (load) = CHOSEN_PART;
+  load->node->alias_scope = CHOSEN_SCOPE;
   if (ir_is_const (clear, 1))
     return true;
-  ir_node *vetted
-      = IR_EMIT (&b, IR_VET, load->node->type, load->node, clear, n->failure);
-  ir_replace (load->node, vetted);
-  vetted->operands.items[0] = load->node;
+  ir_node *checked = IR_EMIT (&b, IR_CHECKED, load->node->type, load->node,
+                              clear, n->failure);
+  ir_replace (load->node, checked);
+  checked->operands.items[0] = load->node;
   return true;
 }
 
 static bool
-try_to_vet (nest *n)
+try_to_check (nest *n)
 {
   join_all_loads (n);
   zone_list zones = { 0 };
@@ -153,26 +154,26 @@ try_to_vet (nest *n)
 
   access_list loads = { 0 };
   VEC_FOR_EACH (a, n->accesses)
-    if (needs_vetting (n, *a))
+    if (needs_checking (n, *a))
       VEC_PUSH (n->arena, loads, *a);
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   n->failure = ir_spill (&b, ir_const (n->fn, IR_I32, 0));
   VEC_FOR_EACH (load, loads)
-    if ((*load)->node->op != IR_LOAD || !vet (n, *load, &zones))
+    if ((*load)->node->op != IR_LOAD || !check_load (n, *load, &zones))
       return false;
   nest_refresh (n);
-  return loads.count && !(ir_nested_traits (n->stage) & IR_EFFECT);
+  return loads.count && !(ir_nested_traits (n->version) & IR_EFFECT);
 }
 
 void
-vet_unbounded_loads (nest *n)
+check_unbounded_loads (nest *n)
 {
   if (!n->checks_loads)
     return;
-  if (try_to_vet (n))
-    nest_record (n, DAVIT_STEP_CHECKED_LOADS, n->stage, "loads checked");
+  if (try_to_check (n))
+    nest_record (n, DAVIT_STEP_CHECKED_LOADS, n->version, "loads checked");
   else
-    nest_give_up (n, DAVIT_REASON_UNBOUNDED_ACCESS, n->stage->location);
+    nest_give_up (n, DAVIT_REASON_UNBOUNDED_ACCESS, n->version->location);
 }
 
 ir_node *
@@ -202,10 +203,10 @@ stop_at_failure (nest *n)
 {
   IR_FOR_EACH_NODE_REVERSE (node, nest_body (n))
     {
-      bool vets = node->op == IR_VET;
+      bool vets = node->op == IR_CHECKED;
       for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
         IR_FOR_EACH_NESTED (inner, node->blocks[i])
-          vets |= inner->op == IR_VET;
+          vets |= inner->op == IR_CHECKED;
       if (vets && node->op == IR_PARALLEL)
         skip_rest_if_failed (n, node);
       else if (vets)

@@ -9,7 +9,7 @@
                                     log[i] = k
                                   unless given up: for i: out[i] = log[i]
 
-   Each such load is vetted as it is made.  The program's memory does not
+   Each such load is checked as it is made.  The program's memory does not
    change until all have passed, so the slow path can still be taken.  */
 
 #ifndef DAVIT_LOOP_GUARD_CHECKED_LOADS_H
@@ -21,10 +21,10 @@
    size, and returns that.  Each strip is then a nest of its own.  */
 ir_node *strip_mine_for_logs (ir_function *, ir_node *loop);
 
-/* Vets the loads that have no bounds, and makes them ARRAY_CHOSEN.  It comes
+/* Checks the loads that have no bounds, and makes them ARRAY_CHOSEN.  It comes
    before the guards against overlap.  Gives up if the stores have none either.
  */
-void vet_unbounded_loads (nest *);
+void check_unbounded_loads (nest *);
 
 /* Moves the stores behind all of the nest's loads, or makes it hopeless.  */
 void defer_stores (nest *);

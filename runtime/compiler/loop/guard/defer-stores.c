@@ -1,4 +1,4 @@
-/* Making a nest's stores only after all of its loads; see vet.h.
+/* Making a nest's stores only after all of its loads; see checked-loads.h.
    SPDX-License-Identifier: GPL-3.0-or-later
 
    Each store gets a log, with an entry for each iteration of the loops around
@@ -27,17 +27,17 @@ is_visible_store (const memory_access *a)
 static bool
 can_replay (const nest *n, const memory_access *store)
 {
-  for (ir_node *up = ir_parent (store->node); up != n->stage;
+  for (ir_node *up = ir_parent (store->node); up != n->version;
        up = ir_parent (up))
     if (ir_is_loop (up)
-        && (!is_counted (up) || ir_is_inside (ir_lower (up), n->stage)
-            || ir_is_inside (ir_upper (up), n->stage)))
+        && (!is_counted (up) || ir_is_inside (ir_lower (up), n->version)
+            || ir_is_inside (ir_upper (up), n->version)))
       return false;
   if (store->array->kind != ARRAY_PLAIN || !store->offset)
     return false;
   POLY_FOR_EACH (term, store->offset)
   for (unsigned i = 0; i < term->degree; i++)
-    if (ir_is_inside (term->atoms[i], n->stage)
+    if (ir_is_inside (term->atoms[i], n->version)
         && !ir_counted_loop (term->atoms[i]))
       return false;
   return true;
@@ -51,15 +51,16 @@ may_read_back (nest *n, const memory_access *store, const memory_access *load)
   for (const ir_node *up = ir_parent (store->node);; up = ir_parent (up))
     {
       if (!ir_is_inside (load->node, up)
-          || (!ir_is_loop (up) && up != n->stage))
+          || (!ir_is_loop (up) && up != n->version))
         continue;
-      meeting how
-          = up == n->stage ? (meeting){ .within = up } : carried_by (up);
+      dependence_query how = up == n->version
+                                 ? (dependence_query){ .within = up }
+                                 : carried_by (up);
       bool follows = is_nearest && store->position < load->position;
       how.distances[0].least = !follows;
-      if ((follows || up != n->stage) && may_meet (n, store, load, how))
+      if ((follows || up != n->version) && may_depend (n, store, load, how))
         return true;
-      if (up == n->stage)
+      if (up == n->version)
         return false;
       is_nearest = false;
     }
@@ -87,7 +88,7 @@ emit_entry (const nest *n, ir_builder *b, const ir_node *node,
             const ir_map *map)
 {
   const ir_node *up = ir_parent (node);
-  if (up == n->stage)
+  if (up == n->version)
     return ir_i64 (b, !map);
   ir_node *outer = emit_entry (n, b, up, map);
   if (up->op != IR_FOR)
@@ -104,7 +105,7 @@ static bool
 is_conditional (const nest *n, const ir_node *node)
 {
   const ir_node *up = ir_parent (node);
-  return up != n->stage && (up->op == IR_IF || is_conditional (n, up));
+  return up != n->version && (up->op == IR_IF || is_conditional (n, up));
 }
 
 /* Memory for COUNT entries of BYTES each.  */
@@ -130,7 +131,7 @@ enter_copies_around (const nest *n, ir_builder *b, const ir_node *node,
                      ir_map *map)
 {
   const ir_node *up = ir_parent (node);
-  if (up != n->stage)
+  if (up != n->version)
     enter_copies_around (n, b, up, map);
   if (up->op == IR_FOR)
     enter_copy (b, up, map);
@@ -156,7 +157,7 @@ log_store (nest *n, const memory_access *store, ir_builder replay,
 {
   ir_node *node = store->node;
   ir_map same = { .arena = n->arena };
-  ir_builder ahead = ir_before (n->fn, n->stage),
+  ir_builder ahead = ir_before (n->fn, n->version),
              here = ir_before (n->fn, node),
              top = ir_before (n->fn, nest_body (n)->first);
   ir_node *count = emit_entry (n, &ahead, node, NULL);
@@ -232,10 +233,10 @@ defer_stores (nest *n)
   ir_map map = { .arena = n->arena };
   defer_in (n, nest_body (n)->first, replay,
             ir_at_end (n->fn, replay->blocks[0]), &map);
-  nest_record (n, DAVIT_STEP_DEFER_STORES, n->stage, NULL);
+  nest_record (n, DAVIT_STEP_DEFER_STORES, n->version, NULL);
   nest_tidy (n);
   nest_require (n, emit_locals_fit (n, nest_body (n), LARGEST_LOG),
-                DAVIT_REASON_NO_SCRATCH, n->stage->location);
+                DAVIT_REASON_NO_SCRATCH, n->version->location);
 }
 
 /* About how many stores BLOCK makes, computed at B, which is ahead of SCOPE.

@@ -14,7 +14,7 @@ void guard_against_wrapping (nest *);
 void guard_narrow_indices (nest *);
 
 /* Requires that what is written through one array is not reached through
-   another, nor by a peek.  Gives up if that cannot be checked.  */
+   another, nor by a speculative load.  Gives up if that cannot be checked.  */
 void guard_against_overlap (nest *);
 
 /* Stores VALUE at OFFSET in a RECORD for libdavit.  */

@@ -208,7 +208,7 @@ join_ranges (nest *n, ir_node *value, ir_node *scope)
 static const poly *
 found_bound (nest *n, ir_node *value, ir_node *met_any)
 {
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   return poly_atom (&n->algebra, ir_select (&b, met_any, value,
                                             ir_const (n->fn, value->type, 0)));
 }
@@ -217,14 +217,14 @@ bool
 inspect (nest *n, ir_node *atom)
 {
   node_set needed = { .arena = n->arena };
-  add_slice (&needed, atom, n->stage);
+  add_slice (&needed, atom, n->version);
   if (!jit_enabled (n->job, DAVIT_STEP_INSPECT) || n->unguarded
       || ir_map_get (&n->inspected, atom) || !is_cheap (n, &needed)
       || !is_safe_to_run_early (n, &needed)
       || leads_to_itself (n, atom, &needed))
     return false;
 
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   ir_node *inspector = ir_if (&b, nest_requirements (n));
   ir_builder inside = ir_at_end (n->fn, inspector->blocks[0]);
   ir_map map = { .arena = n->arena };

@@ -58,7 +58,7 @@ larger (ir_builder *b, ir_node *first, ir_node *second)
 static ir_node *
 lay_out (nest *n, const ir_block *block, ir_node *top, frame *f)
 {
-  ir_builder ahead = ir_before (n->fn, n->stage), *b = &ahead;
+  ir_builder ahead = ir_before (n->fn, n->version), *b = &ahead;
   ir_node *end = top;
   IR_FOR_EACH_NODE (node, block)
     if (is_too_large_for_stack (node))
@@ -84,7 +84,7 @@ lay_out (nest *n, const ir_block *block, ir_node *top, frame *f)
         /* An arm that this call never takes needs no room.  */
         end = larger (
             b, end,
-            first == second || ir_is_inside (ir_operand (node, 0), n->stage)
+            first == second || ir_is_inside (ir_operand (node, 0), n->version)
                 ? larger (b, first, second)
                 : ir_select (b, ir_operand (node, 0), first, second));
       }
@@ -94,7 +94,7 @@ lay_out (nest *n, const ir_block *block, ir_node *top, frame *f)
 ir_node *
 emit_locals_fit (nest *n, const ir_block *block, int64_t bytes)
 {
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   algebra_reset (&n->algebra, n->fn);
   ir_node *size = lay_out (n, block, ir_i64 (&b, 0), &(frame){ 0 });
   return size->op == IR_CONST ? ir_bool (&b, size->imm <= bytes)
@@ -130,7 +130,7 @@ move_frame (nest *n, const frame *f, ir_node *memory, ir_node *pitch)
 void
 place_locals (nest *n)
 {
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   algebra_reset (&n->algebra, n->fn);
   frame caller = { 0 }, worker = { 0 };
   ir_node *zero = ir_i64 (&b, 0), *pitch = zero;

@@ -25,7 +25,8 @@ enum
 /* Accesses that are compared with the others as one.  */
 typedef struct part
 {
-  const array *array; /* Null for peeks, and reads through a chosen pointer. */
+  const array *array; /* Null for speculative loads, and reads through a chosen
+                         pointer. */
   ir_node *base;
   access_list accesses;
   bool writes;
@@ -70,11 +71,12 @@ bool
 find_footprint (nest *n, const memory_access *a, interval *found)
 {
   algebra *al = &n->algebra;
-  if (ir_is_input_with (a->base, IR_OBJECT) && a->base->extent
+  if (ir_is_input_with (a->base, IR_OBJECT) && a->base->object_bytes
       && !is_plainly_bounded (n, a))
     {
-      *found = (interval){ poly_constant (al, 0),
-                           poly_constant (al, (int64_t)a->base->extent) };
+      *found
+          = (interval){ poly_constant (al, 0),
+                        poly_constant (al, (int64_t)a->base->object_bytes) };
       return found->upper;
     }
   if (!find_offsets (n, a->offset, a->node->block, found))
@@ -114,7 +116,7 @@ invariant_terms (nest *n, const poly *p, int64_t *longest_step)
 {
   const poly *fixed = poly_constant (&n->algebra, 0);
   POLY_FOR_EACH (term, p)
-  if (!poly_term_varies (term, n->stage))
+  if (!poly_term_varies (term, n->version))
     fixed = poly_add (&n->algebra, fixed, poly_from_term (&n->algebra, term));
   else if (term->degree > 1)
     *longest_step = INT32_MAX;
@@ -172,15 +174,15 @@ find_parts (nest *n, splitting how, access_list reads)
         part *p = part_for (n, &parts, *a, how);
         VEC_PUSH (n->arena, p->accesses, *a);
         p->writes |= (*a)->writes;
-        *access_part (*a) = (uint64_t)(p - parts.items) + 1;
+        (*a)->node->alias_scope = (uint64_t)(p - parts.items) + 1;
       }
-  VEC_FOR_EACH (peek, n->peeks)
+  VEC_FOR_EACH (speculative, n->speculative_loads)
     {
       memory_access *a = ARENA_NEW (n->arena, memory_access);
-      a->node = *peek;
-      a->bytes = ir_bytes ((*peek)->type);
-      a->base
-          = poly_of_address (&n->algebra, ir_operand (*peek, 0), &a->offset);
+      a->node = *speculative;
+      a->bytes = ir_bytes ((*speculative)->type);
+      a->base = poly_of_address (&n->algebra, ir_operand (*speculative, 0),
+                                 &a->offset);
       VEC_PUSH (n->arena, reads, a);
     }
   VEC_FOR_EACH (a, reads)
@@ -256,14 +258,15 @@ require_apart (nest *n, const part *writer, interval written,
 
 /* The fields of one struct are mixed, so each is compared on its own.  */
 static void
-require_fields_apart (nest *n, const part *writer, const part *peeks)
+require_fields_apart (nest *n, const part *writer,
+                      const part *speculative_loads)
 {
   interval written, reached;
   VEC_FOR_EACH (store, writer->accesses)
-    VEC_FOR_EACH (peek, peeks->accesses)
+    VEC_FOR_EACH (speculative, speculative_loads->accesses)
       if ((*store)->writes && find_footprint (n, *store, &written)
-          && find_footprint (n, *peek, &reached))
-        require_apart (n, writer, written, peeks, reached);
+          && find_footprint (n, *speculative, &reached))
+        require_apart (n, writer, written, speculative_loads, reached);
 }
 
 /* Compares the parts that are not rows, once both are measured.  */
@@ -306,13 +309,13 @@ is_tightly_bounded (nest *n, ir_builder *b, const memory_access *load)
 {
   ir_node *runs = ir_bool (b, true);
   POLY_FOR_EACH (term, load->offset)
-  if (poly_term_varies (term, n->stage)
+  if (poly_term_varies (term, n->version)
       && !(term->degree == 1 && ir_counted_loop (term->atoms[0])))
     return ir_bool (b, false);
-  for (ir_node *up = ir_parent (load->node); up != n->stage;
+  for (ir_node *up = ir_parent (load->node); up != n->version;
        up = ir_parent (up))
-    if (is_counted (up) && !ir_is_inside (ir_lower (up), n->stage)
-        && !ir_is_inside (ir_upper (up), n->stage))
+    if (is_counted (up) && !ir_is_inside (ir_lower (up), n->version)
+        && !ir_is_inside (ir_upper (up), n->version))
       runs = both (b, runs,
                    ir_binary (b, IR_SLT, ir_lower (up), ir_upper (up)));
     else
@@ -521,10 +524,10 @@ static bool
 resolve_choice (nest *n, const memory_access *load, access_list *reads)
 {
   node_set copies = { .arena = n->arena };
-  ir_nodes sources = find_sources (load->base, n->stage, &copies);
-  if (poly_varies (load->offset, n->stage))
+  ir_nodes sources = find_sources (load->base, n->version, &copies);
+  if (poly_varies (load->offset, n->version))
     VEC_FOR_EACH (source, sources)
-      if (ir_is_inside (*source, n->stage))
+      if (ir_is_inside (*source, n->version))
         return false;
 
   VEC_FOR_EACH (source, sources)
@@ -532,11 +535,11 @@ resolve_choice (nest *n, const memory_access *load, access_list *reads)
       if (ir_is_const (*source, 0))
         continue;
       memory_access *a = ARENA_NEW (n->arena, memory_access);
-      a->node = ir_is_inside (*source, n->stage) ? *source : load->node;
+      a->node = ir_is_inside (*source, n->version) ? *source : load->node;
       a->bytes = load->bytes;
       a->base = poly_of_address (&n->algebra, *source, &a->offset);
       a->offset = poly_add (&n->algebra, a->offset, load->offset);
-      if (!a->offset || ir_is_inside (a->base, n->stage))
+      if (!a->offset || ir_is_inside (a->base, n->version))
         return false;
       VEC_FOR_EACH (arr, n->arrays)
         if ((*arr)->written && (*arr)->base == a->base)
@@ -553,7 +556,7 @@ resolve_choices (nest *n)
   VEC_FOR_EACH (a, n->accesses)
     if ((*a)->array->kind == ARRAY_UNKNOWN && (*a)->node->op == IR_LOAD
         && resolve_choice (n, *a, &reads))
-      *access_part (*a) = CHOSEN_PART;
+      (*a)->node->alias_scope = CHOSEN_SCOPE;
   nest_refresh (n);
   return reads;
 }
@@ -614,5 +617,5 @@ guard_against_overlap (nest *n)
   obstacle problem = require_parts_apart (n, n->splitting);
   if (problem.reason)
     n->hopeless = problem;
-  nest_record (n, DAVIT_STEP_OVERLAP_GUARDS, n->stage, NULL);
+  nest_record (n, DAVIT_STEP_OVERLAP_GUARDS, n->version, NULL);
 }

@@ -7,36 +7,39 @@
 #include "pass/specialise.h"
 #include "scalar/opt.h"
 
-/* A peek that the frame has a hint for is that hint, about which the signature
-   knows more.  */
+/* A speculative load that the frame has a hint for is that hint, about which
+   the signature knows more.  */
 static void
 use_hints (nest *n)
 {
-  VEC_FOR_EACH (peek, n->peeks)
+  VEC_FOR_EACH (speculative, n->speculative_loads)
     {
-      ir_builder b = ir_after (n->fn, *peek);
-      ir_node *hint = (*peek)->flags & IR_HINTED ? specialised_slot (
-                          n->job, &b, (unsigned)(*peek)->imm, (*peek)->type)
-                                                 : NULL;
+      ir_builder b = ir_after (n->fn, *speculative);
+      ir_node *hint
+          = (*speculative)->flags & IR_HINTED
+                ? specialised_slot (n->job, &b, (unsigned)(*speculative)->imm,
+                                    (*speculative)->type)
+                : NULL;
       if (!hint)
         continue;
-      ir_replace (*peek, hint);
-      b = ir_before (n->fn, n->stage);
-      nest_require (n, ir_binary (&b, IR_EQ, *peek, hint),
+      ir_replace (*speculative, hint);
+      b = ir_before (n->fn, n->version);
+      nest_require (n, ir_binary (&b, IR_EQ, *speculative, hint),
                     DAVIT_REASON_SIGNATURE, b.location);
     }
 }
 
-/* What is assumed of a peek, as of an element of a constant table, is checked
-   ahead instead.  The value is then an invariant.  */
+/* What is assumed of a speculative load, as of an element of a constant table,
+   is checked ahead instead.  The value is then an invariant.  */
 static void
-check_assumed_peeks (nest *n)
+check_assumed_loads (nest *n)
 {
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   ir_nodes assumptions = { 0 };
   IR_FOR_EACH_NESTED (node, nest_body (n))
-    if (node->op == IR_ASSUME && ir_operand (node, 0)->op == IR_PEEK
-        && !ir_is_inside (ir_operand (node, 0), n->stage))
+    if (node->op == IR_ASSUME
+        && ir_operand (node, 0)->op == IR_SPECULATIVE_LOAD
+        && !ir_is_inside (ir_operand (node, 0), n->version))
       VEC_PUSH (n->arena, assumptions, node);
   VEC_FOR_EACH (each, assumptions)
     {
@@ -46,38 +49,38 @@ check_assumed_peeks (nest *n)
           &b, is_above, ir_binary (&b, IR_SLE, value, ir_operand (*each, 2)));
       nest_require (n, holds, DAVIT_REASON_SUBSCRIPT, (*each)->location);
       (*each)->operands.items[0] = ir_select (&b, holds, value, least);
-      ir_move_before (*each, n->stage);
+      ir_move_before (*each, n->version);
     }
 }
 
 ir_node *
-open_stage (nest *n, ir_node *loop)
+open_version (nest *n, ir_node *loop)
 {
   ir_function *fn = n->fn;
   ir_builder b = ir_before (fn, loop);
   ir_node *wrapper = ir_if (&b, ir_bool (&b, true));
   b = ir_at_end (fn, wrapper->blocks[0]);
-  n->stage = ir_if (&b, ir_bool (&b, true));
-  n->stage->flags = IR_VERSIONED;
+  n->version = ir_if (&b, ir_bool (&b, true));
+  n->version->flags = IR_VERSIONED;
   b = ir_at_end (fn, nest_body (n));
   ir_map map = { .arena = n->arena };
   ir_node *copy = ir_clone (&b, loop, &map);
   VEC_FOR_EACH (result, copy->results)
     {
       ir_node *unknown = ir_undef (fn, (*result)->type);
-      ir_merge (fn, wrapper, ir_merge (fn, n->stage, *result, unknown),
+      ir_merge (fn, wrapper, ir_merge (fn, n->version, *result, unknown),
                 unknown);
     }
 
   if (!n->unguarded)
-    n->peeks = opt_peek_invariants (fn, copy);
+    n->speculative_loads = opt_speculate_invariants (fn, copy);
   IR_FOR_EACH_NODE_SAFE (node, nest_body (n))
     if (node == copy)
       break;
     else
-      ir_move_before (node, n->stage);
+      ir_move_before (node, n->version);
   use_hints (n);
-  check_assumed_peeks (n);
+  check_assumed_loads (n);
 
   nest_prepare (n);
   return wrapper;
@@ -134,11 +137,12 @@ decline_early_if_wide (ir_function *fn, ir_node *condition)
   ir_emit (&b, IR_DECLINE, IR_VOID, 0, NULL)->imm = DAVIT_REASON_WIDE_INDEX;
 }
 
-/* After the stage, does as its slow path does if a vetted load has failed.  */
+/* After the version, does as its slow path does if a checked load has failed.
+ */
 static void
 recover_from_failure (nest *n, const ir_node *loop, bool can_decline)
 {
-  ir_builder b = ir_after (n->fn, n->stage);
+  ir_builder b = ir_after (n->fn, n->version);
   ir_node *branch = ir_if (&b, emit_has_failed (n, &b));
   b = ir_at_end (n->fn, branch->blocks[0]);
   ir_emit (&b, can_decline ? IR_DECLINE : IR_NOTE, IR_VOID, 0, NULL)->imm
@@ -153,16 +157,16 @@ recover_from_failure (nest *n, const ir_node *loop, bool can_decline)
 }
 
 void
-close_stage (nest *n, ir_node *wrapper, ir_node *loop)
+close_version (nest *n, ir_node *wrapper, ir_node *loop)
 {
   ir_function *fn = n->fn;
   bool can_decline
       = n->device->is_transactional || !may_follow_an_effect (wrapper);
   if (n->failure)
     recover_from_failure (n, loop, can_decline);
-  n->stage->operands.items[0] = nest_requirements (n);
-  n->stage->flags &= ~(unsigned)IR_VERSIONED;
-  ir_block *slow = n->stage->blocks[1];
+  n->version->operands.items[0] = nest_requirements (n);
+  n->version->flags &= ~(unsigned)IR_VERSIONED;
+  ir_block *slow = n->version->blocks[1];
   ir_builder b = ir_at_end (fn, slow);
   VEC_FOR_EACH (guard, n->guards)
     {

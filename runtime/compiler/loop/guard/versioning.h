@@ -8,10 +8,10 @@
 
 /* Starts a nest for a copy of LOOP.  All of it is inside the branch that it
    returns, so that it can be dropped at once.  */
-ir_node *open_stage (nest *, ir_node *loop);
+ir_node *open_version (nest *, ir_node *loop);
 
-/* Fills in the stage's slow path.  While nothing is written, the loops in the
-   object are that path.  */
-void close_stage (nest *, ir_node *wrapper, ir_node *loop);
+/* Fills in the version's slow path.  While nothing is written, the loops in
+   the object are that path.  */
+void close_version (nest *, ir_node *wrapper, ir_node *loop);
 
 #endif

@@ -98,7 +98,7 @@ guard_index (nest *n, ir_node *value, node_set *seen)
 {
   bool converts = ir_is_extension (value) || value->op == IR_TRUNC;
   if (!(converts || is_ring_op (value) || value->op == IR_PTRADD)
-      || !ir_is_inside (value, n->stage) || set_has (seen, value))
+      || !ir_is_inside (value, n->version) || set_has (seen, value))
     return;
   set_add (seen, value);
   VEC_FOR_EACH (operand, value->operands)
@@ -114,7 +114,7 @@ guard_fixed_terms (nest *n, const memory_access *a)
 {
   bounder bd = nest_bounder (n);
   POLY_FOR_EACH (term, a->offset)
-  if (!poly_term_varies (term, n->stage))
+  if (!poly_term_varies (term, n->version))
     bound_value (&bd, poly_from_term (&n->algebra, term));
   nest_require (n, bd.valid, DAVIT_REASON_SUBSCRIPT, a->node->location);
 }
@@ -135,7 +135,7 @@ guard_against_wrapping (nest *n)
   VEC_FOR_EACH (a, n->accesses)
     if ((*a)->offset && (*a)->array->written)
       guard_fixed_terms (n, *a);
-  nest_record (n, DAVIT_STEP_WRAP_GUARDS, n->stage, NULL);
+  nest_record (n, DAVIT_STEP_WRAP_GUARDS, n->version, NULL);
 }
 
 static bool
@@ -186,7 +186,7 @@ narrow_counter (nest *n, const ir_node *loop)
 static const domain *
 loop_domain (nest *n, const ir_node *access)
 {
-  while (ir_parent (access) != n->stage && ir_parent (access)->op == IR_IF)
+  while (ir_parent (access) != n->version && ir_parent (access)->op == IR_IF)
     access = ir_parent (access);
   return domain_of (&n->algebra, access->block);
 }
@@ -249,5 +249,5 @@ guard_narrow_indices (nest *n)
   n->gains.index_bits = opt_index_bits (nest_body (n));
   if (n->gains.index_bits > 32 && all_fit && narrow_addresses (n))
     n->gains.index_bits = 32;
-  nest_record (n, DAVIT_STEP_NARROW_GUARDS, n->stage, NULL);
+  nest_record (n, DAVIT_STEP_NARROW_GUARDS, n->version, NULL);
 }

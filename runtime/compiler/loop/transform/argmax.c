@@ -130,7 +130,7 @@ carry_lookup (nest *n, ir_node *loop, unsigned number)
 }
 
 void
-carry_chosen_keys (nest *n)
+make_argmax (nest *n)
 {
   IR_FOR_EACH_NESTED (loop, nest_body (n))
     for (unsigned i = 0; is_counted (loop) && i < loop->results.count; i++)

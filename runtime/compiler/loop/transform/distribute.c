@@ -141,7 +141,7 @@ tie_dependences (body *bd)
         statement *from = statement_of (bd, source->node);
         statement *to = statement_of (bd, (*sink)->node);
         if (from && to && to <= from && !is_tied_and_serial (to, from)
-            && may_meet (n, source, *sink, carried_by (bd->loop)))
+            && may_depend (n, source, *sink, carried_by (bd->loop)))
           tie (to, from, true);
       }
 }
@@ -170,7 +170,7 @@ examine (nest *n, ir_node *loop)
     if (s->node->op == IR_LOCAL)
       tie (s, &bd.statements.items[bd.statements.count - 1], false);
   tie_carried_values (&bd);
-  if (!is_independent (judge (n, loop)))
+  if (!is_independent (loop_dependences (n, loop)))
     tie_dependences (&bd);
   return bd;
 }
@@ -191,10 +191,10 @@ lasting_store (const body *bd, const ir_node *value, const statement *cut)
       VEC_FOR_EACH (a, n->accesses)
         lasts = lasts
                 && !((*a)->writes && ir_is_inside ((*a)->node, bd->loop)
-                     && may_meet (n, store, *a,
-                                  *a == store
-                                      ? carried_by (bd->loop)
-                                      : (meeting){ .within = bd->loop }));
+                     && may_depend (n, store, *a,
+                                    *a == store ? carried_by (bd->loop)
+                                                : (dependence_query){
+                                                    .within = bd->loop }));
       if (lasts)
         return s->node;
     }
@@ -286,7 +286,7 @@ load_again (ir_function *fn, ir_node *store)
   ir_builder b = ir_before (fn, store);
   ir_node *load = ir_load (&b, ir_access_type (store), ir_operand (store, 0));
   load->name = store->name;
-  load->extent = store->extent;
+  load->alias_scope = store->alias_scope;
   ir_replace (ir_operand (store, 1), load);
 }
 
@@ -418,15 +418,15 @@ is_clean_throughout (const body *bd, const statement *cut)
 {
   nest *n = bd->nest;
   const ir_node *outer = ir_parent (bd->loop);
-  while (outer != n->stage && !ir_is_loop (outer))
+  while (outer != n->version && !ir_is_loop (outer))
     outer = ir_parent (outer);
   VEC_FOR_EACH (source, n->accesses)
     VEC_FOR_EACH (sink, n->accesses)
       {
         const statement *from = statement_of (bd, (*source)->node),
                         *to = statement_of (bd, (*sink)->node);
-        if (outer != n->stage && from && to && from >= cut && to < cut
-            && may_meet (n, *source, *sink, carried_by (outer)))
+        if (outer != n->version && from && to && from >= cut && to < cut
+            && may_depend (n, *source, *sink, carried_by (outer)))
           return false;
       }
   return true;
@@ -440,7 +440,7 @@ cut_for_parallelism (const body *bd)
                   *end = all + bd->statements.count;
   const ir_node *outer = ir_parent (bd->loop);
   bool is_nested = (outer->flags & IR_STRIPS ? ir_parent (outer) : outer)
-                   != bd->nest->stage;
+                   != bd->nest->version;
   bool reduces = bd->loop->results.count
                  && !carried_obstacle (bd->nest, bd->loop).reason;
   for (const statement *first = all, *last; first < end; first = last)
@@ -551,7 +551,7 @@ hides_wavefront (nest *n, const ir_node *loop)
   for (const ir_node *each = rows; each; each = each == rows ? loop : NULL)
     if (most_trips (n, each) <= SHORTEST_SIDE
         || most_trips (n, each) > INT32_MAX
-        || !judge (n, each)->obstacle.reason)
+        || !loop_dependences (n, each)->obstacle.reason)
       return false;
   return find_skew (n, rows, loop) >= 0;
 }

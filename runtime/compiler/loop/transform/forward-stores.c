@@ -63,7 +63,7 @@ carry (nest *n, ir_node *loop, ir_node *first, const memory_access *store,
                  ir_binary (&b, IR_PTRADD, store->base,
                             poly_emit (&b, store->offset, &at_first)));
   stored->name = store->node->name;
-  stored->extent = *access_part (store);
+  stored->alias_scope = store->node->alias_scope;
 
   unsigned index = ir_add_carried (
       n->fn, loop,
@@ -81,7 +81,7 @@ static bool
 suits_wavefront (nest *n, const ir_node *loop)
 {
   const ir_node *rows = ir_parent (loop);
-  return rows->op == IR_FOR && judge (n, rows)->obstacle.reason
+  return rows->op == IR_FOR && loop_dependences (n, rows)->obstacle.reason
          && perfect_inner (n, rows) == loop
          && !ir_is_inside (ir_lower (loop), rows)
          && !ir_is_inside (ir_upper (loop), rows)
@@ -101,7 +101,7 @@ forward_in (nest *n, ir_node *loop)
         continue;
       /* Floats are never scanned, and a nest of one such loop is dropped.  */
       if (ir_is_float (ir_access_type ((*store)->node))
-          && ir_parent (loop) == n->stage)
+          && ir_parent (loop) == n->version)
         continue;
       access_list loads = find_followers (n, loop, *store);
       if (!loads.count || suits_wavefront (n, loop))

@@ -148,7 +148,7 @@ streams_in_parallel (nest *n, const ir_node *loop)
   VEC_FOR_EACH (a, n->accesses)
     if (ir_is_inside ((*a)->node, loop) && !stride_in (n, *a, loop))
       return false;
-  return is_independent (judge (n, loop))
+  return is_independent (loop_dependences (n, loop))
          && !carried_obstacle (n, loop).reason;
 }
 
@@ -182,7 +182,7 @@ fuse (nest *n, ir_node *first, ir_node *second)
   append_body (n->fn, fused, first);
   append_body (n->fn, fused, second);
   nest_refresh (n);
-  if (!is_independent (judge (n, fused)))
+  if (!is_independent (loop_dependences (n, fused)))
     {
       ir_remove (fused);
       nest_refresh (n);
@@ -220,7 +220,7 @@ fuse_loops (nest *n)
   while (fuse_once (n, nest_body (n)))
     {
       nest_tidy (n);
-      if (forget_repeated_accesses (n))
+      if (forget_redundant_accesses (n))
         nest_tidy (n);
     }
 }

@@ -44,7 +44,7 @@ usual_magnitude (nest *n, ir_node *integer)
         const ir_node *atom = term->atoms[i];
         value_range range = range_of (n->algebra.ranges, atom);
         double most = fmax (-(double)range.lower, (double)range.upper);
-        product *= ir_counted_loop (atom) || !ir_is_inside (atom, n->stage)
+        product *= ir_counted_loop (atom) || !ir_is_inside (atom, n->version)
                        ? fmin (most, usual_size)
                        : most;
       }
@@ -266,7 +266,7 @@ match_sum (nest *n, sum *s)
         s->exponent = term.exponent;
         VEC_PUSH (n->arena, s->additions, node);
       }
-  return !ir_is_inside (*ir_initial (s->loop, s->index), n->stage);
+  return !ir_is_inside (*ir_initial (s->loop, s->index), n->version);
 }
 
 /* The sum must start whole too, and not at −0, which would stay.  */
@@ -361,7 +361,7 @@ rewrite_one_sum (nest *n)
 }
 
 void
-sum_whole_numbers (nest *n)
+make_integer_sums (nest *n)
 {
   while (rewrite_one_sum (n))
     nest_tidy (n);

@@ -41,8 +41,9 @@ sink_into (nest *n, ir_node *inner)
 static bool
 has_crossing_dependence (nest *n, const ir_node *outer, const ir_node *inner)
 {
-  meeting crossing = { outer, .distances = { { outer, 1, UNLIMITED },
-                                             { inner, -UNLIMITED, -1 } } };
+  dependence_query crossing
+      = { outer, .distances
+                 = { { outer, 1, UNLIMITED }, { inner, -UNLIMITED, -1 } } };
   return find_dependence (n, NULL, crossing);
 }
 
@@ -128,11 +129,12 @@ streams (nest *n, const ir_node *outer, const ir_node *serial,
         && !steps_by (n, *a, serial, 0, CACHE_LINE))
       {
         bool reused = false;
-        for (ir_node *up = ir_parent (outer); up != n->stage;
+        for (ir_node *up = ir_parent (outer); up != n->version;
              up = ir_parent (up))
-          reused
-              |= ir_is_loop (up) && !(*a)->writes && stands_still (n, *a, up)
-                 && (is_independent (judge (n, up)) || perfect_inner (n, up));
+          reused |= ir_is_loop (up) && !(*a)->writes
+                    && stands_still (n, *a, up)
+                    && (is_independent (loop_dependences (n, up))
+                        || perfect_inner (n, up));
         if (!reused)
           return true;
       }
@@ -152,7 +154,7 @@ last_of_band (nest *n, const ir_node *loop)
 static bool
 sums_in_place (nest *n, const ir_node *loop)
 {
-  VEC_FOR_EACH (copy, judge (n, loop)->histograms)
+  VEC_FOR_EACH (copy, loop_dependences (n, loop)->histograms)
     {
       access_list accesses = accesses_in (n, loop, copy->base);
       VEC_FOR_EACH (a, accesses)
@@ -169,12 +171,13 @@ should_swap (nest *n, const ir_node *outer, const ir_node *inner)
       || ir_is_inside (ir_upper (inner), outer))
     return false;
   bool is_innermost = !loops_in (n->arena, ir_body (inner)).count;
-  bool outer_is_parallel = is_independent (judge (n, outer));
+  bool outer_is_parallel = is_independent (loop_dependences (n, outer));
   if (!outer_is_parallel
-      && (judge (n, outer)->obstacle.reason || sums_in_place (n, outer))
+      && (loop_dependences (n, outer)->obstacle.reason
+          || sums_in_place (n, outer))
       && is_parallel_throughout (n, outer, inner))
     return !is_innermost || !streams (n, outer, outer, inner);
-  if (outer_is_parallel && !is_independent (judge (n, inner)))
+  if (outer_is_parallel && !is_independent (loop_dependences (n, inner)))
     return is_innermost && streams (n, outer, inner, outer);
 
   const ir_node *last = last_of_band (n, inner);

@@ -25,7 +25,7 @@ goes_through_phases (nest *n, const ir_node *loop)
       || node_count (loop) > LARGEST_PHASE)
     return false;
   ir_nodes inner = loops_in (n->arena, ir_body (loop));
-  return inner.count == 1 && judge (n, loop)->obstacle.reason
+  return inner.count == 1 && loop_dependences (n, loop)->obstacle.reason
          && is_freely_parallel (n, inner.items[0]);
 }
 

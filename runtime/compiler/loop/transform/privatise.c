@@ -53,7 +53,7 @@ static ir_node *
 keeps_to (nest *n, const memory_access *a, fill_list runs)
 {
   algebra *al = &n->algebra;
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   ir_node *any = ir_bool (&b, false);
   VEC_FOR_EACH (run, runs)
     {
@@ -74,7 +74,7 @@ keeps_to (nest *n, const memory_access *a, fill_list runs)
 static void
 check_reads (nest *n, scratch *s, const ir_block *block, fill_list filled)
 {
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   IR_FOR_EACH_NODE (node, block)
     {
       if (ir_is_const (s->holds, 0))
@@ -95,7 +95,7 @@ check_reads (nest *n, scratch *s, const ir_block *block, fill_list filled)
 static ir_node *
 check_extent (nest *n, scratch *s)
 {
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   fill_list last = fills_of_block (n, ir_body (s->home), s->base);
   for (const ir_node *up = s->home; up != ir_parent (s->loop);
        up = ir_parent (up))
@@ -224,13 +224,13 @@ copy_out (nest *n, const scratch *s, ir_node *own, const poly *size)
       poly_emit (&b, poly_divide (&n->algebra, size, ir_bytes (type)), NULL),
       1);
   each->flags = IR_RARE;
-  each->extent = 1; /* It is not to be unrolled.  */
+  each->unroll_limit = 1; /* It is not to be unrolled.  */
   b = ir_at_end (n->fn, ir_body (each));
   ir_node *store = copy_element (&b, type, real, own, ir_counter (each));
-  store->extent = *access_part (s->accesses.items[0]);
+  store->alias_scope = s->accesses.items[0]->node->alias_scope;
   VEC_FOR_EACH (a, s->accesses)
-    if (*access_part (*a) != store->extent)
-      store->extent = 0;
+    if ((*a)->node->alias_scope != store->alias_scope)
+      store->alias_scope = 0;
 }
 
 static void
@@ -252,7 +252,7 @@ use_own_copy (nest *n, const scratch *s)
       b = ir_before (n->fn, (*a)->node);
       (*a)->node->operands.items[0]
           = ir_binary (&b, IR_PTRADD, own, poly_emit (&b, offset, NULL));
-      *access_part (*a) = 0;
+      (*a)->node->alias_scope = 0;
       if (!poly_divide (al, offset, (*a)->bytes))
         (*a)->node->flags |= IR_UNALIGNED;
     }
@@ -263,7 +263,7 @@ use_own_copy (nest *n, const scratch *s)
 static bool
 free_of_scratch (nest *n, ir_node *loop)
 {
-  if (judge (n, loop)->obstacle.reason != DAVIT_REASON_DEPENDENCE
+  if (loop_dependences (n, loop)->obstacle.reason != DAVIT_REASON_DEPENDENCE
       || carried_obstacle (n, loop).reason)
     return false;
   VEC (scratch) found = { 0 };

@@ -53,7 +53,7 @@ row_length (nest *n, const array *arr, const ir_node *steps)
             = up->op == IR_FOR ? poly_divide (
                   &n->algebra, stride_in (n, *a, up), (*a)->bytes)
                                : NULL;
-        if (length && !poly_varies (length, n->stage)
+        if (length && !poly_varies (length, n->version)
             && poly_range (&n->algebra, length).lower > SHORTEST_ROW)
           return length;
       }
@@ -88,7 +88,7 @@ try_loop (nest *n, ir_node *loop, const ir_node *steps)
   algebra *al = &n->algebra;
   if (!is_counted (loop) || loop->results.count || loop->flags & IR_INDEPENDENT
       || loops_in (n->arena, ir_body (loop)).count || !trip_count (al, loop)
-      || poly_varies (trip_count (al, loop), n->stage))
+      || poly_varies (trip_count (al, loop), n->version))
     return false;
   VEC_FOR_EACH (a, n->accesses)
     if ((*a)->writes && (*a)->array->kind == ARRAY_PLAIN

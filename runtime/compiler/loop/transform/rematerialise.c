@@ -16,17 +16,17 @@
 
 enum
 {
-  LONGEST_MEMORY = 16,
+  LONGEST_DELAY = 16,
   /* What computing one value again may cost.  */
   MAX_CYCLES = 16
 };
 
 /* A carried value.  */
-typedef struct memory
+typedef struct delay
 {
   node_set slice; /* Of its next value, short of the loop's arguments.  */
   unsigned span;  /* The earlier iterations that it depends on; 0 if all.  */
-} memory;
+} delay;
 
 static bool
 can_recompute (nest *n, const ir_node *loop, const node_set *slice)
@@ -46,7 +46,7 @@ can_recompute (nest *n, const ir_node *loop, const node_set *slice)
 
 /* The span of value INDEX, as far as those of ALL are known.  */
 static unsigned
-find_span (nest *n, const ir_node *loop, const memory *all, unsigned index)
+find_span (nest *n, const ir_node *loop, const delay *all, unsigned index)
 {
   node_set uses = { .arena = n->arena };
   add_slice (&uses, *ir_next (loop, index), loop);
@@ -58,19 +58,19 @@ find_span (nest *n, const ir_node *loop, const memory *all, unsigned index)
           return 0;
         longest = all[i].span > longest ? all[i].span : longest;
       }
-  return longest < LONGEST_MEMORY && can_recompute (n, loop, &all[index].slice)
+  return longest < LONGEST_DELAY && can_recompute (n, loop, &all[index].slice)
              ? longest + 1
              : 0;
 }
 
-static memory *
-find_memories (nest *n, const ir_node *loop)
+static delay *
+find_delays (nest *n, const ir_node *loop)
 {
   unsigned count = loop->results.count;
-  memory *all = ARENA_ARRAY (n->arena, memory, count);
+  delay *all = ARENA_ARRAY (n->arena, delay, count);
   for (unsigned i = 0; i < count; i++)
     {
-      all[i] = (memory){ .slice.arena = n->arena };
+      all[i] = (delay){ .slice.arena = n->arena };
       VEC_FOR_EACH (arg, ir_body (loop)->args)
         set_add (&all[i].slice, *arg);
       add_slice (&all[i].slice, *ir_next (loop, i), loop);
@@ -88,7 +88,7 @@ find_memories (nest *n, const ir_node *loop)
 /* The longest span of the values that order the iterations; 0 if there are
    none, or if one of them would stay.  */
 static unsigned
-span_needed (nest *n, const ir_node *loop, const memory *all)
+span_needed (nest *n, const ir_node *loop, const delay *all)
 {
   carry_list carried = classify_carried (n->fn, loop);
   unsigned longest = 0;
@@ -105,7 +105,7 @@ span_needed (nest *n, const ir_node *loop, const memory *all)
 /* Runs the last SPAN iterations again at the top of the body, for just the
    values that forget within that many.  Returns what those then are.  */
 static ir_node **
-replay (nest *n, const ir_node *loop, const memory *all, unsigned span)
+replay (nest *n, const ir_node *loop, const delay *all, unsigned span)
 {
   ir_builder b = ir_before (n->fn, ir_body (loop)->first);
   unsigned count = loop->results.count;
@@ -131,7 +131,7 @@ replay (nest *n, const ir_node *loop, const memory *all, unsigned span)
 }
 
 static void
-forget (nest *n, ir_node *loop, const memory *all, unsigned span)
+forget (nest *n, ir_node *loop, const delay *all, unsigned span)
 {
   peel_iterations (n->fn, loop, span);
   ir_node **state = replay (n, loop, all, span);
@@ -145,18 +145,18 @@ recompute_in (nest *n, ir_node *loop)
 {
   if (!is_counted (loop) || !carried_obstacle (n, loop).reason
       || range_of (n->algebra.ranges, ir_lower (loop)).upper
-             > INT64_MAX - LONGEST_MEMORY)
+             > INT64_MAX - LONGEST_DELAY)
     return false;
-  const memory *all = find_memories (n, loop);
+  const delay *all = find_delays (n, loop);
   unsigned span = span_needed (n, loop, all);
-  if (!span || judge (n, loop)->obstacle.reason)
+  if (!span || loop_dependences (n, loop)->obstacle.reason)
     return false;
   forget (n, loop, all, span);
   return true;
 }
 
 void
-recompute_memories (nest *n)
+rematerialise_delays (nest *n)
 {
   IR_FOR_EACH_NESTED (loop, nest_body (n))
     if (loop->op == IR_FOR && recompute_in (n, loop))

@@ -21,7 +21,7 @@ typedef struct element
 {
   access_list accesses;
   bool always_reached, written, always_written;
-  bool can_peek; /* It can be read ahead of the nest instead.  */
+  bool can_speculate; /* It can be read ahead of the nest instead.  */
   /* An access to it that runs whenever the loop's body does, or null.  */
   const memory_access *witness;
 } element;
@@ -39,7 +39,7 @@ lies_within_object (const memory_access *a)
   int64_t offset;
   return a->base->op == IR_INPUT && a->base->flags & IR_OBJECT
          && poly_is_constant (a->offset, &offset) && offset >= 0
-         && (uint64_t)offset + a->bytes <= a->base->extent;
+         && (uint64_t)offset + a->bytes <= a->base->object_bytes;
 }
 
 /* An access to A's element on the way to LOOP, or null.  */
@@ -80,12 +80,12 @@ element_of (nest *n, const ir_node *loop, const memory_access *first)
         e.written |= (*a)->writes;
         e.always_written |= always && (*a)->writes;
       }
-  e.can_peek = !e.always_reached && e.written && !n->unguarded
-               && ir_parent (loop) == n->stage
-               && first->array->kind == ARRAY_PLAIN
-               && !poly_varies (first->offset, n->stage)
-               && accesses_in (n, loop, first->base).count
-                      == first->array->accesses.count;
+  e.can_speculate = !e.always_reached && e.written && !n->unguarded
+                    && ir_parent (loop) == n->version
+                    && first->array->kind == ARRAY_PLAIN
+                    && !poly_varies (first->offset, n->version)
+                    && accesses_in (n, loop, first->base).count
+                           == first->array->accesses.count;
   return e;
 }
 
@@ -101,9 +101,9 @@ is_left_alone (nest *n, const ir_node *loop, const element *e)
         && may_share_memory (n, held, *other)
         && !(held->base == (*other)->base && (*other)->offset
              && in_different_fields (held, *other))
-        && (!e->witness || n->verdicts_final
+        && (!e->witness || n->dependences_fixed
             || may_coincide (n, e->witness, *other,
-                             (meeting){ .within = loop })))
+                             (dependence_query){ .within = loop })))
       return false;
   return true;
 }
@@ -117,7 +117,7 @@ emit_element_access (ir_builder *b, const memory_access *model, ir_node *value)
                         : ir_load (b, ir_access_type (model->node), address);
   node->name = model->node->name;
   node->location = model->node->location;
-  node->extent = *access_part (model);
+  node->alias_scope = model->node->alias_scope;
   return node;
 }
 
@@ -131,13 +131,13 @@ load_element (ir_builder *b, const memory_access *model, ir_node *runs)
 }
 
 static ir_node *
-peek_element (nest *n, const memory_access *model)
+speculate_element (nest *n, const memory_access *model)
 {
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   ir_node *address = ir_binary (&b, IR_PTRADD, model->base,
                                 poly_emit (&b, model->offset, NULL));
-  return IR_EMIT (&b, IR_PEEK, ir_access_type (model->node), address,
-                  ir_bool (&b, false));
+  return IR_EMIT (&b, IR_SPECULATIVE_LOAD, ir_access_type (model->node),
+                  address, ir_bool (&b, false));
 }
 
 static ir_node *
@@ -160,8 +160,8 @@ promote (nest *n, ir_node *loop, const element *e)
   ir_node *runs = loop->op == IR_FOR ? ir_binary (&b, IR_SLT, ir_lower (loop),
                                                   ir_upper (loop))
                                      : ir_bool (&b, true);
-  ir_node *initial
-      = e->can_peek ? peek_element (n, model) : load_element (&b, model, runs);
+  ir_node *initial = e->can_speculate ? speculate_element (n, model)
+                                      : load_element (&b, model, runs);
   ir_node *cell = ir_spill (&b, initial);
   VEC_FOR_EACH (a, e->accesses)
     (*a)->node->operands.items[0] = cell;
@@ -192,7 +192,7 @@ promote_in (nest *n, ir_node *loop, bool only_indices)
         /* A long double has bytes that cannot be compared.  */
         bool can_store = !e.written || e.always_written
                          || ir_access_type ((*a)->node) != IR_FLONG;
-        if (e.accesses.items[0] == *a && (e.always_reached || e.can_peek)
+        if (e.accesses.items[0] == *a && (e.always_reached || e.can_speculate)
             && can_store && (is_index || !only_indices)
             && is_left_alone (n, loop, &e))
           VEC_PUSH (n->arena, chosen, e);
@@ -234,7 +234,7 @@ carry_cells (nest *n)
 }
 
 bool
-promote_in_loop (nest *n, ir_node *loop)
+replace_by_scalars_in (nest *n, ir_node *loop)
 {
   if (!jit_enabled (n->job, DAVIT_STEP_SCALAR_REPLACE)
       || !promote_in (n, loop, false))
@@ -252,7 +252,7 @@ promote_all (nest *n, bool only_indices)
 }
 
 void
-promote_to_registers (nest *n)
+replace_by_scalars (nest *n)
 {
   promote_all (n, false);
 }
@@ -260,7 +260,7 @@ promote_to_registers (nest *n)
 void
 hoist_index_loads (nest *n)
 {
-  if (holds_op (n->stage, IR_WHILE))
+  if (holds_op (n->version, IR_WHILE))
     promote_all (n, true);
 }
 
@@ -274,15 +274,15 @@ are_guarded_apart (const void *context, const ir_node *first,
 }
 
 bool
-forget_repeated_accesses (nest *n)
+forget_redundant_accesses (nest *n)
 {
   return opt_drop_repeated_accesses (n->fn, nest_body (n), are_guarded_apart,
                                      n);
 }
 
 void
-drop_repeated_accesses (nest *n)
+drop_redundant_accesses (nest *n)
 {
-  if (forget_repeated_accesses (n))
-    nest_record (n, DAVIT_STEP_REDUNDANT_ACCESSES, n->stage, NULL);
+  if (forget_redundant_accesses (n))
+    nest_record (n, DAVIT_STEP_REDUNDANT_ACCESSES, n->version, NULL);
 }

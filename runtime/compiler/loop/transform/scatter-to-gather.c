@@ -39,7 +39,7 @@ find_sign (nest *n, const ir_node *outer, const ir_node *inner)
   const poly *k
       = poly_add (al, poly_atom (al, ir_counter (outer)),
                   poly_scale (al, poly_atom (al, ir_counter (inner)), sign));
-  meeting apart = { outer, .gap = { k, k, 1 } };
+  dependence_query apart = { outer, .gap = { k, k, 1 } };
   return find_dependence (n, NULL, apart) ? 0 : sign;
 }
 
@@ -103,7 +103,7 @@ gather_once (nest *n)
           || loops_in (n->arena, ir_body (inner)).count
           || most_trips (n, outer) <= FEWEST_ROWS
           || !has_short_bounds (n, outer) || !has_short_bounds (n, inner)
-          || is_independent (judge (n, outer)))
+          || is_independent (loop_dependences (n, outer)))
         continue;
       int sign = find_sign (n, outer, inner);
       if (sign)

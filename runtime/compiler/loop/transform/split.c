@@ -7,7 +7,7 @@
 
    Such an iteration writes what all the others read: a pivot's row, or the
    row and column of the vertex that paths go through.  The order stays, and
-   the parts are judged afresh, so a wrong guess costs only time.  */
+   the parts are analysed afresh, so a wrong guess costs only time.  */
 
 #include "analysis/slice.h"
 #include "loop/analysis/delinearise.h"
@@ -60,7 +60,7 @@ separates (nest *n, const ir_node *loop, const poly *at)
   algebra *al = &n->algebra;
   const poly *to_go
       = poly_subtract (al, at, poly_atom (al, ir_counter (loop)));
-  meeting before = carried_by (loop), after = before;
+  dependence_query before = carried_by (loop), after = before;
   before.gap.first = after.gap.second = poly_constant (al, 0);
   before.gap.second = after.gap.first = to_go;
   before.gap.least = after.gap.least = 1;
@@ -82,7 +82,7 @@ static const poly *
 pivot_for (nest *n, const ir_node *loop, const memory_access *store)
 {
   array *arr = store->array;
-  find_subscripts (n, arr);
+  delinearise (n, arr);
   VEC_FOR_EACH (load, arr->accesses)
     for (unsigned d = 0; d < arr->dimensions + (store->row != NULL); d++)
       {
@@ -91,7 +91,9 @@ pivot_for (nest *n, const ir_node *loop, const memory_access *store)
                   ? crossing (&n->algebra, loop, subscript (store, d),
                               subscript (*load, d))
                   : NULL;
-        if (at && may_meet (n, store, *load, (meeting){ .within = loop }))
+        if (at
+            && may_depend (n, store, *load,
+                           (dependence_query){ .within = loop }))
           return separates (n, loop, at) ? at : NULL;
       }
   return NULL;
@@ -104,7 +106,7 @@ find_pivot (nest *n, const ir_node *loop)
   IR_FOR_EACH_NESTED (node, ir_body (loop))
     size++;
   if (size > MAX_NODES || !is_counted (loop)
-      || !judge (n, loop)->obstacle.reason
+      || !loop_dependences (n, loop)->obstacle.reason
       || carried_obstacle (n, loop).reason)
     return NULL;
   VEC_FOR_EACH (a, n->accesses)

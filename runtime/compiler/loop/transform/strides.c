@@ -122,7 +122,6 @@ step_by_remainders (nest *n)
     if (step_over_idle (n, loop))
       {
         algebra_reset (&n->algebra, n->fn);
-        nest_record (n, DAVIT_STEP_STRIDES, loop,
-                     "idle iterations stepped over");
+        nest_record (n, DAVIT_STEP_STRIDES, loop, "a larger step");
       }
 }

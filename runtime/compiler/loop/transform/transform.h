@@ -11,22 +11,22 @@
 #include "loop/analysis/perfect.h"
 
 /* Makes integer sums of those of doubles that never round.  */
-void sum_whole_numbers (nest *);
+void make_integer_sums (nest *);
 
 /* Drops the loads and stores that only a possible overlap had kept.  */
-void drop_repeated_accesses (nest *);
+void drop_redundant_accesses (nest *);
 
 /* The same, for another step's use.  Returns whether it found any.  */
-bool forget_repeated_accesses (nest *);
+bool forget_redundant_accesses (nest *);
 
 /* Computes afresh what a loop only remembers of its last few iterations.  */
-void recompute_memories (nest *);
+void rematerialise_delays (nest *);
 
 /* Makes a loop carry the element that it would load just after storing it. */
 void forward_stores (nest *);
 
 /* Makes `if (a[i] > a[best]) best = i' carry the element with its index.  */
-void carry_chosen_keys (nest *);
+void make_argmax (nest *);
 
 /* Makes a `local' of each array that orders a loop only because every
    iteration fills it anew.  */
@@ -74,10 +74,10 @@ void interchange_loops (nest *);
 
 /* Keeps in a value what a loop would load from, or store to, one address in
    every iteration.  */
-void promote_to_registers (nest *);
+void replace_by_scalars (nest *);
 
 /* The same in LOOP alone.  Returns whether it found any.  */
-bool promote_in_loop (nest *, ir_node *loop);
+bool replace_by_scalars_in (nest *, ir_node *loop);
 
 /* The same for the integers and pointers that are only loaded, such as the end
    of a sparse row.  It asks nothing about subscripts, so it may go ahead of

@@ -57,7 +57,8 @@ static ir_node *
 triangle_in (nest *n, const ir_node *outer)
 {
   if (!is_counted (outer) || outer->results.count
-      || judge (n, outer)->obstacle.reason != DAVIT_REASON_DEPENDENCE
+      || loop_dependences (n, outer)->obstacle.reason
+             != DAVIT_REASON_DEPENDENCE
       || poly_range (&n->algebra, trip_count (&n->algebra, outer)).upper
              < (ir_int)2 * BLOCK)
     return NULL;
@@ -84,7 +85,7 @@ can_go_first (nest *n, const ir_node *outer, ir_node *inner, node_set *ahead)
     VEC_FOR_EACH (operand, node->operands)
       if (!ir_is_inside (*operand, inner))
         add_slice (ahead, *operand, outer);
-  meeting at_once = { outer, .distances = { { outer, 0, 0 } } };
+  dependence_query at_once = { outer, .distances = { { outer, 0, 0 } } };
   for (const ir_node *node = inner->prev; node; node = node->prev)
     if (set_has (ahead, node) ? !(ir_traits (node) & IR_PURE)
                               : may_not_return (node))
@@ -94,7 +95,7 @@ can_go_first (nest *n, const ir_node *outer, ir_node *inner, node_set *ahead)
       if ((*store)->position < (*load)->position
           && ir_is_inside ((*store)->node, outer)
           && ir_is_inside ((*load)->node, inner)
-          && may_meet (n, *store, *load, at_once))
+          && may_depend (n, *store, *load, at_once))
         return false;
   return true;
 }
@@ -196,7 +197,8 @@ block_in (nest *n, const ir_block *block)
     if (thread_obstacle (n, *loop).reason)
       {
         ir_node *inner = triangle_in (n, *loop);
-        if (inner && follows_update (inner) && promote_in_loop (n, inner))
+        if (inner && follows_update (inner)
+            && replace_by_scalars_in (n, inner))
           inner = triangle_in (n, *loop);
         if (!inner)
           {

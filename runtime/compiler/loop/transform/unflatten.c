@@ -62,7 +62,7 @@ add_factors (const nest *n, product *p, ir_node *value)
   if (converts && ir_bits (ir_operand (value, 0)->type) >= 32
       && ir_bits (value->type) >= 32)
     return add_factors (n, p, ir_operand (value, 0));
-  if (p->count == MAX_FACTORS || ir_is_inside (value, n->stage))
+  if (p->count == MAX_FACTORS || ir_is_inside (value, n->version))
     return false;
   p->factors[p->count++] = value;
   return true;
@@ -109,7 +109,7 @@ emit_product (ir_builder *b, const product *p)
 static void
 require_exact (nest *n, const product *p, const ir_node *loop)
 {
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   ir_node *total = ir_i64 (&b, p->constant);
   ir_node *fine = ir_bool (&b, p->constant <= p->most);
   for (unsigned i = 0; i < p->count; i++)
@@ -336,7 +336,7 @@ make_groups (nest *n, ir_node *loop, int64_t size)
   b = ir_at_end (n->fn, ir_body (g.outer));
   g.row_start = edit_exact (&b, IR_MUL, ir_counter (g.outer), g.width);
   g.inner = ir_for (&b, ir_i64 (&b, 0), g.width, 1);
-  g.inner->extent = (uint64_t)size;
+  g.inner->unroll_limit = (uint64_t)size;
   return g;
 }
 

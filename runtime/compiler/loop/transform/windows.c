@@ -29,12 +29,12 @@ normalise_windows_in (nest *n, const ir_block *block)
   bool changed = false;
   IR_FOR_EACH_NESTED (loop, block)
     if (loop->op == IR_FOR && loop->imm == 1
-        && ir_is_inside (ir_lower (loop), n->stage))
+        && ir_is_inside (ir_lower (loop), n->version))
       {
         const poly *trips = trip_count (&n->algebra, loop);
         value_range range = poly_range (&n->algebra, trips);
         if (range.lower < INT64_MIN || range.upper > INT64_MAX
-            || poly_varies (trips, n->stage))
+            || poly_varies (trips, n->version))
           continue;
         count_from_zero (n, loop, trips);
         algebra_reset (&n->algebra, n->fn);

@@ -35,14 +35,15 @@ describe_within_thread (nest *n, const loop_plan *plan, unsigned lanes)
     return (step_record){ DAVIT_STEP_WAVEFRONT, .detail = "a wavefront" };
   if (plan->time_tiles)
     return (step_record){ DAVIT_STEP_TIME_TILE, .detail = "tiles in time" };
-  if (plan->sifts)
-    return (step_record){ DAVIT_STEP_SKIP_SCAN, .detail = "sifted" };
+  if (plan->skip_scans)
+    return (step_record){ DAVIT_STEP_SKIP_SCAN,
+                          .detail = "idle iterations skipped" };
   if (lanes == 1)
     return (step_record){ 0 };
-  if (plan->vector.turn.last)
+  if (plan->vector.serial_part.last)
     return (step_record){ DAVIT_STEP_SERIAL_UPDATES,
                           .detail = arena_printf (
-                              memory, "%u lanes that update in turn", lanes) };
+                              memory, "%u lanes with serial updates", lanes) };
   if (plan->vector.scans.count)
     return (step_record){ DAVIT_STEP_SCANS,
                           .detail = arena_printf (memory, "a scan in %u lanes",
@@ -54,10 +55,10 @@ describe_within_thread (nest *n, const loop_plan *plan, unsigned lanes)
 static void
 note_gain (nest *n, const loop_plan *plan)
 {
-  unsigned lanes = plan->columns    ? plan->tile.lanes
-                   : plan->diagonal ? plan->wave.lanes
-                   : plan->sifts    ? SIFT_LANES
-                                    : plan->vector.lanes;
+  unsigned lanes = plan->columns      ? plan->tile.lanes
+                   : plan->diagonal   ? plan->wave.lanes
+                   : plan->skip_scans ? SKIP_SCAN_LANES
+                                      : plan->vector.lanes;
   n->gains.lanes = lanes > n->gains.lanes ? lanes : n->gains.lanes;
   n->gains.threads |= plan->threads || plan->striped;
   if (plan->threads || plan->striped)
@@ -85,7 +86,7 @@ choose_lean_version (nest *n, const ir_node *lean)
   ir_node *fits = emit_locals_fit (n, branch->blocks[1], LARGEST_FRAME);
   if (ir_is_const (fits, 1))
     return false;
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   branch->operands.items[0] = ir_not (&b, fits);
   return true;
 }
@@ -171,7 +172,7 @@ emit_shared_work (nest *n, ir_node *loop)
 static void
 apply_threads (nest *n, const loop_plan *plan, const carry_list *carried)
 {
-  histogram_list histograms = judge (n, plan->loop)->histograms;
+  histogram_list histograms = loop_dependences (n, plan->loop)->histograms;
   reserve_copies (n, plan->loop, &histograms);
   thread_plan sharing = { emit_shared_work (n, plan->loop), plan->vector.lanes,
                           is_uneven (n, plan->loop), histograms, *carried };
@@ -224,10 +225,10 @@ apply_plan (nest *n, loop_plan *plan)
   bool shares = plan->threads && !plan->time_tiles;
   bool splits = shares || plan->vector.lanes > 1;
   if (splits || plan->columns || plan->striped || plan->diagonal
-      || plan->time_tiles || plan->sifts)
+      || plan->time_tiles || plan->skip_scans)
     nest_refresh (n);
-  if (plan->sifts)
-    sift (n, plan->loop);
+  if (plan->skip_scans)
+    make_skip_scan (n, plan->loop);
   if (plan->diagonal)
     {
       run_as_wavefront (n, &plan->wave, plan->threads);
@@ -244,7 +245,8 @@ apply_plan (nest *n, loop_plan *plan)
   if (plan->striped)
     apply_stripes (n, plan);
   if (plan->time_tiles)
-    tile_time (n, plan->loop, &judge (n, plan->loop)->steps, plan->threads);
+    tile_time (n, plan->loop, &loop_dependences (n, plan->loop)->steps,
+               plan->threads);
   if (plan->in_pieces)
     run_in_pieces (n, plan);
   else if (shares)

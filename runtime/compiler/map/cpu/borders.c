@@ -52,7 +52,7 @@ is_plain (const splitter *s, const poly *p)
       ir_node *atom = term->atoms[i], *counts = ir_counted_loop (atom);
       if (ir_is_inside (atom, s->loop)
               ? !counts
-              : counts && ir_is_inside (atom, s->nest->stage))
+              : counts && ir_is_inside (atom, s->nest->version))
         return false;
     }
   return true;
@@ -371,7 +371,8 @@ split (nest *n, ir_node *loop)
 static bool
 is_candidate (nest *n, ir_node *loop)
 {
-  if (!is_independent (judge (n, loop)) || carried_obstacle (n, loop).reason
+  if (!is_independent (loop_dependences (n, loop))
+      || carried_obstacle (n, loop).reason
       || poly_range (&n->algebra, trip_count (&n->algebra, loop)).upper
              < SHORTEST_LOOP)
     return false;
@@ -417,5 +418,5 @@ split_borders (nest *n)
   /* What was conditional may now be kept in a register.  */
   if (split_in (n, nest_body (n))
       && jit_enabled (n->job, DAVIT_STEP_SCALAR_REPLACE))
-    promote_to_registers (n);
+    replace_by_scalars (n);
 }

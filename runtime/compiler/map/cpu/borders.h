@@ -7,7 +7,7 @@
 #include "loop/analysis/nest.h"
 
 /* Gives the first and last iterations of a parallel loop, where clamps and
-   edge tests act, loops of their own.  The verdicts must be final.  */
+   edge tests act, loops of their own.  The dependences must be fixed.  */
 void split_borders (nest *);
 
 #endif

@@ -27,7 +27,7 @@ enum
 
 /* The part number of the loads from a table that are left in the band.  None
    is of an element that the band has stored, so the stores can wait.  */
-#define NEIGHBOUR_PART (CHOSEN_PART - 1)
+#define NEIGHBOUR_SCOPE (CHOSEN_SCOPE - 1)
 
 /* The steps since the lane that makes a neighbour did so.  If that is not
    positive, the neighbour is still in memory as it was.  */
@@ -49,8 +49,9 @@ meets_only_at (nest *n, const diagonal *d, const memory_access *other,
                                  { d->columns, -UNLIMITED, columns - 1 },
                                  { d->columns, columns + 1, UNLIMITED } };
   for (unsigned i = 0; i < 4; i++)
-    if (may_meet (n, other, store,
-                  (meeting){ d->rows, .distances = { elsewhere[i] } }))
+    if (may_depend (
+            n, other, store,
+            (dependence_query){ d->rows, .distances = { elsewhere[i] } }))
       return false;
   return true;
 }
@@ -108,7 +109,7 @@ static bool
 add_table (nest *n, diagonal *d, const memory_access *store)
 {
   if (store->array->kind > ARRAY_ROWS || ir_parent (store->node) != d->columns
-      || store->bytes < 4 || !*access_part (store)
+      || store->bytes < 4 || !store->node->alias_scope
       || !walk_direction (n, store)
       || !meets_only_at (n, d, store, store, 0, 0))
     return false;
@@ -123,7 +124,8 @@ static bool
 suits_lanes (const ir_node *loop)
 {
   IR_FOR_EACH_NESTED (node, ir_body (loop))
-    if (node->op == IR_CALL || node->op == IR_LOCAL || node->op == IR_PEEK
+    if (node->op == IR_CALL || node->op == IR_LOCAL
+        || node->op == IR_SPECULATIVE_LOAD
         || node->flags & (IR_ERRNO | IR_RAISES)
         || !has_vector_form (node->type)
         || (node->operands.count
@@ -207,7 +209,7 @@ load_element (nest *n, ir_builder *b, const diagonal *d, const ir_node *store,
   ir_node *load = ir_load (b, ir_access_type (store),
                            ir_mapped (&map, ir_operand (store, 0)));
   load->name = store->name;
-  load->extent = NEIGHBOUR_PART;
+  load->alias_scope = NEIGHBOUR_SCOPE;
   return load;
 }
 
@@ -290,7 +292,7 @@ keep_in_registers (nest *n, band *self, const ir_node *store)
         ir_replace (load,
                     (near->rows ? above : own)[FURTHEST + near->columns]);
       else if (near->store == store)
-        load->extent = NEIGHBOUR_PART;
+        load->alias_scope = NEIGHBOUR_SCOPE;
     }
 }
 

@@ -52,7 +52,7 @@ find_bytes (nest *n, const ir_node *loop, histogram *copy)
 void
 reserve_copies (nest *n, const ir_node *loop, histogram_list *histograms)
 {
-  ir_builder ahead = ir_before (n->fn, n->stage), *b = &ahead;
+  ir_builder ahead = ir_before (n->fn, n->version), *b = &ahead;
   VEC_FOR_EACH (copy, *histograms)
     {
       find_bytes (n, loop, copy);

@@ -30,7 +30,7 @@ enum
 };
 
 /* A choice must beat a simpler one by this factor.  */
-static const double margin = 1.08, sifting_margin = 1.5;
+static const double margin = 1.08, skip_scan_margin = 1.5;
 
 static const double light_cycles_a_byte = 0.2;
 
@@ -45,7 +45,7 @@ is_repeatable (nest *n, const ir_node *loop)
              && ir_is_inside ((*a)->base, loop))
         && is_written_within (n, *a, loop))
       return false;
-  return !loop->results.count && is_independent (judge (n, loop));
+  return !loop->results.count && is_independent (loop_dependences (n, loop));
 }
 
 static unsigned
@@ -140,7 +140,7 @@ may_stay_short (const candidate *c)
   const ir_node *loop = c->view.loop;
   const poly *trips = trip_count (&n->algebra, loop);
   const ir_node *outer = ir_loop_around (loop);
-  return !c->is_exact && outer && ir_is_inside (outer, n->stage) && trips
+  return !c->is_exact && outer && ir_is_inside (outer, n->version) && trips
          && (!poly_varies (trips, outer) || c->trips <= FEW_ITERATIONS)
          && poly_range (&n->algebra, trips).lower < c->one_register / 2
          && !loops_in (n->arena, ir_body (loop)).count;
@@ -179,7 +179,7 @@ static void
 consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
 {
   ir_node *loop = plan->loop;
-  const verdict *v = judge (n, loop);
+  const carried_dependences *v = loop_dependences (n, loop);
   bool is_ordered = carried_obstacle (n, loop).reason;
   scan_list scans = is_ordered ? find_scans (n, loop) : (scan_list){ 0 };
   if ((is_ordered && !scans.count)
@@ -190,11 +190,12 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
                              && jit_enabled (n->job, DAVIT_STEP_DISTANCES)
                          ? emit_in_step_test (n, loop, NEAREST_DISTANCE)
                          : NULL;
-  turn in_turn = !allowed && v->tangled.count && !scans.count
-                         && jit_enabled (n->job, DAVIT_STEP_SERIAL_UPDATES)
-                     ? find_turn (n, loop, &v->tangled)
-                     : (turn){ 0 };
-  unsigned most_lanes = allowed || in_turn.last ? NEAREST_DISTANCE : v->lanes;
+  serial_part updates
+      = !allowed && v->tangled.count && !scans.count
+                && jit_enabled (n->job, DAVIT_STEP_SERIAL_UPDATES)
+            ? find_serial_part (n, loop, &v->tangled)
+            : (serial_part){ 0 };
+  unsigned most_lanes = allowed || updates.last ? NEAREST_DISTANCE : v->lanes;
   while (most_lanes > 1
          && most_lanes * known_local_bytes (loop) > LARGEST_FRAME)
     most_lanes /= 2;
@@ -210,7 +211,7 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
       = { view_as_lanes (n, loop), expected_trips (n, loop), scalar_iteration,
           poly_is_constant (trip_count (&n->algebra, loop), NULL),
           .repeatable = is_repeatable (n, loop) };
-  c.view.turn = in_turn;
+  c.view.serial_part = updates;
   if (!can_vectorise (&c.view))
     return;
   c.repeated = repeated_loads (&c.view);
@@ -233,7 +234,7 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
                              .tail_lanes = allowed || scans.count,
                              .independent = is_independent (v),
                              .allowed = allowed,
-                             .turn = in_turn,
+                             .serial_part = updates,
                              .scans = scans };
       double cycles = plan_width (&c, &vector);
       /* A register that is not full gains nothing by being simple.  */
@@ -253,22 +254,22 @@ consider_vectors (nest *n, loop_plan *plan, double scalar_iteration)
 }
 
 static void
-consider_sifting (nest *n, loop_plan *plan, double trips, double scalar)
+consider_skip_scan (nest *n, loop_plan *plan, double trips, double scalar)
 {
   /* A scan that fills a list would store lane by lane.  */
   bool is_poor = plan->vector.scans.count && has_slow_masked_stores (n);
   if ((plan->vector.lanes > 1 && !is_poor)
       || !thread_obstacle (n, plan->loop).reason
-      || most_trips (n, plan->loop) <= (ir_int)2 * SIFT_LANES
+      || most_trips (n, plan->loop) <= (ir_int)2 * SKIP_SCAN_LANES
       || !jit_enabled (n->job, DAVIT_STEP_VECTORISE)
       || !jit_enabled (n->job, DAVIT_STEP_SKIP_SCAN))
     return;
-  double cycles = trips * sifted_cycles (n, plan->loop, scalar / trips);
-  plan->sifts = cycles >= 0 && cycles * sifting_margin < scalar;
-  if (plan->sifts)
+  double cycles = trips * skip_scan_cycles (n, plan->loop, scalar / trips);
+  plan->skip_scans = cycles >= 0 && cycles * skip_scan_margin < scalar;
+  if (plan->skip_scans)
     plan->vector = (vector_plan){ .lanes = 1 };
   /* A filter may skip nothing, so vectors further out need not beat this.  */
-  if (plan->sifts && !is_counted (plan->loop))
+  if (plan->skip_scans && !is_counted (plan->loop))
     plan->cycles = cycles;
 }
 
@@ -347,17 +348,17 @@ consider_tile (nest *n, loop_plan *plan)
 static void
 consider_wavefront (nest *n, loop_plan *plan)
 {
-  if (judge (n, plan->loop)->skew < 0 || plan->inner.count != 1)
+  if (loop_dependences (n, plan->loop)->skew < 0 || plan->inner.count != 1)
     return;
   const loop_plan *inner = plan->inner.items[0];
-  if ((inner->vector.lanes == 1 || inner->vector.turn.last)
+  if ((inner->vector.lanes == 1 || inner->vector.serial_part.last)
       && inner->loop == perfect_inner (n, plan->loop)
       && most_trips (n, plan->loop) > FEW_ITERATIONS
       && most_trips (n, inner->loop) > FEW_ITERATIONS)
     {
       plan->diagonal = inner->loop;
       plan->wave = plan_diagonal (n, plan->loop, inner->loop,
-                                  judge (n, plan->loop)->skew + 1);
+                                  loop_dependences (n, plan->loop)->skew + 1);
       plan->cycles /= 2;
     }
 }
@@ -375,7 +376,8 @@ static void
 consider_time_tiles (nest *n, loop_plan *plan)
 {
   if (!plan->inner.count
-      || !are_current (n, plan->loop, &judge (n, plan->loop)->steps))
+      || !are_current (n, plan->loop,
+                       &loop_dependences (n, plan->loop)->steps))
     return;
   VEC_FOR_EACH (inner, plan->inner)
     if ((*inner)->columns)
@@ -409,7 +411,7 @@ plan_vectors (nest *n, ir_node *loop, ir_map *plain)
   double unchanged = plan->cycles;
   consider_vectors (n, plan, *scalar / trips);
   if (loop->op == IR_FOR)
-    consider_sifting (n, plan, trips, unchanged);
+    consider_skip_scan (n, plan, trips, unchanged);
   consider_tile (n, plan);
   consider_wavefront (n, plan);
   if (plan->vector.lanes > 1 || plan->columns || plan->diagonal)
@@ -439,7 +441,7 @@ leaves_threads_to_inner (nest *n, const loop_plan *plan)
 static bool
 is_slight (nest *n, const ir_node *loop)
 {
-  bool is_leaf = ir_parent (loop) != n->stage
+  bool is_leaf = ir_parent (loop) != n->version
                  && !loops_in (n->arena, ir_body (loop)).count;
   return most_trips (n, loop) <= 1
          || (is_leaf && expected_trips (n, loop) <= FEW_ITERATIONS);
@@ -477,7 +479,7 @@ plan_threads (nest *n, loop_plan *plan)
   if (problem.reason && !n->gains.serial.reason
       && !(plan->loop->flags & IR_STRIPS))
     n->gains.serial = problem;
-  ir_node *inner = judge (n, plan->loop)->parallel_inner;
+  ir_node *inner = loop_dependences (n, plan->loop)->parallel_inner;
   if (inner && inner == perfect_inner (n, plan->loop) && !plan->columns
       && plan->inner.count == 1 && !plan->inner.items[0]->columns)
     {

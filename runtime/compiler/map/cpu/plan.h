@@ -19,7 +19,7 @@ typedef struct loop_plan
   /* With a tile, LOOP is the rows, and this the columns.  */
   ir_node *columns;
   tile_plan tile;
-  bool sifts;
+  bool skip_scans;
   bool time_tiles;
   bool threads;
   bool in_pieces; /* They share out the grid's inner axes too.  */

@@ -8,10 +8,10 @@
 static touched
 touched_by_node (const ir_node *node)
 {
-  bool is_numbered
-      = (ir_is_load_or_store (node) || node->op == IR_ATOMIC) && node->extent;
+  bool is_numbered = (ir_is_load_or_store (node) || node->op == IR_ATOMIC)
+                     && node->alias_scope;
   uint64_t arrays
-      = is_numbered ? UINT64_C (1) << node->extent % 64 : UINT64_MAX;
+      = is_numbered ? UINT64_C (1) << node->alias_scope % 64 : UINT64_MAX;
   /* What the mapping adds for itself is no part of any array.  */
   if (node->flags & IR_PRIVATE || node->op == IR_BARRIER)
     arrays = 0;

@@ -19,7 +19,7 @@ enum
 static inline void
 set_array_number (ir_node *access, unsigned number)
 {
-  access->extent = number;
+  access->alias_scope = number;
 }
 
 /* The arrays that some code reads and writes, a bit for each.  Arrays may

@@ -92,8 +92,9 @@ find_reach (nest *n, const memory_access *a, interval *bytes)
   if (!is_bare (n) || poly_is_constant (a->offset, NULL))
     return find_footprint (n, a, bytes);
   *bytes = (interval){ poly_constant (&n->algebra, 0),
-                       poly_constant (&n->algebra, (int64_t)a->base->extent) };
-  return a->base->op == IR_INPUT && a->base->extent;
+                       poly_constant (&n->algebra,
+                                      (int64_t)a->base->object_bytes) };
+  return a->base->op == IR_INPUT && a->base->object_bytes;
 }
 
 static void
@@ -107,14 +108,15 @@ static void
 check_alignment (nest *n, const memory_access *a, ir_node *base,
                  const poly *offset)
 {
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   if (a->bytes == 1 || !ir_is_load_or_store (a->node))
     return;
   if (is_bare (n) || !offset
-      || !may_be_aligned (n, offset, a->bytes, n->stage))
+      || !may_be_aligned (n, offset, a->bytes, n->version))
     a->node->flags |= IR_UNALIGNED;
   else
-    nest_require (n, emit_is_aligned (n, &b, base, offset, a->bytes, n->stage),
+    nest_require (n,
+                  emit_is_aligned (n, &b, base, offset, a->bytes, n->version),
                   DAVIT_REASON_GPU_MISALIGNED, a->node->location);
 }
 
@@ -125,9 +127,9 @@ part_of (const nest *n, const memory_access *a)
   if (n->unguarded)
     return 0;
   VEC_FOR_EACH (other, a->array->accesses)
-    if (!*access_part (*other))
+    if (!(*other)->node->alias_scope)
       return 0;
-  return *access_part (a);
+  return a->node->alias_scope;
 }
 
 static buffer
@@ -164,11 +166,11 @@ add_source (buffer_set *set, const memory_access *a, ir_node *source)
 {
   nest *n = set->nest;
   algebra *al = &n->algebra;
-  bool varies = ir_is_inside (source, n->stage);
+  bool varies = ir_is_inside (source, n->version);
   memory_access start = { .node = varies ? source : a->node };
   start.base = poly_of_address (al, source, &start.offset);
   check_alignment (n, a, start.base, start.offset);
-  if (ir_is_inside (start.base, n->stage))
+  if (ir_is_inside (start.base, n->version))
     return start.base->op == IR_LOCAL;
 
   buffer wanted = { .base = start.base, .writes = a->writes };
@@ -186,7 +188,7 @@ static bool
 add_chosen (buffer_set *set, const memory_access *a)
 {
   node_set copies = { .arena = set->nest->arena };
-  ir_nodes sources = find_sources (a->base, set->nest->stage, &copies);
+  ir_nodes sources = find_sources (a->base, set->nest->version, &copies);
   check_alignment (set->nest, a, a->base, a->offset);
   VEC_FOR_EACH (source, sources)
     if (!ir_is_const (*source, 0) && !add_source (set, a, *source))
@@ -200,7 +202,7 @@ locate_atomic (nest *n, memory_access *a)
 {
   a->bytes = ir_bytes (a->node->type);
   a->base = poly_of_address (&n->algebra, ir_operand (a->node, 0), &a->offset);
-  if (ir_is_inside (a->base, n->stage))
+  if (ir_is_inside (a->base, n->version))
     return;
   a->array = ARENA_NEW (n->arena, array);
   *a->array = (array){ ARRAY_PLAIN, a->base, .written = true };
@@ -293,7 +295,7 @@ choose_shift (nest *n, ir_builder *b, const buffer_list *list,
   ir_node *at = ir_convert (b, IR_BITCAST, IR_I64, address);
   VEC_FOR_EACH (each, *list)
     {
-      ir_builder ahead = ir_before (n->fn, n->stage);
+      ir_builder ahead = ir_before (n->fn, n->version);
       ir_node *lower = poly_emit (&ahead, (*each)->bytes.lower, NULL);
       ir_node *size
           = ir_binary (&ahead, IR_SUB,
@@ -368,7 +370,7 @@ map_buffers (buffer_set *set)
 {
   nest *n = set->nest;
   const int64_t size = sizeof (struct davit_buffer);
-  ir_builder ahead = ir_before (n->fn, n->stage);
+  ir_builder ahead = ir_before (n->fn, n->version);
   ir_node *records = IR_EMIT (&ahead, IR_LOCAL, IR_PTR,
                               ir_i64 (&ahead, (set->all.count + 1) * size));
   VEC_FOR_EACH (each, set->all)

@@ -1,14 +1,14 @@
-/* Cutting a parallel loop into legs, so that it runs while its data travels.
+/* Cutting a parallel loop into chunks, so that it runs while its data travels.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-     for i in [1, n)        for each leg, of `length' iterations after `skip'
+     for i in [1, n)        for each chunk, of `length' iterations after `skip'
        y[i] = x[i − 1]        start_leg (what it reaches of x and y,
                                          what is still to be written of y)
                               for i in [1, 1 + length)
                                 y[skip + i] = x[skip + i − 1]
 
    The loop keeps its lower bound, and so its kernels keep their form.  With
-   the data on the device there is one leg, and no `start_leg'.  */
+   the data on the device there is one chunk, and no `start_leg'.  */
 
 #include "map/gpu/chunks.h"
 
@@ -24,16 +24,16 @@
 
 enum
 {
-  /* Legs start at multiples of this, which suits tiles and vectors.  */
+  /* Chunks start at multiples of this, which suits tiles and vectors.  */
   GRANULE = 128,
   /* The parallelism that fills a large GPU.  */
   FILLING_THREADS = 256 << 10,
   FILLING_TILE_ELEMENTS = 4 << 20
 };
 
-/* Tests turn this off, to have legs in small loops.  */
+/* Tests turn this off, to have chunks in small loops.  */
 static bool
-keeps_legs_long (const nest *n)
+keeps_chunks_long (const nest *n)
 {
   return jit_enabled (n->job, DAVIT_STEP_LONG_CHUNKS);
 }
@@ -46,11 +46,11 @@ can_cut (nest *n, const ir_node *loop)
   return is_parallel (n, loop) && !loop->results.count
          && !holds_op (loop, IR_LOCAL)
          && (most_trips (n, loop) >= (ir_int)2 * GRANULE
-             || !keeps_legs_long (n));
+             || !keeps_chunks_long (n));
 }
 
 ir_node *
-offer_legs (buffer_set *set)
+offer_chunks (buffer_set *set)
 {
   nest *n = set->nest;
   ir_node *loop = NULL;
@@ -66,8 +66,9 @@ offer_legs (buffer_set *set)
     if ((*each)->rows)
       return NULL;
   VEC_FOR_EACH (each, set->all)
-    (*each)->flags |= DAVIT_BUFFER_IN_LEGS
-                      | (keeps_legs_long (n) ? 0 : DAVIT_BUFFER_IN_SHORT_LEGS);
+    (*each)->flags
+        |= DAVIT_BUFFER_IN_LEGS
+           | (keeps_chunks_long (n) ? 0 : DAVIT_BUFFER_IN_SHORT_LEGS);
   return loop;
 }
 
@@ -146,7 +147,7 @@ is_reached_outside (const buffer *it, const ir_node *loop)
 #define SET_MEMBER(b, record, member, value)                                  \
   set_field (b, record, offsetof (struct davit_reach, member), value)
 
-/* If WANTED legs, announces that of LOOP from FIRST to END; or, if those are
+/* If WANTED chunks, announces that of LOOP from FIRST to END; or, if those are
    null, all that comes ahead of LOOP.  */
 static void
 start_leg (buffer_set *set, ir_builder b, ir_node *wanted, ir_node *loop,
@@ -193,20 +194,20 @@ start_prelude (buffer_set *set, ir_node *wanted, ir_node *loop)
 
 /* Cutting.  */
 
-/* The iterations of one leg, given the most LEGS that are wanted.  */
+/* The iterations of one chunk, given the most CHUNKS that are wanted.  */
 static ir_node *
-emit_length (nest *n, ir_builder *b, ir_node *loop, ir_node *legs)
+emit_length (nest *n, ir_builder *b, ir_node *loop, ir_node *chunks)
 {
   band it = find_band (n, loop);
-  int64_t granule = keeps_legs_long (n) ? GRANULE : 1,
+  int64_t granule = keeps_chunks_long (n) ? GRANULE : 1,
           filling
           = is_contraction (&it) ? FILLING_TILE_ELEMENTS : FILLING_THREADS;
-  if (keeps_legs_long (n))
-    legs = ir_binary (
-        b, IR_UMIN, legs,
+  if (keeps_chunks_long (n))
+    chunks = ir_binary (
+        b, IR_UMIN, chunks,
         ir_binary_imm (b, IR_UDIV, emit_parallelism (n, loop), filling));
   ir_node *length = ceiling_quotient (b, emit_trip_count (b, loop),
-                                      ir_binary_imm (b, IR_UMAX, legs, 1));
+                                      ir_binary_imm (b, IR_UMAX, chunks, 1));
   length = ir_binary_imm (
       b, IR_AND, ir_binary_imm (b, IR_ADD, length, granule - 1), -granule);
   return ir_binary_imm (b, IR_UMAX, length, granule);
@@ -228,7 +229,7 @@ skip_ahead (nest *n, ir_node *loop, ir_node *skip, ir_node *end,
 }
 
 void
-cut_into_legs (buffer_set *set, ir_node *loop)
+cut_into_chunks (buffer_set *set, ir_node *loop)
 {
   nest *n = set->nest;
   algebra_reset (&n->algebra, n->fn);
@@ -242,13 +243,13 @@ cut_into_legs (buffer_set *set, ir_node *loop)
   b = ir_before (n->fn, loop);
   ir_node *length = emit_length (n, &b, loop, wanted),
           *trips = emit_trip_count (&b, loop);
-  ir_node *legs
+  ir_node *chunks
       = ir_for (&b, ir_i64 (&b, 0), ceiling_quotient (&b, trips, length), 1);
-  ir_move_before (loop, ir_body (legs)->last);
+  ir_move_before (loop, ir_body (chunks)->last);
 
   b = ir_before (n->fn, loop);
   ir_node *skip = known_within (
-      &b, ir_binary (&b, IR_MUL, ir_counter (legs), length), 0, most - 1);
+      &b, ir_binary (&b, IR_MUL, ir_counter (chunks), length), 0, most - 1);
   ir_node *first
       = known_within (&b, ir_binary (&b, IR_ADD, ir_lower (loop), skip),
                       counter.lower, counter.upper);

@@ -23,19 +23,19 @@
 
 enum
 {
-  SMALL_TEAM = 64,
-  LARGEST_TEAM = 256,
+  SMALL_BLOCK = 64,
+  LARGEST_BLOCK = 256,
   /* Iterations for each thread of a loop whose length is known.  */
   TURN_ITERATIONS = 4,
-  /* The most that a small team takes of one whose length is not.  */
+  /* The most that a small block takes of one whose length is not.  */
   SHORT_LOOP = 1024
 };
 
 bool
-has_work_for_team (nest *n, const ir_block *block)
+has_cooperative_work (nest *n, const ir_block *block)
 {
   IR_FOR_EACH_NESTED (node, block)
-    if (is_shared_in_team (n, node) && !(node->flags & IR_RARE))
+    if (is_shared_in_block (n, node) && !(node->flags & IR_RARE))
       return true;
   return false;
 }
@@ -49,7 +49,7 @@ longest_band (nest *n, const ir_block *block, bool *is_known)
   VEC_FOR_EACH (loop, loops)
     {
       ir_int trips = longest_band (n, ir_body (*loop), is_known);
-      if ((*loop)->flags & IR_INDEPENDENT && !((*loop)->flags & IR_RARE))
+      if ((*loop)->flags & IR_PARALLEL_SAFE && !((*loop)->flags & IR_RARE))
         {
           ir_int most = most_trips (n, *loop);
           *is_known &= most < INT16_MAX;
@@ -61,15 +61,16 @@ longest_band (nest *n, const ir_block *block, bool *is_known)
 }
 
 unsigned
-team_size (nest *n, const ir_block *block, bool is_short)
+cooperative_threads (nest *n, const ir_block *block, bool is_short)
 {
-  double repeated, cost = traffic_in_team (n, block, &repeated);
+  double repeated, cost = cooperative_traffic (n, block, &repeated);
   if (repeated > cost / 2)
     return WARP;
   bool is_known = true;
   ir_int longest = longest_band (n, block, &is_known);
-  unsigned threads = is_known ? WARP : is_short ? SMALL_TEAM : LARGEST_TEAM;
-  while (threads < LARGEST_TEAM && (ir_int)threads * TURN_ITERATIONS < longest)
+  unsigned threads = is_known ? WARP : is_short ? SMALL_BLOCK : LARGEST_BLOCK;
+  while (threads < LARGEST_BLOCK
+         && (ir_int)threads * TURN_ITERATIONS < longest)
     threads *= 2;
   return threads;
 }
@@ -83,7 +84,7 @@ emit_longest_band (bounder *bd, nest *n, const ir_block *block)
   VEC_FOR_EACH (loop, loops)
     {
       ir_node *trips = emit_longest_band (bd, n, ir_body (*loop));
-      if (is_shared_in_team (n, *loop) && !((*loop)->flags & IR_RARE))
+      if (is_shared_in_block (n, *loop) && !((*loop)->flags & IR_RARE))
         trips = ir_binary (&bd->b, IR_MUL, trips, emit_trips (bd, *loop));
       longest = ir_binary (&bd->b, IR_UMAX, longest, trips);
     }
@@ -95,7 +96,8 @@ has_short_loops (const band *it)
 {
   nest *n = it->nest;
   const ir_block *body = ir_body (innermost (it));
-  if (team_size (n, body, true) == team_size (n, body, false))
+  if (cooperative_threads (n, body, true)
+      == cooperative_threads (n, body, false))
     return NULL;
   bounder bd = bounder_for (&n->algebra, it->dimensions[0].loop);
   ir_node *longest = emit_longest_band (&bd, n, body);
@@ -170,7 +172,7 @@ holds_shared_loop (nest *n, const ir_node *node)
 {
   for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
     IR_FOR_EACH_NESTED (inner, node->blocks[i])
-      if (is_shared_in_team (n, inner))
+      if (is_shared_in_block (n, inner))
         return true;
   return false;
 }
@@ -200,7 +202,7 @@ run_block (kernel *k, const ir_block *block, touched pending, bool vectors)
   nest *n = k->nest;
   IR_FOR_EACH_NODE_SAFE (node, block)
     {
-      bool is_shared = is_shared_in_team (n, node);
+      bool is_shared = is_shared_in_block (n, node);
       if (!is_shared && holds_shared_loop (n, node))
         {
           pending = run_control (k, node, pending, vectors);
@@ -227,7 +229,7 @@ run_block (kernel *k, const ir_block *block, touched pending, bool vectors)
 }
 
 void
-run_as_team (kernel *k, const ir_block *block, bool vectors)
+run_cooperatively (kernel *k, const ir_block *block, bool vectors)
 {
   run_block (k, block, (touched){ 0 }, vectors);
 }

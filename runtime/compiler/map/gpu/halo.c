@@ -1,8 +1,8 @@
-/* Choosing a stencil's tiles, and how many steps their margins allow.
+/* Choosing a stencil's tiles, and how many steps their halos allow.
    SPDX-License-Identifier: GPL-3.0-or-later
 
    A patch is as large as the registers allow.  More steps in a round save
-   memory traffic, but widen the margins, whose work is done twice.  */
+   memory traffic, but widen the halos, whose work is done twice.  */
 
 #include "map/gpu/halo.h"
 
@@ -15,10 +15,10 @@ enum
   /* With the rest of its registers, two blocks fit on a processor.  */
   PATCH_BYTES = 288,
   /* Of a tile's side, in hundredths.  */
-  MARGIN_SHARE = 25,
+  HALO_SHARE = 25,
   MOST_SWEEPS = 64,
   LARGEST_STEP = 2400, /* Operations for a whole patch.  */
-  /* Those that take as long as an element's trip to memory, once the margins
+  /* Those that take as long as an element's trip to memory, once the halos
      have nearly doubled them.  */
   OPERATIONS_FOR_A_TRIP = 16,
   FEWEST_POINTS = 8,
@@ -27,7 +27,7 @@ enum
 
 /* How far, from one END of AXIS, STEPS make any field wrong.  */
 static unsigned
-find_margin (const stencil *s, unsigned steps, unsigned axis, unsigned end)
+find_halo (const stencil *s, unsigned steps, unsigned axis, unsigned end)
 {
   int *wrong = ARENA_ARRAY (s->nest->arena, int, s->fields.count),
       furthest = 0;
@@ -55,11 +55,10 @@ try_steps (round_plan *plan, unsigned steps)
   longer.steps = steps;
   for (unsigned axis = 0; axis < AXES; axis++)
     {
-      unsigned *margin = longer.margin[axis];
+      unsigned *halo = longer.halo[axis];
       for (unsigned end = 0; end < 2; end++)
-        margin[end] = find_margin (&plan->stencil, steps, axis, end);
-      if (100 * (margin[0] + margin[1])
-          > MARGIN_SHARE * tile_side (plan, axis))
+        halo[end] = find_halo (&plan->stencil, steps, axis, end);
+      if (100 * (halo[0] + halo[1]) > HALO_SHARE * tile_side (plan, axis))
         return false;
     }
   *plan = longer;
@@ -101,7 +100,7 @@ is_light (const stencil *s, int64_t weight)
         trips += __builtin_popcountll (fields[0])
                  + __builtin_popcountll (fields[1]);
     }
-  /* In one dimension the margins are slight.  */
+  /* In one dimension the halos are slight.  */
   return weight <= trips * OPERATIONS_FOR_A_TRIP * (s->has_rows ? 1 : 2);
 }
 

@@ -1,4 +1,4 @@
-/* Choosing a stencil's tiles, and how many steps their margins allow.
+/* Choosing a stencil's tiles, and how many steps their halos allow.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef DAVIT_MAP_GPU_HALO_H
@@ -9,9 +9,9 @@
 typedef struct round_plan
 {
   stencil stencil;
-  unsigned size[AXES];      /* Of a patch.  */
-  unsigned steps;           /* In a round, at most.  */
-  unsigned margin[AXES][2]; /* At the low end and the high.  */
+  unsigned size[AXES];    /* Of a patch.  */
+  unsigned steps;         /* In a round, at most.  */
+  unsigned halo[AXES][2]; /* At the low end and the high.  */
 } round_plan;
 
 typedef VEC (round_plan *) round_plans;
@@ -22,12 +22,11 @@ tile_side (const round_plan *plan, unsigned axis)
   return plan->size[axis] * patches_along (&plan->stencil, axis);
 }
 
-/* Less the margins.  */
+/* Less the halos.  */
 static inline unsigned
 kept_side (const round_plan *plan, unsigned axis)
 {
-  return tile_side (plan, axis) - plan->margin[axis][0]
-         - plan->margin[axis][1];
+  return tile_side (plan, axis) - plan->halo[axis][0] - plan->halo[axis][1];
 }
 
 /* Finds the stencils that would gain, and adds to the buffers what their tiles

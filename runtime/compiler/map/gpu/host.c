@@ -98,8 +98,8 @@ static void
 go_through_libdavit (ir_function *fn, ir_node *access)
 {
   ir_builder b = ir_before (fn, access);
-  ir_type type
-      = access->op == IR_PEEK ? access->type : ir_access_type (access);
+  ir_type type = access->op == IR_SPECULATIVE_LOAD ? access->type
+                                                   : ir_access_type (access);
   ir_node *size = ir_i64 (&b, ir_bytes (type)),
           *address = ir_operand (access, 0);
   ir_node *cell = IR_EMIT (&b, IR_LOCAL, IR_PTR, size);
@@ -238,7 +238,7 @@ finish_host_half (ir_function *fn)
   ir_nodes nodes = host_nodes (fn);
   tell_which_is_last (fn, &nodes);
   VEC_FOR_EACH (each, nodes)
-    if ((*each)->op == IR_PEEK
+    if ((*each)->op == IR_SPECULATIVE_LOAD
         || (ir_is_load_or_store (*each) && !((*each)->flags & IR_PRIVATE)))
       go_through_libdavit (fn, *each);
     else if ((*each)->op == IR_ATOMIC

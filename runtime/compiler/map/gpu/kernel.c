@@ -82,9 +82,9 @@ share_memory (kernel *k, unsigned bytes)
 {
   ir_builder b = ir_before (k->nest->fn, ir_body (k->launch)->first);
   ir_node *memory = ir_emit (&b, IR_SHARED, IR_PTR, 0, NULL);
-  memory->extent
+  memory->bytes
       = bytes ? (bytes + WIDEST_ACCESS - 1) & -WIDEST_ACCESS : WIDEST_ACCESS;
-  k->shared_bytes += memory->extent;
+  k->shared_bytes += memory->bytes;
   return memory;
 }
 
@@ -173,7 +173,7 @@ close_kernel (kernel *k)
   IR_FOR_EACH_NESTED (node, ir_body (k->launch))
     if (node->op == IR_LOCAL && !fits_in (node, LARGEST_THREAD_LOCAL))
       VEC_PUSH (k->nest->arena, large, node);
-    else if (node->op == IR_LOAD && node->extent
+    else if (node->op == IR_LOAD && node->alias_scope
              && !conflict (touched_by (node), all))
       {
         const ir_node *base = pointer_base (ir_operand (node, 0));

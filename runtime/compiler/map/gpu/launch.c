@@ -34,8 +34,8 @@ enum
 typedef enum style
 {
   BY_THREADS,
-  BY_TEAMS,
-  BY_SMALL_TEAMS,
+  BY_BLOCKS,
+  BY_SMALL_BLOCKS,
   BY_LARGE_TILES,
   BY_SMALL_TILES
 } style;
@@ -63,8 +63,8 @@ plan_threads (band *it, style how, bool vectors)
 {
   nest *n = it->nest;
   const ir_block *body = ir_body (innermost (it));
-  if (how == BY_TEAMS || how == BY_SMALL_TEAMS)
-    return team_size (n, body, how == BY_SMALL_TEAMS);
+  if (how == BY_BLOCKS || how == BY_SMALL_BLOCKS)
+    return cooperative_threads (n, body, how == BY_SMALL_BLOCKS);
   if (how != BY_THREADS)
     return share_in_tiles (it, how == BY_LARGE_TILES);
   unsigned threads = it->count == 1 && loops_in (n->arena, body).count
@@ -91,13 +91,13 @@ emit_launch (nest *n, ir_node *loop, style how, bool vectors, ir_node *records)
   if (is_tiled)
     tile_contraction (&k, &it);
   else if (how != BY_THREADS)
-    run_as_team (&k, body, vectors);
+    run_cooperatively (&k, body, vectors);
   else
     widen_serial_loops (n, body,
                         (widening){ vectors, .depth = it.count == 1 });
   /* Deep turns need registers more than they need other threads.  */
   if (how == BY_THREADS && threads == SMALL_BLOCK)
-    k.launch->extent = 1;
+    k.launch->min_blocks = 1;
   if (how == BY_THREADS)
     count_in_shared_memory (&k, loop);
   r.values = spread_band (&it, it.count - (is_tiled ? 2 : 0));
@@ -176,15 +176,15 @@ choose_style (band *it, style *usual, style *if_small)
       share_in_tiles (it, true);
       return has_few_blocks (it, FEW_TILES);
     }
-  *usual = BY_THREADS, *if_small = BY_TEAMS;
+  *usual = BY_THREADS, *if_small = BY_BLOCKS;
   if (!jit_enabled (n->job, DAVIT_STEP_BLOCK_COOPERATIVE)
-      || !has_work_for_team (n, body))
+      || !has_cooperative_work (n, body))
     return NULL;
   double alone = traffic_along (n, body, it->dimensions[it->fastest].loop),
-         together = traffic_in_team (n, body, NULL);
+         together = cooperative_traffic (n, body, NULL);
   if (together < alone)
     {
-      *usual = BY_TEAMS, *if_small = BY_SMALL_TEAMS;
+      *usual = BY_BLOCKS, *if_small = BY_SMALL_BLOCKS;
       return has_short_loops (it);
     }
   return together < WARP / 2.0 * alone ? has_few_blocks (it, FEW_THREADS)
@@ -196,8 +196,8 @@ launch_loop (nest *n, ir_node *loop)
 {
   static const step_record styles[] = {
     [BY_THREADS] = { DAVIT_STEP_MAP, .detail = "GPU threads" },
-    [BY_TEAMS] = { DAVIT_STEP_BLOCK_COOPERATIVE,
-                   .detail = "a GPU block for each iteration" },
+    [BY_BLOCKS] = { DAVIT_STEP_BLOCK_COOPERATIVE,
+                    .detail = "a GPU block for each iteration" },
     [BY_LARGE_TILES]
     = { DAVIT_STEP_TILE, .detail = "GPU tiles in shared memory" },
   };

@@ -47,7 +47,7 @@ can_join (merger *m, const window *w, ir_node *node)
 {
   if (node->op != w->anchor->op || node->flags != w->anchor->flags
       || ir_access_type (node) != ir_access_type (w->anchor)
-      || node->extent != w->anchor->extent)
+      || node->alias_scope != w->anchor->alias_scope)
     return false;
   const place *p = place_of (&m->places, node);
   if (!have_one_start (p, place_of (&m->places, w->anchor))
@@ -96,7 +96,7 @@ merge_window (merger *m, const window *w)
             : ir_store (&b, address,
                         ir_emit (&b, IR_BUILD, type, ir_lanes (type), values));
   whole->flags = anchor->flags;
-  whole->extent = anchor->extent;
+  whole->alias_scope = anchor->alias_scope;
   whole->name = anchor->name;
   VEC_FOR_EACH (member, w->members)
     if (anchor->op == IR_LOAD)

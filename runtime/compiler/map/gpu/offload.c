@@ -74,7 +74,7 @@ decline (jit_job *job, obstacle problem)
 }
 
 static obstacle
-move_to_device (nest *n, const debt_list *debts)
+move_to_device (nest *n, const pending_rewrites *pending)
 {
   buffer_set buffers;
   obstacle problem = find_buffers (n, &buffers);
@@ -85,13 +85,14 @@ move_to_device (nest *n, const debt_list *debts)
   /* What is added ahead of the first node comes after this mark.  */
   ir_node *mark = ir_not (&b, ir_bool (&b, false));
   /* A snapshot needs all of its array at the start.  */
-  ir_node *relayed = debts->old_loads.count ? NULL : offer_legs (&buffers);
+  ir_node *pipelined
+      = pending->old_loads.count ? NULL : offer_chunks (&buffers);
   round_plans stencils = plan_rounds (&buffers);
   map_buffers (&buffers);
   launch_rounds (&buffers, &stencils);
-  if (relayed)
-    cut_into_legs (&buffers, relayed);
-  pay_debts (&buffers, debts);
+  if (pipelined)
+    cut_into_chunks (&buffers, pipelined);
+  finish_rewrites (&buffers, pending);
   skew_wavefronts (n, false);
   algebra_reset (&n->algebra, n->fn);
   launch_nest (n, mark);
@@ -101,13 +102,13 @@ move_to_device (nest *n, const debt_list *debts)
 static void
 map_nest (nest *n)
 {
-  debt_list debts = mark_parallel_loops (n);
+  pending_rewrites pending = mark_parallel_loops (n);
   obstacle foreign = find_foreign_op (n);
   /* Trying the loops inside would leave the host to run the one around.  */
   if (foreign.reason)
     n->hopeless = decline (n->job, foreign);
-  else if (holds_parallel_loop (n, n->stage) || skew_wavefronts (n, true))
-    n->hopeless = move_to_device (n, &debts);
+  else if (holds_parallel_loop (n, n->version) || skew_wavefronts (n, true))
+    n->hopeless = move_to_device (n, &pending);
   else
     give_up_for_no_gain (n);
 }
@@ -118,25 +119,22 @@ static obstacle
 try_as_one_thread (jit_job *job, ir_node *loop, bool unguarded)
 {
   nest n = start_nest (job, &gpu_device, unguarded);
-  ir_node *wrapper = open_stage (&n, loop);
+  ir_node *wrapper = open_version (&n, loop);
   run_steps (&n, normalise);
   if (!(job->signature.flags & DAVIT_SIGNATURE_SERIAL))
     run_steps (&n, guard);
   obstacle problem = n.hopeless;
-  n.verdicts_final = true;
-  IR_FOR_EACH_NESTED (node, nest_body (&n))
-    if (ir_is_loop (node))
-      node->flags &= ~(unsigned)IR_INDEPENDENT;
+  n.dependences_fixed = true;
   obstacle foreign = find_foreign_op (&n);
   if (foreign.reason)
     problem = decline (job, foreign);
   if (!problem.reason)
-    problem = move_to_device (&n, &(debt_list){ 0 });
+    problem = move_to_device (&n, &(pending_rewrites){ 0 });
   dependence_release (&n);
   if (problem.reason)
     ir_remove (wrapper);
   else
-    close_stage (&n, wrapper, loop);
+    close_version (&n, wrapper, loop);
   return problem;
 }
 

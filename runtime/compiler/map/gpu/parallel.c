@@ -12,7 +12,7 @@
 bool
 is_parallel (nest *n, const ir_node *node)
 {
-  return is_counted (node) && node->flags & IR_INDEPENDENT
+  return is_counted (node) && node->flags & IR_PARALLEL_SAFE
          && most_trips (n, node) > 1 && !carried_obstacle (n, node).reason;
 }
 
@@ -29,10 +29,10 @@ holds_parallel_loop (nest *n, const ir_node *node)
 /* Marks.  */
 
 static bool
-is_made_atomic (const debt_list *debts, const ir_node *loop,
+is_made_atomic (const pending_rewrites *pending, const ir_node *loop,
                 const histogram *copy)
 {
-  VEC_FOR_EACH (each, debts->histograms)
+  VEC_FOR_EACH (each, pending->histograms)
     if (each->base == copy->base && ir_is_inside (loop, each->loop))
       return true;
   return false;
@@ -41,56 +41,57 @@ is_made_atomic (const debt_list *debts, const ir_node *loop,
 /* Atomic float additions would come in a new order in each run.  Inside a
    parallel loop there is no need to pay for more.  */
 static bool
-can_pay_for (const debt_list *debts, const ir_node *loop,
-             const histogram_list *histograms, bool is_nested)
+can_make_atomic (const pending_rewrites *pending, const ir_node *loop,
+                 const histogram_list *histograms, bool is_nested)
 {
   VEC_FOR_EACH (copy, *histograms)
-    if (is_nested ? !is_made_atomic (debts, loop, copy)
+    if (is_nested ? !is_made_atomic (pending, loop, copy)
                   : ir_is_float (copy->sum) || copy->sum == IR_I128)
       return false;
   return true;
 }
 
 static void
-mark_in (nest *n, const ir_block *block, bool is_nested, debt_list *debts)
+mark_in (nest *n, const ir_block *block, bool is_nested,
+         pending_rewrites *pending)
 {
   ir_nodes loops = loops_in (n->arena, block);
   VEC_FOR_EACH (each, loops)
     {
       ir_node *loop = *each;
-      const verdict *v = judge (n, loop);
+      const carried_dependences *v = loop_dependences (n, loop);
       obstacle problem = thread_obstacle (n, loop);
       if (!problem.reason
-          && !can_pay_for (debts, loop, &v->histograms, is_nested))
+          && !can_make_atomic (pending, loop, &v->histograms, is_nested))
         problem = (obstacle){ DAVIT_REASON_DEPENDENCE, loop->location };
       bool is_freed = problem.reason == DAVIT_REASON_DEPENDENCE
                       && !carried_obstacle (n, loop).reason
                       && most_trips (n, loop) > WARP
-                      && is_freed_by_snapshot (n, loop, &debts->old_loads);
+                      && is_freed_by_snapshot (n, loop, &pending->old_loads);
       if (is_freed)
         problem = (obstacle){ 0 };
       if (!n->gains.serial.reason)
         n->gains.serial = problem;
-      loop->flags &= ~(unsigned)IR_INDEPENDENT;
       if (!problem.reason)
-        loop->flags |= IR_INDEPENDENT;
-      if (!is_nested && !is_freed && loop->flags & IR_INDEPENDENT)
+        loop->flags |= IR_PARALLEL_SAFE;
+      if (!is_nested && !is_freed && loop->flags & IR_PARALLEL_SAFE)
         VEC_FOR_EACH (copy, v->histograms)
-          VEC_PUSH (n->arena, debts->histograms, (debt){ loop, copy->base });
-      mark_in (n, ir_body (loop), is_nested || loop->flags & IR_INDEPENDENT,
-               debts);
+          VEC_PUSH (n->arena, pending->histograms,
+                    (pending_histogram){ loop, copy->base });
+      mark_in (n, ir_body (loop), is_nested || loop->flags & IR_PARALLEL_SAFE,
+               pending);
     }
 }
 
-debt_list
+pending_rewrites
 mark_parallel_loops (nest *n)
 {
-  debt_list debts = { 0 };
-  mark_in (n, nest_body (n), false, &debts);
-  return debts;
+  pending_rewrites pending = { 0 };
+  mark_in (n, nest_body (n), false, &pending);
+  return pending;
 }
 
-/* Debts.  */
+/* Pending rewrites.  */
 
 static void
 add_atomically (nest *n, ir_node *load, ir_node *store)
@@ -102,7 +103,7 @@ add_atomically (nest *n, ir_node *load, ir_node *store)
                              ir_operand (store, 1));
   update->imm = IR_ADD;
   update->flags = IR_UNORDERED;
-  update->extent = store->extent;
+  update->alias_scope = store->alias_scope;
   if (store->flags & IR_UNALIGNED)
     nest_require (n, ir_bool (&b, false), DAVIT_REASON_GPU_MISALIGNED,
                   store->location);
@@ -111,11 +112,11 @@ add_atomically (nest *n, ir_node *load, ir_node *store)
 }
 
 void
-pay_debts (const buffer_set *set, const debt_list *debts)
+finish_rewrites (const buffer_set *set, const pending_rewrites *pending)
 {
   nest *n = set->nest;
-  take_snapshots (set, &debts->old_loads);
-  VEC_FOR_EACH (it, debts->histograms)
+  take_snapshots (set, &pending->old_loads);
+  VEC_FOR_EACH (it, pending->histograms)
     {
       access_list accesses = accesses_in (n, it->loop, it->base);
       for (unsigned i = 0; i < accesses.count; i += 2)

@@ -7,24 +7,24 @@
 #include "map/gpu/buffers.h"
 
 /* A histogram that must be dealt with before LOOP is what its mark says.  */
-typedef struct debt
+typedef struct pending_histogram
 {
   ir_node *loop, *base;
-} debt;
+} pending_histogram;
 
-typedef struct debt_list
+typedef struct pending_rewrites
 {
-  VEC (debt) histograms;
+  VEC (pending_histogram) histograms;
   access_list old_loads; /* They are to see a snapshot.  */
-} debt_list;
+} pending_rewrites;
 
-/* Gives IR_INDEPENDENT to just the loops in which memory orders nothing, so
-   that copies of them need no verdict.  The verdicts must be final.  */
-debt_list mark_parallel_loops (nest *);
+/* Gives IR_PARALLEL_SAFE to just the loops in which memory orders nothing, so
+   that copies of them need no analysis.  The dependences must be fixed.  */
+pending_rewrites mark_parallel_loops (nest *);
 
 /* Once the buffers are mapped, updates histograms atomically, and takes
    snapshots.  */
-void pay_debts (const buffer_set *, const debt_list *);
+void finish_rewrites (const buffer_set *, const pending_rewrites *);
 
 /* Whether NODE is a marked loop that is worth spreading, and that carries
    nothing in the way.  */

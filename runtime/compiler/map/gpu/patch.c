@@ -16,7 +16,7 @@
 frame
 emit_frame (nest *n, box it)
 {
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   frame values;
   for (unsigned axis = 0; axis < AXES; axis++)
     {
@@ -422,7 +422,7 @@ run_pass (const patch *p, ir_builder b, const pass *it, ir_map *copies)
   nest *n = p->stencil->nest;
   frame updated = emit_frame (n, box_of_pass (n, it));
   pass_run run = { it, .copies = copies };
-  ir_builder ahead = ir_before (n->fn, n->stage);
+  ir_builder ahead = ir_before (n->fn, n->version);
   for (unsigned axis = 0; axis < AXES; axis++)
     run.shift[axis] = poly_emit (&ahead, it->shift[axis], NULL);
   b.location = it->statement->location;

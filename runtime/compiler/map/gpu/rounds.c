@@ -4,9 +4,9 @@
      for t                    for each round, of a few steps
        for i, j: b = f (a)      each block: load a tile of a and b
        for i, j: a = f (b)                  for t: both passes; see patch.c
-                                            store the tile but for its margin
+                                            store the tile but for its halo
 
-   The tiles overlap by their margins, which go wrong a little further with
+   The tiles overlap by their halos, which go wrong a little further with
    each step.  A block may not store what another has yet to load, so even
    rounds store to a spare copy, and odd ones back.  Only the elements that the
    loops store are stored back.  */
@@ -61,7 +61,7 @@ start_of_row (const patch *p, ir_builder *b, const transfer *t, int row)
   ir_node *pointer
       = ir_load (b, IR_PTR, on_device (t->buffers, b, a->row, entry));
   pointer->flags = a->row->node->flags & IR_UNALIGNED;
-  set_array_number (pointer, (unsigned)a->row->node->extent);
+  set_array_number (pointer, (unsigned)a->row->node->alias_scope);
   return on_device (t->buffers, b, a,
                     ir_index (b, pointer, p->corner[ACROSS], a->bytes));
 }
@@ -122,7 +122,7 @@ load_point (const patch *p, ir_builder *b, const int at[AXES],
   const transfer *t = context;
   const field *f = &p->stencil->fields.items[t->field];
   ir_node *value = ir_load (b, f->type, address_of (p, b, t, at));
-  set_array_number (value, (unsigned)f->model->node->extent);
+  set_array_number (value, (unsigned)f->model->node->alias_scope);
   store_private (b, cell_address (p, b, t->field, at), value);
 }
 
@@ -135,7 +135,7 @@ store_point (const patch *p, ir_builder *b, const int at[AXES],
   ir_node *value
       = load_private (b, f->type, cell_address (p, b, t->field, at));
   set_array_number (ir_store (b, address_of (p, b, t, at), value),
-                    (unsigned)f->model->node->extent);
+                    (unsigned)f->model->node->alias_scope);
 }
 
 /* Does ACT for the points of IN_SPARE, and those of IN_ARRAY.  */
@@ -221,11 +221,11 @@ store_patch (const layout *l, const patch *p, ir_builder *b, ir_node *is_odd,
   frame inner;
   for (unsigned axis = 0; axis < AXES; axis++)
     {
-      const unsigned *margin = l->plan->margin[axis];
+      const unsigned *halo = l->plan->halo[axis];
       inner.lower[axis]
-          = ir_binary_imm (b, IR_ADD, p->tile.lower[axis], margin[0]);
+          = ir_binary_imm (b, IR_ADD, p->tile.lower[axis], halo[0]);
       inner.upper[axis]
-          = ir_binary_imm (b, IR_SUB, p->tile.upper[axis], margin[1]);
+          = ir_binary_imm (b, IR_SUB, p->tile.upper[axis], halo[1]);
     }
   ir_node *right = mask_within (p, b, &inner);
   for (unsigned i = 0; i < p->stencil->fields.count; i++)
@@ -269,7 +269,7 @@ place_patch (const layout *l, kernel *k, ir_builder *b)
   for (unsigned axis = 0; axis < AXES; axis++)
     {
       ir_node *origin = ir_binary_imm (b, IR_SUB, l->written.lower[axis],
-                                       plan->margin[axis][0]);
+                                       plan->halo[axis][0]);
       p.tile.lower[axis]
           = plus_times (b, origin, tile[axis], kept_side (plan, axis));
       p.tile.upper[axis] = ir_binary_imm (b, IR_ADD, p.tile.lower[axis],
@@ -319,7 +319,7 @@ emit_rounds (const layout *l, ir_builder *b)
   kernel k = open_kernel (n, ir_body (rounds)->last, l->blocks, PATCH_THREADS);
   k.launch->location = s->loop->location;
   /* One block computes while the other loads.  */
-  k.launch->extent = 2;
+  k.launch->min_blocks = 2;
   in = in_kernel (&k);
   patch p = place_patch (l, &k, &in);
   load_patch (l, &p, &in, is_odd);
@@ -417,7 +417,7 @@ launch_rounds (const buffer_set *set, const round_plans *plans)
       ir_node *loop = (*plan)->stencil.loop;
       refresh_stencil (&(*plan)->stencil);
       layout l = { *plan, .buffers = set };
-      ir_builder ahead = ir_before (n->fn, n->stage),
+      ir_builder ahead = ir_before (n->fn, n->version),
                  b = ir_before (n->fn, loop);
       ir_node *suits = lay_out (&l, &ahead);
       ir_node *is_whole = is_mapped_whole (set, &b);

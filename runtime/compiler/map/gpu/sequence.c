@@ -108,7 +108,7 @@ obstacle_in (const nest *n, const ir_node *node)
 static bool
 can_stay_on_host (nest *n, const ir_node *node)
 {
-  for (const ir_node *up = ir_parent (node); up != n->stage;
+  for (const ir_node *up = ir_parent (node); up != n->version;
        up = ir_parent (up))
     if (ir_is_loop (up)
         && (is_parallel (n, up) || !holds_parallel_loop (n, up)))

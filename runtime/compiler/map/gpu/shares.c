@@ -85,7 +85,7 @@ reuses_loads (nest *n, const ir_node *loop, const ir_node *body)
       for (ir_node *other = node->next; step && step->count && other;
            other = other->next)
         {
-          if (other->op != IR_LOAD || other->extent != node->extent)
+          if (other->op != IR_LOAD || other->alias_scope != node->alias_scope)
             continue;
           const poly *gap
               = poly_subtract (al, locate (n, other).offset, a.offset);
@@ -251,7 +251,7 @@ widen_serial_loop (nest *n, ir_node *loop, widening aims)
     widen_serial_loops (n, ir_body (loop), aims);
   else if (is_counted (loop) && !(loop->flags & IR_RARE)
            && most_trips (n, loop) >= WARP / 2 && !holds_op (loop, IR_LOCAL)
-           && !has_bounds_from_memory (n, loop, n->stage))
+           && !has_bounds_from_memory (n, loop, n->version))
     {
       if (aims.vectors)
         align_turns (n, loop, LARGEST_SERIAL_TURN, &alone);

@@ -45,7 +45,7 @@ enter_diagonals (ir_builder *b, ir_node *down, ir_node *across,
   ir_node *first
       = ir_binary_imm (b, IR_SMAX, ir_binary (b, IR_SUB, past, across), 0);
   ir_node *row = enter_loop (b, first, ir_binary (b, IR_SMIN, past, down),
-                             IR_INDEPENDENT);
+                             IR_PARALLEL_SAFE);
   *column = ir_binary (b, IR_SUB, diagonal, row);
   return row;
 }
@@ -95,7 +95,7 @@ skew_in (nest *n, const ir_block *block, bool only_ask)
   ir_nodes loops = loops_in (n->arena, block);
   VEC_FOR_EACH (each, loops)
     {
-      const verdict *v = judge (n, *each);
+      const carried_dependences *v = loop_dependences (n, *each);
       if (is_parallel (n, *each))
         continue;
       if (v->skew >= 0 && !only_ask)

@@ -6,8 +6,8 @@
 
 #include "loop/analysis/nest.h"
 
-/* Does so wherever the verdicts allow it, outside the marked loops, and marks
-   the new ones.  Returns whether there is such a place.  */
+/* Does so wherever the dependences allow it, outside the marked loops, and
+   marks the new ones.  Returns whether there is such a place.  */
 bool skew_wavefronts (nest *, bool only_ask);
 
 #endif

@@ -20,7 +20,7 @@ static ir_node *
 outermost_loop (const nest *n, const ir_node *node)
 {
   ir_node *loop = NULL;
-  for (ir_node *up = ir_parent (node); up != n->stage; up = ir_parent (up))
+  for (ir_node *up = ir_parent (node); up != n->version; up = ir_parent (up))
     loop = ir_is_loop (up) ? up : loop;
   return loop;
 }
@@ -31,14 +31,14 @@ static bool
 may_see (nest *n, const memory_access *store, const memory_access *load)
 {
   bool is_innermost = true;
-  for (const ir_node *up = ir_parent (load->node); up != n->stage;
+  for (const ir_node *up = ir_parent (load->node); up != n->version;
        up = ir_parent (up))
     if (ir_is_loop (up) && ir_is_inside (store->node, up))
       {
-        meeting how = carried_by (up);
+        dependence_query how = carried_by (up);
         how.distances[0].least
             = !(is_innermost && store->position < load->position);
-        if (!is_counted (up) || may_meet (n, store, load, how))
+        if (!is_counted (up) || may_depend (n, store, load, how))
           return true;
         is_innermost = false;
       }
@@ -63,7 +63,7 @@ is_overtaken (nest *n, const memory_access *first, const ir_node *loop)
 {
   VEC_FOR_EACH (second, n->accesses)
     if (ir_is_inside ((*second)->node, loop)
-        && may_meet (n, first, *second, carried_by (loop)))
+        && may_depend (n, first, *second, carried_by (loop)))
       return true;
   return false;
 }
@@ -122,7 +122,7 @@ take_snapshot (const buffer_set *set, const buffer *of, ir_node *loop,
 {
   nest *n = set->nest;
   ir_type unit = common_unit (of);
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   ir_node *lower = poly_emit (&b, of->bytes.lower, NULL),
           *upper = poly_emit (&b, of->bytes.upper, NULL);
   /* A bound may fall inside an element that no access reaches.  */
@@ -149,7 +149,7 @@ take_snapshot (const buffer_set *set, const buffer *of, ir_node *loop,
                      -WIDEST_ACCESS));
   ir_node *into = ir_binary (&b, IR_PTRADD, from, shift);
   ir_node *each = ir_for (&b, ir_i64 (&b, 0), count, 1);
-  each->flags = IR_INDEPENDENT;
+  each->flags = IR_PARALLEL_SAFE;
   b = ir_at_end (n->fn, ir_body (each));
   b.location = loop->location;
   ir_node *value = ir_load (

@@ -119,7 +119,7 @@ static void
 emit_turn (spreader *s, ir_builder *b, ir_node *first, int64_t stride)
 {
   unsigned width = s->share->width;
-  if (width == 1 || s->values.count || !(s->loop->flags & IR_INDEPENDENT))
+  if (width == 1 || s->values.count || !(s->loop->flags & IR_PARALLEL_SAFE))
     {
       for (unsigned i = 0; i < width; i++)
         emit_iteration (s, b, add (b, first, ir_i64 (b, i * stride)));

@@ -68,9 +68,9 @@ add_field (stencil *s, const memory_access *store)
   ir_type type = ir_access_type (store->node);
   if (store->array->kind > ARRAY_ROWS || !fits_in_vectors (type))
     return false;
-  find_subscripts (n, store->array);
+  delinearise (n, store->array);
   const poly *pitch = find_pitch (&n->algebra, store, s->loop);
-  if (!pitch || poly_varies (pitch, n->stage))
+  if (!pitch || poly_varies (pitch, n->version))
     return false;
   s->has_rows |= store->row || store->array->dimensions > 1;
   VEC_PUSH (n->arena, s->fields, (field){ store, type, .pitch = pitch });
@@ -92,7 +92,7 @@ find_fields (stencil *s, const access_list *accesses)
       const field *f = field_of (s, *a);
       if (f
           && (ir_access_type ((*a)->node) != f->type
-              || *access_part (*a) != *access_part (f->model)
+              || (*a)->node->alias_scope != f->model->node->alias_scope
               || (!(*a)->row && (*a)->base != f->model->base)))
         return false;
     }
@@ -202,8 +202,8 @@ add_loop (stencil *s, pass *p, ir_node *loop)
 {
   nest *n = s->nest;
   if (!is_counted (loop) || !is_freely_parallel (n, loop)
-      || ir_is_inside (ir_lower (loop), n->stage)
-      || ir_is_inside (ir_upper (loop), n->stage))
+      || ir_is_inside (ir_lower (loop), n->version)
+      || ir_is_inside (ir_upper (loop), n->version))
     return false;
   for (unsigned axis = 0; axis < AXES; axis++)
     {
@@ -232,7 +232,7 @@ start_pass (stencil *s, const memory_access *store)
     if (ir_is_loop (up) && !add_loop (s, p, up))
       return NULL;
   for (unsigned axis = 0; axis < AXES; axis++)
-    if (poly_varies (p->shift[axis], n->stage))
+    if (poly_varies (p->shift[axis], n->version))
       return NULL;
   return p;
 }
@@ -348,7 +348,7 @@ follows_field (const stencil *s, ir_node *value)
   return false;
 }
 
-/* The margin of a tile computes with stale values, so those must lead to no
+/* The halo of a tile computes with stale values, so those must lead to no
    load and no loop.  */
 static bool
 find_slice (stencil *s, pass *p)
@@ -378,14 +378,14 @@ static ir_node *
 emit_is_certain (stencil *s, const ir_node *store)
 {
   nest *n = s->nest;
-  ir_builder b = ir_before (n->fn, n->stage);
+  ir_builder b = ir_before (n->fn, n->version);
   ir_node *all = ir_bool (&b, true);
   for (const ir_node *in = store, *up; (up = ir_parent (in)) != s->loop;
        in = up)
     if (up->op == IR_IF)
       {
         ir_node *test = ir_operand (up, 0);
-        if (ir_is_inside (test, n->stage))
+        if (ir_is_inside (test, n->version))
           return NULL;
         all = both (&b, all,
                     in->block == up->blocks[0] ? test : ir_not (&b, test));

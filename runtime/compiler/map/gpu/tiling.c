@@ -235,6 +235,6 @@ plan_tiling (kernel *k, const band *it)
   recognise (it, &t);
   allot_memory (&t, k, it);
   /* One block computes while the other waits at a barrier.  */
-  k->launch->extent = runs_alone (&t) ? 1 : 2;
+  k->launch->min_blocks = runs_alone (&t) ? 1 : 2;
   return t;
 }

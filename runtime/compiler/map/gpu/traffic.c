@@ -98,7 +98,7 @@ cost_if_shared (nest *n, const ir_node *loop)
 }
 
 double
-traffic_in_team (nest *n, const ir_block *block, double *repeated)
+cooperative_traffic (nest *n, const ir_block *block, double *repeated)
 {
   double cost = 0, by_each = 0;
   IR_FOR_EACH_NODE (node, block)
@@ -108,7 +108,7 @@ traffic_in_team (nest *n, const ir_block *block, double *repeated)
       for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
         {
           whole += times_run (n, node)
-                   * traffic_in_team (n, node->blocks[i], &inner_part);
+                   * cooperative_traffic (n, node->blocks[i], &inner_part);
           part += times_run (n, node) * inner_part;
         }
       if (is_parallel (n, node) && cost_if_shared (n, node) < whole)
@@ -122,10 +122,10 @@ traffic_in_team (nest *n, const ir_block *block, double *repeated)
 }
 
 bool
-is_shared_in_team (nest *n, const ir_node *node)
+is_shared_in_block (nest *n, const ir_node *node)
 {
   return is_parallel (n, node)
          && cost_if_shared (n, node)
                 < expected_trips (n, node)
-                      * traffic_in_team (n, ir_body (node), NULL);
+                      * cooperative_traffic (n, ir_body (node), NULL);
 }

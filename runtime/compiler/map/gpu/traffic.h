@@ -14,9 +14,9 @@ double traffic_along (nest *, const ir_block *block, const ir_node *loop);
 
 /* Its cost if they run it together, and share out its parallel loops.
  *REPEATED, unless null, gets the part that each of them does in full.  */
-double traffic_in_team (nest *, const ir_block *block, double *repeated);
+double cooperative_traffic (nest *, const ir_block *block, double *repeated);
 
-/* Whether a team should share out NODE itself.  */
-bool is_shared_in_team (nest *, const ir_node *node);
+/* Whether the threads of a block should share out NODE itself.  */
+bool is_shared_in_block (nest *, const ir_node *node);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "loop/analysis/nest.h"
 
-/* A pointer to the nest's davit_workload, made ahead of the stage, with all
+/* A pointer to the nest's davit_workload, made ahead of the version, with all
    but its last member set.  The parallel loops have been marked.  */
 ir_node *describe_workload (nest *);
 

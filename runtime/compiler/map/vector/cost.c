@@ -317,7 +317,7 @@ forwarding_stall (const estimate *e)
   nest *n = e->view->nest;
   int64_t stride, gap;
   VEC_FOR_EACH (store, n->accesses)
-    if ((*store)->node->op == IR_STORE && !is_in_turn (e->view, (*store)->node)
+    if ((*store)->node->op == IR_STORE && !is_serial (e->view, (*store)->node)
         && ir_is_inside ((*store)->node, e->view->loop)
         && poly_is_constant (lane_stride (e->view, *store), &stride))
       VEC_FOR_EACH (load, n->accesses)
@@ -357,14 +357,14 @@ op_cycles (const estimate *e, const ir_node *node)
 
 /* Each lane's operands come through the stack.  */
 static double
-turn_cycles (const estimate *e, const ir_node *node, bool masked)
+serial_cycles (const estimate *e, const ir_node *node, bool masked)
 {
   double each = scalar_cycles (node), once = 0;
   for (unsigned i = node->op == IR_STORE; i < node->operands.count; i++)
     if (varies (e->view, ir_operand (node, i))
-        && !is_in_turn (e->view, ir_operand (node, i)))
+        && !is_serial (e->view, ir_operand (node, i)))
       each += vector_op;
-  if (node == e->view->turn.last)
+  if (node == e->view->serial_part.last)
     {
       each += loop_overhead + 0.5 + masked;
       once = masked ? misprediction : 2 * branch_cycles;
@@ -469,8 +469,8 @@ block_cycles (const estimate *e, const ir_block *block, bool masked)
                      * (block_cycles (e, node->blocks[0], masked || is_varying)
                         + block_cycles (e, node->blocks[1],
                                         masked || is_varying));
-      else if (is_in_turn (e->view, node))
-        cycles += turn_cycles (e, node, masked);
+      else if (is_serial (e->view, node))
+        cycles += serial_cycles (e, node, masked);
       else if (!set_has (&e->computed, node) || node->op == IR_LOCAL)
         continue;
       else if (!is_varying)

@@ -361,11 +361,11 @@ can_widen (const lane_view *view, const ir_node *node)
     if (varies (view, *result) && !has_vector_form ((*result)->type))
       return false;
   if (!varies (view, node))
-    return node->op != IR_PEEK && node->op != IR_PARALLEL;
+    return node->op != IR_SPECULATIVE_LOAD && node->op != IR_PARALLEL;
   VEC_FOR_EACH (operand, node->operands)
     if (!has_vector_form ((*operand)->type))
       return false;
-  return has_vector_form (node->type) && node->op != IR_PEEK;
+  return has_vector_form (node->type) && node->op != IR_SPECULATIVE_LOAD;
 }
 
 bool

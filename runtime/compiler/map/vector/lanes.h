@@ -21,7 +21,7 @@ typedef struct lane_view
   nest *nest;
   ir_node *loop;
   node_set varying; /* All else is the same in every lane.  */
-  turn turn;
+  serial_part serial_part;
 } lane_view;
 
 lane_view view_as_lanes (nest *, ir_node *loop);
@@ -33,9 +33,9 @@ varies (const lane_view *view, const ir_node *value)
 }
 
 static inline bool
-is_in_turn (const lane_view *view, const ir_node *node)
+is_serial (const lane_view *view, const ir_node *node)
 {
-  return view->turn.last && set_has (&view->turn.nodes, node);
+  return view->serial_part.last && set_has (&view->serial_part.nodes, node);
 }
 
 /* Whether the lanes run the loop INNER alike but for a few iterations at its

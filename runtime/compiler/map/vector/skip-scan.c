@@ -60,7 +60,7 @@ can_load_ahead (const sieve *s, const memory_access *load)
     return false;
   VEC_FOR_EACH (a, n->accesses)
     if ((*a)->writes && ir_is_inside ((*a)->node, s->loop)
-        && may_meet (n, *a, load, carried_by (s->loop)))
+        && may_depend (n, *a, load, carried_by (s->loop)))
       return false;
   return true;
 }
@@ -208,7 +208,7 @@ emit_tester (nest *n, ir_node *loop)
 }
 
 double
-sifted_cycles (nest *n, ir_node *loop, double scalar_iteration)
+skip_scan_cycles (nest *n, ir_node *loop, double scalar_iteration)
 {
   if (loop->op != IR_FOR || loop->imm != 1 || node_count (loop) > MAX_NODES
       || loops_in (n->arena, ir_body (loop)).count
@@ -224,8 +224,8 @@ sifted_cycles (nest *n, ir_node *loop, double scalar_iteration)
   double cycles = -1;
   if (varies (&view, *ir_next (tester, 0)) && can_vectorise (&view))
     cycles = vector_iteration_cycles (
-                 &view, (vector_shape){ SIFT_LANES, false, 1, NULL })
-                 / SIFT_LANES
+                 &view, (vector_shape){ SKIP_SCAN_LANES, false, 1, NULL })
+                 / SKIP_SCAN_LANES
              + (is_counted (loop) ? busy_share * scalar_iteration : 0);
   ir_remove (tester);
   nest_refresh (n);
@@ -270,15 +270,15 @@ static ir_node *
 emit_busy_bits (nest *n, ir_builder *b, ir_node *tester, ir_node *first)
 {
   lane_view view = view_as_lanes (n, tester);
-  widener w = widener_for (&view, *b, SIFT_LANES, first);
+  widener w = widener_for (&view, *b, SKIP_SCAN_LANES, first);
   widen_block (&w, ir_body (tester));
   ir_node *busy = widened (&w, *ir_next (tester, 0));
   ir_node *if_any = ir_if (b, IR_EMIT (b, IR_ANY, IR_BOOL, busy));
   ir_builder in = ir_at_end (n->fn, if_any->blocks[0]);
   ir_node *bits
       = ir_binary (&in, IR_SHL, ir_convert (&in, IR_ZEXT, IR_I32, busy),
-                   ramp (&in, IR_I32, SIFT_LANES, 1));
-  for (unsigned half = SIFT_LANES / 2; half; half /= 2)
+                   ramp (&in, IR_I32, SKIP_SCAN_LANES, 1));
+  for (unsigned half = SKIP_SCAN_LANES / 2; half; half /= 2)
     bits = ir_binary (&in, IR_OR, ir_extract (&in, bits, 0, half),
                       ir_extract (&in, bits, half, half));
   return ir_merge (n->fn, if_any, bits, ir_const (n->fn, IR_I32, 0));
@@ -371,12 +371,12 @@ run_blocks (nest *n, ir_builder b, const ir_node *loop, ir_node *tester,
   state.items = ir_body (blocks)->args.items;
   ir_node *first = ir_carried (blocks, state.count),
           *left = ir_binary (&b, IR_SUB, upper, first);
-  ir_node *count = ir_binary_imm (&b, IR_UMIN, left, SIFT_LANES);
+  ir_node *count = ir_binary_imm (&b, IR_UMIN, left, SKIP_SCAN_LANES);
   if (!is_counted (loop))
     count = limit_to_pages (n, &b, tester, first, count);
 
   ir_node *if_whole
-      = ir_if (&b, both (&b, ir_binary_imm (&b, IR_EQ, count, SIFT_LANES),
+      = ir_if (&b, both (&b, ir_binary_imm (&b, IR_EQ, count, SKIP_SCAN_LANES),
                          ir_binary (&b, IR_NE, count, left)));
   ir_builder whole = ir_at_end (n->fn, if_whole->blocks[0]),
              part = ir_at_end (n->fn, if_whole->blocks[1]);
@@ -386,9 +386,9 @@ run_blocks (nest *n, ir_builder b, const ir_node *loop, ir_node *tester,
                    ir_unary (&whole, IR_POPCOUNT, bits));
   bits = ir_merge (n->fn, if_whole, bits, ir_const (n->fn, IR_I32, 0));
   /* The branch keeps COUNT off the chain from block to block.  */
-  ir_node *end = ir_merge (n->fn, if_whole,
-                           ir_binary_imm (&whole, IR_ADD, first, SIFT_LANES),
-                           ir_binary (&part, IR_ADD, first, count));
+  ir_node *end = ir_merge (
+      n->fn, if_whole, ir_binary_imm (&whole, IR_ADD, first, SKIP_SCAN_LANES),
+      ir_binary (&part, IR_ADD, first, count));
 
   ir_node *if_all
       = ir_if (&b, ir_merge (n->fn, if_whole, is_crowded, ir_bool (&b, true)));
@@ -408,7 +408,7 @@ run_blocks (nest *n, ir_builder b, const ir_node *loop, ir_node *tester,
 }
 
 void
-sift (nest *n, ir_node *loop)
+make_skip_scan (nest *n, ir_node *loop)
 {
   ir_node *tester = emit_tester (n, loop), *start = ir_lower (loop);
   if (!tester)

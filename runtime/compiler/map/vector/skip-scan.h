@@ -8,14 +8,14 @@
 
 enum
 {
-  SIFT_LANES = 32
+  SKIP_SCAN_LANES = 32
 };
 
 /* The cycles that an iteration of LOOP, an innermost `for', is likely to take
-   once it is sifted; negative if it cannot be.  */
-double sifted_cycles (nest *, ir_node *loop, double scalar_iteration);
+   as a skip-scan; negative if it cannot be.  */
+double skip_scan_cycles (nest *, ir_node *loop, double scalar_iteration);
 
 /* Replaces such a LOOP.  */
-void sift (nest *, ir_node *loop);
+void make_skip_scan (nest *, ir_node *loop);
 
 #endif

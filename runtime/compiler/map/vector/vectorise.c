@@ -162,7 +162,7 @@ emit_stretch (const lane_view *view, const vector_plan *plan,
                        ir_binary_imm (&in, IR_SUB, s.upper, s.lanes));
   widener w = widener_for (view, in, s.lanes, first);
   w.independent = plan->independent;
-  if (!s.masked && !carried->count && !plan->turn.last)
+  if (!s.masked && !carried->count && !plan->serial_part.last)
     deal_iterations (&w);
   w.mask = s.masked ? lanes_before (&w.b, first, s.upper, s.lanes) : NULL;
   for (unsigned i = 0; i < carried->count; i++)
@@ -230,7 +230,7 @@ vectorise (nest *n, ir_node *loop, const vector_plan *plan,
            const carry_list *carried)
 {
   lane_view view = view_as_lanes (n, loop);
-  view.turn = plan->turn;
+  view.serial_part = plan->serial_part;
   ir_node **state = ARENA_ARRAY (n->arena, ir_node *, carried->count);
   for (unsigned i = 0; i < carried->count; i++)
     state[i] = *ir_initial (loop, i);

@@ -25,7 +25,7 @@ typedef struct vector_plan
   /* Unless it is null, vectors run only if this bool is true.  TAIL_LANES is
      then 1.  */
   ir_node *allowed;
-  turn turn;
+  serial_part serial_part;
   scan_list scans; /* With any, too, TAIL_LANES is 1.  */
 } vector_plan;
 

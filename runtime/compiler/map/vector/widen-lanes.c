@@ -123,7 +123,7 @@ static void
 step_address (lane_loop *l, const memory_access *a)
 {
   const poly *stride = lane_stride (l->w->view, a);
-  if (!stride || is_in_turn (l->w->view, ir_operand (a->node, 0)))
+  if (!stride || is_serial (l->w->view, ir_operand (a->node, 0)))
     return;
   widener *w = l->w;
   ir_builder ahead = ir_before (w->b.fn, l->loop);
@@ -137,11 +137,11 @@ step_address (lane_loop *l, const memory_access *a)
 }
 
 void
-take_turns (widener *w)
+run_serial_part (widener *w)
 {
   lane_loop l = open_lanes (w);
-  IR_FOR_EACH_NODE (node, w->view->turn.last->block)
-    if (is_in_turn (w->view, node))
+  IR_FOR_EACH_NODE (node, w->view->serial_part.last->block)
+    if (is_serial (w->view, node))
       {
         if (ir_is_load_or_store (node))
           step_address (&l, nest_access (w->view->nest, node));

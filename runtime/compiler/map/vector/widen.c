@@ -169,7 +169,7 @@ widen_op (widener *w, const ir_node *node)
     {
       ir_node *operand = ir_operand (node, i);
       bool stays_scalar
-          = node->op == IR_VET
+          = node->op == IR_CHECKED
                 ? i == 2
                 : i == 0 && !varies (w->view, operand)
                       && (node->op == IR_SELECT || node->op == IR_CALL);
@@ -232,8 +232,7 @@ needs_a_lane (const widener *w, const ir_block *block)
   IR_FOR_EACH_NESTED (node, block)
     {
       const memory_access *a = nest_access (w->view->nest, node);
-      if (ir_is_loop (node) || node->op == IR_CALL
-          || is_in_turn (w->view, node)
+      if (ir_is_loop (node) || node->op == IR_CALL || is_serial (w->view, node)
           || (ir_traits (node) & IR_TRAPS && !varies (w->view, node))
           || (a && layout_of (w->view, a) != LAYOUT_CONTIGUOUS)
           || (a && node->flags & IR_PRIVATE)
@@ -543,10 +542,10 @@ widen_node (widener *w, const ir_node *node)
 {
   bool is_varying = varies (w->view, node);
   nest *n = w->view->nest;
-  if (is_in_turn (w->view, node))
+  if (is_serial (w->view, node))
     {
-      if (node == w->view->turn.last)
-        take_turns (w);
+      if (node == w->view->serial_part.last)
+        run_serial_part (w);
     }
   else if (node->op == IR_IF)
     (is_varying ? widen_varying_branch : widen_uniform_branch) (w, node);

@@ -64,7 +64,7 @@ ir_node *ramp (ir_builder *, ir_type element, unsigned lanes, int64_t step);
 /* Scalar code for each lane that runs; see widen-lanes.c.  */
 
 void call_by_lane (widener *, const ir_node *call);
-void take_turns (widener *);
+void run_serial_part (widener *);
 bool can_run_by_lane (const lane_view *, const ir_block *arm);
 
 /* Gives vectors for what ARM yields.  */

@@ -60,7 +60,7 @@ access (run *self, const ir_node *node, unsigned lane)
   unsigned char *at
       = locate (self, operand (self, node, 0, 0) + offset, bytes);
   ir_int value = 0;
-  if (!at && (node->op != IR_PEEK || operand (self, node, 1, 0)))
+  if (!at && (node->op != IR_SPECULATIVE_LOAD || operand (self, node, 1, 0)))
     self->fault = "a bad address";
   else if (at && node->type != IR_VOID)
     memcpy (&value, at, bytes);
@@ -113,7 +113,7 @@ evaluate (run *self, const ir_node *node, unsigned lane)
       self->local_bytes += (unsigned)operand (self, node, 0, 0);
       return local_base + self->local_bytes - operand (self, node, 0, 0);
     case IR_LOAD:
-    case IR_PEEK:
+    case IR_SPECULATIVE_LOAD:
     case IR_STORE:
     case IR_GATHER:
     case IR_SCATTER:

@@ -413,7 +413,7 @@ machine_place (emitter *e, const ir_node *node, unsigned index,
   const ir_node *value = ir_operand (node, index);
   if (value->type == IR_PTR && strchr (constraint, 'm'))
     return emit_memory (e, emit_use (e, value),
-                        emit_array_type (e, IR_I8, (unsigned)node->extent));
+                        emit_array_type (e, IR_I8, (unsigned)node->bytes));
   if (*constraint != '+')
     return NULL;
   gcc_jit_lvalue *copy = emit_temporary (e, emit_type (e, value->type));
@@ -455,7 +455,7 @@ machine (emitter *e, const ir_node *node)
     else
       gcc_jit_extended_asm_add_input_operand (code, NULL, constraints[i],
                                               values[i]);
-  if (node->op == IR_MACHINE || node->extent)
+  if (node->op == IR_MACHINE || node->bytes)
     return;
   gcc_jit_extended_asm_add_clobber (code, "memory");
   /* Or GCC would share two gathers that have a store between them.  */

@@ -39,7 +39,7 @@ masked_access (rewriter *r, const ir_node *access)
                       ? IR_EMIT (r->b, IR_MACHINE_LOAD, type, pointer, mask)
                       : IR_EMIT (r->b, IR_MACHINE_STORE, IR_VOID, pointer,
                                  mask, ir_operand (access, 1));
-  node->extent = ir_bytes (type);
+  node->bytes = ir_bytes (type);
   return x86_code (code, node);
 }
 

@@ -32,7 +32,7 @@ load_entries (rewriter *r, const table *t, unsigned first)
   if (ir_bits (t->type) > 8 || ir_bytes (t->type) == BLOCK_BYTES)
     return ir_load (r->b, t->type, address);
   ir_node *load = IR_EMIT (r->b, IR_MACHINE_LOAD, t->type, address);
-  load->extent = BLOCK_BYTES;
+  load->bytes = BLOCK_BYTES;
   return x86_code (has_mask_registers (r) ? "=v m:vbroadcasti32x4 %1, %0"
                                           : "=x m:vbroadcasti128 %1, %0",
                    load);
@@ -162,7 +162,7 @@ lies_in_variable (const table *t)
   const ir_node *base = pointer_base (t->start);
   return ir_is_input_with (base, IR_OBJECT) && address.count == 1
          && address.constant >= 0
-         && (uint64_t)address.constant + bytes_read (t) <= base->extent;
+         && (uint64_t)address.constant + bytes_read (t) <= base->object_bytes;
 }
 
 /* A bool for: T lies in a page that GATHER reads.  */

@@ -248,7 +248,7 @@ extend_at_once (rewriter *r, const ir_node *node)
   ir_builder there = ir_before (r->b->fn, from);
   ir_node *load
       = IR_EMIT (&there, IR_MACHINE_LOAD, node->type, ir_operand (from, 0));
-  load->extent = ir_bytes (from->type);
+  load->bytes = ir_bytes (from->type);
   return x86_code (
       X86_TEXT (r, "=v m:%s %%1, %%0", spell (r, mnemonic, X86_NO_IMMEDIATE)),
       load);

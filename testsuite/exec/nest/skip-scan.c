@@ -5,7 +5,7 @@
 
 #include "test.h"
 
-/* { dg-report keep_large vectors serial plan~sifted } */
+/* { dg-report keep_large vectors serial plan~skipped } */
 KERNEL int
 keep_large (int n, float *kept, const float *x, float limit)
 {
@@ -16,7 +16,7 @@ keep_large (int n, float *kept, const float *x, float limit)
   return count;
 }
 
-/* { dg-report close_pairs vectors plan~sifted } */
+/* { dg-report close_pairs vectors plan~skipped } */
 KERNEL size_t
 close_pairs (int n, int (*pairs)[2], size_t room, const float *x)
 {
@@ -32,7 +32,7 @@ close_pairs (int n, int (*pairs)[2], size_t room, const float *x)
 }
 
 /* The callers promise more elements than there are.  */
-/* { dg-report find vectors plan~sifted } */
+/* { dg-report find vectors plan~skipped } */
 KERNEL long
 find (long n, const int *x, int key)
 {
@@ -42,7 +42,7 @@ find (long n, const int *x, int key)
   return -1;
 }
 
-/* { dg-report find_last vectors plan~sifted } */
+/* { dg-report find_last vectors plan~skipped } */
 KERNEL int
 find_last (int n, const short *end, short key)
 {
@@ -53,7 +53,7 @@ find_last (int n, const short *end, short key)
   return i;
 }
 
-/* { dg-report first_difference vectors plan~sifted } */
+/* { dg-report first_difference vectors plan~skipped } */
 KERNEL int
 first_difference (int n, const char *a, const char *b)
 {
@@ -64,7 +64,7 @@ first_difference (int n, const char *a, const char *b)
 }
 
 /* What it appends is tested later, so nothing can be tested ahead.  */
-/* { dg-report grow plan!~sifted } */
+/* { dg-report grow plan!~skipped } */
 KERNEL int
 grow (int n, int *queue)
 {

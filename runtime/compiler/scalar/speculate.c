@@ -1,22 +1,22 @@
 /* Reading ahead of a loop what it loads from invariant addresses.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-     while (y = 0)                             h = peek img + 4, true
-       if y < (load img + 4)            =>     w = peek img, 0 < h
-         while (x = 0)                         while (y = 0)
-           if x < (load img) ...                 if y < h ...
+     while (y = 0)                    h = speculative_load img + 4, true
+       if y < (load img + 4)     =>   w = speculative_load img, 0 < h
+         while (x = 0)                while (y = 0)
+           if x < (load img) ...        if y < h ...
 
    One walk over the nest keeps two views of its values.  The guessed one
-   takes every peek to be right, and tells which addresses are invariant.  The
-   certain one follows the first iteration of each loop, for as long as no
-   store can have interfered, and tells under which condition a load is really
-   made: that is what makes its peek safe.
+   takes every speculative load to be right, and tells which addresses are
+   invariant.  The certain one follows the first iteration of each loop, for as
+   long as no store can have interfered, and tells under which condition a load
+   is really made: that is what makes its speculative load safe.
 
-   A peek that is not safe may not read memory at all.  So an address or a test
-   that is worked out from peeks counts only if they are safe; see `trusting',
-   which every such use goes through.  */
+   A speculative load that is not safe may not read memory at all.  So an
+   address or a test that is worked out from speculative loads counts only if
+   they are safe; see `trusting', which every such use goes through.  */
 
-#include "scalar/peek.h"
+#include "scalar/speculate.h"
 
 #include "analysis/alias.h"
 #include "analysis/premise.h"
@@ -31,16 +31,16 @@ enum
   NEAR_BYTES = 64
 };
 
-typedef struct peeked
+typedef struct speculated
 {
-  ir_node *peek;
+  ir_node *speculative;
   footprint bytes;
   const ir_block *first_in; /* Where the first load stood.  */
   bool is_certain;          /* The certain view has that load's value.  */
   bool widened;             /* See widen_safety.  */
-} peeked;
+} speculated;
 
-typedef struct peeker
+typedef struct speculator
 {
   ir_function *fn;
   arena *scratch;
@@ -49,12 +49,12 @@ typedef struct peeker
   recomputer guessed, certain;
   ir_nodes stores;
   VEC (footprint) written; /* By the stores that the walk has passed.  */
-  VEC (peeked) peeks;
-  ir_map *peek_for;
+  VEC (speculated) speculative_loads;
+  ir_map *speculative_for;
   /* How many of the tests around the walk's place may fail in the first
      iteration and yet hold in a later one.  */
   unsigned fickle_tests;
-} peeker;
+} speculator;
 
 /* Which loads to guess about.  */
 
@@ -101,7 +101,7 @@ is_candidate (const ir_node *node)
 }
 
 static bool
-looks_unwritten (const peeker *self, const ir_node *load)
+looks_unwritten (const speculator *self, const ir_node *load)
 {
   VEC_FOR_EACH (store, self->stores)
     if (looks_to_overwrite (*store, load))
@@ -111,7 +111,7 @@ looks_unwritten (const peeker *self, const ir_node *load)
 
 /* The loop in the nest whose counter LOAD's address moves with, or null.  */
 static const ir_node *
-loop_walked_by (const peeker *self, const ir_node *load)
+loop_walked_by (const speculator *self, const ir_node *load)
 {
   footprint entry = footprint_of (load);
   for (unsigned i = 0; i < entry.address.count; i++)
@@ -131,10 +131,11 @@ loads_from_table (const ir_node *node, ir_node *table)
 }
 
 /* Whether LOAD takes one row of a table that only other loops go through, as a
-   boundary condition does.  Peeked, it would overlap their rows.  If such a
-   loop has a fixed row too, as an elimination has, all stay peeked.  */
+   boundary condition does.  Loaded ahead, it would overlap their rows.  If
+   such a loop has a fixed row too, as an elimination has, all are loaded
+   ahead.  */
 static bool
-is_one_of_many_rows (const peeker *self, const ir_node *load)
+is_one_of_many_rows (const speculator *self, const ir_node *load)
 {
   ir_node *table = origin_of (ir_operand (load, 0));
   bool is_walked = false;
@@ -163,24 +164,26 @@ lies_in_object (const footprint *bytes)
   const ir_node *base = bytes->base;
   return base->op == IR_INPUT && base->flags & IR_OBJECT
          && bytes->address.count == 1 && bytes->address.constant >= 0
-         && (uint64_t)bytes->address.constant + bytes->bytes <= base->extent;
+         && (uint64_t)bytes->address.constant + bytes->bytes
+                <= base->object_bytes;
 }
 
-/* A bool: whether the peek ANCHOR is safe, and BYTES lie in the page that it
-   starts in.  Null if they are not neighbours.  */
+/* A bool: whether the speculative load ANCHOR is safe, and BYTES lie in the
+   page that it starts in.  Null if they are not neighbours.  */
 static ir_node *
-shares_safe_page (ir_builder *b, const peeked *anchor, const footprint *bytes)
+shares_safe_page (ir_builder *b, const speculated *anchor,
+                  const footprint *bytes)
 {
   ir_int gap
       = (ir_int)bytes->address.constant - anchor->bytes.address.constant;
-  ir_node *safe = ir_operand (anchor->peek, 1);
+  ir_node *safe = ir_operand (anchor->speculative, 1);
   if (!linear_same_terms (&anchor->bytes.address, &bytes->address)
       || gap <= -PAGE_BYTES / 2 || gap >= PAGE_BYTES / 2
       || (gap < 0 && gap + bytes->bytes > 1) || ir_is_const (safe, false))
     return NULL;
   ir_node *in_page = ir_binary_imm (
       b, IR_AND,
-      edit_resized (b, IR_ZEXT, IR_I32, ir_operand (anchor->peek, 0)),
+      edit_resized (b, IR_ZEXT, IR_I32, ir_operand (anchor->speculative, 0)),
       PAGE_BYTES - 1);
   ir_node *fits = gap < 0 ? ir_binary (b, IR_SLE,
                                        ir_const (b->fn, IR_I32, -gap), in_page)
@@ -189,18 +192,18 @@ shares_safe_page (ir_builder *b, const peeked *anchor, const footprint *bytes)
   return edit_folded (b, IR_AND, 0, safe, fits);
 }
 
-/* Lets IT be safe next to an earlier peek as well.  That costs instructions,
-   so it is only for a load that the first iteration may miss.  */
+/* Lets IT be safe next to an earlier speculative load as well.  That costs
+   instructions, so it is only for a load that the first iteration may miss. */
 static void
-widen_safety (peeker *self, peeked *it)
+widen_safety (speculator *self, speculated *it)
 {
-  ir_builder b = ir_before (self->fn, it->peek);
-  ir_node **safe = &it->peek->operands.items[1], *nearby = NULL;
+  ir_builder b = ir_before (self->fn, it->speculative);
+  ir_node **safe = &it->speculative->operands.items[1], *nearby = NULL;
   if (it->widened || ir_is_const (*safe, true))
     return;
   it->widened = true;
-  for (const peeked *anchor = self->peeks.items; anchor < it && !nearby;
-       anchor++)
+  for (const speculated *anchor = self->speculative_loads.items;
+       anchor < it && !nearby; anchor++)
     nearby = shares_safe_page (&b, anchor, &it->bytes);
   if (nearby)
     *safe = edit_folded (&b, IR_OR, 0, *safe, nearby);
@@ -220,10 +223,10 @@ implies (const ir_node *premise, const ir_node *test)
              || ir_operand (premise, 1) == test);
 }
 
-/* A bool: whether VALUE owes nothing to a peek that is not safe, provided that
-   PREMISE holds.  */
+/* A bool: whether VALUE owes nothing to a speculative load that is not safe,
+   provided that PREMISE holds.  */
 static ir_node *
-is_sound (peeker *self, ir_map *known, const ir_node *premise,
+is_sound (speculator *self, ir_map *known, const ir_node *premise,
           const ir_node *value)
 {
   ir_builder *b = &self->guessed.at;
@@ -233,7 +236,7 @@ is_sound (peeker *self, ir_map *known, const ir_node *premise,
   sound = ir_bool (b, true);
   if (value->id < self->first_id)
     return sound;
-  if (value->op == IR_PEEK)
+  if (value->op == IR_SPECULATIVE_LOAD)
     return implies (premise, ir_operand (value, 1)) ? sound
                                                     : ir_operand (value, 1);
 
@@ -251,7 +254,7 @@ is_sound (peeker *self, ir_map *known, const ir_node *premise,
 
 /* The bool CONDITION, made false wherever VALUE cannot be trusted.  */
 static ir_node *
-trusting (peeker *self, ir_node *condition, const ir_node *value)
+trusting (speculator *self, ir_node *condition, const ir_node *value)
 {
   ir_map known = { .arena = self->scratch };
   return edit_folded (&self->guessed.at, IR_AND, 0, condition,
@@ -261,42 +264,46 @@ trusting (peeker *self, ir_node *condition, const ir_node *value)
 /* Loads.  */
 
 static ir_node *
-emit_peek (peeker *self, const ir_node *load, ir_node *address, ir_node *safe)
+emit_speculative_load (speculator *self, const ir_node *load, ir_node *address,
+                       ir_node *safe)
 {
   safe = trusting (self, safe, address);
-  ir_node *peek = ir_emit_like (&self->guessed.at, load, load->type);
-  peek->op = IR_PEEK;
-  ir_add_operand (self->fn, peek, address);
-  ir_add_operand (self->fn, peek, safe);
-  return peek;
+  ir_node *speculative = ir_emit_like (&self->guessed.at, load, load->type);
+  speculative->op = IR_SPECULATIVE_LOAD;
+  ir_add_operand (self->fn, speculative, address);
+  ir_add_operand (self->fn, speculative, safe);
+  return speculative;
 }
 
-static peeked *
-find_peek (const peeker *self, const ir_node *load, const ir_node *address)
+static speculated *
+find_speculative_load (const speculator *self, const ir_node *load,
+                       const ir_node *address)
 {
-  VEC_FOR_EACH (it, self->peeks)
-    if (it->peek->type == load->type
-        && edit_same_expression (ir_operand (it->peek, 0), address))
+  VEC_FOR_EACH (it, self->speculative_loads)
+    if (it->speculative->type == load->type
+        && edit_same_expression (ir_operand (it->speculative, 0), address))
       return it;
   return NULL;
 }
 
-static peeked *
-add_peek (peeker *self, const ir_node *load, ir_node *address, ir_node *loaded)
+static speculated *
+add_speculative_load (speculator *self, const ir_node *load, ir_node *address,
+                      ir_node *loaded)
 {
   footprint bytes = { pointer_base (address), linear_form_of (address),
                       ir_bytes (load->type) };
   if (lies_in_object (&bytes))
     loaded = ir_bool (&self->guessed.at, true);
-  VEC_PUSH (self->scratch, self->peeks,
-            (peeked){ .peek = emit_peek (self, load, address, loaded),
-                      .bytes = bytes,
-                      .first_in = load->block });
-  return &self->peeks.items[self->peeks.count - 1];
+  VEC_PUSH (self->scratch, self->speculative_loads,
+            (speculated){ .speculative = emit_speculative_load (
+                              self, load, address, loaded),
+                          .bytes = bytes,
+                          .first_in = load->block });
+  return &self->speculative_loads.items[self->speculative_loads.count - 1];
 }
 
 static bool
-may_have_changed (const peeker *self, const ir_node *load)
+may_have_changed (const speculator *self, const ir_node *load)
 {
   footprint bytes = footprint_of (load);
   VEC_FOR_EACH (store, self->written)
@@ -315,7 +322,7 @@ encloses (const ir_block *outer, const ir_block *block)
 
 /* REACHED implies that the first iteration gets to LOAD.  */
 static void
-visit_load (peeker *self, ir_node *load, ir_node *reached)
+visit_load (speculator *self, ir_node *load, ir_node *reached)
 {
   ir_node *address = recompute (&self->guessed, ir_operand (load, 0));
   if (!address || !looks_unwritten (self, load)
@@ -326,37 +333,42 @@ visit_load (peeker *self, ir_node *load, ir_node *reached)
   bool is_certain
       = !ir_is_const (reached, false) && !may_have_changed (self, load);
 
-  peeked *shared = find_peek (self, load, address);
+  speculated *shared = find_speculative_load (self, load, address);
   if (!shared)
     {
-      shared = add_peek (self, load, address, reached);
+      shared = add_speculative_load (self, load, address, reached);
       shared->is_certain = is_certain;
     }
-  else if (load->flags & IR_HINTED && !(shared->peek->flags & IR_HINTED))
-    shared->peek->flags |= IR_HINTED, shared->peek->imm = load->imm;
+  else if (load->flags & IR_HINTED
+           && !(shared->speculative->flags & IR_HINTED))
+    shared->speculative->flags |= IR_HINTED,
+        shared->speculative->imm = load->imm;
   bool follows_first = encloses (shared->first_in, load->block);
-  if (!follows_first || ir_is_const (ir_operand (shared->peek, 1), false)
+  if (!follows_first
+      || ir_is_const (ir_operand (shared->speculative, 1), false)
       || (self->fickle_tests && shared->first_in == load->block))
     widen_safety (self, shared);
-  ir_map_put (self->peek_for, load, shared->peek);
-  ir_map_put (&self->guessed.given, load, shared->peek);
+  ir_map_put (self->speculative_for, load, shared->speculative);
+  ir_map_put (&self->guessed.given, load, shared->speculative);
 
-  /* The shared peek may not be safe whenever this load is reached.  */
+  /* The shared speculative load may not be safe whenever this load is reached.
+   */
   if (is_certain)
-    ir_map_put (&self->certain.given, load,
-                (follows_first && shared->is_certain)
-                        || ir_is_const (ir_operand (shared->peek, 1), true)
-                    ? shared->peek
-                    : emit_peek (self, load, address, reached));
+    ir_map_put (
+        &self->certain.given, load,
+        (follows_first && shared->is_certain)
+                || ir_is_const (ir_operand (shared->speculative, 1), true)
+            ? shared->speculative
+            : emit_speculative_load (self, load, address, reached));
 }
 
 /* The walk.  Each step returns what implies that the first iteration gets
    past it.  */
 
-static ir_node *visit_block (peeker *, const ir_block *, ir_node *reached);
+static ir_node *visit_block (speculator *, const ir_block *, ir_node *reached);
 
 static ir_node *
-both (peeker *self, ir_node *reached, ir_node *test)
+both (speculator *self, ir_node *reached, ir_node *test)
 {
   ir_builder *b = &self->guessed.at;
   return test
@@ -366,7 +378,8 @@ both (peeker *self, ir_node *reached, ir_node *test)
 
 /* Whether VALUE is the same whenever LOOP, which may be null, begins.  */
 static bool
-is_steady (peeker *self, ir_node *value, const ir_node *loop, unsigned depth)
+is_steady (speculator *self, ir_node *value, const ir_node *loop,
+           unsigned depth)
 {
   unsigned index;
   if (recompute (&self->guessed, value))
@@ -382,7 +395,7 @@ is_steady (peeker *self, ir_node *value, const ir_node *loop, unsigned depth)
 }
 
 static ir_node *
-visit_branch (peeker *self, const ir_node *branch, ir_node *reached)
+visit_branch (speculator *self, const ir_node *branch, ir_node *reached)
 {
   ir_builder *b = &self->guessed.at;
   ir_node *test = recompute (&self->certain, ir_operand (branch, 0));
@@ -401,7 +414,7 @@ visit_branch (peeker *self, const ir_node *branch, ir_node *reached)
 }
 
 static void
-give_first_value (peeker *self, const ir_node *argument, ir_node *initial)
+give_first_value (speculator *self, const ir_node *argument, ir_node *initial)
 {
   ir_node *value = recompute (&self->certain, initial);
   if (value)
@@ -409,7 +422,7 @@ give_first_value (peeker *self, const ir_node *argument, ir_node *initial)
 }
 
 static void
-visit_loop (peeker *self, const ir_node *loop, ir_node *reached)
+visit_loop (speculator *self, const ir_node *loop, ir_node *reached)
 {
   ir_node *entered = reached;
   bool is_fickle = false;
@@ -433,7 +446,7 @@ visit_loop (peeker *self, const ir_node *loop, ir_node *reached)
 }
 
 static ir_node *
-visit_node (peeker *self, ir_node *node, ir_node *reached)
+visit_node (speculator *self, ir_node *node, ir_node *reached)
 {
   if (node->op == IR_IF)
     return visit_branch (self, node, reached);
@@ -447,7 +460,7 @@ visit_node (peeker *self, ir_node *node, ir_node *reached)
 }
 
 static ir_node *
-visit_block (peeker *self, const ir_block *block, ir_node *reached)
+visit_block (speculator *self, const ir_block *block, ir_node *reached)
 {
   IR_FOR_EACH_NODE (node, block)
     reached = visit_node (self, node, reached);
@@ -456,11 +469,11 @@ visit_block (peeker *self, const ir_block *block, ir_node *reached)
 
 /* Removes the unused nodes between FIRST and the loop.  */
 static void
-remove_unused (peeker *self, const ir_node *first)
+remove_unused (speculator *self, const ir_node *first)
 {
   ir_map used = { .arena = self->scratch };
-  VEC_FOR_EACH (it, self->peeks)
-    ir_map_put (&used, it->peek, self);
+  VEC_FOR_EACH (it, self->speculative_loads)
+    ir_map_put (&used, it->speculative, self);
   for (ir_node *node = self->loop->prev, *earlier; node != first;
        node = earlier)
     {
@@ -474,26 +487,26 @@ remove_unused (peeker *self, const ir_node *first)
 }
 
 static void
-replace_loads (peeker *self)
+replace_loads (speculator *self)
 {
   ir_block *body = ir_body (self->loop);
-  edit_update_block (self->peek_for, body);
+  edit_update_block (self->speculative_for, body);
   for (ir_node *node = body->first, *next; node; node = next)
     {
       next = ir_next_nested (node, body);
-      if (ir_map_get (self->peek_for, node))
+      if (ir_map_get (self->speculative_for, node))
         ir_remove (node);
     }
 }
 
 ir_nodes
-peek_invariants (ir_function *fn, ir_node *loop, ir_map *peek_for)
+speculate_invariants (ir_function *fn, ir_node *loop, ir_map *speculative_for)
 {
-  peeker self = { .fn = fn,
-                  .scratch = arena_new (),
-                  .loop = loop,
-                  .first_id = fn->id_limit,
-                  .peek_for = peek_for };
+  speculator self = { .fn = fn,
+                      .scratch = arena_new (),
+                      .loop = loop,
+                      .first_id = fn->id_limit,
+                      .speculative_for = speculative_for };
   self.guessed = recomputer_before (fn, loop, self.scratch);
   self.guessed.plain_only = true;
   self.certain = self.guessed;
@@ -506,18 +519,18 @@ peek_invariants (ir_function *fn, ir_node *loop, ir_map *peek_for)
   replace_loads (&self);
   remove_unused (&self, ahead);
 
-  ir_nodes peeks = { 0 };
-  VEC_FOR_EACH (it, self.peeks)
-    VEC_PUSH (fn->arena, peeks, it->peek);
+  ir_nodes speculative_loads = { 0 };
+  VEC_FOR_EACH (it, self.speculative_loads)
+    VEC_PUSH (fn->arena, speculative_loads, it->speculative);
   arena_free (self.scratch);
-  return peeks;
+  return speculative_loads;
 }
 
 ir_nodes
-opt_peek_invariants (ir_function *fn, ir_node *loop)
+opt_speculate_invariants (ir_function *fn, ir_node *loop)
 {
-  ir_map peek_for = { .arena = fn->arena };
-  return peek_invariants (fn, loop, &peek_for);
+  ir_map speculative_for = { .arena = fn->arena };
+  return speculate_invariants (fn, loop, &speculative_for);
 }
 
 ir_node *

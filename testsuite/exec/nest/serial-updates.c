@@ -5,7 +5,7 @@
 
 #include "test.h"
 
-/* { dg-report distances threads plan~turn } */
+/* { dg-report distances threads plan~serial } */
 KERNEL void
 distances (int n, int *counts, const float *x, const float *y)
 {
@@ -19,7 +19,7 @@ distances (int n, int *counts, const float *x, const float *y)
       }
 }
 
-/* { dg-report patterns threads plan~turn } */
+/* { dg-report patterns threads plan~serial } */
 KERNEL void
 patterns (int height, int width, int *counts, const float *image)
 {
@@ -39,7 +39,7 @@ patterns (int height, int width, int *counts, const float *image)
 
 /* The sums of floats show any change of order.  With many rows, each lane
    might take one.  */
-/* { dg-report deposit threads plan~turn } */
+/* { dg-report deposit threads plan~serial } */
 KERNEL void
 deposit (int rows, int n, float (*grids)[17], const float *x)
 {
