@@ -45,6 +45,24 @@ add_comment (nest *n, ir_print_options *options, const ir_node *node,
                             before ? "; " : "", text));
 }
 
+/* The first nest, in which each counter and carried value has a name for the
+   comments to use: i0 is an outermost counter, x1 a second carried value.  */
+static nest *
+adopt_with_names (jit_job *job)
+{
+  nest *n = adopt_nest (job);
+  IR_FOR_EACH_NESTED (loop, nest_body (n))
+    {
+      if (loop->op == IR_FOR && !ir_counter (loop)->name)
+        ir_counter (loop)->name
+            = arena_printf (n->arena, "i%u", ir_loop_depth (loop));
+      for (unsigned i = 0; ir_is_loop (loop) && i < loop->results.count; i++)
+        if (!ir_carried (loop, i)->name)
+          ir_carried (loop, i)->name = arena_printf (n->arena, "x%u", i);
+    }
+  return n;
+}
+
 /* Expressions.  */
 
 static const char *
@@ -54,6 +72,8 @@ value_text (arena *memory, const ir_node *value, unsigned depth)
     return arena_printf (memory, "%" PRId64, (int64_t)value->imm);
   if (value->name)
     return value->name;
+  if (value->op == IR_ASSUME || value->op == IR_SEXT)
+    return value_text (memory, ir_operand (value, 0), depth);
   if (!value->operands.count || depth == DEEPEST_EXPRESSION)
     return "?";
   const char *text = arena_printf (memory, "%s(", ir_ops[value->op].name);
@@ -167,7 +187,7 @@ comment_on_dependences (nest *n, ir_print_options *options,
 void
 annotate_dependences (jit_job *job, ir_print_options *options)
 {
-  nest *n = adopt_nest (job);
+  nest *n = adopt_with_names (job);
   IR_FOR_EACH_NESTED (node, nest_body (n))
     if (ir_is_loop (node))
       comment_on_dependences (n, options, node);
@@ -208,7 +228,7 @@ carry_text (nest *n, const ir_node *loop, const carry *carried)
 void
 annotate_recurrences (jit_job *job, ir_print_options *options)
 {
-  nest *n = adopt_nest (job);
+  nest *n = adopt_with_names (job);
   IR_FOR_EACH_NESTED (loop, nest_body (n))
     if (loop->op == IR_FOR)
       {
@@ -246,7 +266,7 @@ footprint_text (nest *n, const memory_access *a)
 void
 annotate_footprints (jit_job *job, ir_print_options *options)
 {
-  nest *n = adopt_nest (job);
+  nest *n = adopt_with_names (job);
   const ir_node *ahead = n->version->prev;
   VEC_FOR_EACH (a, n->accesses)
     add_comment (n, options, (*a)->node, footprint_text (n, *a));
