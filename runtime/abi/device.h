@@ -31,8 +31,7 @@ enum davit_buffer_flag
   DAVIT_BUFFER_IN_SHORT_LEGS = 1 << 4
 };
 
-/* The bits of what `map' returns.  An earlier libdavit sets only the first,
-   and so is asked for nothing that it lacks.  */
+/* The bits of what `map' returns.  */
 enum davit_mapping
 {
   DAVIT_MAPPED = 1 << 0,
@@ -145,8 +144,7 @@ struct davit_device
   int64_t (*start_leg) (struct davit_host *, const struct davit_reach *reaches,
                         int64_t count);
 
-  /* Whether BYTES could be reserved.  Zero is no failure here.  Only for after
-     DAVIT_MAPPED_WHOLE.  */
+  /* Whether BYTES could be reserved.  Zero is no failure here.  */
   int64_t (*has_room) (struct davit_host *, int64_t bytes);
 };
 

@@ -1,5 +1,7 @@
 /* The limits of the control groups that this process is in.
-   SPDX-License-Identifier: MIT  */
+   SPDX-License-Identifier: MIT
+
+   Nothing here allocates, since a signal handler may be what asks.  */
 
 #include "lib/cgroup.h"
 
@@ -7,7 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "abi/path.h"
+#include "lib/system.h"
+
+enum
+{
+  PATH_BYTES = 600
+};
 
 struct search
 {
@@ -16,20 +23,22 @@ struct search
   long least;
 };
 
+static void
+read_two_numbers (char *line, void *into)
+{
+  long *numbers = into;
+  numbers[0] = strtol (line, &line, 10);
+  numbers[1] = strtol (line, NULL, 10);
+}
+
 long
 cgroup_read (const char *group, const char *name, int index)
 {
-  char *path = davit_path_join (group, name);
-  FILE *file = path ? fopen (path, "re") : NULL;
-  free (path);
-  if (!file)
-    return 0;
-  char line[64];
-  const char *word = fgets (line, sizeof line, file);
-  fclose (file);
-  if (word && index)
-    word = strchr (word, ' ');
-  return word ? strtol (word, NULL, 10) : 0;
+  char path[PATH_BYTES];
+  long numbers[2] = { 0 };
+  if (snprintf (path, sizeof path, "%s/%s", group, name) < PATH_BYTES)
+    for_each_line (path, read_two_numbers, numbers);
+  return numbers[index];
 }
 
 /* Visits GROUP and each group above it.  */
@@ -37,10 +46,11 @@ static void
 visit_hierarchy (struct search *self, const char *group, bool unified)
 {
   group = strcmp (group, "/") ? group : "";
-  char *path;
-  int length = asprintf (&path, "/sys/fs/cgroup%s%s%s/", unified ? "" : "/",
-                         unified ? "" : self->controller, group);
-  if (length < 0)
+  char path[PATH_BYTES];
+  int length
+      = snprintf (path, sizeof path, "/sys/fs/cgroup%s%s%s/",
+                  unified ? "" : "/", unified ? "" : self->controller, group);
+  if (length >= PATH_BYTES)
     return;
   char *below_root = path + length - strlen (group) - 1;
   for (char *slash; (slash = strrchr (below_root, '/'));)
@@ -50,16 +60,16 @@ visit_hierarchy (struct search *self, const char *group, bool unified)
       if (limit < self->least)
         self->least = limit;
     }
-  free (path);
 }
 
 /* LINE is "ID:CONTROLLER,...:GROUP", and names none for version 2.  */
 static void
-visit_membership (struct search *self, char *line)
+visit_membership (char *line, void *search)
 {
+  struct search *self = search;
   strsep (&line, ":");
   char *controllers = strsep (&line, ":");
-  const char *group = strsep (&line, "\n");
+  const char *group = line;
   if (!group)
     return;
   if (!*controllers)
@@ -72,14 +82,7 @@ visit_membership (struct search *self, char *line)
 long
 cgroup_least (long count, const char *controller, cgroup_limit *limit)
 {
-  FILE *file = fopen ("/proc/self/cgroup", "re");
-  if (!file)
-    return count;
   struct search self = { controller, limit, count };
-  char *line = NULL;
-  for (size_t size = 0; getline (&line, &size, file) > 0;)
-    visit_membership (&self, line);
-  free (line);
-  fclose (file);
+  for_each_line ("/proc/self/cgroup", visit_membership, &self);
   return self.least;
 }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "lib/cgroup.h"
+#include "lib/host.h"
 #include "lib/settings.h"
 
 enum
@@ -68,7 +69,7 @@ cores_available (void)
   long count = settings_number ("DAVIT_THREADS");
   if (!count)
     count = settings_number ("OMP_NUM_THREADS");
-  if (!count)
+  if (!count && !host_forbids_system_calls ())
     count = cgroup_least (within (cores_in_mask (), cores_of_rank ()), "cpu",
                           quota_of_group);
   return count < 1 ? 1 : (int)within (count, MAX_THREADS);

@@ -93,6 +93,10 @@ run_large (struct attempt *attempt)
       = !(state->info->flags
           & (DAVIT_REGION_WORK_GUESSED | DAVIT_REGION_INDIRECT));
   attempt->call.host.threads = pool_acquire (&attempt->lease);
+  /* Even on one thread, a variant's services make system calls.  */
+  if (attempt->lease.why == DAVIT_REASON_SANDBOXED)
+    return (struct verdict){ .reason = DAVIT_REASON_SANDBOXED,
+                             .variant = attempt->variant };
   struct verdict verdict
       = settings.verify ? run_verified (attempt) : run_call (attempt);
   if (attempt->call.host.threads > 1)

@@ -95,6 +95,7 @@ libdavit_la_SOURCES = \
   runtime/lib/machine.h \
   runtime/lib/mappings.c \
   runtime/lib/mappings.h \
+  runtime/lib/names.c \
   runtime/lib/operators.c \
   runtime/lib/places.c \
   runtime/lib/places.h \

@@ -15,10 +15,10 @@
 
 #include "abi/compiler.h"
 #include "abi/description.h"
-#include "lib/span.h"
 #include "lib/host.h"
 #include "lib/process.h"
 #include "lib/settings.h"
+#include "lib/span.h"
 #include "lib/system.h"
 
 /* A suspect call that is shorter is not worth a reading.  */

@@ -11,6 +11,7 @@
 #include <sys/mman.h>
 
 #include "abi/variant.h"
+#include "lib/host.h"
 #include "lib/machine.h"
 #include "lib/system.h"
 
@@ -36,7 +37,7 @@ struct scratch
 };
 
 static struct scratch sets[SETS];
-static atomic_size_t mapped_bytes;
+static atomic_size_t mapped_bytes, most_kept;
 
 struct scratch *
 scratch_acquire (void)
@@ -59,7 +60,8 @@ drop (struct buffer *buffer)
 void
 scratch_release (struct scratch *set)
 {
-  for (int i = 0; i < DAVIT_SCRATCH_BUFFERS && PEEK (mapped_bytes) > MAX_KEPT;
+  for (int i = 0;
+       i < DAVIT_SCRATCH_BUFFERS && PEEK (mapped_bytes) > PEEK (most_kept);
        i++)
     drop (&set->buffers[i]);
   atomic_store_explicit (&set->busy, false, memory_order_release);
@@ -69,6 +71,8 @@ static void
 grow (struct buffer *buffer, size_t bytes)
 {
   int saved_errno = errno;
+  size_t spare = host_spare_bytes ();
+  POKE (most_kept, spare < MAX_KEPT ? spare : MAX_KEPT);
   drop (buffer);
   bytes = (bytes / GRANULE + 1) * GRANULE;
   void *start = mmap (NULL, bytes, PROT_READ | PROT_WRITE,

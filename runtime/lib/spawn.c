@@ -6,7 +6,7 @@
    A child that has no exit signal sends no SIGCHLD and is invisible to `wait',
    but execve would give it one.  So the child is a go-between, which starts
    the command and exits.  It shares the program's memory, which makes it cheap
-   however large that is, and borrows the errno of the calling thread, which
+   however large that is, and calls only the kernel.  The calling thread
    waits.  After that nothing ties the command to the program but one page.
 
    Orphans come back to process 1 and to a subreaper.  There the go-between
@@ -87,7 +87,7 @@ UNINSTRUMENTED static int
 execute (void *argument)
 {
   const struct go_between *self = argument;
-  syscall (SYS_execve, self->command[0], self->command, self->environment);
+  KERNEL_CALL (SYS_execve, self->command[0], self->command, self->environment);
   self->page->outcome = DAVIT_WATCH_NOT_RUN;
   return EXIT_FAILURE;
 }
@@ -96,14 +96,14 @@ UNINSTRUMENTED static void
 close_from (unsigned first)
 {
 #ifdef SYS_close_range
-  if (syscall (SYS_close_range, first, ~0u, 0) == 0)
+  if (KERNEL_CALL (SYS_close_range, first, ~0u, 0) == 0)
     return;
 #endif
   struct rlimit limit;
   limit.rlim_cur = FD_SETSIZE;
-  syscall (SYS_prlimit64, 0, RLIMIT_NOFILE, NULL, &limit);
+  KERNEL_CALL (SYS_prlimit64, 0, RLIMIT_NOFILE, NULL, &limit);
   for (rlim_t descriptor = first; descriptor < limit.rlim_cur; descriptor++)
-    syscall (SYS_close, descriptor);
+    KERNEL_CALL (SYS_close, descriptor);
 }
 
 /* Closes the program's descriptors, since a pipe that stayed open would keep
@@ -111,18 +111,18 @@ close_from (unsigned first)
 UNINSTRUMENTED static bool
 open_streams (const struct go_between *self)
 {
-  syscall (SYS_dup3, self->page_file, DAVIT_WATCH_PAGE_FILE, 0);
+  KERNEL_CALL (SYS_dup3, self->page_file, DAVIT_WATCH_PAGE_FILE, 0);
   close_from (DAVIT_WATCH_PAGE_FILE + 1);
   for (int descriptor = 0; descriptor < DAVIT_WATCH_PAGE_FILE; descriptor++)
-    syscall (SYS_close, descriptor);
-  return syscall (SYS_fcntl, DAVIT_WATCH_PAGE_FILE, F_SETFD, 0) == 0
-         && syscall (SYS_memfd_create, "davit-region", 0) == STDIN_FILENO
-         && syscall (SYS_pwrite64, STDIN_FILENO, self->input, self->input_size,
-                     0L)
+    KERNEL_CALL (SYS_close, descriptor);
+  return KERNEL_CALL (SYS_fcntl, DAVIT_WATCH_PAGE_FILE, F_SETFD, 0) == 0
+         && KERNEL_CALL (SYS_memfd_create, "davit-region", 0) == STDIN_FILENO
+         && KERNEL_CALL (SYS_pwrite64, STDIN_FILENO, self->input,
+                         self->input_size, 0L)
                 == (long)self->input_size
-         && (syscall (SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY) >= 0
-             || syscall (SYS_memfd_create, "davit-output", 0) >= 0)
-         && syscall (SYS_dup, STDOUT_FILENO) == STDERR_FILENO;
+         && (KERNEL_CALL (SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY) >= 0
+             || KERNEL_CALL (SYS_memfd_create, "davit-output", 0) >= 0)
+         && KERNEL_CALL (SYS_dup, STDOUT_FILENO) == STDERR_FILENO;
 }
 
 #define LOAD(member)                                                          \
@@ -180,16 +180,16 @@ go_between (void *argument)
 {
   struct go_between *self = argument;
   const unsigned long default_action[4] = { 0, SA_NOCLDSTOP, 0, 0 };
-  syscall (SYS_setpgid, 0, 0);
-  syscall (SYS_rt_sigaction, SIGCHLD, default_action, NULL,
-           sizeof (signal_set));
+  KERNEL_CALL (SYS_setpgid, 0, 0);
+  KERNEL_CALL (SYS_rt_sigaction, SIGCHLD, default_action, NULL,
+               sizeof (signal_set));
   if (self->stays)
-    syscall (SYS_prctl, PR_SET_CHILD_SUBREAPER, 1L, 0L, 0L, 0L);
+    KERNEL_CALL (SYS_prctl, PR_SET_CHILD_SUBREAPER, 1L, 0L, 0L, 0L);
   if (open_streams (self))
     self->page->watcher = untraced_clone (
         execute, self->child_stack + STACK_BYTES, SHARING | SIGCHLD, self);
   if (self->page->outcome == DAVIT_WATCH_NOT_RUN)
-    syscall (SYS_wait4, -1, NULL, 0, NULL);
+    KERNEL_CALL (SYS_wait4, -1, NULL, 0, NULL);
   else if (self->stays)
     stay (self);
   return EXIT_SUCCESS;
@@ -222,8 +222,8 @@ static bool
 make_page (struct go_between *self)
 {
   size_t size = sizeof *self->page;
-  self->page_file = (int)syscall (SYS_memfd_create, DAVIT_WATCH_PAGE_NAME,
-                                  MFD_CLOEXEC | MFD_ALLOW_SEALING);
+  self->page_file = (int)KERNEL_CALL (SYS_memfd_create, DAVIT_WATCH_PAGE_NAME,
+                                      MFD_CLOEXEC | MFD_ALLOW_SEALING);
   if (self->page_file < 0 || soft_limit (RLIMIT_FSIZE) < size
       || ftruncate (self->page_file, (off_t)size) != 0)
     return false;

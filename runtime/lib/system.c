@@ -54,7 +54,7 @@ for_each_line (const char *path, void (*visit) (char *, void *), void *context)
   long file = KERNEL_CALL (SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
   if (file < 0)
     return false;
-  char text[1024] = "", line[160];
+  char text[1024] = "", line[512];
   size_t length = 0;
   long bytes;
   while ((bytes = KERNEL_CALL (SYS_read, file, text, sizeof text)) > 0)

@@ -7,6 +7,7 @@
   skip "instrumentation has an allocator, threads and system calls of its own"
 export DAVIT_FORCE=1
 build confined -DOPENLY && mv confined openly
+build confined -DBY_NUMBER && mv confined by-number
 build confined
 
 build app -DLOCKED -DCALLS "$INPUTS/allocator.c"
@@ -24,13 +25,31 @@ check "one that knows no threads is not called" \
   runs 'original reason==own-malloc' LD_PRELOAD=./unlocked.so ./app
 check "a library that locks is" runs 'cpu threads' LD_PRELOAD=./locked.so ./app
 
+for name in access basename close dprintf flock fstat lstat mkdir open qsort read \
+  rmdir stat syscall time unlink write; do
+  echo "double $name;"
+done >names.c
+plain_cc -fno-builtin -c names.c
+echo '#include "step.h"
+      struct arrays arrays;
+      int main (void) { return !step_is_right (&arrays, LARGE); }' >named.c
+davit_cc -O2 -I"$INPUTS" named.c names.o step.o -o named
+check "its variables may have the names of libc's functions" \
+  cold runs 'cpu threads' ./named
+
 if NEXT=just_calls DAVIT_DEVICE=off ./confined is_contained; then
   check "a filter kills for a thread" \
     cold runs 'original reason==sandboxed' ./confined forbids_threads
   check "one comes after the workers" \
-    runs 'cpu reason==sandboxed' ./confined forbids_futexes_later
+    runs 'calls.cpu==1 calls.original==1 reason==sandboxed' ./confined forbids_futexes_later
   check "a container's filter costs nothing" \
     cold runs 'cpu threads' NEXT=just_calls ./confined is_contained
+  check "... even if it refuses close_range" \
+    cold runs 'cpu threads' NEXT=just_calls REFUSED=1 ./confined is_contained
+  for refused in 2 3 4 5; do
+    check "... and if it refuses what a compile needs, that is all: $refused" \
+      cold runs 'original reason==no-resources' NEXT=just_calls REFUSED=$refused ./confined is_contained
+  done
   check "... but one on top of it counts" \
     runs 'original reason==sandboxed' NEXT=forbids_threads ./confined is_contained
   check "a program that is seen to install one asks nothing" \
@@ -47,9 +66,6 @@ fi
 if DAVIT_DEVICE=off ./confined unshares; then
   check "it has one thread between calls, for unshare" \
     cold runs 'cpu threads' ./confined unshares
-  sed 's/const int option/volatile int option/; s/(unshare (/(0 \&\& (/' \
-    "$INPUTS/confined.c" >by-number.c
-  davit_cc -O2 -D_GNU_SOURCE -DOPENLY -I"$INPUTS" by-number.c step.o -o by-number
   check "... also by the call's number" runs 'cpu threads' ./by-number unshares
   check "... and a short call is not worth a thread" \
     runs 'cpu serial reason==namespaces' -u DAVIT_FORCE ./confined unshares

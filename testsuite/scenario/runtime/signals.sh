@@ -34,3 +34,17 @@ check "... but what is loaded already runs there" \
   runs 'calls.original==1 calls.cpu==2 threads' ./handlers calls_outside_and_in
 check "blocked signals are not taken for a handler" \
   runs 'cpu threads' ./handlers calls_with_signals_blocked
+
+build watchful -Wl,--no-as-needed "$(failing_allocator)"
+for setting in DAVIT_FORCE= DAVIT_FORCE=1 DAVIT_VERIFY=1 DAVIT_DEVICE=cuda; do
+  check "with $setting, a call from a handler never allocates" runs original \
+    DAVIT_FORCE= LD_LIBRARY_PATH="$CUDA_SIM" $setting ./watchful
+done
+
+if is_sanitized || ! command -v python3 >/dev/null; then
+  unsupported "a Python extension" "it takes python3, and no sanitizer"
+else
+  davit_cc -shared step.o -o extension.so
+  check "a Python extension has its threads" \
+    cold runs 'cpu threads' python3 "$INPUTS/extension.py"
+fi

@@ -1,7 +1,7 @@
 /* Usage: confined CASE.  A program that changes its process.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-   With -DOPENLY, the plugin can see which system calls it makes.  */
+   With -DOPENLY, the plugin can see that it installs filters.  */
 
 #include <dirent.h>
 #include <errno.h>
@@ -19,6 +19,10 @@
 #include <unistd.h>
 
 #include "cases.h"
+
+#ifdef BY_NUMBER
+#define unshare(flags) syscall (SYS_unshare, flags)
+#endif
 
 static struct arrays arrays;
 
@@ -41,14 +45,13 @@ install (int mode, const struct sock_fprog *program)
 }
 
 static void
-forbid (unsigned one, unsigned other)
+forbid (unsigned one, unsigned other, unsigned how)
 {
   struct sock_filter filter[]
       = { BPF_STMT (BPF_LD | BPF_W | BPF_ABS,
                     offsetof (struct seccomp_data, nr)),
           BPF_JUMP (BPF_JMP | BPF_JEQ, one, 1, 0),
-          BPF_JUMP (BPF_JMP | BPF_JEQ, other, 0, 1),
-          BPF_STMT (BPF_RET, SECCOMP_RET_KILL_PROCESS),
+          BPF_JUMP (BPF_JMP | BPF_JEQ, other, 0, 1), BPF_STMT (BPF_RET, how),
           BPF_STMT (BPF_RET, SECCOMP_RET_ALLOW) };
   install (SECCOMP_MODE_FILTER,
            &(struct sock_fprog){ sizeof filter / sizeof *filter, filter });
@@ -63,7 +66,7 @@ just_calls (void)
 static void
 forbids_threads (void)
 {
-  forbid (SYS_clone, SYS_clone3);
+  forbid (SYS_clone, SYS_clone3, SECCOMP_RET_KILL_PROCESS);
   call ();
 }
 
@@ -71,7 +74,7 @@ static void
 forbids_futexes_later (void)
 {
   call ();
-  forbid (SYS_futex, SYS_futex);
+  forbid (SYS_futex, SYS_futex, SECCOMP_RET_KILL_PROCESS);
   call ();
 }
 
@@ -87,7 +90,12 @@ forbids_everything (void)
 static void
 is_contained (void)
 {
-  forbid (SYS_reboot, SYS_swapon);
+  static const unsigned calls[]
+      = { SYS_reboot,   SYS_close_range, SYS_memfd_create,
+          SYS_pwrite64, SYS_dup,         SYS_clone };
+  const char *index = getenv ("REFUSED");
+  forbid (SYS_swapon, calls[index ? strtol (index, NULL, 10) : 0],
+          SECCOMP_RET_ERRNO | EPERM);
   execl ("/proc/self/exe", "confined", getenv ("NEXT"), NULL);
   REQUIRE (false);
 }
@@ -99,11 +107,7 @@ unshares (void)
   for (int i = 0; i < 50; i++)
     {
       call ();
-#ifdef OPENLY
-      REQUIRE (syscall (SYS_unshare, CLONE_VM) == 0);
-#else
       REQUIRE (unshare (CLONE_VM) == 0);
-#endif
     }
 }
 

@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "failing-allocator.h"
@@ -33,13 +32,14 @@ fails (int error)
 
 /* F (result, name, parameters, arguments, errno, the result of a failure).  */
 #define FUNCTIONS(F)                                                          \
-  F (int, open, (const char *a, int b, int c), (a, b, c), ESTALE, -1)         \
-  F (ssize_t, read, (int a, void *b, size_t c), (a, b, c), EIO, -1)           \
-  F (int, fstat, (int a, void *b), (a, b), ESTALE, -1)                        \
-  F (int, stat, (const char *a, void *b), (a, b), ENOENT, -1)                 \
-  F (int, lstat, (const char *a, void *b), (a, b), ESTALE, -1)                \
-  F (int, access, (const char *a, int b), (a, b), EACCES, -1)                 \
-  F (int, mkdir, (const char *a, mode_t b), (a, b), EBUSY, -1)                \
+  F (int, open64, (const char *a, int b, int c), (a, b, c), ESTALE, -1)       \
+  F (ssize_t, __read, (int a, void *b, size_t c), (a, b, c), EIO, -1)         \
+  F (int, fstat64, (int a, void *b), (a, b), ESTALE, -1)                      \
+  F (int, stat64, (const char *a, void *b), (a, b), ENOENT, -1)               \
+  F (int, lstat64, (const char *a, void *b), (a, b), ESTALE, -1)              \
+  F (int, faccessat, (int a, const char *b, int c, int d), (a, b, c, d),      \
+     EACCES, -1)                                                              \
+  F (int, mkdirat, (int a, const char *b, mode_t c), (a, b, c), EBUSY, -1)    \
   F (char *, mkdtemp, (char *a), (a), ENOSPC, NULL)                           \
   F (char *, realpath, (const char *a, char *b), (a, b), EBUSY, NULL)         \
   F (FILE *, fopen, (const char *a, const char *b), (a, b), EMFILE, NULL)     \
@@ -82,28 +82,12 @@ pthread_getattr_np (pthread_t thread, pthread_attr_t *attributes)
   return error;
 }
 
-static long (*real_syscall) (long, ...);
-
-long failing_syscall (long number, long a, long b, long c, long d, long e,
-                      long f) __asm__("syscall");
-
-long
-failing_syscall (long number, long a, long b, long c, long d, long e, long f)
-{
-  bool can_fail = number == SYS_memfd_create || number == SYS_pwrite64
-                  || number == SYS_openat || number == SYS_execve
-                  || number == SYS_close_range || number == SYS_dup;
-  return can_fail && fails (ENOMEM) ? -1
-                                    : real_syscall (number, a, b, c, d, e, f);
-}
-
 static struct arrays arrays;
 
 int
 main (int argc, char **argv)
 {
   FUNCTIONS (FIND)
-  real_syscall = dlsym (RTLD_NEXT, "syscall");
   long chosen = strtol (argv[1], NULL, 10);
   always = argc > 2;
   first_to_fail = chosen;

@@ -23,7 +23,9 @@ map_halves (off_t offset)
   int file = memfd_create ("ring", 0), rights = PROT_READ | PROT_WRITE;
   REQUIRE (ftruncate (file, 2L * BYTES) == 0);
   char *start = mmap (NULL, 2L * BYTES, rights, MAP_SHARED, file, 0);
-  mmap (start + BYTES, BYTES, rights, MAP_SHARED | MAP_FIXED, file, offset);
+  REQUIRE (
+      mmap (start + BYTES, BYTES, rights, MAP_SHARED | MAP_FIXED, file, offset)
+      != MAP_FAILED);
   close (file);
   return start;
 }
