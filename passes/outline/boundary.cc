@@ -352,6 +352,14 @@ verify (const ir_function *fn, const char *stage)
 }
 
 void
+relax (ir_function *fn)
+{
+  IR_FOR_EACH_NESTED (node, fn->body)
+    if (ir_may_be_relaxed (node->op) && ir_is_float (node->type))
+      node->flags |= IR_RELAXED;
+}
+
+void
 add_parameter_options (outline &result)
 {
   VEC_FOR_EACH (entry, result.frame.slots)
@@ -384,7 +392,8 @@ mark_grid_sizes (outline &result, const grid_form &grid)
 unsigned
 region_flags (const translation &job)
 {
-  return (job.options.cpu ? DAVIT_REGION_CPU_ONLY : 0)
+  return (job.options.relaxed ? DAVIT_REGION_RELAXED : 0)
+         | (job.options.cpu ? DAVIT_REGION_CPU_ONLY : 0)
          | (job.options.cuda ? DAVIT_REGION_PREFERS_CUDA : 0)
          | (job.grid ? DAVIT_REGION_GRID : 0)
          | (job.is_instrumented && !plugin_arguments ().unchecked
@@ -428,6 +437,8 @@ outline_region (arena *memory, const region &code, const region &all_regions)
     make_ssa (fn);
   if (fold_powers (state.job))
     opt_simplify (fn, fn->body);
+  if (state.job.options.relaxed)
+    relax (fn);
   align_locals (state.job);
   status_drop_needless_errno (fn);
   verify (fn, "simplification");

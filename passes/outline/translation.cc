@@ -17,12 +17,11 @@ namespace
 const unsigned max_recompute_depth = 12;
 
 ir_function *
-start_function (arena *memory, const region &code, bool relaxed)
+start_function (arena *memory, const region &code)
 {
   ir_function *fn = ir_function_new (
       memory, IDENTIFIER_POINTER (DECL_NAME (current_function_decl)));
   fn->location = source_location (memory, code.location);
-  fn->relaxed = relaxed;
   ir_builder b = ir_at_end (fn, fn->body);
   ir_emit (&b, IR_YIELD, IR_VOID, 0, nullptr);
   return fn;
@@ -138,8 +137,7 @@ count_locals (const ir_function *fn)
 translation::translation (arena *memory, const region &outlined)
     : code (outlined), options (options_of_kernel (current_function_decl)),
       grid (grid_form_of (current_function_decl)),
-      fn (start_function (memory, code, options.relaxed)),
-      b (ir_at_end (fn, fn->body)),
+      fn (start_function (memory, code)), b (ir_at_end (fn, fn->body)),
       prologue_end (ir_local_in (fn, fn->body, 0, nullptr)), holders{ memory,
                                                                       nullptr,
                                                                       0, 0 }

@@ -5,7 +5,6 @@
 
 #include <builtins.h>
 #include <file-prefix-map.h>
-#include <float.h>
 
 namespace davit
 {
@@ -34,19 +33,10 @@ float_type (tree type)
   const real_format *format = REAL_MODE_FORMAT (TYPE_MODE (type));
   if (format->b != 2 || !format->has_inf)
     return IR_VOID;
-  switch (format->p)
-    {
-    case 11:
-      return IR_F16;
-    case FLT_MANT_DIG:
-      return IR_F32;
-    case DBL_MANT_DIG:
-      return IR_F64;
-    case LDBL_MANT_DIG:
-      return IR_FLONG;
-    default:
-      return IR_VOID;
-    }
+  for (ir_type scalar = IR_VOID; scalar < IR_SCALAR_COUNT; scalar++)
+    if (ir_is_float (scalar) && int (ir_info (scalar)->digits) == format->p)
+      return scalar;
+  return IR_VOID;
 }
 
 /* Layouts.  */

@@ -3,7 +3,7 @@
 
    Numbers are LEB128, and signed ones are zigzagged first.
 
-     image     = "DVIR" version name relaxed location block
+     image     = "DVIR" version name location block
      block     = leaves node... (the last one a yield)
      leaves    = count (type name)...
      node      = op type present count operand... [flags] [imm] [extent]
@@ -203,7 +203,6 @@ ir_encode (const ir_function *fn)
     put (&w, (unsigned char)magic[i]);
   put (&w, FORMAT_VERSION);
   put_name (&w, fn->name);
-  put (&w, fn->relaxed);
   put_location (&w, fn->location);
   put_block (&w, fn->body);
   return (ir_image){ w.bytes.items, w.bytes.count };
@@ -370,7 +369,6 @@ get_function (reader *r)
     return "the IR is of a format version that this Davit does not read";
   const char *name = get_name (r);
   r->fn = ir_function_new (r->arena, name ? name : "");
-  r->fn->relaxed = get (r, 1);
   get_location (r);
   r->fn->location = r->location;
   get_block (r, r->fn->body, 1);

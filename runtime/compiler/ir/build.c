@@ -290,7 +290,6 @@ ir_clone_function (ir_function *fn, ir_map *map)
 {
   ir_function *copy = ir_function_new (fn->arena, fn->name);
   copy->location = fn->location;
-  copy->relaxed = fn->relaxed;
   map_leaves (copy, fn, map);
   clone_block (copy, fn->body, copy->body, map);
   return copy;

@@ -72,42 +72,59 @@ typedef union float_bits
   double f64;
 } float_bits;
 
-/* The value of an IEEE half, worked out here because not every compiler has
-   _Float16.  */
-static long double
-half_value (unsigned bits)
+/* Halves are worked out here, because not every compiler has them.  */
+
+enum
 {
-  unsigned exponent = bits >> 10 & 31, fraction = bits & 1023;
-  long double magnitude;
-  if (exponent == 31)
-    magnitude = fraction ? __builtin_nanl ("") : __builtin_infl ();
-  else if (exponent == 0)
-    magnitude = fraction * 0x1p-24L;
-  else
-    magnitude = (1024 + fraction) * 0x1p-25L * (1u << exponent);
-  return bits >> 15 ? -magnitude : magnitude;
+  HALF_SIGN = 0x8000
+};
+
+static unsigned
+half_infinity (ir_type type)
+{
+  return HALF_SIGN - (1u << (ir_info (type)->digits - 1));
+}
+
+/* What BITS, which have no sign, would stand for if none were an infinity.  */
+static long double
+half_magnitude (ir_type type, unsigned bits)
+{
+  unsigned places = ir_info (type)->digits - 1, one = 1u << places;
+  int exponent = (int)(bits >> places),
+      bias = (int)(HALF_SIGN >> places) / 2 - 1;
+  long double value = bits % one + (exponent ? one : 0);
+  for (int scale = (exponent ? exponent : 1) - bias - (int)places; scale;
+       scale += scale < 0 ? 1 : -1)
+    value *= scale < 0 ? 0.5L : 2;
+  return value;
+}
+
+static long double
+half_value (ir_type type, unsigned bits)
+{
+  unsigned size = bits & (HALF_SIGN - 1), infinity = half_infinity (type);
+  long double magnitude = size < infinity    ? half_magnitude (type, size)
+                          : size == infinity ? __builtin_infl ()
+                                             : __builtin_nanl ("");
+  return bits & HALF_SIGN ? -magnitude : magnitude;
 }
 
 /* The half nearest to VALUE, ties to even.  */
 static unsigned
-half_bits (long double value)
+half_bits (ir_type type, long double value)
 {
-  enum
-  {
-    INFINITE = 0x7c00,
-    QUIET_NAN = 0x7e00
-  };
-  unsigned sign = __builtin_signbit (value) ? 0x8000 : 0;
+  unsigned sign = __builtin_signbit (value) ? HALF_SIGN : 0;
+  unsigned infinity = half_infinity (type), below = 0;
   long double magnitude = sign ? -value : value;
   if (magnitude != magnitude)
-    return sign | QUIET_NAN;
+    return sign | infinity | infinity >> 1;
 
-  unsigned below = 0;
-  for (unsigned bit = 0x4000; bit; bit >>= 1)
-    if ((below | bit) < INFINITE && half_value (below | bit) <= magnitude)
+  for (unsigned bit = HALF_SIGN / 2; bit; bit >>= 1)
+    if ((below | bit) < infinity
+        && half_magnitude (type, below | bit) <= magnitude)
       below |= bit;
-  long double above = below + 1 == INFINITE ? 0x1p16L : half_value (below + 1);
-  long double middle = (half_value (below) + above) / 2;
+  long double middle
+      = (half_magnitude (type, below) + half_magnitude (type, below + 1)) / 2;
   return sign
          | (below
             + (magnitude > middle || (magnitude == middle && below & 1)));
@@ -117,8 +134,8 @@ ir_node *
 ir_const_float (ir_function *fn, ir_type type, long double value)
 {
   float_bits image = { 0 };
-  if (ir_element (type) == IR_F16)
-    image.bits = half_bits (value);
+  if (ir_is_half (type))
+    image.bits = half_bits (type, value);
   else if (ir_element (type) == IR_F32)
     image.f32 = (float)value;
   else if (ir_element (type) == IR_F64)
@@ -132,8 +149,8 @@ long double
 ir_float_value (const ir_node *constant)
 {
   float_bits image = { constant->imm };
-  if (ir_element (constant->type) == IR_F16)
-    return half_value ((unsigned)image.bits);
+  if (ir_is_half (constant->type))
+    return half_value (constant->type, (unsigned)image.bits);
   if (ir_element (constant->type) == IR_F32)
     return image.f32;
   if (ir_element (constant->type) == IR_F64)

@@ -252,6 +252,15 @@ ir_may_raise (ir_op op)
 }
 
 bool
+ir_has_flags_inside (const ir_block *block, unsigned flags)
+{
+  IR_FOR_EACH_NESTED (node, block)
+    if (node->flags & flags)
+      return true;
+  return false;
+}
+
+bool
 ir_can_speculate (const ir_node *node)
 {
   return (ir_traits (node) & (IR_PURE | IR_TRAPS | IR_PINNED)) == IR_PURE;

@@ -133,7 +133,6 @@ typedef struct ir_function
   arena *arena;
   const char *name;
   ir_location location;
-  bool relaxed;
   ir_block *body;
   unsigned id_limit;
   struct ir_leaf_table *leaves;
@@ -268,6 +267,16 @@ unsigned ir_nested_traits (const ir_node *);
 /* Whether OP may raise an exception flag on other operands than a signalling
    NaN.  */
 bool ir_may_raise (ir_op op);
+
+static inline bool
+ir_may_be_relaxed (ir_op op)
+{
+  return op == IR_FADD || op == IR_FSUB || op == IR_FMUL || op == IR_FDIV
+         || op == IR_FMA || op == IR_CALL || op == IR_ATOMIC;
+}
+
+/* Whether a node of BLOCK, at any depth, has any of FLAGS.  */
+bool ir_has_flags_inside (const ir_block *block, unsigned flags);
 
 /* Whether NODE may run anywhere that its operands are known.  */
 bool ir_can_speculate (const ir_node *);

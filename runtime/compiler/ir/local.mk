@@ -22,6 +22,7 @@ libir_la_SOURCES = \
   runtime/compiler/ir/syntax.h \
   runtime/compiler/ir/text.h \
   runtime/compiler/ir/type.h \
+  runtime/compiler/ir/types.def \
   runtime/compiler/ir/variable.c \
   runtime/compiler/ir/variable.h \
   runtime/compiler/ir/verify.c \

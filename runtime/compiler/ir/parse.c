@@ -516,7 +516,6 @@ parse_function (parser *p)
   skip_lines (p);
   expect (p, "function");
   p->fn = ir_function_new (p->arena, parse_name (p));
-  p->fn->relaxed = accept (p, "relaxed");
   accept_location (p, &p->fn->location);
   parse_block (p, p->fn->body, &(labels){ 0 });
   skip_lines (p);

@@ -367,8 +367,6 @@ ir_print (FILE *out, const ir_function *fn, const ir_print_options *options)
     p.options = *options;
   fputs ("function ", out);
   print_name (out, fn->name);
-  if (fn->relaxed)
-    fputs (" relaxed", out);
   print_location (&p, fn->location);
   print_block (&p, fn->body, NULL);
   fputc ('\n', out);

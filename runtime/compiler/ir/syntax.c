@@ -6,10 +6,7 @@
 const char *
 ir_element_name (ir_type type)
 {
-  static const char *const names[IR_SCALAR_COUNT]
-      = { "void", "bool", "i8",  "i16", "i32", "i64",
-          "i128", "ptr",  "f16", "f32", "f64", "flong" };
-  return ir_element (type) < IR_SCALAR_COUNT ? names[ir_element (type)] : "?";
+  return ir_element (type) < IR_SCALAR_COUNT ? ir_info (type)->name : "?";
 }
 
 const char *

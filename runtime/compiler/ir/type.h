@@ -7,23 +7,14 @@
 #include <stdbool.h>
 
 /* A scalar, or a vector of one that ir_vector makes.  Types compare with
-   ==.  Objects store the scalars' numbers.  */
+   ==.  */
 typedef unsigned ir_type;
 
 enum
 {
-  IR_VOID,
-  IR_BOOL,
-  IR_I8,
-  IR_I16,
-  IR_I32,
-  IR_I64,
-  IR_I128,
-  IR_PTR,
-  IR_F16,
-  IR_F32,
-  IR_F64,
-  IR_FLONG, /* The target's long double, in 16 bytes.  */
+#define IR_TYPE(id, name, kind, bits, digits) IR_##id,
+#include "ir/types.def"
+#undef IR_TYPE
   IR_SCALAR_COUNT
 };
 
@@ -36,6 +27,35 @@ static inline ir_type
 ir_element (ir_type type)
 {
   return type & ((1u << IR_LANE_SHIFT) - 1);
+}
+
+typedef enum ir_kind
+{
+  IR_KIND_NONE,
+  IR_KIND_BOOL,
+  IR_KIND_INTEGER,
+  IR_KIND_POINTER,
+  IR_KIND_FLOAT
+} ir_kind;
+
+typedef struct ir_type_info
+{
+  const char *name;
+  ir_kind kind;
+  unsigned bits, digits;
+} ir_type_info;
+
+/* That of TYPE's element.  */
+static inline const ir_type_info *
+ir_info (ir_type type)
+{
+  static const ir_type_info table[IR_SCALAR_COUNT] = {
+#define IR_TYPE(id, name, kind, bits, digits)                                 \
+  { name, IR_KIND_##kind, bits, digits },
+#include "ir/types.def"
+#undef IR_TYPE
+  };
+  return &table[ir_element (type)];
 }
 
 static inline unsigned
@@ -61,22 +81,28 @@ ir_is_vector (ir_type type)
 static inline bool
 ir_is_int (ir_type type)
 {
-  return ir_element (type) >= IR_I8 && ir_element (type) <= IR_I128;
+  return ir_info (type)->kind == IR_KIND_INTEGER;
 }
 
 static inline bool
 ir_is_float (ir_type type)
 {
-  return ir_element (type) >= IR_F16;
+  return ir_info (type)->kind == IR_KIND_FLOAT;
+}
+
+/* Whether the element is a float that machines only store: they compute with
+   it in a wider one.  */
+static inline bool
+ir_is_half (ir_type type)
+{
+  return ir_is_float (type) && ir_info (type)->bits == 16;
 }
 
 /* The width of one lane.  */
 static inline unsigned
 ir_bits (ir_type type)
 {
-  static const unsigned char bits[IR_SCALAR_COUNT]
-      = { 0, 1, 8, 16, 32, 64, 128, 64, 16, 32, 64, 128 };
-  return bits[ir_element (type)];
+  return ir_info (type)->bits;
 }
 
 /* The size of all lanes.  */

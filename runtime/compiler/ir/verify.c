@@ -48,7 +48,7 @@ is_value_type (ir_type type)
     return false;
   return lanes == 1
          || (lanes <= IR_MAX_LANES && !(lanes & (lanes - 1))
-             && element != IR_F16 && ir_bits (type) <= 64);
+             && !ir_is_half (element) && ir_bits (type) <= 64);
 }
 
 static ir_type
@@ -455,6 +455,7 @@ allowed_flags (ir_op op)
     [IR_IF] = IR_RARE | IR_VERSIONED,
   };
   return flags[op] | (ir_may_raise (op) ? IR_RAISES : 0)
+         | (ir_may_be_relaxed (op) ? IR_RELAXED : 0)
          | (op == IR_SQRT || op == IR_CALL ? IR_ERRNO : 0);
 }
 

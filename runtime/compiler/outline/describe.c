@@ -97,13 +97,13 @@ hash_region (ir_function *fn, const region_frame *frame)
 }
 
 static bool
-uses_float (const ir_function *fn)
+uses_float (const ir_function *fn, bool is_relaxed)
 {
   IR_FOR_EACH_NESTED (node, fn->body)
     {
       /* Lanes divide by way of floats.  */
       if (ir_is_float (node->type)
-          || (!fn->relaxed && ir_traits (node) & IR_TRAPS
+          || (!is_relaxed && ir_traits (node) & IR_TRAPS
               && ir_ops[node->op].shape == IR_SHAPE_INT_BINARY))
         return true;
       VEC_FOR_EACH (operand, node->operands)
@@ -119,8 +119,10 @@ describe_region (ir_function *fn, const region_frame *frame, unsigned flags)
   struct davit_region_info info = {
     .magic = DAVIT_REGION_MAGIC,
     .version = DAVIT_REGION_VERSION,
-    .flags = flags | (fn->relaxed ? DAVIT_REGION_RELAXED : 0)
-             | (uses_float (fn) ? DAVIT_REGION_USES_FLOAT : 0)
+    .flags = flags
+             | (uses_float (fn, flags & DAVIT_REGION_RELAXED)
+                    ? DAVIT_REGION_USES_FLOAT
+                    : 0)
              | (frame->work_guessed ? DAVIT_REGION_WORK_GUESSED : 0)
              | (frame->is_indirect ? DAVIT_REGION_INDIRECT : 0),
     .line = fn->location.line,

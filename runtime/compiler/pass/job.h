@@ -46,6 +46,8 @@ typedef struct jit_job
   const char *symbol; /* The name of the variant's entry.  */
   const char *output; /* Where the shared object goes.  */
   struct davit_step_set disabled;
+  /* Every sum and product of the source is relaxed.  GCC fuses all or none. */
+  bool may_contract;
   FILE *dump; /* Gets the IR after each pass and step, unless null.  */
   jit_outcome outcome;
   const char *flaw; /* The first thing that the verifier has found, or null. */

@@ -1,7 +1,7 @@
 noinst_LTLIBRARIES += libpass.la
 libpass_la_SOURCES = \
   runtime/compiler/pass/cleanup.c \
-  runtime/compiler/pass/exceptions.c \
+  runtime/compiler/pass/floats.c \
   runtime/compiler/pass/job.c \
   runtime/compiler/pass/job.h \
   runtime/compiler/pass/passes.h \

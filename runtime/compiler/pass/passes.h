@@ -6,8 +6,9 @@
 
 #include "pass/job.h"
 
-/* Chooses whether the variant raises just the source's exception flags.  */
-void jit_choose_exceptions (jit_job *);
+/* Chooses whether the variant may fuse, and whether it raises just the
+   source's exception flags.  */
+void jit_choose_floats (jit_job *);
 
 /* Checks the signature's facts on entry, and relies on them after that.  */
 void jit_specialise (jit_job *);

@@ -185,8 +185,8 @@ quiet_form (ir_builder *b, const ir_node *node)
 static bool
 may_raise_unasked (const ir_node *node)
 {
-  if (node->type == IR_F16
-      || (node->operands.count && ir_operand (node, 0)->type == IR_F16))
+  if (ir_is_half (node->type)
+      || (node->operands.count && ir_is_half (ir_operand (node, 0)->type)))
     return node->op != IR_LOAD && node->op != IR_INPUT
            && node->op != IR_OUTPUT;
   return ir_may_raise (node->op) && node->op != IR_CALL
@@ -202,7 +202,7 @@ status_keep_flags (ir_function *fn)
       if (!may_raise_unasked (node))
         continue;
       ir_builder b = ir_before (fn, node);
-      ir_node *quiet = ir_operand (node, 0)->type == IR_F16
+      ir_node *quiet = ir_is_half (ir_operand (node, 0)->type)
                            ? NULL
                            : quiet_form (&b, node);
       if (!quiet)

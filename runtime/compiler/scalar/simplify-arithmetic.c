@@ -368,7 +368,7 @@ simplify_bitwise (simplifier *self, ir_node *node)
 static ir_node *
 exact_reciprocal (simplifier *self, const ir_node *constant)
 {
-  if (constant->op != IR_CONST || ir_element (constant->type) == IR_F16)
+  if (constant->op != IR_CONST || ir_is_half (constant->type))
     return NULL;
   long double value = ir_float_value (constant);
   long double scaled = __builtin_fabsl (value) * 0x1p32L;
@@ -389,5 +389,7 @@ simplify_float (simplifier *self, ir_node *node)
   ir_node *reciprocal = node->op == IR_FDIV
                             ? exact_reciprocal (self, ir_operand (node, 1))
                             : NULL;
-  return reciprocal ? make_binary (self, IR_FMUL, left, reciprocal) : NULL;
+  return reciprocal
+             ? make_flagged (self, IR_FMUL, node->flags, left, reciprocal)
+             : NULL;
 }

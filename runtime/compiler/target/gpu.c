@@ -16,10 +16,10 @@ touches_type (const ir_node *node, ir_type type)
 }
 
 static davit_reason
-call_obstacle (const ir_function *fn, const ir_node *call)
+call_obstacle (const ir_node *call)
 {
   if (call->flags & IR_LIBM && math_accuracy_of (call) != MATH_MISSING)
-    return fn->relaxed || math_accuracy_of (call) == MATH_EXACT
+    return call->flags & IR_RELAXED || math_accuracy_of (call) == MATH_EXACT
                ? 0
                : DAVIT_REASON_GPU_LIBM;
   if (!(call->flags & (IR_MESSAGE | IR_FATAL))
@@ -32,14 +32,14 @@ call_obstacle (const ir_function *fn, const ir_node *call)
 }
 
 davit_reason
-gpu_obstacle (const ir_function *fn, const ir_node *node)
+gpu_obstacle (const ir_node *node)
 {
   if (touches_type (node, IR_FLONG))
     return DAVIT_REASON_GPU_TYPE;
   switch (node->op)
     {
     case IR_CALL:
-      return call_obstacle (fn, node);
+      return call_obstacle (node);
     case IR_ATOMIC:
       return node->type == IR_I128 ? DAVIT_REASON_GPU_TYPE : 0;
     case IR_LOCAL:

@@ -24,6 +24,6 @@ enum
 
 /* Why NODE of FN cannot stand in a launch, or zero if it can.  Blocks are not
    looked into.  */
-davit_reason gpu_obstacle (const ir_function *fn, const ir_node *node);
+davit_reason gpu_obstacle (const ir_node *node);
 
 #endif

@@ -18,11 +18,14 @@ DAVIT_KERNEL __attribute__ ((optimize ("fast-math"))) void fast (int n, float *a
 DAVIT_KERNEL_WITH ("independent") void vouched (int n, float *a) BODY
 
 /* CHECK: function declared {
-   CHECK: function scoped relaxed {
+   CHECK: fmul raises
+   CHECK: function scoped {
+   CHECK: fmul relaxed
    CHECK: function glob_one {
    CHECK: function exact {
    CHECK-NOT: function exactly
-   CHECK: function fast relaxed {
+   CHECK: function fast {
+   CHECK: fmul relaxed
    CHECK: function vouched {
    CHECK: while independent
    { dg-final { check-dump davit-outline } } */

@@ -12,7 +12,7 @@ tile() {
     results+=("%c$row") carried+=("%sum$row = $type 0.0") next+=("%next$row")
   done
   local IFS=,
-  echo "function tile $1 {
+  echo "function tile {
     %p = input ptr slot=2
     %n = input i64 slot=3
     ${results[*]} = for %k = 0 to %n with ${carried[*]} {
@@ -23,8 +23,8 @@ tile() {
     echo "%at$row = ptradd ptr %q, $((512 + 4 * row))
       %a$row = load f32 %at$row
       %all$row = splat $type %a$row
-      %product$row = fmul $type %all$row, %b
-      %next$row = fadd $type %sum$row, %product$row"
+      %product$row = fmul $1 $type %all$row, %b
+      %next$row = fadd $1 $type %sum$row, %product$row"
   done
   echo "yield true, ${next[*]} }"
   for row in {0..5}; do
@@ -40,7 +40,7 @@ for shape in x86-64-v4:64:24 x86-64-v3:16:12; do
   IFS=: read -r level lanes sums <<<"$shape"
   for mode in '' relaxed; do
     tile "$mode" "$lanes" |
-      davit-opt --target="$level" --output=tile.s cpu-host..cpu-schedule -
+      davit-opt --target="$level" --output=tile.s floats cpu-host..cpu-schedule -
     name="$level ${mode:-exact}"
     check "$name: nothing is spilled" has 0 '\(%r[sb]p\)'
     check "$name: broadcasts are from memory" has 6 'vbroadcastss\s+-?[0-9]*\('

@@ -9,7 +9,7 @@
 #include "unit.h"
 
 static const char sample[]
-    = "function f relaxed at \"a.c\":1:1 {\n"
+    = "function f at \"a.c\":1:1 {\n"
       "  %p = input object ptr slot=2 bytes=400\n"
       "  %s = for %i = 0 to 100 step 4 with %t = f32 0.5 at \"a.c\":2:3 {\n"
       "    %q = ptradd ptr %p, %i\n"

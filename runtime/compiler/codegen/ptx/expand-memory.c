@@ -242,7 +242,8 @@ ptx_expand_atomic (rewriter *r, ir_node *node)
                         ir_binary (b, IR_SUB, ir_const (b->fn, node->type, 0),
                                    ir_operand (node, 1)),
                         NULL);
-  if (node->imm == IR_FADD && node->type == IR_F32 && !b->fn->relaxed)
+  if (node->imm == IR_FADD && node->type == IR_F32
+      && !(node->flags & IR_RELAXED))
     return add_without_flushing (b, node);
   return NULL;
 }

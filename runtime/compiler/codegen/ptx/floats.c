@@ -13,12 +13,13 @@
 static ir_node *
 fuse (rewriter *r, ir_node *sum)
 {
-  if ((sum->op != IR_FADD && sum->op != IR_FSUB) || sum->type == IR_F16)
+  if ((sum->op != IR_FADD && sum->op != IR_FSUB) || ir_is_half (sum->type))
     return NULL;
   for (unsigned i = 0; i < 2; i++)
     {
       ir_node *product = ir_operand (sum, i), *other = ir_operand (sum, 1 - i);
-      if (product->op != IR_FMUL || !launch_around (product)
+      if (product->op != IR_FMUL || !(product->flags & sum->flags & IR_RELAXED)
+          || !launch_around (product)
           || ir_map_get (&r->users, product) != sum)
         continue;
       ir_node *factor = ir_operand (product, 0);
@@ -43,7 +44,7 @@ inline_call (rewriter *r, ir_node *node)
 void
 ptx_lower_floats (jit_job *job)
 {
-  if (job->fn->relaxed)
+  if (ir_has_flags_inside (job->fn->body, IR_RELAXED))
     ptx_rewrite (job, fuse);
   ptx_rewrite (job, inline_call);
   ptx_tidy (job);

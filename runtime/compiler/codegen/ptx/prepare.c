@@ -13,8 +13,8 @@ check (jit_job *job, ir_node *launch)
   if (job->signature.flags & DAVIT_SIGNATURE_FLUSH)
     ptx_decline (job, DAVIT_REASON_FLOAT_MODE, launch);
   IR_FOR_EACH_NESTED (node, ir_body (launch))
-    if (!job->outcome.declined && gpu_obstacle (job->fn, node))
-      ptx_decline (job, gpu_obstacle (job->fn, node), node);
+    if (!job->outcome.declined && gpu_obstacle (node))
+      ptx_decline (job, gpu_obstacle (node), node);
 }
 
 static bool

@@ -22,6 +22,8 @@ adds_to (const ir_node *value, const ir_node *load)
     return false;
   if (value == load)
     return true;
+  if (ir_is_float (value->type) && !(value->flags & IR_RELAXED))
+    return false;
   switch (value->op)
     {
     case IR_ADD:
@@ -43,11 +45,10 @@ adds_to (const ir_node *value, const ir_node *load)
 }
 
 static ir_type
-histogram_type (const nest *n, const access_list *accesses)
+histogram_type (const access_list *accesses)
 {
   ir_type type = ir_access_type (accesses->items[0]->node);
-  if (accesses->count % 2
-      || !(ir_is_int (type) || (ir_is_float (type) && n->fn->relaxed)))
+  if (accesses->count % 2 || !(ir_is_int (type) || ir_is_float (type)))
     return IR_VOID;
   for (unsigned i = 0; i < accesses->count; i += 2)
     {
@@ -76,7 +77,7 @@ is_histogram (nest *n, const ir_node *loop, const array *arr, histogram *copy)
   VEC_FOR_EACH (a, n->accesses)
     if ((*a)->array->kind == ARRAY_UNKNOWN)
       return false;
-  *copy = (histogram){ arr->base, .sum = histogram_type (n, &accesses) };
+  *copy = (histogram){ arr->base, .sum = histogram_type (&accesses) };
   return copy->sum != IR_VOID;
 }
 

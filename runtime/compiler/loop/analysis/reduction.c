@@ -332,6 +332,16 @@ extremes_agree (const chain *c)
   return c->has_rule;
 }
 
+static bool
+is_relaxed (const chain *c)
+{
+  IR_FOR_EACH_NESTED (node, ir_body (c->loop))
+    if (in_chain (c, node) && ir_may_be_relaxed (node->op)
+        && !(node->flags & IR_RELAXED))
+      return false;
+  return true;
+}
+
 static carry
 classify (chain *chains, unsigned index, carry_list *all)
 {
@@ -339,7 +349,7 @@ classify (chain *chains, unsigned index, carry_list *all)
   if (matches (c, index, CARRY_REDUCTION, reduction_step) && c->has_rule
       && is_wholly_claimed (c, index, all))
     {
-      if (ir_is_float (c->carried->type) && !c->fn->relaxed)
+      if (ir_is_float (c->carried->type) && !is_relaxed (c))
         c->carry.kind = CARRY_ORDERED_SUM;
       return c->carry;
     }
@@ -540,7 +550,9 @@ combine_partials (ir_builder *b, const carry_list *carried, ir_node **total,
       const carry *c = &carried->items[i];
       total[i] = c->kind == CARRY_SCAN ? more[i]
                  : c->kind == CARRY_REDUCTION
-                     ? ir_binary (b, c->op, total[i], more[i])
+                     ? edit_flagged (
+                         b, c->op, ir_may_be_relaxed (c->op) ? IR_RELAXED : 0,
+                         total[i], more[i])
                      : ir_select (b, prefers[prefers[i] ? i : c->leader],
                                   more[i], total[i]);
     }

@@ -50,7 +50,8 @@ bool is_steady_in (const ir_node *load, const ir_node *scope);
 static inline bool
 fits_in_vectors (ir_type type)
 {
-  return type != IR_PTR && type != IR_F16 && ir_bytes (type) < WIDEST_ACCESS;
+  return type != IR_PTR && !ir_is_half (type)
+         && ir_bytes (type) < WIDEST_ACCESS;
 }
 
 /* The base, offset and size of the plain ACCESS.  */

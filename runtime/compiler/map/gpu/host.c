@@ -79,7 +79,7 @@ keep_values_on_device (ir_function *fn)
         set_add (&on_device, node);
       VEC_FOR_EACH (operand, node->operands)
         if (set_has (&on_device, *operand) && ir_can_speculate (node)
-            && node->op != IR_CALL && !gpu_obstacle (fn, node))
+            && node->op != IR_CALL && !gpu_obstacle (node))
           set_add (&on_device, node);
       if (node->op != IR_LAUNCH)
         continue;

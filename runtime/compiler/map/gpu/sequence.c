@@ -99,9 +99,9 @@ add_to_stretch (stretch *s, ir_node *node)
 
 /* Room is found for a `local' of any size.  */
 static davit_reason
-obstacle_in (const nest *n, const ir_node *node)
+obstacle_in (const ir_node *node)
 {
-  return node->op == IR_LOCAL ? DAVIT_REASON_NONE : gpu_obstacle (n->fn, node);
+  return node->op == IR_LOCAL ? DAVIT_REASON_NONE : gpu_obstacle (node);
 }
 
 /* The host can work out a time step's `sin (t)', say.  */
@@ -120,8 +120,8 @@ obstacle
 find_foreign_op (nest *n)
 {
   IR_FOR_EACH_NESTED (node, nest_body (n))
-    if (obstacle_in (n, node) && !can_stay_on_host (n, node))
-      return (obstacle){ obstacle_in (n, node), node->location };
+    if (obstacle_in (node) && !can_stay_on_host (n, node))
+      return (obstacle){ obstacle_in (node), node->location };
   return (obstacle){ 0 };
 }
 
@@ -130,10 +130,9 @@ needs_host (nest *n, const ir_node *node)
 {
   for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
     IR_FOR_EACH_NODE (inner, node->blocks[i])
-      if (obstacle_in (n, inner)
-          || (inner->blocks[0] && needs_host (n, inner)))
+      if (obstacle_in (inner) || (inner->blocks[0] && needs_host (n, inner)))
         return true;
-  return node->op == IR_YIELD || node->op == IR_LOCAL || obstacle_in (n, node)
+  return node->op == IR_YIELD || node->op == IR_LOCAL || obstacle_in (node)
          || holds_parallel_loop (n, node);
 }
 

@@ -414,7 +414,7 @@ static bool
 can_run_in_tiles (nest *n, const ir_node *loop)
 {
   IR_FOR_EACH_NESTED (node, ir_body (loop))
-    if (node->op == IR_LOCAL || gpu_obstacle (n->fn, node))
+    if (node->op == IR_LOCAL || gpu_obstacle (node))
       return false;
   return is_counted (loop) && !loop->results.count && !n->unguarded
          && !(ir_nested_traits (loop) & IR_EFFECT);

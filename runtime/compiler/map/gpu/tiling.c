@@ -194,8 +194,9 @@ share_in_tiles (band *it, bool large)
   unsigned bytes = sum_bytes (&t), side[SIDES] = { MAX_SIDE, MAX_SIDE };
   /* Products that are not fused need registers too, and their time hides the
      loads of a smaller tile.  */
-  unsigned room
-      = it->nest->fn->relaxed ? 2 * REGISTER_BYTES : REGISTER_BYTES / 2;
+  unsigned room = ir_has_flags_inside (nest_body (it->nest), IR_RELAXED)
+                      ? 2 * REGISTER_BYTES
+                      : REGISTER_BYTES / 2;
   for (unsigned i = 0; i < SIDES; i++)
     if (!large || side[ROWS] * side[COLUMNS] * bytes > room
         || t.operand_count > SIDES)

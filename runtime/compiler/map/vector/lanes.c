@@ -252,7 +252,7 @@ find_word (const lane_view *view, const memory_access *load, word *found)
 bool
 has_vector_form (ir_type type)
 {
-  return type != IR_I128 && type != IR_F16 && type != IR_FLONG
+  return type != IR_I128 && !ir_is_half (type) && type != IR_FLONG
          && !ir_is_vector (type);
 }
 
@@ -383,6 +383,6 @@ can_vectorise (const lane_view *view)
 bool
 has_vector_call (const nest *n, const ir_node *call)
 {
-  return n->fn->relaxed && call->flags & IR_LIBM
+  return call->flags & IR_RELAXED && call->flags & IR_LIBM
          && cpu_has_vector_math (&n->job->target, call->name);
 }

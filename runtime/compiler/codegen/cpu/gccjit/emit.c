@@ -109,7 +109,7 @@ set_compiler_options (emitter *e)
       add_option (e, "-ftree-dominator-opts");
     }
   add_option (e,
-              job->fn->relaxed ? "-ffp-contract=fast" : "-ffp-contract=off");
+              job->may_contract ? "-ffp-contract=fast" : "-ffp-contract=off");
 
   /* Only the portable code is written lane by lane, for GCC to put together
      again.  */

@@ -222,7 +222,7 @@ masked_arithmetic (rewriter *r, const ir_node *select)
   if (!stems[work->op] || !is_only_for (r, work, select))
     return NULL;
   ir_node *left = ir_operand (work, 0), *right = ir_operand (work, 1);
-  if (r->job->fn->relaxed && (left->op == IR_FMUL || right->op == IR_FMUL))
+  if (r->job->may_contract && (left->op == IR_FMUL || right->op == IR_FMUL))
     return NULL; /* Contraction saves as much.  */
   return X86_MACHINE (r, select->type,
                       X86_TEXT (r, "=v Yk 0 v vm:v%s %%4, %%3, %%0%%{%%1%%}",

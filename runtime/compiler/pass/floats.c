@@ -1,7 +1,8 @@
-/* Choosing whether a variant raises just the source's exception flags.
+/* Choosing how freely a variant treats floats.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-   Most programs never look at them, and then float ops may run anywhere.  */
+   Most programs never look at the exception flags, and then float ops may run
+   anywhere.  */
 
 #include "pass/passes.h"
 #include "scalar/float-status.h"
@@ -14,9 +15,20 @@ static const davit_step speculating_steps[]
         DAVIT_STEP_EXTREMES,          DAVIT_STEP_TILE,
         DAVIT_STEP_SKIP_SCAN,         DAVIT_STEP_TABLES };
 
-void
-jit_choose_exceptions (jit_job *job)
+static bool
+is_all_relaxed (const ir_function *fn)
 {
+  IR_FOR_EACH_NESTED (node, fn->body)
+    if ((node->op == IR_FADD || node->op == IR_FSUB || node->op == IR_FMUL)
+        && !(node->flags & IR_RELAXED))
+      return false;
+  return ir_has_flags_inside (fn->body, IR_RELAXED);
+}
+
+void
+jit_choose_floats (jit_job *job)
+{
+  job->may_contract = is_all_relaxed (job->fn);
   if (!jit_keeps_flags (job))
     {
       status_ignore_flags (job->fn);
