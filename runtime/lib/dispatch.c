@@ -89,9 +89,7 @@ run_large (struct attempt *attempt)
   uint64_t work = cost_work (&state->cost, attempt->request->estimate);
   attempt->timed |= work >= LEAST_TIMED_WORK;
   attempt->lease.time = cost_time (&state->cost, attempt->request->estimate);
-  attempt->lease.is_certain
-      = !(state->info->flags
-          & (DAVIT_REGION_WORK_GUESSED | DAVIT_REGION_INDIRECT));
+  attempt->lease.is_certain = state->is_bounded;
   attempt->call.host.threads = pool_acquire (&attempt->lease);
   /* Even on one thread, a variant's services make system calls.  */
   if (attempt->lease.why == DAVIT_REASON_SANDBOXED)

@@ -135,14 +135,17 @@ host_forbids_helpers (void)
              : DAVIT_REASON_NONE;
 }
 
-/* A directory has a link for each of its own, and two more.  */
+/* An interpreter imports such functions only to offer them.  While it has
+   threads of its own, it is not counting on them.  */
 bool
 host_wants_solitude (int workers)
 {
+  const unsigned links_with_one_thread = 3;
   struct stat tasks;
   return imports_have (IMPORTS_SOLITUDE)
-         && (stat ("/proc/self/task", &tasks) != 0
-             || tasks.st_nlink <= 3u + (unsigned)workers);
+         && (imports_have (IMPORTS_OWN_SOLITUDE)
+             || stat ("/proc/self/task", &tasks) != 0
+             || tasks.st_nlink <= links_with_one_thread + (unsigned)workers);
 }
 
 bool

@@ -152,6 +152,8 @@ kinds_of (const struct dl_phdr_info *object)
   for (size_t i = 0; i < object->dlpi_phnum; i++)
     if (object->dlpi_phdr[i].p_type == PT_NOTE)
       kinds |= noted_kinds (object, &object->dlpi_phdr[i]);
+  if (kinds & IMPORTS_KERNELS && kinds & IMPORTS_SOLITUDE)
+    kinds |= IMPORTS_OWN_SOLITUDE;
   return kinds;
 }
 

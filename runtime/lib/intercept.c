@@ -17,7 +17,7 @@
 #define INTERRUPT (__SIGRTMIN + 1)
 
 static signal_handler *_Atomic handlers[NSIG];
-static _Atomic signal_set replaced;
+static _Atomic signal_set wanted, replaced;
 
 static bool (*stop_all) (void);
 static void (*resume_all) (void);
@@ -28,22 +28,27 @@ static _Thread_local volatile bool is_intercepting
 
 static signal_handler forward;
 
-static void
+/* False if signal NUMBER has no handler.  */
+static bool
 replace (int number, signal_handler *ours)
 {
   signal_handler *handler = signals_handler (number);
-  if (!handler || handler == ours)
-    return;
-  handlers[number] = handler;
-  signals_replace (number, handler, ours);
+  if (!handler)
+    return false;
+  if (handler != ours)
+    {
+      handlers[number] = handler;
+      signals_replace (number, handler, ours);
+    }
+  return true;
 }
 
 static void
 replace_all (void)
 {
-  replaced = signals_handled ();
-  for (signal_set left = replaced; left; left &= left - 1)
-    replace (__builtin_ctzll (left) + 1, forward);
+  for (signal_set left = wanted; left; left &= left - 1)
+    if (replace (__builtin_ctzll (left) + 1, forward))
+      replaced |= left & -left;
 }
 
 static void
@@ -72,8 +77,10 @@ forward (int number, siginfo_t *info, void *context)
 }
 
 void
-intercept_begin (bool (*stop) (void), void (*resume) (void))
+intercept_begin (signal_set signals, bool (*stop) (void),
+                 void (*resume) (void))
 {
+  wanted = signals;
   stop_all = stop;
   resume_all = resume;
   replace_all ();
@@ -85,6 +92,7 @@ intercept_end (void)
 {
   is_intercepting = false;
   restore_all ();
+  replaced = 0;
 }
 
 /* glibc sends its own with tgkill.  */
@@ -106,8 +114,7 @@ intercept_interrupt (pid_t thread, void (*routine) (void))
 {
   siginfo_t info = { .si_signo = INTERRUPT, .si_code = SI_QUEUE };
   interrupt_routine = routine;
-  replace (INTERRUPT, take_interrupt);
-  if (handlers[INTERRUPT])
+  if (replace (INTERRUPT, take_interrupt))
     KERNEL_CALL (SYS_rt_tgsigqueueinfo, KERNEL_CALL (SYS_getpid), thread,
                  INTERRUPT, &info);
 }

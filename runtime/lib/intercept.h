@@ -10,10 +10,14 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-/* Until the end, a handler runs on this thread only between a call of STOP and
-   one of RESUME.  STOP may interrupt itself, and returns false if things were
-   stopped already.  One thread at a time may do this.  */
-void intercept_begin (bool (*stop) (void), void (*resume) (void));
+#include "lib/signals.h"
+
+/* Until the end, a handler of one of the SIGNALS runs on this thread only
+   between a call of STOP and one of RESUME.  STOP may interrupt itself, and
+   returns false if things were stopped already.  One thread at a time may do
+   this.  */
+void intercept_begin (signal_set signals, bool (*stop) (void),
+                      void (*resume) (void));
 void intercept_end (void);
 
 /* Has THREAD, which blocks the program's signals, call ROUTINE as a handler.

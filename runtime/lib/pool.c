@@ -10,8 +10,8 @@
    end before that chunk does, so a late worker never sees a stale one.
 
    A signal handler on the caller must find the loops standing still.  A brief
-   call puts signals off.  In any other the workers are stopped for as long as
-   a handler runs, and dismissed if it jumps out.  */
+   call puts signals off.  Otherwise the workers are stopped for as long as a
+   handler runs, and dismissed if it jumps out.  */
 
 #include "lib/pool.h"
 
@@ -26,6 +26,7 @@
 #include "lib/ambient.h"
 #include "lib/cores.h"
 #include "lib/host.h"
+#include "lib/imports.h"
 #include "lib/intercept.h"
 #include "lib/machine.h"
 #include "lib/process.h"
@@ -350,6 +351,9 @@ stop_workers (void)
        seat++)
     while (seat->thread && seat->motion == INTERRUPTED && now () < deadline)
       spin_pause ();
+  /* The handler is to have the program's own mask.  */
+  if (were_working)
+    signals_unblock (pool.lease->deferred);
   return were_working;
 }
 
@@ -363,6 +367,7 @@ give_order (enum order order)
 static void
 resume_workers (void)
 {
+  signals_block (pool.lease->deferred);
   give_order (ORDER_WORK);
 }
 
@@ -417,13 +422,21 @@ abandon (void *argument)
       pool.lease = NULL;
       unlock ();
     }
-  signals_unblock (blocked);
+  signals_unblock (blocked | lease->deferred);
 }
 
-static bool
-is_brief (const struct lease *lease)
+/* The signals that must not wait for the end of the call.  Each costs a system
+   call, so one that should be brief picks those that break off a program.  */
+static signal_set
+urgent_signals (const struct lease *lease)
 {
-  return lease->is_certain && lease->time < BRIEF_TIME;
+  if (lease->time >= BRIEF_TIME)
+    return ASYNCHRONOUS_SIGNALS;
+  return lease->is_certain
+             ? 0
+             : SIGNAL_BIT (SIGINT) | SIGNAL_BIT (SIGTERM)
+                   | SIGNAL_BIT (SIGALRM) | SIGNAL_BIT (SIGVTALRM)
+                   | SIGNAL_BIT (SIGXCPU) | SIGNAL_BIT (SIGUSR1);
 }
 
 static int
@@ -442,10 +455,11 @@ begin (struct lease *lease)
   if (pool.no_start)
     lease->why = pool.no_start;
   lease->has_begun = true;
-  if (is_brief (lease))
-    lease->deferred = signals_defer ();
-  else
-    intercept_begin (stop_workers, resume_workers);
+  if (!imports_have (IMPORTS_HANDLERS))
+    return;
+  signal_set urgent = urgent_signals (lease);
+  lease->deferred = signals_block (ASYNCHRONOUS_SIGNALS & ~urgent);
+  intercept_begin (urgent, stop_workers, resume_workers);
 }
 
 static void
@@ -569,7 +583,7 @@ pool_release (void)
   if (share)
     return;
   struct lease *lease = pool.lease;
-  if (lease->has_begun && !is_brief (lease))
+  if (lease->has_begun)
     intercept_end ();
   if (lease->has_begun && pool.is_passing)
     dismiss_workers ();

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "abi/description.h"
 #include "lib/host.h"
 #include "lib/keep.h"
 #include "lib/process.h"
@@ -12,6 +13,19 @@
 static struct state *by_hash[UINT8_MAX + 1];
 static struct state *_Atomic first;
 static struct state *_Atomic *end = &first;
+
+/* Among the pointers that it does not go through may be a function's.  */
+static bool
+may_make_calls (const struct davit_region_info *info)
+{
+  const struct davit_slot_info *slots = davit_description_slots (info);
+  for (uint32_t i = 0; i < info->slot_count; i++)
+    if (slots[i].kind == DAVIT_SLOT_INPUT
+        && slots[i].value_class == DAVIT_VALUE_POINTER
+        && !davit_slot_is_array (&slots[i]))
+      return true;
+  return false;
+}
 
 static struct state *
 new_state (const struct davit_region_info *info, davit_reason forbidden)
@@ -23,6 +37,8 @@ new_state (const struct davit_region_info *info, davit_reason forbidden)
   state->uses_float = info->flags & DAVIT_REGION_USES_FLOAT;
   state->keeps_flags
       = state->uses_float && !(info->flags & DAVIT_REGION_RELAXED);
+  state->is_bounded
+      = !(info->flags & DAVIT_REGION_WORK_GUESSED) && !may_make_calls (info);
   if (info->version != DAVIT_REGION_VERSION)
     state->bar = DAVIT_REASON_UNKNOWN_IR;
   else if (info->flags & DAVIT_REGION_INSTRUMENTED)

@@ -62,6 +62,7 @@ struct state
   const struct variant *_Atomic quick;
   bool uses_float;
   bool keeps_flags; /* It must raise the source's exception flags.  */
+  bool is_bounded;  /* No call takes far longer than its estimate.  */
   davit_reason bar; /* Why only the original loops may run, if so.  */
 
   const struct davit_region_info *info; /* A copy.  */

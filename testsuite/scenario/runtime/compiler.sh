@@ -46,6 +46,9 @@ for stage in passes as ld; do
   check "$stage: davit-jit is killed" survives $stage kill-supervisor reason==compiler-failed
 done
 check "... and no lock or failure outlasts it" runs 'cpu compiles==1' ./app 1000
+printf "#!/bin/sh\nkill -KILL \$PPID\n" >rebel && chmod +x rebel
+check "davit-watch is killed" \
+  cold runs 'original reason==compiler-failed' DAVIT_JIT=rebel ./app
 check "davit-jit is stopped" outlasts as stop-supervisor
 
 : >runs

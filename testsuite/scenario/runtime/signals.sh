@@ -16,6 +16,8 @@ check "nothing moves while it runs, and all goes on after" \
   runs 'cpu threads' ./handlers looks_and_returns
 check "a thread that may be cancelled at once works alone" \
   runs 'cpu serial reason==own-handler' ./handlers may_be_cancelled
+KERNEL=tally check "after hundreds of jumps there are still threads and buffers" \
+  runs 'cpu threads reason==null' ./handlers jumps_at_random
 unset KERNEL
 
 check "a handler that repairs faults sees them in order, on its own thread" \

@@ -315,6 +315,40 @@ jumps_from_faults (void)
   step (LARGE / 2, guarded, arrays.x);
 }
 
+__attribute__ ((davit_kernel, noipa)) void
+tally (int n, unsigned *bins, const uint16_t *data)
+{
+  for (int i = 0; i < n; i++)
+    bins[data[i]]++;
+}
+
+static void
+jump_always (int number)
+{
+  siglongjmp (way_out, number);
+}
+
+/* The jumps come at any point of a call, in the library or in the variant.  */
+static void
+jumps_at_random (void)
+{
+  static unsigned bins[1 << 16];
+  static uint16_t data[1 << 20];
+  tally (1 << 20, bins, data);
+  handle (SIGALRM, jump_always, 0);
+  for (volatile int round = 0; round < 600; round++)
+    if (!sigsetjmp (way_out, true))
+      {
+        struct timeval soon = { 0, 1 + round };
+        setitimer (ITIMER_REAL, &(struct itimerval){ .it_value = soon }, NULL);
+        for (;;)
+          tally (1 << 20, bins, data);
+      }
+  bins[0] = 0;
+  tally (1 << 20, bins, data);
+  REQUIRE (bins[0] == 1 << 20);
+}
+
 __attribute__ ((constructor)) static void
 map_counts (void)
 {
@@ -323,7 +357,8 @@ map_counts (void)
 }
 
 RUN_CASES (CASE (jumps_out), CASE (frees_and_exits), CASE (looks_and_returns),
-           CASE (may_be_cancelled), CASE (calls_in_handler),
-           CASE (calls_with_nothing_blocked), CASE (calls_on_other_stack),
-           CASE (calls_outside_and_in), CASE (calls_with_signals_blocked),
-           CASE (repairs_faults), CASE (jumps_from_faults))
+           CASE (jumps_at_random), CASE (may_be_cancelled),
+           CASE (calls_in_handler), CASE (calls_with_nothing_blocked),
+           CASE (calls_on_other_stack), CASE (calls_outside_and_in),
+           CASE (calls_with_signals_blocked), CASE (repairs_faults),
+           CASE (jumps_from_faults))
