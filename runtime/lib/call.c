@@ -54,7 +54,7 @@ scratch (struct davit_host *host, int64_t index, int64_t bytes)
 {
   struct call *call = (struct call *)host;
   if (!call->scratch && (call->scratch = scratch_acquire ()))
-    jump_watch_arm (call->watch, call_drop_scratch, call);
+    jump_watch_arm (&call->watch, call_drop_scratch, call);
   return call->scratch ? scratch_buffer (call->scratch, index, bytes) : NULL;
 }
 

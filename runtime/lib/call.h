@@ -12,7 +12,7 @@ struct call
 {
   struct davit_host host; /* First, so that a service can find the rest.  */
   struct scratch *scratch;
-  struct jump_watch *watch; /* For the scratch buffers.  */
+  struct jump_watch watch; /* For the scratch buffers.  */
   struct verification *verification;
   /* The most threads that one `run' has had; 0 if none used the pool.  */
   int64_t threads_offered;
@@ -27,15 +27,12 @@ void call_drop_scratch (void *call);
 static inline int
 call_variant (struct call *call, davit_variant_entry *entry, davit_slot *frame)
 {
-  struct jump_watch watch;
-  call->watch = &watch;
   int reason = entry (frame, &call->host);
   if (call->scratch)
     {
       call_drop_scratch (call);
-      jump_watch_disarm (&watch);
+      jump_watch_disarm (&call->watch);
     }
-  call->watch = NULL;
   return reason;
 }
 

@@ -5,6 +5,7 @@
 
 #include "lib/call.h"
 #include "lib/host.h"
+#include "lib/imports.h"
 #include "lib/machine.h"
 #include "lib/mappings.h"
 #include "lib/pool.h"

@@ -12,8 +12,8 @@
 #include "lib/export.h"
 #include "lib/gate.h"
 #include "lib/host.h"
+#include "lib/imports.h"
 #include "lib/machine.h"
-#include "lib/mappings.h"
 #include "lib/process.h"
 #include "lib/report.h"
 #include "lib/settings.h"
@@ -64,14 +64,15 @@ attach (struct davit_region *region)
   return NULL;
 }
 
+/* Whether the program is still as VARIANT counts on.  */
 __attribute__ ((always_inline)) static inline bool
-suits_floats (const struct state *state, const struct demand *demand)
+suits_host (const struct state *state, const struct variant *variant)
 {
-  return demand->float_mode == float_mode ()
-         && (!state->keeps_flags
-             || demand->flags & DAVIT_SIGNATURE_FLAGS_OBSERVED
-             || (imports_are_settled ()
-                 && !imports_have (IMPORTS_FLOAT_FLAGS)));
+  return !imports_have (variant->spoilers)
+         && (!(variant->spoilers & IMPORTS_FLOAT_FLAGS)
+             || imports_are_settled ())
+         && (!state->uses_float
+             || variant->demand.float_mode == float_mode ());
 }
 
 /* Whether the variant that ran last has done the call.  */
@@ -81,8 +82,7 @@ run_quickly (struct state *state, davit_slot *frame, uint64_t estimate)
   const struct variant *variant
       = atomic_load_explicit (&state->quick, memory_order_acquire);
   if (!variant || !trial_is_won (&variant->trials, estimate)
-      || mappings_are_suspect ()
-      || (state->uses_float && !suits_floats (state, &variant->demand)))
+      || !suits_host (state, variant))
     return false;
   struct call call = call_template;
   return call_variant (&call, variant->product.entry, frame) == 0;

@@ -16,6 +16,7 @@
 #include "abi/compiler.h"
 #include "abi/description.h"
 #include "lib/host.h"
+#include "lib/imports.h"
 #include "lib/process.h"
 #include "lib/settings.h"
 #include "lib/span.h"
@@ -181,7 +182,7 @@ davit_reason
 mappings_forbid (const struct davit_region_info *info, const davit_slot *frame,
                  int64_t time)
 {
-  bool is_suspect = mappings_are_suspect ();
+  bool is_suspect = imports_have (IMPORTS_SHARING);
   if (!(is_suspect || imports_have (IMPORTS_MAPPINGS))
       || !writes (info, frame, may_be_mapped, true))
     return DAVIT_REASON_NONE;

@@ -9,18 +9,11 @@
 
 #include "abi/reason.h"
 #include "abi/region.h"
-#include "lib/imports.h"
 
 /* The reason against reordering a call with FRAME, which should take TIME; or
-   zero.  With no INFO it may write anywhere.  */
+   zero.  With no INFO it may write anywhere.  Once IMPORTS_SHARING has been
+   found, every call must ask.  */
 davit_reason mappings_forbid (const struct davit_region_info *info,
                               const davit_slot *frame, int64_t time);
-
-/* Whether no call may do without asking that.  */
-static inline bool
-mappings_are_suspect (void)
-{
-  return imports_have (IMPORTS_SHARING);
-}
 
 #endif

@@ -231,7 +231,6 @@ make_page (struct go_between *self)
                      self->page_file, 0);
   if (page == MAP_FAILED)
     return false;
-  madvise (page, size, MADV_DONTFORK);
   self->page = page;
   self->page->outcome = DAVIT_WATCH_RUNNING;
   return true;
@@ -262,6 +261,8 @@ start (struct go_between *self)
   if (self->own > 0 && !self->stays)
     KERNEL_CALL (SYS_wait4, self->own, NULL, __WALL);
   signals_unblock (blocked);
+  /* Not sooner: under an emulator the go-between is a fork.  */
+  madvise (self->page, sizeof *self->page, MADV_DONTFORK);
   if (self->page->watcher <= 0)
     self->page->outcome = DAVIT_WATCH_REFUSED;
 }

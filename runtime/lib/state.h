@@ -34,6 +34,7 @@ struct variant
 {
   struct product product;
   struct demand demand;
+  unsigned spoilers; /* The import_kinds that keep it off the quick path.  */
   struct trials trials;
   atomic_bool settled, ran;
   /* A general variant from a shipped cache, which serves only until one has

@@ -13,6 +13,7 @@
 
 #include "lib/compile.h"
 #include "lib/host.h"
+#include "lib/imports.h"
 #include "lib/keep.h"
 #include "lib/places.h"
 #include "lib/process.h"
@@ -100,6 +101,10 @@ new_variant (const struct request *request, enum davit_precision precision,
   if (!variant)
     return NULL;
   variant->demand = request->demand;
+  variant->spoilers = IMPORTS_SHARING;
+  if (state->keeps_flags
+      && !(request->demand.flags & DAVIT_SIGNATURE_FLAGS_OBSERVED))
+    variant->spoilers |= IMPORTS_FLOAT_FLAGS;
   variant->stand_in = stand_in;
   variant->any_shape = precision == DAVIT_PRECISION_NONE;
   variant->signature.flags = request->demand.flags;

@@ -14,6 +14,7 @@
 #include "abi/description.h"
 #include "lib/device/transaction.h"
 #include "lib/host.h"
+#include "lib/imports.h"
 #include "lib/machine.h"
 #include "lib/mappings.h"
 #include "lib/process.h"

@@ -12,6 +12,7 @@
 #include "lib/graph/device.h"
 #include "lib/graph/order.h"
 #include "lib/graph/scheduler.h"
+#include "lib/imports.h"
 #include "lib/mappings.h"
 #include "lib/settings.h"
 

@@ -79,6 +79,13 @@ else
   unsupported "a process namespace" "it takes root"
 fi
 
+if command -v valgrind >/dev/null; then
+  check "it runs under valgrind, where no child shares its memory" \
+    cold runs 'cpu threads' valgrind -q ./confined just_calls
+else
+  unsupported "valgrind" "it is missing"
+fi
+
 ulimit -Ss 8192
 check "under a low limit on addresses it takes a 32nd" \
   cold runs 'cpu serial reason==no-resources' MEBIBYTES=400 ./confined limits_addresses
