@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from subprocess import CalledProcessError
 from typing import TypeVar
 
 from . import sources
@@ -72,12 +73,17 @@ def parse_options() -> argparse.Namespace:
 
 
 def attempt(task: Task[T]) -> tuple[Program, str, T | Failure, float]:
+    """One program's trouble, such as a report that was cut short, must not end the run."""
     program, label, step = task
     start = time.monotonic()
+    value: T | Failure
     try:
-        return program, label, step(), time.monotonic() - start
+        value = step()
     except Failure as failure:
-        return program, label, failure, time.monotonic() - start
+        value = failure
+    except (OSError, ValueError, CalledProcessError) as error:
+        value = Failure(f"{type(error).__name__}: {error}")
+    return program, label, value, time.monotonic() - start
 
 
 def perform(
