@@ -16,7 +16,7 @@
 #include "lib/process.h"
 #include "lib/system.h"
 
-static atomic_bool loaded, asked_to_start, running;
+static atomic_bool asked_to_load, loaded, asked_to_start, running, shared;
 static atomic_int gpu_count;
 static _Atomic davit_reason obstacle;
 
@@ -101,14 +101,6 @@ driver_known_obstacle (void)
   return PEEK (obstacle);
 }
 
-davit_reason
-driver_obstacle (void)
-{
-  if (!loaded && !obstacle)
-    load ();
-  return obstacle;
-}
-
 static int
 count_loads (struct dl_phdr_info *object, size_t size, void *count)
 {
@@ -127,10 +119,52 @@ load_if_the_program_has (void)
   if (loads == loads_when_asked || host_forbids_libc ())
     return;
   if (dlopen (driver.library_name, RTLD_LAZY | RTLD_NOLOAD))
-    load ();
+    {
+      if (!asked_to_load)
+        shared = true;
+      load ();
+    }
   else
     dlerror ();
   loads_when_asked = loads;
+}
+
+davit_reason
+driver_obstacle (void)
+{
+  if (!loaded && !obstacle)
+    load_if_the_program_has ();
+  if (!loaded && !obstacle)
+    {
+      asked_to_load = true;
+      load ();
+    }
+  return obstacle;
+}
+
+/* Sharing.  */
+
+void
+driver_note_sharing (void)
+{
+  shared = true;
+}
+
+static int
+look_for_runtime (struct dl_phdr_info *object, size_t size, void *unused)
+{
+  (void)size, (void)unused;
+  const char *name = basename (object->dlpi_name);
+  if (strncmp (name, driver.runtime_name, strlen (driver.runtime_name)) == 0)
+    shared = true;
+  return shared;
+}
+
+bool
+driver_is_shared (void)
+{
+  process_visit_objects (look_for_runtime, NULL);
+  return shared;
 }
 
 /* Starting.  */

@@ -22,6 +22,10 @@ int driver_start (void);
 /* Whether libdavit or the program has started it.  */
 bool driver_is_running (void);
 
+/* Whether the program shows signs of using the driver itself.  */
+bool driver_is_shared (void);
+void driver_note_sharing (void);
+
 /* Ends the program, which needs data that only a GPU has.  The message says
    that WHAT could not be done for the REASON.  */
 _Noreturn void driver_give_up (const char *what, davit_reason);

@@ -105,6 +105,15 @@ gpu_open (int ordinal)
   return gpu;
 }
 
+void
+gpu_release_idle (struct gpu *gpu)
+{
+  if (!gpu_enter (gpu))
+    return;
+  memory_pool_empty (&gpu->memory);
+  driver.pop_context ();
+}
+
 bool
 gpu_is_open (void)
 {
@@ -129,11 +138,12 @@ local_rank (void)
 struct gpu *
 gpu_open_usual (void)
 {
-  int count = driver_start ();
-  if (!count)
+  int count = driver_start (), ordinal = -1;
+  if (!count || !driver.find_current_gpu (&ordinal))
     return NULL;
-  int ordinal = local_rank () % count;
-  return driver.find_current_gpu (&ordinal) ? gpu_open (ordinal) : NULL;
+  if (ordinal >= 0)
+    driver_note_sharing ();
+  return gpu_open (ordinal >= 0 ? ordinal : local_rank () % count);
 }
 
 /* Kernels.  */

@@ -42,6 +42,9 @@ struct gpu *gpu_open_usual (void);
  */
 bool gpu_enter (const struct gpu *);
 
+/* Gives the driver back the memory that no call is using.  */
+void gpu_release_idle (struct gpu *);
+
 /* Whether any has been opened.  */
 bool gpu_is_open (void);
 

@@ -121,6 +121,12 @@ memory_pool_return (struct block *blocks)
     }
 }
 
+void
+memory_pool_empty (struct memory_pool *pool)
+{
+  trim (pool, 0);
+}
+
 static uintptr_t
 map_pages (size_t bytes)
 {

@@ -36,6 +36,9 @@ extern struct memory_pool host_memory_pool;
 struct block *memory_pool_take (struct memory_pool *, size_t bytes,
                                 struct block **chain);
 
+/* Releases all idle blocks.  */
+void memory_pool_empty (struct memory_pool *);
+
 /* Whether a block of BYTES from the host's pool could be used without taking
    memory that the program may need.  */
 bool host_memory_pool_can_spare (size_t bytes);

@@ -293,6 +293,17 @@ host_objection (const struct candidate *call)
   return reason;
 }
 
+/* A program that uses the driver may mean to start it only in its children,
+   so the cost model leaves the start to it.  */
+static davit_reason
+obstacle_to_cost_model (void)
+{
+  davit_reason reason = driver_obstacle ();
+  if (!reason && driver_is_shared () && !driver_is_running ())
+    reason = DAVIT_REASON_GPU_SHARED;
+  return reason;
+}
+
 static struct verdict
 run_optional (struct candidate *call)
 {
@@ -305,7 +316,8 @@ run_optional (struct candidate *call)
   if (!reason)
     reason = host_objection (call);
   if (!reason)
-    reason = driver_obstacle ();
+    reason = call->options.comparison ? obstacle_to_cost_model ()
+                                      : driver_obstacle ();
   struct verdict verdict
       = reason ? (struct verdict){ .reason = reason } : attempt (call);
   call->options.comparison = NULL;
@@ -386,9 +398,8 @@ offload_pays (uint64_t work, uint64_t launches, size_t bytes)
   settings_read ();
   if (!settings.allows_gpu || driver_known_obstacle ())
     return false;
-  bool pays = settings.prefers_gpu
-                  ? settings.force || work >= THREAD_GRAIN
-                  : !settings.force
-                        && cost_model_accepts_once (work, launches, bytes);
-  return pays && !driver_obstacle ();
+  if (settings.prefers_gpu)
+    return (settings.force || work >= THREAD_GRAIN) && !driver_obstacle ();
+  return !settings.force && cost_model_accepts_once (work, launches, bytes)
+         && !obstacle_to_cost_model ();
 }

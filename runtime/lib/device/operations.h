@@ -32,6 +32,8 @@ struct driver_operations
   const char *library_name;
   bool (*bind) (void *library);
   const char *(*error_name) (int status);
+  /* How the name of the library starts that programs reach the driver by.  */
+  const char *runtime_name;
 
   /* Returns the number of GPUs.  */
   int (*start) (void);

@@ -331,6 +331,18 @@ commit (struct transaction *self, const struct messages *messages)
         self, pipeline_finish (&self->pipeline, &self->mirrors, self->stream));
 }
 
+/* A program that never asked for Davit to use the GPU, and that uses it
+   itself, may count on having all its memory.  */
+static void
+release_stream (struct transaction *self)
+{
+  const struct comparison *comparison = self->options.comparison;
+  struct gpu *gpu = stream_gpu (self->stream);
+  stream_release (self->stream);
+  if (comparison && !comparison->has_residents && driver_is_shared ())
+    gpu_release_idle (gpu);
+}
+
 static void
 finish (struct transaction *self)
 {
@@ -346,7 +358,7 @@ finish (struct transaction *self)
   self->outcome.has_lost_data = !place_finish (self, succeeded);
   if (self->stream)
     {
-      stream_release (self->stream);
+      release_stream (self);
       self->outcome.nanoseconds = now () - self->start_time;
     }
   mirror_free (&self->mirrors);

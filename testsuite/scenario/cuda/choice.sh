@@ -28,6 +28,7 @@ check "one slow call on the CPU does not decide for good" \
   runs 'churn calls.cuda>2 calls.cpu>40 cuda_reason==gpu-slower' CLOCK_TICK=200000000 ./choice cold_start
 
 check "a huge call goes at once" runs 'churn cuda' ./choice huge
+check "... and keeps its memory for the next" counted '.live_bytes > 0'
 check "... or, with no GPU, to the CPU" runs 'churn cpu cuda_reason==no-gpu' CUDA_SIM_DEVICES=0 ./choice huge
 check "a few long chains stay" runs 'churn cpu cuda_reason==gpu-slower' ./choice deep
 check "so does a sum that would mostly be copying" \
@@ -37,6 +38,16 @@ check "a near miss is tried after all, once that costs little" \
   runs 'sum_sparsely calls.cuda==2 cuda_reason==gpu-slower' CLOCK_TICK=6000000 ./choice lasting
 check "... but not a hopeless case" runs 'churn cpu cuda_reason==gpu-slower' CLOCK_TICK=4000000000 ./choice deep
 check "a small call follows a large resident array" runs 'churn cuda' ./choice resident
+
+davit_cc -shared -fPIC "$INPUTS/own-start.c" "$CUDA_SIM/libcuda.so.1" -o own-start.so
+davit_cc -shared -xc /dev/null -o libcudart.so.13
+check "a program that has loaded the driver is left to start it" \
+  runs 'churn cpu cuda_reason==gpu-shared' LD_PRELOAD="$CUDA_SIM/libcuda.so.1" ./choice huge
+check "... as is one with the CUDA runtime" \
+  runs 'churn cpu cuda_reason==gpu-shared' LD_PRELOAD="$PWD/libcudart.so.13" ./choice huge
+check "... so its children can" never_started
+check "once it has, the GPU is used" runs 'churn cuda' LD_PRELOAD="$PWD/own-start.so" ./choice huge
+check "... and all its memory is given back" counted '.live_bytes == 0'
 
 check "a relaxed kernel moves once that has paid for the start" \
   runs 'churn_floats calls.cpu>0 calls.cuda>0' CLOCK_TICK=1 ./choice relaxed

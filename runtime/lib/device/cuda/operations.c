@@ -298,6 +298,7 @@ const struct driver_operations driver = {
   .library_name = "libcuda.so.1",
   .bind = bind,
   .error_name = error_name,
+  .runtime_name = "libcudart.so",
   .start = start,
   .is_started = is_started,
   .find_allocation = find_allocation,

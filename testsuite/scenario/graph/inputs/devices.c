@@ -311,15 +311,18 @@ beside_search (long n)
   expect_multiple (out, 2);
 }
 
+/* The cost model leaves the start to a program that links the driver.  */
 static void
 little_work (void)
 {
+  cuda_start (0);
   beside_search (SIZE);
 }
 
 static void
 much_work (void)
 {
+  cuda_start (0);
   beside_search (1L << 48);
 }
 
