@@ -169,7 +169,7 @@ footprint_flags (const translation &job)
   return (may_offload ? 0 : DAVIT_FOOTPRINT_CPU_ONLY)
          | (job.grid ? DAVIT_FOOTPRINT_GRID : 0)
          | (job.options.relaxed ? DAVIT_FOOTPRINT_RELAXED : 0)
-         | (job.options.cuda ? DAVIT_FOOTPRINT_PREFERS_CUDA : 0);
+         | (job.options.cuda ? DAVIT_FOOTPRINT_PREFERS_GPU : 0);
 }
 
 function_footprint

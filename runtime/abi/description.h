@@ -44,7 +44,7 @@ davit_slot_is_array (const struct davit_slot_info *slot)
 static inline bool
 davit_takes_device_pointers (const struct davit_region_info *info)
 {
-  return info->flags & (DAVIT_REGION_PREFERS_CUDA | DAVIT_REGION_GRID)
+  return info->flags & (DAVIT_REGION_PREFERS_GPU | DAVIT_REGION_GRID)
          && !(info->flags & DAVIT_REGION_CPU_ONLY);
 }
 

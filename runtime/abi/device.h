@@ -25,10 +25,10 @@ enum davit_buffer_flag
   DAVIT_BUFFER_UNREAD = 1 << 1,
   /* The extent's bounds are unknown, so it must be on the device already.  */
   DAVIT_BUFFER_UNBOUNDED = 1 << 2,
-  /* If all buffers have this, `map' may ask for legs.  */
-  DAVIT_BUFFER_IN_LEGS = 1 << 3,
+  /* If all buffers have this, `map' may ask for chunks.  */
+  DAVIT_BUFFER_IN_CHUNKS = 1 << 3,
   /* With that: it is to do so for any amount of data, as tests want.  */
-  DAVIT_BUFFER_IN_SHORT_LEGS = 1 << 4
+  DAVIT_BUFFER_IN_SHORT_CHUNKS = 1 << 4
 };
 
 /* The bits of what `map' returns.  */
@@ -37,10 +37,10 @@ enum davit_mapping
   DAVIT_MAPPED = 1 << 0,
   /* All of each hull may be loaded, not only what the loops reach.  */
   DAVIT_MAPPED_WHOLE = 1 << 1,
-  /* The bits from this one up count legs.  Unless they are zero, the data has
-     not gone up yet.  The variant cuts its work into at most so many parts,
-     and calls `start_leg' ahead of each.  */
-  DAVIT_MAPPED_LEGS_SHIFT = 8
+  /* The bits from this one up count chunks.  Unless they are zero, the data
+     has not gone up yet.  The variant cuts its work into at most so many
+     parts, and calls `start_chunk' ahead of each.  */
+  DAVIT_MAPPED_CHUNKS_SHIFT = 8
 };
 
 /* Memory of the program that kernels may reach.  The extent is a hull: it may
@@ -62,8 +62,8 @@ struct davit_buffer
   int64_t element_bytes, value_class;
 };
 
-/* The part of a buffer that one leg may reach, and the part that it and all
-   later legs may write, as offsets from BASE.  */
+/* The part of a buffer that one chunk may reach, and the part that it and all
+   later chunks may write, as offsets from BASE.  */
 struct davit_reach
 {
   const char *base;
@@ -139,10 +139,10 @@ struct davit_device
   /* The address of this call's davit_log on the device, empty at first.  */
   int64_t (*log) (struct davit_host *);
 
-  /* Readies the kernels of the next leg, given the REACHES of all COUNT
+  /* Readies the kernels of the next chunk, given the REACHES of all COUNT
      buffers.  */
-  int64_t (*start_leg) (struct davit_host *, const struct davit_reach *reaches,
-                        int64_t count);
+  int64_t (*start_chunk) (struct davit_host *,
+                          const struct davit_reach *reaches, int64_t count);
 
   /* Whether BYTES could be reserved.  Zero is no failure here.  */
   int64_t (*has_room) (struct davit_host *, int64_t bytes);

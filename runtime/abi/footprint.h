@@ -98,7 +98,7 @@ enum davit_footprint_flag
   DAVIT_FOOTPRINT_GRID = 1 << 0,
   /* Its bits may depend on the calls that came before it.  */
   DAVIT_FOOTPRINT_RELAXED = 1 << 1,
-  DAVIT_FOOTPRINT_PREFERS_CUDA = 1 << 2,
+  DAVIT_FOOTPRINT_PREFERS_GPU = 1 << 2,
   /* It has a "cpu" option, or loops that are in no region.  */
   DAVIT_FOOTPRINT_CPU_ONLY = 1 << 3
 };

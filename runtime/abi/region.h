@@ -102,7 +102,7 @@ enum davit_region_flag
 {
   DAVIT_REGION_RELAXED = 1 << 0,
   DAVIT_REGION_CPU_ONLY = 1 << 1,
-  DAVIT_REGION_PREFERS_CUDA = 1 << 2,
+  DAVIT_REGION_PREFERS_GPU = 1 << 2,
   DAVIT_REGION_USES_FLOAT = 1 << 3,
   /* Some trip count was guessed, so only timing tells the real work.  */
   DAVIT_REGION_WORK_GUESSED = 1 << 4,

@@ -47,7 +47,7 @@ enum davit_signature_flag
   /* The caller flushes subnormal numbers to zero.  */
   DAVIT_SIGNATURE_FLUSH = 1 << 2,
   /* Run the loops on a GPU.  */
-  DAVIT_SIGNATURE_CUDA = 1 << 3,
+  DAVIT_SIGNATURE_GPU = 1 << 3,
   /* There, run the whole region as one thread, under no guard.  The last
      resort for data that only the GPU has.  */
   DAVIT_SIGNATURE_SERIAL = 1 << 4,

@@ -81,7 +81,7 @@ struct davit_host
   int64_t (*apart) (struct davit_host *, const struct davit_extent *extents,
                     int64_t count);
 
-  /* For a variant made for DAVIT_SIGNATURE_CUDA; see abi/device.h.  Such a
+  /* For a variant made for DAVIT_SIGNATURE_GPU; see abi/device.h.  Such a
      variant uses only this and `apart'.  */
   const struct davit_device *device;
 

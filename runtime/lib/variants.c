@@ -220,7 +220,7 @@ observe (const struct request *request, enum davit_precision *precision)
       for (unsigned i = 0; i < state->variant_count; i++)
         own += !state->variants[i]->stand_in
                && !((state->variants[i]->demand.flags ^ request->demand.flags)
-                    & DAVIT_SIGNATURE_CUDA);
+                    & DAVIT_SIGNATURE_GPU);
       davit_history_add (state->history, info, request->frame);
       state->capped = davit_history_capped (state->history, info);
       *precision = davit_next_precision (state->history, info, own);

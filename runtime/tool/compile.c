@@ -62,10 +62,10 @@ static const general_variant general_variants[] = {
   { "flushing, any values", DAVIT_PRECISION_NONE, DAVIT_SIGNATURE_FLUSH },
   { "flushing, 64-bit indices", DAVIT_PRECISION_NONE,
     DAVIT_SIGNATURE_FLUSH | DAVIT_SIGNATURE_WIDE },
-  { "PTX, usual values", DAVIT_PRECISION_SIGNS, DAVIT_SIGNATURE_CUDA },
-  { "PTX, any values", DAVIT_PRECISION_NONE, DAVIT_SIGNATURE_CUDA },
+  { "PTX, usual values", DAVIT_PRECISION_SIGNS, DAVIT_SIGNATURE_GPU },
+  { "PTX, any values", DAVIT_PRECISION_NONE, DAVIT_SIGNATURE_GPU },
   { "PTX, one thread", DAVIT_PRECISION_NONE,
-    DAVIT_SIGNATURE_CUDA | DAVIT_SIGNATURE_SERIAL },
+    DAVIT_SIGNATURE_GPU | DAVIT_SIGNATURE_SERIAL },
 };
 
 /* The flags that the signatures of calls of INFO are likely to have.  */
@@ -78,9 +78,9 @@ likely_flags (const batch *self, region info)
       && info->flags & DAVIT_REGION_USES_FLOAT)
     flags |= DAVIT_SIGNATURE_FLUSH;
   if (self->cuda && !(info->flags & DAVIT_REGION_CPU_ONLY))
-    flags |= DAVIT_SIGNATURE_CUDA;
+    flags |= DAVIT_SIGNATURE_GPU;
   /* These may be given data that only the GPU has.  */
-  if (info->flags & (DAVIT_REGION_GRID | DAVIT_REGION_PREFERS_CUDA))
+  if (info->flags & (DAVIT_REGION_GRID | DAVIT_REGION_PREFERS_GPU))
     flags |= DAVIT_SIGNATURE_SERIAL;
   return flags;
 }
@@ -107,7 +107,7 @@ add_for_each_level (batch *self, region info, const char *text,
 {
   struct davit_signature signature;
   if (davit_signature_parse (text, info->slot_count, &signature)
-      && signature.flags & DAVIT_SIGNATURE_CUDA)
+      && signature.flags & DAVIT_SIGNATURE_GPU)
     add_variant (self, info, davit_cpu_name (0), text, purpose);
   else
     VEC_FOR_EACH (cpu, self->cpus)

@@ -164,7 +164,7 @@ print_assembly (const char *path)
 static const char *
 choose_signature (const inspection *self, region info)
 {
-  uint32_t flags = self->cuda || self->ptx ? DAVIT_SIGNATURE_CUDA : 0;
+  uint32_t flags = self->cuda || self->ptx ? DAVIT_SIGNATURE_GPU : 0;
   if (!self->signature)
     return region_usual_signature (self->arena, info, DAVIT_PRECISION_SIGNS,
                                    flags);

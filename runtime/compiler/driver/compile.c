@@ -24,8 +24,8 @@ static const struct
 const loop_pipeline *
 jit_pipeline (const jit_job *job)
 {
-  return job->signature.flags & DAVIT_SIGNATURE_CUDA ? &gpu_pipeline
-                                                     : &cpu_pipeline;
+  return job->signature.flags & DAVIT_SIGNATURE_GPU ? &gpu_pipeline
+                                                    : &cpu_pipeline;
 }
 
 void

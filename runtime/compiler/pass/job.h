@@ -66,7 +66,7 @@ static inline bool
 jit_keeps_flags (const jit_job *job)
 {
   return job->signature.flags & DAVIT_SIGNATURE_FLAGS_OBSERVED
-         && !(job->signature.flags & DAVIT_SIGNATURE_CUDA);
+         && !(job->signature.flags & DAVIT_SIGNATURE_GPU);
 }
 
 /* Notes that STEP has changed SUBJECT.  */

@@ -333,10 +333,10 @@ count_chunks (const struct mapping *self)
   int64_t flags = self->count ? -1 : 0;
   for (size_t i = 0; i < self->count; i++)
     flags &= self->buffers[i].flags;
-  return flags & DAVIT_BUFFER_IN_LEGS ? pipeline_chunk_count (
+  return flags & DAVIT_BUFFER_IN_CHUNKS ? pipeline_chunk_count (
              mirror_traffic (&self->transaction->mirrors),
-             flags & DAVIT_BUFFER_IN_SHORT_LEGS)
-                                      : 0;
+             flags & DAVIT_BUFFER_IN_SHORT_CHUNKS)
+                                        : 0;
 }
 
 static bool
@@ -388,7 +388,7 @@ describe_success (const struct transaction *transaction, int64_t chunks)
 {
   return DAVIT_MAPPED
          | (transaction->has_clipped_hulls ? 0 : DAVIT_MAPPED_WHOLE)
-         | chunks << DAVIT_MAPPED_LEGS_SHIFT;
+         | chunks << DAVIT_MAPPED_CHUNKS_SHIFT;
 }
 
 int64_t

@@ -222,7 +222,7 @@ run_required (struct candidate *call)
   if (may_run && !verdict.done && call->has_device_pointers)
     {
       call->request.demand.flags
-          = DAVIT_SIGNATURE_CUDA | DAVIT_SIGNATURE_SERIAL;
+          = DAVIT_SIGNATURE_GPU | DAVIT_SIGNATURE_SERIAL;
       davit_reason why = verdict.reason;
       verdict = attempt (call);
       if (verdict.done)
@@ -239,7 +239,7 @@ static bool
 is_preferred (const struct candidate *call)
 {
   return settings.prefers_gpu || offload_hints || call->has_managed_pointers
-         || info_of (call)->flags & DAVIT_REGION_PREFERS_CUDA;
+         || info_of (call)->flags & DAVIT_REGION_PREFERS_GPU;
 }
 
 static struct comparison
@@ -370,7 +370,7 @@ offload (struct state *state, davit_slot *frame, uint64_t estimate)
   uint64_t work = cost_work (&state->cost, estimate);
   if (is_plainly_small (state, work))
     return (struct verdict){ .reason = DAVIT_REASON_TOO_SMALL };
-  struct demand demand = { .flags = DAVIT_SIGNATURE_CUDA,
+  struct demand demand = { .flags = DAVIT_SIGNATURE_GPU,
                            .shape = davit_frame_shape (state->info, frame) };
   struct candidate call
       = { .request = { state, &state->gpu_cost, frame, work, demand },

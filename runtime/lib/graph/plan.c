@@ -46,7 +46,7 @@ keep_effects (struct segment *segment, const davit_node *node,
       unsigned flags = node->footprint->code->flags;
       if (!(flags & DAVIT_FOOTPRINT_CPU_ONLY))
         segment->kernel_work = sum (segment->kernel_work, effects->work);
-      segment->prefers_gpu |= flags & DAVIT_FOOTPRINT_PREFERS_CUDA;
+      segment->prefers_gpu |= flags & DAVIT_FOOTPRINT_PREFERS_GPU;
     }
   return LIST_PUSH (segment->extent_ends, segment->extents.count);
 }

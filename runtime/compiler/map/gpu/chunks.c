@@ -2,13 +2,13 @@
    SPDX-License-Identifier: GPL-3.0-or-later
 
      for i in [1, n)        for each chunk, of `length' iterations after `skip'
-       y[i] = x[i − 1]        start_leg (what it reaches of x and y,
-                                         what is still to be written of y)
+       y[i] = x[i − 1]        start_chunk (what it reaches of x and y,
+                                           what is still to be written of y)
                               for i in [1, 1 + length)
                                 y[skip + i] = x[skip + i − 1]
 
    The loop keeps its lower bound, and so its kernels keep their form.  With
-   the data on the device there is one chunk, and no `start_leg'.  */
+   the data on the device there is one chunk, and no `start_chunk'.  */
 
 #include "map/gpu/chunks.h"
 
@@ -67,8 +67,8 @@ offer_chunks (buffer_set *set)
       return NULL;
   VEC_FOR_EACH (each, set->all)
     (*each)->flags
-        |= DAVIT_BUFFER_IN_LEGS
-           | (keeps_chunks_long (n) ? 0 : DAVIT_BUFFER_IN_SHORT_LEGS);
+        |= DAVIT_BUFFER_IN_CHUNKS
+           | (keeps_chunks_long (n) ? 0 : DAVIT_BUFFER_IN_SHORT_CHUNKS);
   return loop;
 }
 
@@ -150,8 +150,8 @@ is_reached_outside (const buffer *it, const ir_node *loop)
 /* If WANTED chunks, announces that of LOOP from FIRST to END; or, if those are
    null, all that comes ahead of LOOP.  */
 static void
-start_leg (buffer_set *set, ir_builder b, ir_node *wanted, ir_node *loop,
-           ir_node *first, ir_node *end)
+start_chunk (buffer_set *set, ir_builder b, ir_node *wanted, ir_node *loop,
+             ir_node *first, ir_node *end)
 {
   nest *n = set->nest;
   const int64_t size = sizeof (struct davit_reach);
@@ -176,7 +176,7 @@ start_leg (buffer_set *set, ir_builder b, ir_node *wanted, ir_node *loop,
       SET_MEMBER (&b, record, written_lower, later.lower);
       SET_MEMBER (&b, record, written_upper, later.upper);
     }
-  IR_CALL_SERVICE (&b, start_leg, records, ir_i64 (&b, set->all.count));
+  IR_CALL_SERVICE (&b, start_chunk, records, ir_i64 (&b, set->all.count));
 }
 
 /* Announces the accesses ahead of LOOP, if there are any.  */
@@ -186,8 +186,8 @@ start_prelude (buffer_set *set, ir_node *wanted, ir_node *loop)
   VEC_FOR_EACH (each, set->all)
     if (is_reached_outside (*each, loop))
       {
-        start_leg (set, ir_after (set->nest->fn, wanted), wanted, loop, NULL,
-                   NULL);
+        start_chunk (set, ir_after (set->nest->fn, wanted), wanted, loop, NULL,
+                     NULL);
         return;
       }
 }
@@ -238,7 +238,7 @@ cut_into_chunks (buffer_set *set, ir_node *loop)
   ir_int most = most_trips (n, loop);
   ir_builder b = ir_before (n->fn, set->all.items[0]->shift);
   ir_node *wanted
-      = ir_binary_imm (&b, IR_LSHR, set->mapping, DAVIT_MAPPED_LEGS_SHIFT);
+      = ir_binary_imm (&b, IR_LSHR, set->mapping, DAVIT_MAPPED_CHUNKS_SHIFT);
   start_prelude (set, wanted, loop);
   b = ir_before (n->fn, loop);
   ir_node *length = emit_length (n, &b, loop, wanted),
@@ -257,6 +257,6 @@ cut_into_chunks (buffer_set *set, ir_node *loop)
       = ir_binary (&b, IR_UMIN, length, ir_binary (&b, IR_SUB, trips, skip));
   ir_node *end = known_within (&b, ir_binary (&b, IR_ADD, first, own),
                                counter.lower, upper.upper);
-  start_leg (set, b, wanted, loop, first, end);
+  start_chunk (set, b, wanted, loop, first, end);
   skip_ahead (n, loop, skip, end, counter, upper);
 }
