@@ -166,11 +166,11 @@ check (tester *t, const char *title, ir_function *fn)
 
 /* Gives the accesses of LOOP their flags.  Fails if it is not for a GPU.  */
 static bool
-adapt (const ir_function *fn, ir_node *loop, bool aligned)
+adapt (ir_node *loop, bool aligned)
 {
   IR_FOR_EACH_NESTED (node, ir_body (loop))
     {
-      if (gpu_obstacle (fn, node) || ir_lanes (node->type) > MAX_GPU_LANES
+      if (gpu_obstacle (node) || ir_lanes (node->type) > MAX_GPU_LANES
           || (!aligned && (node->op == IR_GATHER || node->op == IR_SCATTER)))
         return false;
       if (node->op == IR_LOAD && node->id % 2)
@@ -188,7 +188,7 @@ check_generated (tester *t, unsigned number)
   ir_function *fn = empty_function (memory);
   bool aligned = number % 5;
   ir_node *loop = generate_case (fn, number, OUTPUT_SLOT, aligned);
-  if (loop && adapt (fn, loop, aligned))
+  if (loop && adapt (loop, aligned))
     check (t, arena_printf (memory, "case %u", number), fn);
   arena_free (memory);
 }
