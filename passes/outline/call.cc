@@ -7,6 +7,7 @@
 
 #include "passes/outline/translation.h"
 
+#include <attr-fnspec.h>
 #include <tree-dfa.h>
 
 #include "passes/outline/error-number.h"
@@ -275,6 +276,30 @@ try_helper (activation &body, const gcall *call, tree callee)
   return false;
 }
 
+/* Whether GCC knows CALL to touch no memory but what its arguments point to.
+   If so, it sets WRITTEN as ir_node::written_arguments.  */
+bool
+keeps_to_arguments (const gcall *call, uint64_t &written)
+{
+  attr_fnspec effects = gimple_call_fnspec (call);
+  if (!effects.known_p () || effects.global_memory_read_p ()
+      || effects.global_memory_written_p () || effects.errno_maybe_written_p ()
+      || gimple_call_flags (call) & ECF_MALLOC)
+    return false;
+  uint64_t found = 0;
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    {
+      if (!POINTER_TYPE_P (TREE_TYPE (gimple_call_arg (call, i))))
+        continue;
+      if (!effects.arg_specified_p (i) || !effects.arg_used_p (i)
+          || !effects.arg_direct_p (i))
+        return false;
+      found |= uint64_t (effects.arg_maybe_written_p (i)) << i;
+    }
+  written = found;
+  return true;
+}
+
 /* C passes what is narrower than an int as one.  */
 tree
 passed_type (tree type)
@@ -298,7 +323,7 @@ set_parameter (activation &helper, tree parameter, const lanes &value)
 ir_node *
 call_by_address (activation &body, tree callee, unsigned flags,
                  tree result_type, const std::vector<tree> &types,
-                 const lanes &arguments)
+                 const lanes &arguments, uint64_t written_arguments)
 {
   bool is_direct = TREE_CODE (callee) == FUNCTION_DECL;
   lanes operands = { is_direct ? address_input (body, callee)
@@ -314,6 +339,7 @@ call_by_address (activation &body, tree callee, unsigned flags,
                          : checked_type (body, passed_type (result_type)),
                  operands.size (), operands.data ());
   call->flags = flags;
+  call->written_arguments = written_arguments;
   call->name = is_direct ? library_name (callee)
                          : source_name (body.job.fn->arena, callee);
   return is_void ? nullptr
@@ -353,9 +379,12 @@ call_as_written (activation &body, const gcall *call, unsigned flags)
   tree type = gimple_call_fntype (call), callee = gimple_call_fndecl (call);
   if (stdarg_p (type))
     flags |= IR_VARIADIC;
-  ir_node *result
-      = call_by_address (body, callee ? callee : gimple_call_fn (call), flags,
-                         gimple_call_return_type (call), types, arguments);
+  uint64_t written = 0;
+  if (!flags && keeps_to_arguments (call, written))
+    flags = IR_ARGMEM;
+  ir_node *result = call_by_address (
+      body, callee ? callee : gimple_call_fn (call), flags,
+      gimple_call_return_type (call), types, arguments, written);
   assign (body, gimple_call_lhs (call), { result });
 }
 

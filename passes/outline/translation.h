@@ -230,7 +230,8 @@ void set_parameter (activation &helper, tree parameter, const lanes &value);
    TYPES.  Returns the result, of RESULT_TYPE, or null if that is void.  */
 ir_node *call_by_address (activation &, tree callee, unsigned flags,
                           tree result_type, const std::vector<tree> &types,
-                          const lanes &arguments);
+                          const lanes &arguments,
+                          uint64_t written_arguments = 0);
 
 /* The same with the arguments of CALL.  It sets the call's result.  */
 void call_as_written (activation &, const gcall *call, unsigned flags);

@@ -14,6 +14,8 @@ pointer_base (ir_node *pointer)
 footprint
 footprint_of (const ir_node *access)
 {
+  if (access->op == IR_CALL && access->flags & IR_ARGMEM)
+    return (footprint){ .call = access };
   if (access->op == IR_CALL || access->op == IR_APART
       || access->op == IR_ATOMIC || access->op == IR_SERVICE
       || access->op == IR_BARRIER)
@@ -21,7 +23,8 @@ footprint_of (const ir_node *access)
   ir_node *pointer = ir_operand (access, 0);
   bool scattered = access->op == IR_GATHER || access->op == IR_SCATTER;
   return (footprint){ pointer_base (pointer), linear_form_of (pointer),
-                      scattered ? 0 : ir_bytes (ir_access_type (access)) };
+                      .bytes
+                      = scattered ? 0 : ir_bytes (ir_access_type (access)) };
 }
 
 /* Whether BASE is memory that did not exist when the region was entered.  */
@@ -42,9 +45,29 @@ are_distinct_objects (const ir_node *a, const ir_node *b)
   return ir_is_input_with (a, IR_OBJECT) && ir_is_input_with (b, IR_OBJECT);
 }
 
+/* Whether one of CALL's ARGUMENTS, a set of bits, may reach OTHER.  */
+static bool
+arguments_may_overlap (const ir_node *call, uint64_t arguments,
+                       const footprint *other)
+{
+  for (unsigned i = 1; i < call->operands.count; i++)
+    {
+      footprint object = { .base = pointer_base (ir_operand (call, i)) };
+      if (arguments >> (i - 1) & 1 && object.base->type == IR_PTR
+          && may_overlap (&object, other))
+        return true;
+    }
+  return false;
+}
+
 bool
 may_overlap (const footprint *written, const footprint *other)
 {
+  if (written->call)
+    return arguments_may_overlap (written->call,
+                                  written->call->written_arguments, other);
+  if (other->call)
+    return arguments_may_overlap (other->call, UINT64_MAX, written);
   if (other->base && ir_is_input_with (other->base, IR_READONLY))
     return false;
   if (!written->base || !other->base)

@@ -11,7 +11,8 @@ typedef struct footprint
 {
   ir_node *base; /* Null for a call, which may touch anything.  */
   linear_form address;
-  unsigned bytes; /* Zero if they are scattered.  */
+  unsigned bytes;      /* Zero if they are scattered.  */
+  const ir_node *call; /* One that keeps to its arguments' objects, or null. */
 } footprint;
 
 /* The pointer that POINTER is reached from by `ptradd'.  */

@@ -15,7 +15,6 @@
 
 enum
 {
-  GUESSED_TRIPS = 16,
   /* The most that a loop with an early exit is believed to run, inside
      another and by itself.  */
   INNER_SEARCH_TRIPS = 64,
@@ -45,8 +44,8 @@ typedef struct estimator
   bool guessed;
 } estimator;
 
-static int64_t
-weight (const ir_node *node)
+int64_t
+work_of (const ir_node *node)
 {
   switch (node->op)
     {
@@ -215,7 +214,7 @@ add_loop (estimator *self, cost *total, const ir_node *loop)
   self->loop_depth++;
   cost *each = cost_of_block (self, ir_body (loop));
   self->loop_depth--;
-  each->fixed++;
+  each->fixed += ITERATION_WORK;
   add_repeated (self, total, trips, each);
 }
 
@@ -230,7 +229,7 @@ cost_of_block (estimator *self, const ir_block *block)
     else if (ir_is_loop (node))
       add_loop (self, total, node);
     else
-      total->fixed += weight (node);
+      total->fixed += work_of (node);
   return total;
 }
 

@@ -202,6 +202,8 @@ ir_traits (const ir_node *node)
     return IR_PURE;
   if (node->op == IR_CALL && node->flags & IR_CONST_CALL)
     return IR_PURE | IR_TRAPS;
+  if (node->op == IR_CALL && node->flags & IR_ARGMEM)
+    return IR_READS | IR_TRAPS | (node->written_arguments ? IR_WRITES : 0);
   if (node->op == IR_CALL && node->flags & IR_FATAL)
     return IR_EFFECT | IR_TRAPS;
   if (node->op == IR_CALL && node->flags & IR_MESSAGE)

@@ -101,6 +101,9 @@ struct ir_node
     /* load, store, atomic: guards keep apart two accesses that have different
        ones.  A new access that is given none may meet any other.  */
     uint64_t alias_scope;
+    /* call, with IR_ARGMEM: bit I says that it may write through argument I.
+     */
+    uint64_t written_arguments;
     uint64_t min_blocks; /* launch.  */
     uint64_t bytes;      /* shared, and machine code.  */
     uint64_t attribute;  /* Whichever it is, for copying and storing.  */

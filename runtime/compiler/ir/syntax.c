@@ -57,6 +57,8 @@ ir_attribute_key (ir_op op)
     case IR_STORE:
     case IR_ATOMIC:
       return "scope";
+    case IR_CALL:
+      return "writes";
     case IR_LAUNCH:
       return "min_blocks";
     default:

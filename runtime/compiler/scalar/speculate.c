@@ -291,7 +291,7 @@ add_speculative_load (speculator *self, const ir_node *load, ir_node *address,
                       ir_node *loaded)
 {
   footprint bytes = { pointer_base (address), linear_form_of (address),
-                      ir_bytes (load->type) };
+                      .bytes = ir_bytes (load->type) };
   if (lies_in_object (&bytes))
     loaded = ir_bool (&self->guessed.at, true);
   VEC_PUSH (self->scratch, self->speculative_loads,

@@ -4,17 +4,13 @@
 #include "loop/analysis/estimate.h"
 
 #include "analysis/slice.h"
+#include "analysis/work.h"
 
 enum
 {
   /* For choosing among plans.  */
   UNKNOWN_TRIPS = 256,
-  UNKNOWN_WHILE_TRIPS = 24,
-
-  /* For the work that is added up at run time.  */
-  GUESSED_TRIPS = 32,
-  CALL_WORK = 30,
-  DIVISION_WORK = 6
+  UNKNOWN_WHILE_TRIPS = 24
 };
 
 static double
@@ -44,17 +40,6 @@ expected_trips (nest *n, const ir_node *loop)
   return (double)most < limit ? at_least_one (most) : limit;
 }
 
-int64_t
-operations_in (const ir_node *node)
-{
-  if (node->op == IR_CALL)
-    return CALL_WORK;
-  return node->op == IR_FDIV || node->op == IR_SQRT
-                 || (is_division (node) && ir_traits (node) & IR_TRAPS)
-             ? DIVISION_WORK
-             : 1;
-}
-
 ir_node *
 emit_trips (bounder *bd, const ir_node *loop)
 {
@@ -72,24 +57,38 @@ emit_trips (bounder *bd, const ir_node *loop)
                                         : count;
 }
 
-static ir_node *
-emit_block_work (bounder *bd, const ir_block *block)
+static void
+add_times (ir_builder *b, ir_node **total, ir_node *each, ir_node *times)
+{
+  *total = edit_folded (b, IR_ADD, 0, *total,
+                        edit_folded (b, IR_MUL, 0, each, times));
+}
+
+workload
+emit_workload (nest *n, bounder *bd, const ir_block *block,
+               loop_test *is_spread)
 {
   ir_builder *b = &bd->b;
-  int64_t straight = 0;
-  ir_node *nested = ir_i64 (b, 0);
+  int64_t straight = ir_is_loop (block->owner) ? ITERATION_WORK : 0;
   IR_FOR_EACH_NODE (node, block)
-    {
-      straight += operations_in (node);
-      for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
-        {
-          ir_node *inner = emit_block_work (bd, node->blocks[i]);
-          if (ir_is_loop (node))
-            inner = ir_binary (b, IR_MUL, inner, emit_trips (bd, node));
-          nested = ir_binary (b, IR_ADD, nested, inner);
-        }
-    }
-  return ir_binary_imm (b, IR_ADD, nested, straight);
+    straight += node->blocks[0] ? 0 : work_of (node);
+  workload total
+      = { ir_i64 (b, straight), ir_i64 (b, straight), ir_i64 (b, 0) };
+  ir_node *once = ir_i64 (b, 1);
+  IR_FOR_EACH_NODE (node, block)
+    for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+      {
+        workload each = emit_workload (n, bd, node->blocks[i], is_spread);
+        ir_node *trips = ir_is_loop (node) ? emit_trips (bd, node) : once;
+        add_times (b, &total.work, each.work, trips);
+        if (!is_spread)
+          continue;
+        bool is_parallel = is_spread (n, node);
+        add_times (b, &total.depth, each.depth, is_parallel ? once : trips);
+        add_times (b, &total.starts, is_parallel ? once : each.starts,
+                   is_parallel ? once : trips);
+      }
+  return total;
 }
 
 ir_node *
@@ -97,7 +96,7 @@ emit_work (nest *n, ir_node *loop)
 {
   bounder bd = bounder_for (&n->algebra, loop);
   return ir_binary (&bd.b, IR_MUL, emit_trips (&bd, loop),
-                    emit_block_work (&bd, ir_body (loop)));
+                    emit_workload (n, &bd, ir_body (loop), NULL).work);
 }
 
 bool

@@ -20,13 +20,26 @@ is_seldom_branch (const ir_node *branch)
          && is_empty_block (branch->blocks[1]);
 }
 
-/* What NODE alone counts for in an estimate of work.  */
-int64_t operations_in (const ir_node *node);
-
 /* About how many iterations LOOP has, computed where the bounder builds.  */
 ir_node *emit_trips (bounder *, const ir_node *loop);
 
-/* About how many operations LOOP will take, computed just ahead of it.  */
+/* What one run of a block takes, if some of its loops are spread over as many
+   threads as they have iterations.  */
+typedef struct workload
+{
+  ir_node *work;
+  ir_node *depth;  /* The work of the longest thread.  */
+  ir_node *starts; /* How often an outermost such loop starts.  */
+} workload;
+
+typedef bool loop_test (nest *, const ir_node *);
+
+/* That of BLOCK, computed where the bounder builds.  If IS_SPREAD is null,
+   only the work is.  */
+workload emit_workload (nest *, bounder *, const ir_block *block,
+                        loop_test *is_spread);
+
+/* About how much work LOOP will be, computed just ahead of it.  */
 ir_node *emit_work (nest *, ir_node *loop);
 
 /* Whether the iterations of LOOP may differ much in length.  */

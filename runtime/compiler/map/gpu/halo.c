@@ -6,6 +6,8 @@
 
 #include "map/gpu/halo.h"
 
+#include "analysis/work.h"
+
 #include "loop/analysis/estimate.h"
 #include "map/gpu/parallel.h"
 #include "target/gpu.h"
@@ -80,7 +82,7 @@ weigh_step (const stencil *s)
       IR_FOR_EACH_NESTED (node, ir_body (s->loop))
         if (set_has (&(*p)->slice, node) && set_has (&data, node)
             && node->op != IR_PTRADD)
-          total += operations_in (node);
+          total += work_of (node);
     }
   return total;
 }
