@@ -40,9 +40,9 @@ bind_parameter (activation &outside, activation &body, tree parameter)
   if (AGGREGATE_TYPE_P (type))
     return copy_aggregate (outside, address_of (body, parameter), type,
                            parameter);
-  lanes value (lane_count (type));
-  for (ir_node *&lane : value)
-    lane = new_input (body.job, checked_type (body, type), parameter);
+  components value (component_count (type));
+  for (ir_node *&component : value)
+    component = new_input (body.job, checked_type (body, type), parameter);
   if (!body.job.blocker)
     set_parameter (body, parameter, value);
 }
@@ -126,8 +126,8 @@ source_finder::source_finder (const grid_form *grid)
        parameter && argument_bytes >= 0; parameter = DECL_CHAIN (parameter))
     {
       tree type = TREE_TYPE (parameter);
-      m_known[parameter] = { lane_count (type) == 1 ? DAVIT_STEP_ARGUMENT
-                                                    : DAVIT_STEP_UNKNOWN,
+      m_known[parameter] = { component_count (type) == 1 ? DAVIT_STEP_ARGUMENT
+                                                         : DAVIT_STEP_UNKNOWN,
                              argument_bytes, AGGREGATE_TYPE_P (type) };
       argument_bytes = packed_bytes (type) < 0
                            ? -1

@@ -128,11 +128,11 @@ instance::bind (activation &body, tree parameter, unsigned index)
   tree known = m_call && is_constexpr && index < gimple_call_num_args (m_call)
                    ? known_value (gimple_call_arg (m_call, index))
                    : NULL_TREE;
-  lanes value (lane_count (type));
-  for (ir_node *&lane : value)
-    lane = known && CONSTANT_CLASS_P (known)
-               ? scalar_constant (m_job.fn, fold_convert (type, known))
-               : new_input (m_job, scalar_type (type), parameter);
+  components value (component_count (type));
+  for (ir_node *&component : value)
+    component = known && CONSTANT_CLASS_P (known)
+                    ? scalar_constant (m_job.fn, fold_convert (type, known))
+                    : new_input (m_job, scalar_type (type), parameter);
   if (is_constexpr)
     ir_map_put (&m_constexprs, value[0], value[0]);
   set_parameter (body, parameter, value);

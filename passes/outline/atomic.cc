@@ -71,7 +71,7 @@ is_unordered (const gcall *call, unsigned first)
    to.  */
 ir_node *
 emit_atomic (activation &body, const gcall *call, ir_op op, ir_type type,
-             lanes values, bool unordered)
+             components values, bool unordered)
 {
   memory_place element = pointer_argument (body, call, 0);
   values.insert (values.begin (), element.address);
@@ -105,7 +105,7 @@ translate_member (activation &body, const gcall *call, const family &kind,
 {
   if (kind.gives == outcome::exchanged)
     return translate_compare_exchange (body, call, type);
-  lanes values;
+  components values;
   if (kind.op != IR_LOAD)
     values.push_back (scalar_as (body, type, gimple_call_arg (call, 1)));
   ir_node *result

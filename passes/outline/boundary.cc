@@ -99,14 +99,14 @@ parameter_of (tree expression)
 
 void
 add_output (outliner &state, tree place, std::vector<bool> is_set,
-            const lanes &value)
+            const components &value)
 {
   ir_builder end = ir_at_end (state.job.fn, state.job.fn->body);
   state.result.outputs.push_back (
       { place, state.output_count, std::move (is_set) });
-  for (ir_node *lane : value)
+  for (ir_node *component : value)
     {
-      ir_node *output = ir_emit (&end, IR_OUTPUT, IR_VOID, 1, &lane);
+      ir_node *output = ir_emit (&end, IR_OUTPUT, IR_VOID, 1, &component);
       output->imm = state.output_count++;
       output->name = place ? source_name (end.fn->arena, place) : nullptr;
     }
@@ -132,7 +132,7 @@ new_exit_value (outliner &state, tree name)
           return dominated_by_p (CDI_DOMINATORS, way->src,
                                  gimple_bb (SSA_NAME_DEF_STMT (name)));
         }));
-  for (unsigned i = 0; i < lane_count (type); i++)
+  for (unsigned i = 0; i < component_count (type); i++)
     value.variables.push_back (
         ir_variable_new (fn, scalar_type (type), nullptr,
                          ir_const (fn, scalar_type (type), 0)));
@@ -165,10 +165,10 @@ translate_with_outputs (outliner &state)
     size_t number = exit_number (state.result.exits, exit);
     for (const exit_value &value : values)
       if (value.is_set[number])
-        store_variables (kernel, value.variables,
-                         value.name
-                             ? value_of (kernel, value.name)
-                             : lanes{ ir_const (job.fn, IR_I32, number) });
+        store_variables (
+            kernel, value.variables,
+            value.name ? value_of (kernel, value.name)
+                       : components{ ir_const (job.fn, IR_I32, number) });
   };
   translate_region (job);
   job.at_exit = nullptr;

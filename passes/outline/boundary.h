@@ -15,7 +15,7 @@ struct live_out
   /* An SSA name, or a part of a variable.  Null for the number of the exit,
      which is an int.  */
   tree place;
-  /* The frame_entry::origin of its first lane.  The others follow.  */
+  /* The frame_entry::origin of its first component.  The others follow.  */
   unsigned origin;
   /* Whether it has a value at each exit.  Where not, its slots hold zero.  */
   std::vector<bool> is_set;

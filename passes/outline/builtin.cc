@@ -68,7 +68,7 @@ translate_overflow (activation &body, const gcall *call, ir_op op)
   tree target = gimple_call_lhs (call);
   if (!target)
     return;
-  tree type = lane_type (TREE_TYPE (target));
+  tree type = component_type (TREE_TYPE (target));
   tree left = gimple_call_arg (call, 0), right = gimple_call_arg (call, 1);
   unsigned bits = std::max (TYPE_PRECISION (TREE_TYPE (left)),
                             TYPE_PRECISION (TREE_TYPE (right)));

@@ -114,9 +114,9 @@ pass_argument (activation &caller, activation &helper, tree parameter,
   if (AGGREGATE_TYPE_P (type))
     return copy_aggregate (caller, address_of (helper, parameter), type,
                            argument);
-  lanes value = lane_type (type) == type
-                    ? lanes{ scalar_as (caller, type, argument) }
-                    : value_of (caller, argument);
+  components value = component_type (type) == type
+                         ? components{ scalar_as (caller, type, argument) }
+                         : value_of (caller, argument);
   set_parameter (helper, parameter, value);
 }
 
@@ -220,9 +220,9 @@ call_in_guard (activation &body, const gcall *call, tree callee)
 }
 
 bool
-has_lanes (tree type)
+has_components (tree type)
 {
-  return lane_type (type) != type;
+  return component_type (type) != type;
 }
 
 /* Whether CALL passes and returns nothing but scalars.  */
@@ -230,9 +230,9 @@ bool
 is_scalar_call (const gcall *call)
 {
   for (unsigned i = 0; i < gimple_call_num_args (call); i++)
-    if (has_lanes (TREE_TYPE (gimple_call_arg (call, i))))
+    if (has_components (TREE_TYPE (gimple_call_arg (call, i))))
       return false;
-  return !has_lanes (gimple_call_return_type (call));
+  return !has_components (gimple_call_return_type (call));
 }
 
 void
@@ -312,7 +312,7 @@ passed_type (tree type)
 } // namespace
 
 void
-set_parameter (activation &helper, tree parameter, const lanes &value)
+set_parameter (activation &helper, tree parameter, const components &value)
 {
   assign (helper,
           is_gimple_reg (parameter) ? ssa_default_def (helper.fun, parameter)
@@ -323,11 +323,11 @@ set_parameter (activation &helper, tree parameter, const lanes &value)
 ir_node *
 call_by_address (activation &body, tree callee, unsigned flags,
                  tree result_type, const std::vector<tree> &types,
-                 const lanes &arguments, uint64_t written_arguments)
+                 const components &arguments, uint64_t written_arguments)
 {
   bool is_direct = TREE_CODE (callee) == FUNCTION_DECL;
-  lanes operands = { is_direct ? address_input (body, callee)
-                               : scalar_of (body, callee) };
+  components operands = { is_direct ? address_input (body, callee)
+                                    : scalar_of (body, callee) };
   for (size_t i = 0; i < arguments.size (); i++)
     operands.push_back (
         convert_scalar (body, arguments[i], types[i], passed_type (types[i])));
@@ -367,7 +367,7 @@ void
 call_as_written (activation &body, const gcall *call, unsigned flags)
 {
   std::vector<tree> types;
-  lanes arguments;
+  components arguments;
   for (unsigned i = 0; i < gimple_call_num_args (call); i++)
     {
       types.push_back (TREE_TYPE (gimple_call_arg (call, i)));

@@ -140,7 +140,7 @@ void
 set_phis (activation &body, edge way)
 {
   std::vector<gphi *> phis = phis_of (way->dest);
-  std::vector<lanes> values;
+  std::vector<components> values;
   values.reserve (phis.size ());
   for (gphi *phi : phis)
     values.push_back (value_of (body, PHI_ARG_DEF_FROM_EDGE (phi, way)));
@@ -154,7 +154,7 @@ read_phis (activation &body, basic_block block)
   for (gphi *phi : phis_of (block))
     {
       const std::vector<ir_variable *> &variables = phi_variables (body, phi);
-      lanes value = load_variables (body, variables);
+      components value = load_variables (body, variables);
       /* The variable keeps the value until the block runs again, so it
          serves the uses after a loop too.  */
       for (size_t i = 0; i < value.size (); i++)
@@ -374,15 +374,15 @@ emit_node (void *context, unsigned node, ir_builder *b, ir_node **conditions)
   b->location = body.b->location;
 }
 
-lanes
+components
 ssa_value (activation &body, tree name)
 {
   auto known = body.names.find (name);
   if (known != body.names.end ())
     {
-      lanes value = known->second;
-      for (ir_node *&lane : value)
-        lane = ir_reach (body.b, &body.job.holders, lane);
+      components value = known->second;
+      for (ir_node *&component : value)
+        component = ir_reach (body.b, &body.job.holders, component);
       return value;
     }
   if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI (name))
@@ -390,34 +390,35 @@ ssa_value (activation &body, tree name)
                    TREE_TYPE (name));
   if (!body.caller && !ssa_undefined_value_p (name, false))
     return live_in (body, name);
-  return lanes (lane_count (TREE_TYPE (name)),
-                ir_undef (body.job.fn, checked_type (body, TREE_TYPE (name))));
+  return components (
+      component_count (TREE_TYPE (name)),
+      ir_undef (body.job.fn, checked_type (body, TREE_TYPE (name))));
 }
 
-lanes
+components
 constant_value (activation &body, tree constant)
 {
   tree type = TREE_TYPE (constant);
   if (checked_type (body, type) != scalar_type (type))
     return refuse (body, DAVIT_REASON_TYPE, "", type);
-  lanes value;
-  for (unsigned i = 0; i < lane_count (type); i++)
+  components value;
+  for (unsigned i = 0; i < component_count (type); i++)
     value.push_back (scalar_constant (
         body.job.fn, VECTOR_TYPE_P (type) ? vector_cst_elt (constant, i)
-                                          : lane_of (constant, i)));
+                                          : component_of (constant, i)));
   return value;
 }
 
-lanes
+components
 vector_value (activation &body, tree constructor)
 {
   tree type = TREE_TYPE (constructor), element;
-  lanes value;
+  components value;
   unsigned i;
   FOR_EACH_CONSTRUCTOR_VALUE (CONSTRUCTOR_ELTS (constructor), i, element)
-    for (ir_node *lane : value_of (body, element))
-      value.push_back (lane);
-  value.resize (lane_count (type),
+    for (ir_node *component : value_of (body, element))
+      value.push_back (component);
+  value.resize (component_count (type),
                 ir_const (body.job.fn, checked_type (body, type), 0));
   return value;
 }
@@ -459,7 +460,7 @@ translate_body (activation &body)
     refuse (body, DAVIT_REASON_TOO_LARGE, "the depth of its branches");
 }
 
-lanes
+components
 value_of (activation &body, tree operand)
 {
   switch (TREE_CODE (operand))
@@ -487,7 +488,7 @@ scalar_of (activation &body, tree operand)
 }
 
 void
-assign (activation &body, tree target, const lanes &value)
+assign (activation &body, tree target, const components &value)
 {
   if (!target)
     return;
@@ -501,17 +502,17 @@ assign (activation &body, tree target, const lanes &value)
 std::vector<ir_variable *>
 new_variables (activation &body, tree type, const char *name)
 {
-  std::vector<ir_variable *> variables (lane_count (type));
+  std::vector<ir_variable *> variables (component_count (type));
   for (ir_variable *&variable : variables)
     variable = ir_variable_new (body.job.fn, checked_type (body, type), name,
                                 nullptr);
   return variables;
 }
 
-lanes
+components
 load_variables (activation &body, const std::vector<ir_variable *> &variables)
 {
-  lanes value;
+  components value;
   for (ir_variable *variable : variables)
     value.push_back (ir_variable_load (body.b, variable));
   return value;
@@ -519,7 +520,7 @@ load_variables (activation &body, const std::vector<ir_variable *> &variables)
 
 void
 store_variables (activation &body, const std::vector<ir_variable *> &variables,
-                 const lanes &value)
+                 const components &value)
 {
   for (size_t i = 0; i < variables.size () && i < value.size (); i++)
     ir_variable_store (body.b, variables[i], value[i]);

@@ -52,7 +52,7 @@ find_operator (tree_code code, tree type)
   return IR_UNDEF;
 }
 
-lanes
+components
 refuse_operator (activation &body, tree_code code, tree type)
 {
   return refuse (body, DAVIT_REASON_OPERATION,
@@ -96,17 +96,18 @@ mark_overflow (activation &body, ir_node *node, tree type)
     node->flags |= IR_NSW;
 }
 
-/* One lane of an assignment: a TYPE from operands of which the first is an
-   OPERAND_TYPE.  */
+/* One component of an assignment: a TYPE from operands of which the first is
+   an OPERAND_TYPE.  */
 struct operation
 {
   tree_code code;
   tree type, operand_type;
-  lanes operands;
+  components operands;
 };
 
 ir_node *
-emit_operator (activation &body, const operation &work, const lanes &operands)
+emit_operator (activation &body, const operation &work,
+               const components &operands)
 {
   ir_op op = find_operator (work.code, work.operand_type);
   if (op == IR_UNDEF)
@@ -133,7 +134,7 @@ ir_node *
 integer_operation (activation &body, const operation &work)
 {
   ir_builder *b = body.b;
-  lanes operands;
+  components operands;
   for (ir_node *operand : work.operands)
     operands.push_back (as_integer (b, operand));
   ir_node *first = operands[0], *result;
@@ -199,7 +200,7 @@ compare_scalars (activation &body, tree_code code, tree type, ir_node *left,
       ir_node *differ = ir_binary (b, IR_XOR, left, right);
       return code == NE_EXPR ? differ : ir_not (b, differ);
     }
-  lanes operands = { left, right };
+  components operands = { left, right };
   for (ir_node *&operand : operands)
     operand = operand->type == IR_BOOL ? as_integer (b, operand) : operand;
   return emit_operator (body, { code, boolean_type_node, type, {} }, operands);
@@ -213,24 +214,24 @@ truth_as (activation &body, ir_node *truth, tree type, bool in_vector)
                     checked_type (body, type), truth);
 }
 
-lanes
+components
 comparison_value (activation &body, tree_code code, tree type, tree left,
                   tree right)
 {
   if (!VECTOR_TYPE_P (type))
     return { truth_as (body, translate_comparison (body, code, left, right),
                        type, false) };
-  lanes value = value_of (body, left), other = value_of (body, right);
+  components value = value_of (body, left), other = value_of (body, right);
   for (size_t i = 0; i < value.size (); i++)
-    value[i]
-        = truth_as (body,
-                    compare_scalars (body, code, lane_type (TREE_TYPE (left)),
-                                     value[i], other[i]),
-                    type, true);
+    value[i] = truth_as (body,
+                         compare_scalars (body, code,
+                                          component_type (TREE_TYPE (left)),
+                                          value[i], other[i]),
+                         type, true);
   return value;
 }
 
-/* One lane.  */
+/* One component.  */
 
 ir_node *
 scalar_operation (activation &body, const operation &work)
@@ -275,7 +276,7 @@ scalar_operation (activation &body, const operation &work)
 /* Whole values.  */
 
 /* Before GCC 13 a condition may be a comparison.  */
-lanes
+components
 operand_value (activation &body, tree operand)
 {
   if (!COMPARISON_CLASS_P (operand))
@@ -285,33 +286,33 @@ operand_value (activation &body, tree operand)
                            TREE_OPERAND (operand, 1));
 }
 
-/* A scalar operand, such as a shift's count, serves every lane.  */
-lanes
-lanewise (activation &body, const gassign *statement, tree type)
+/* A scalar operand, such as a shift's count, serves every component.  */
+components
+componentwise (activation &body, const gassign *statement, tree type)
 {
-  std::vector<lanes> operands;
+  std::vector<components> operands;
   for (unsigned i = 1; i < gimple_num_ops (statement); i++)
     operands.push_back (operand_value (body, gimple_op (statement, i)));
 
-  lanes value;
-  for (unsigned i = 0; i < lane_count (type); i++)
+  components value;
+  for (unsigned i = 0; i < component_count (type); i++)
     {
       operation work
           = { gimple_assign_rhs_code (statement),
-              lane_type (type),
-              lane_type (TREE_TYPE (gimple_assign_rhs1 (statement))),
+              component_type (type),
+              component_type (TREE_TYPE (gimple_assign_rhs1 (statement))),
               {} };
-      for (const lanes &operand : operands)
+      for (const components &operand : operands)
         work.operands.push_back (operand[i < operand.size () ? i : 0]);
       value.push_back (scalar_operation (body, work));
     }
   return value;
 }
 
-lanes
+components
 complex_product (activation &body, tree type, tree left, tree right)
 {
-  lanes x = value_of (body, left), y = value_of (body, right);
+  components x = value_of (body, left), y = value_of (body, right);
   bool careful = FLOAT_TYPE_P (type) && flag_complex_method == 2;
   ir_node *start = ir_unary (body.b, IR_ABS, ir_i64 (body.b, 0));
   complex_value product
@@ -323,22 +324,24 @@ complex_product (activation &body, tree type, tree left, tree right)
   return { product.real, product.imaginary };
 }
 
-lanes
+components
 conjugate (activation &body, tree type, tree operand)
 {
-  lanes value = value_of (body, operand);
-  value[1] = scalar_operation (
-      body, { NEGATE_EXPR, lane_type (type), lane_type (type), { value[1] } });
+  components value = value_of (body, operand);
+  value[1] = scalar_operation (body, { NEGATE_EXPR,
+                                       component_type (type),
+                                       component_type (type),
+                                       { value[1] } });
   return value;
 }
 
-lanes
+components
 permutation (activation &body, const gassign *statement, tree type)
 {
-  lanes sources = value_of (body, gimple_assign_rhs1 (statement));
-  for (ir_node *lane : value_of (body, gimple_assign_rhs2 (statement)))
-    sources.push_back (lane);
-  lanes value = value_of (body, gimple_assign_rhs3 (statement));
+  components sources = value_of (body, gimple_assign_rhs1 (statement));
+  for (ir_node *component : value_of (body, gimple_assign_rhs2 (statement)))
+    sources.push_back (component);
+  components value = value_of (body, gimple_assign_rhs3 (statement));
   for (ir_node *&pick : value)
     {
       if (pick->op != IR_CONST)
@@ -348,21 +351,21 @@ permutation (activation &body, const gassign *statement, tree type)
   return value;
 }
 
-lanes
-lane_insertion (activation &body, const gassign *statement, tree type)
+components
+insertion (activation &body, const gassign *statement, tree type)
 {
   tree inserted = gimple_assign_rhs2 (statement);
   if (!VECTOR_TYPE_P (type)
-      || !types_compatible_p (TREE_TYPE (inserted), lane_type (type)))
+      || !types_compatible_p (TREE_TYPE (inserted), component_type (type)))
     return refuse_operator (body, BIT_INSERT_EXPR, type);
-  lanes value = value_of (body, gimple_assign_rhs1 (statement));
+  components value = value_of (body, gimple_assign_rhs1 (statement));
   value[tree_to_uhwi (gimple_assign_rhs3 (statement))
         / vector_element_bits (type)]
       = scalar_of (body, inserted);
   return value;
 }
 
-lanes
+components
 computed_value (activation &body, const gassign *statement, tree type)
 {
   tree_code code = gimple_assign_rhs_code (statement);
@@ -385,8 +388,8 @@ computed_value (activation &body, const gassign *statement, tree type)
   if (code == VEC_PERM_EXPR)
     return permutation (body, statement, type);
   if (code == BIT_INSERT_EXPR)
-    return lane_insertion (body, statement, type);
-  return lanewise (body, statement, type);
+    return insertion (body, statement, type);
+  return componentwise (body, statement, type);
 }
 
 bool
@@ -463,12 +466,12 @@ scalar_as (activation &body, tree type, tree operand)
 ir_node *
 translate_comparison (activation &body, tree_code code, tree left, tree right)
 {
-  lanes x = value_of (body, left), y = value_of (body, right);
+  components x = value_of (body, left), y = value_of (body, right);
   ir_node *all = nullptr;
   for (size_t i = 0; i < x.size (); i++)
     {
-      ir_node *one = compare_scalars (body, code, lane_type (TREE_TYPE (left)),
-                                      x[i], y[i]);
+      ir_node *one = compare_scalars (
+          body, code, component_type (TREE_TYPE (left)), x[i], y[i]);
       all = all ? ir_binary (body.b, code == NE_EXPR ? IR_OR : IR_AND, all,
                              one)
                 : one;

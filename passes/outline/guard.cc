@@ -255,20 +255,20 @@ guard::store_live_out (const writer &out, const live_out &value,
   tree whole = !value.is_set[exit] ? build_zero_cst (type_of (value))
                : value.place       ? value.place
                                    : build_int_cst (type_of (value), exit);
-  for (unsigned i = 0; i < lane_count (type_of (value)); i++)
+  for (unsigned i = 0; i < component_count (type_of (value)); i++)
     store_slot (out, output_slot (value.origin + i),
-                out.evaluate (lane_of (whole, i)));
+                out.evaluate (component_of (whole, i)));
 }
 
 void
 guard::load_live_out (const writer &out, const live_out &value) const
 {
   tree type = type_of (value);
-  std::vector<tree> parts (lane_count (type));
+  std::vector<tree> parts (component_count (type));
   for (unsigned i = 0; i < parts.size (); i++)
-    parts[i]
-        = load_slot (out, output_slot (value.origin + i), lane_type (type));
-  tree whole = out.evaluate (join_lanes (type, parts));
+    parts[i] = load_slot (out, output_slot (value.origin + i),
+                          component_type (type));
+  tree whole = out.evaluate (join_components (type, parts));
   if (TREE_CODE (value.place) != SSA_NAME)
     return out.store (value.place, whole);
   gassign *copy = gimple_build_assign (NULL_TREE, whole);

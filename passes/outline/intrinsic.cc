@@ -75,8 +75,9 @@ void
 mark_static (activation &body, const gcall *call, unsigned first, unsigned end)
 {
   translation &job = body.job;
-  lanes operands = { ir_undef (job.fn, IR_PTR),
-                     ir_i64 (body.b, int64_t (job.static_calls.size ())) };
+  components operands
+      = { ir_undef (job.fn, IR_PTR),
+          ir_i64 (body.b, int64_t (job.static_calls.size ())) };
   job.static_calls.push_back (call);
   for (unsigned i = first; i < end; i++)
     operands.push_back (scalar_of (body, gimple_call_arg (call, i)));

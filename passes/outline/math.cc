@@ -102,10 +102,10 @@ find_entry (const entry (&table)[size], tree function)
   return nullptr;
 }
 
-lanes
+components
 arguments_of (activation &body, const gcall *call)
 {
-  lanes arguments;
+  components arguments;
   for (unsigned i = 0; i < gimple_call_num_args (call); i++)
     arguments.push_back (scalar_of (body, gimple_call_arg (call, i)));
   return arguments;
@@ -129,7 +129,7 @@ status_flags (activation &body, const gcall *call)
 void
 translate_exact (activation &body, const gcall *call, ir_op op)
 {
-  lanes arguments = arguments_of (body, call);
+  components arguments = arguments_of (body, call);
   if (op == IR_FMIN || op == IR_FMAX)
     settle_tie (body, call, op);
   ir_node *result = ir_emit (body.b, op, arguments[0]->type, arguments.size (),
@@ -180,7 +180,7 @@ translate_test (activation &body, const gcall *call, float_test test)
 
 /* Calls the one of FORMS that suits the first of ARGUMENTS.  */
 ir_node *
-call_libm (activation &body, functions forms, const lanes &arguments)
+call_libm (activation &body, functions forms, const components &arguments)
 {
   ir_type type = arguments[0]->type;
   tree function = builtin_decl_explicit (forms.begin ()[type == IR_F64   ? 0
@@ -197,7 +197,7 @@ call_libm (activation &body, functions forms, const lanes &arguments)
 void
 translate_sincos (activation &body, const gcall *call)
 {
-  lanes arguments = arguments_of (body, call);
+  components arguments = arguments_of (body, call);
   ir_store (body.b, arguments[1],
             call_libm (body, { FORMS (SIN) }, { arguments[0] }));
   ir_store (body.b, arguments[2],
@@ -207,7 +207,7 @@ translate_sincos (activation &body, const gcall *call)
 void
 translate_modf (activation &body, const gcall *call)
 {
-  lanes arguments = arguments_of (body, call);
+  components arguments = arguments_of (body, call);
   ir_store (body.b, arguments[1], ir_unary (body.b, IR_FTRUNC, arguments[0]));
   assign (body, gimple_call_lhs (call),
           { idiom_fraction (body.b, arguments[0]) });
@@ -217,7 +217,7 @@ void
 translate_frexp (activation &body, const gcall *call)
 {
   ir_builder *b = body.b;
-  lanes arguments = arguments_of (body, call);
+  components arguments = arguments_of (body, call);
   ir_node *value = arguments[0], *zero = ir_const (b->fn, IR_I32, 0);
   ir_node *is_finite = idiom_isfinite (b, value);
   ir_node *is_ordinary

@@ -125,7 +125,7 @@ component_offset (activation &body, tree reference)
     }
 }
 
-void store_lanes (activation &, memory_place, const lanes &value);
+void store_components (activation &, memory_place, const components &value);
 
 /* A register that is read as something else goes through memory.  */
 ir_node *
@@ -136,7 +136,7 @@ spilled_address (activation &body, tree operand)
   if (VECTOR_BOOLEAN_TYPE_P (TREE_TYPE (operand))
       && vector_element_bits (TREE_TYPE (operand)) < BITS_PER_UNIT)
     refuse (body, DAVIT_REASON_TYPE, "a packed mask");
-  store_lanes (body, copy, value_of (body, operand));
+  store_components (body, copy, value_of (body, operand));
   return copy.address;
 }
 
@@ -318,7 +318,8 @@ stored_type (ir_type type)
 }
 
 void
-store_lanes (activation &body, memory_place place, const lanes &value)
+store_components (activation &body, memory_place place,
+                  const components &value)
 {
   for (size_t i = 0; i < value.size (); i++)
     {
@@ -336,24 +337,24 @@ from_stored (activation &body, ir_node *stored, tree type)
              : normalise (body, stored, type);
 }
 
-lanes
-load_lanes (activation &body, memory_place place, tree type)
+components
+load_components (activation &body, memory_place place, tree type)
 {
   ir_type stored = stored_type (checked_type (body, type));
-  lanes value (lane_count (type));
+  components value (component_count (type));
   for (size_t i = 0; i < value.size (); i++)
     value[i] = from_stored (
         body,
         memory_load (body.b, stored,
                      memory_offset (body.b, place, i * ir_bytes (stored))),
-        lane_type (type));
+        component_type (type));
   return value;
 }
 
-/* The part of a register that REFERENCE picks, if that is whole lanes; or
+/* The part of a register that REFERENCE picks, if that is whole components; or
    nothing.  */
-lanes
-pick_lanes (activation &body, tree reference)
+components
+pick_components (activation &body, tree reference)
 {
   tree type = TREE_TYPE (reference), whole = TREE_OPERAND (reference, 0);
   ir_type from = scalar_type (TREE_TYPE (whole)), to = scalar_type (type);
@@ -368,13 +369,15 @@ pick_lanes (activation &body, tree reference)
   if (first_bit % ir_bits (to))
     return {};
 
-  lanes all = value_of (body, whole), value;
-  for (unsigned i = 0; i < lane_count (type); i++)
+  components all = value_of (body, whole), value;
+  for (unsigned i = 0; i < component_count (type); i++)
     {
-      ir_node *lane = all[first_bit / ir_bits (to) + i];
+      ir_node *component = all[first_bit / ir_bits (to) + i];
       value.push_back (normalise (
-          body, from == to ? lane : ir_convert (body.b, IR_BITCAST, to, lane),
-          lane_type (type)));
+          body,
+          from == to ? component
+                     : ir_convert (body.b, IR_BITCAST, to, component),
+          component_type (type)));
     }
   return value;
 }
@@ -447,7 +450,7 @@ address_of (activation &body, tree reference)
            source_name (body.job.fn->arena, reference) };
 }
 
-lanes
+components
 load_reference (activation &body, tree reference)
 {
   tree type = TREE_TYPE (reference);
@@ -455,7 +458,7 @@ load_reference (activation &body, tree reference)
     return value_of (body, constant);
   if (handled_component_p (reference))
     {
-      lanes value = pick_lanes (body, reference);
+      components value = pick_components (body, reference);
       if (!value.empty ())
         return value;
     }
@@ -466,18 +469,19 @@ load_reference (activation &body, tree reference)
                         extension_of (type),
                         stored_type (checked_type (body, type))),
         type) };
-  lanes value = load_lanes (body, address_of (body, reference), type);
+  components value
+      = load_components (body, address_of (body, reference), type);
   value[0] = assume_table_range (body, reference, value[0]);
   return value;
 }
 
 void
-store_reference (activation &body, tree reference, const lanes &value)
+store_reference (activation &body, tree reference, const components &value)
 {
   if (is_bit_field (reference))
     bit_field_store (body.b, locate_bit_field (body, reference), value[0]);
   else
-    store_lanes (body, address_of (body, reference), value);
+    store_components (body, address_of (body, reference), value);
 }
 
 void

@@ -161,11 +161,11 @@ conceal (gimple *statement, tree zero)
       if (TREE_CODE (*operand) != SSA_NAME
           || POINTER_TYPE_P (TREE_TYPE (*operand)))
         continue;
-      std::vector<tree> parts (lane_count (TREE_TYPE (*operand)));
+      std::vector<tree> parts (component_count (TREE_TYPE (*operand)));
       for (unsigned i = 0; i < parts.size (); i++)
-        parts[i] = conceal_scalar (lane_of (*operand, i), zero);
-      *operand = evaluate_before (statement,
-                                  join_lanes (TREE_TYPE (*operand), parts));
+        parts[i] = conceal_scalar (component_of (*operand, i), zero);
+      *operand = evaluate_before (
+          statement, join_components (TREE_TYPE (*operand), parts));
     }
   update_stmt (statement);
 }

@@ -35,30 +35,30 @@ passed_operands (tree operation)
   return numbers;
 }
 
-/* A value of TYPE made of new parameters of THUNK, one for each lane.  */
+/* A value of TYPE made of new parameters of THUNK, one for each component.  */
 tree
 take_parameters (tree thunk, tree type)
 {
-  std::vector<tree> parts (lane_count (type));
+  std::vector<tree> parts (component_count (type));
   for (tree &part : parts)
     {
       part = build_decl (UNKNOWN_LOCATION, PARM_DECL, NULL_TREE,
-                         TYPE_MAIN_VARIANT (lane_type (type)));
+                         TYPE_MAIN_VARIANT (component_type (type)));
       DECL_ARG_TYPE (part) = TREE_TYPE (part);
       DECL_CONTEXT (part) = thunk;
       DECL_ARTIFICIAL (part) = TREE_USED (part) = 1;
       DECL_ARGUMENTS (thunk) = chainon (DECL_ARGUMENTS (thunk), part);
     }
-  return join_lanes (type, parts);
+  return join_components (type, parts);
 }
 
-/* A function that takes TYPES and gives lane number LANE of OPERATION.  It is
-   compiled with the options of OWNER.  */
+/* A function that takes TYPES and gives component number LANE of OPERATION. It
+   is compiled with the options of OWNER.  */
 tree
-declare_thunk (tree owner, tree operation, unsigned lane,
+declare_thunk (tree owner, tree operation, unsigned component,
                std::vector<tree> types)
 {
-  tree type = TYPE_MAIN_VARIANT (lane_type (TREE_TYPE (operation)));
+  tree type = TYPE_MAIN_VARIANT (component_type (TREE_TYPE (operation)));
   tree thunk = build_decl (
       DECL_SOURCE_LOCATION (owner), FUNCTION_DECL, get_identifier (thunk_name),
       build_function_type_array (type, types.size (), types.data ()));
@@ -78,28 +78,28 @@ declare_thunk (tree owner, tree operation, unsigned lane,
   for (int i : passed_operands (operation))
     TREE_OPERAND (operation, i)
         = take_parameters (thunk, TREE_TYPE (TREE_OPERAND (operation, i)));
-  DECL_SAVED_TREE (thunk)
-      = build1 (RETURN_EXPR, void_type_node,
-                build2 (MODIFY_EXPR, type, result, lane_of (operation, lane)));
+  DECL_SAVED_TREE (thunk) = build1 (
+      RETURN_EXPR, void_type_node,
+      build2 (MODIFY_EXPR, type, result, component_of (operation, component)));
   return thunk;
 }
 
 } // namespace
 
-lanes
+components
 leave_to_gcc (activation &body, tree operation)
 {
   std::vector<tree> types;
-  lanes arguments;
+  components arguments;
   for (int i : passed_operands (operation))
     {
       tree operand = TREE_OPERAND (operation, i);
       checked_type (body, TREE_TYPE (operand));
-      for (ir_node *lane : value_of (body, operand))
+      for (ir_node *component : value_of (body, operand))
         {
           types.push_back (
-              TYPE_MAIN_VARIANT (lane_type (TREE_TYPE (operand))));
-          arguments.push_back (lane);
+              TYPE_MAIN_VARIANT (component_type (TREE_TYPE (operand))));
+          arguments.push_back (component);
         }
     }
 
@@ -107,15 +107,15 @@ leave_to_gcc (activation &body, tree operation)
   checked_type (body, type);
   if (body.job.blocker)
     return refuse (body, DAVIT_REASON_TYPE, "", type);
-  lanes value (lane_count (type));
+  components value (component_count (type));
   for (unsigned i = 0; i < value.size (); i++)
     value[i] = call_by_address (
         body, declare_thunk (body.fun->decl, operation, i, types),
-        IR_CONST_CALL, lane_type (type), types, arguments);
+        IR_CONST_CALL, component_type (type), types, arguments);
   return value;
 }
 
-lanes
+components
 leave_call_to_gcc (activation &body, const gcall *call)
 {
   std::vector<tree> arguments (gimple_call_num_args (call));

@@ -11,10 +11,10 @@ namespace davit
 {
 
 /* The value of OPERATION, an operator on GIMPLE values.  */
-lanes leave_to_gcc (activation &, tree operation);
+components leave_to_gcc (activation &, tree operation);
 
 /* The value of CALL, which is direct and has no effect that must be kept.  */
-lanes leave_call_to_gcc (activation &, const gcall *call);
+components leave_call_to_gcc (activation &, const gcall *call);
 
 /* Adds FUNCTION to the unit, if it is a thunk that is not there yet.  */
 void define_if_thunk (tree function);

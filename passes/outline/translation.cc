@@ -232,7 +232,7 @@ try_translating (const region &code)
   return result;
 }
 
-lanes
+components
 refuse (activation &body, davit_reason reason, const std::string &culprit,
         tree type)
 {
@@ -241,7 +241,7 @@ refuse (activation &body, davit_reason reason, const std::string &culprit,
       = job.statement ? gimple_location (job.statement) : UNKNOWN_LOCATION;
   if (!job.blocker)
     job.blocker = { reason, LOCATION_LOCUS (location), culprit };
-  return lanes (lane_count (type), ir_undef (job.fn, IR_I64));
+  return components (component_count (type), ir_undef (job.fn, IR_I64));
 }
 
 ir_type
@@ -283,7 +283,7 @@ address_input (activation &body, tree decl)
   return input;
 }
 
-lanes
+components
 live_in (activation &kernel, tree name)
 {
   translation &job = kernel.job;
@@ -293,10 +293,10 @@ live_in (activation &kernel, tree name)
       && recompute (kernel, definition))
     return kernel.names[name];
 
-  lanes value;
+  components value;
   ir_type type = checked_type (kernel, TREE_TYPE (name));
-  for (unsigned i = 0; i < lane_count (TREE_TYPE (name)); i++)
-    value.push_back (new_input (job, type, lane_of (name, i)));
+  for (unsigned i = 0; i < component_count (TREE_TYPE (name)); i++)
+    value.push_back (new_input (job, type, component_of (name, i)));
   return kernel.names[name] = value;
 }
 

@@ -70,7 +70,7 @@ struct translation
   bool is_checking = false;
   std::vector<const gcall *> static_calls;
   /* The values of the kernel's own SSA names, once it is translated.  */
-  std::map<tree, lanes> kernel_names;
+  std::map<tree, components> kernel_names;
   /* Unless empty, adds what control does as it leaves by an exit.  */
   std::function<void (struct activation &, edge)> at_exit;
 };
@@ -90,7 +90,7 @@ struct activation
   activation *const caller; /* Null for the kernel.  */
   ir_block *const home;     /* Outlives all of the body.  */
 
-  std::map<tree, lanes> names;                     /* By SSA name.  */
+  std::map<tree, components> names;                /* By SSA name.  */
   std::map<tree, std::vector<ir_variable *>> phis; /* By result.  */
   std::map<tree, ir_node *> addresses;             /* By variable.  */
   std::map<class loop *, ir_block *> loop_bodies;
@@ -126,10 +126,10 @@ std::vector<ir_node *> inputs_of (const ir_function *);
 
 /* Records an obstacle at the current statement, unless there is one already.
    Returns a stand-in for a value of TYPE, if that is given.  */
-lanes refuse (activation &, davit_reason, const std::string &culprit,
-              tree type = integer_type_node);
+components refuse (activation &, davit_reason, const std::string &culprit,
+                   tree type = integer_type_node);
 
-/* The IR type of TYPE's lanes; refuses a type that has none.  */
+/* The IR type of TYPE's components; refuses a type that has none.  */
 ir_type checked_type (activation &, tree type);
 
 /* A new input of TYPE, for which the guard evaluates EXPRESSION.  */
@@ -139,7 +139,7 @@ ir_node *new_input (translation &, ir_type type, tree expression);
 ir_node *address_input (activation &, tree decl);
 
 /* The value of the SSA name NAME, which is set before the region.  */
-lanes live_in (activation &, tree name);
+components live_in (activation &, tree name);
 
 /* Says of NODE, which it returns, that it raises the exception flags that the
    source's operation does.  */
@@ -155,17 +155,17 @@ void leave_open (activation &, const gimple *statement,
 void translate_body (activation &);
 
 /* The value of OPERAND, which is a GIMPLE value or refers to memory.  */
-lanes value_of (activation &, tree operand);
+components value_of (activation &, tree operand);
 ir_node *scalar_of (activation &, tree operand);
 
 /* Sets TARGET, an SSA name or a reference to memory.  It may be null.  */
-void assign (activation &, tree target, const lanes &value);
+void assign (activation &, tree target, const components &value);
 
 std::vector<ir_variable *> new_variables (activation &, tree type,
                                           const char *name);
-lanes load_variables (activation &, const std::vector<ir_variable *> &);
+components load_variables (activation &, const std::vector<ir_variable *> &);
 void store_variables (activation &, const std::vector<ir_variable *> &,
-                      const lanes &value);
+                      const components &value);
 
 /* expression.cc  */
 
@@ -187,8 +187,8 @@ ir_node *normalise (activation &, ir_node *value, tree type);
 /* reference.cc  */
 
 memory_place address_of (activation &, tree reference);
-lanes load_reference (activation &, tree reference);
-void store_reference (activation &, tree reference, const lanes &value);
+components load_reference (activation &, tree reference);
+void store_reference (activation &, tree reference, const components &value);
 
 /* Sets the aggregate of TYPE at TO from SOURCE: a reference, a string or an
    empty constructor.  */
@@ -224,13 +224,14 @@ memory_place pointer_argument (activation &, const gcall *call,
 void set_result (activation &, const gcall *call, ir_node *value, tree type);
 
 /* Gives the scalar PARAMETER of the helper its first VALUE.  */
-void set_parameter (activation &helper, tree parameter, const lanes &value);
+void set_parameter (activation &helper, tree parameter,
+                    const components &value);
 
 /* Calls CALLEE, a function or a pointer to one, with the scalar ARGUMENTS of
    TYPES.  Returns the result, of RESULT_TYPE, or null if that is void.  */
 ir_node *call_by_address (activation &, tree callee, unsigned flags,
                           tree result_type, const std::vector<tree> &types,
-                          const lanes &arguments,
+                          const components &arguments,
                           uint64_t written_arguments = 0);
 
 /* The same with the arguments of CALL.  It sets the call's result.  */

@@ -81,7 +81,7 @@ add_pieces (arena *memory, memory_layout &layout, tree type, int64_t offset)
     memory_cover (memory, &layout, 0, (max_pieces + 1) * sizeof (int64_t));
   else if (TREE_CODE (type) == RECORD_TYPE)
     add_fields (memory, layout, type, offset);
-  else if (TREE_CODE (type) == ARRAY_TYPE || lane_type (type) != type)
+  else if (TREE_CODE (type) == ARRAY_TYPE || component_type (type) != type)
     add_repeated (memory, layout, type, offset);
   /* A long double is copied with its unused bytes.  */
   else if (scalar == IR_VOID || scalar == IR_BOOL || scalar == IR_FLONG)
@@ -145,7 +145,7 @@ trace_name (tree operand, unsigned depth)
 } // namespace
 
 unsigned
-lane_count (tree type)
+component_count (tree type)
 {
   unsigned HOST_WIDE_INT count = 1;
   if (VECTOR_TYPE_P (type) && TYPE_VECTOR_SUBPARTS (type).is_constant (&count))
@@ -154,18 +154,18 @@ lane_count (tree type)
 }
 
 tree
-lane_type (tree type)
+component_type (tree type)
 {
-  bool has_lanes = TREE_CODE (type) == COMPLEX_TYPE
-                   || (VECTOR_TYPE_P (type)
-                       && TYPE_VECTOR_SUBPARTS (type).is_constant ());
-  return has_lanes ? TREE_TYPE (type) : type;
+  bool has_components = TREE_CODE (type) == COMPLEX_TYPE
+                        || (VECTOR_TYPE_P (type)
+                            && TYPE_VECTOR_SUBPARTS (type).is_constant ());
+  return has_components ? TREE_TYPE (type) : type;
 }
 
 tree
-lane_of (tree whole, unsigned index)
+component_of (tree whole, unsigned index)
 {
-  tree type = lane_type (TREE_TYPE (whole));
+  tree type = component_type (TREE_TYPE (whole));
   if (TREE_CODE (TREE_TYPE (whole)) == COMPLEX_TYPE)
     return fold_build1 (index ? IMAGPART_EXPR : REALPART_EXPR, type, whole);
   if (!VECTOR_TYPE_P (TREE_TYPE (whole)))
@@ -176,7 +176,7 @@ lane_of (tree whole, unsigned index)
 }
 
 tree
-join_lanes (tree type, const std::vector<tree> &parts)
+join_components (tree type, const std::vector<tree> &parts)
 {
   if (TREE_CODE (type) == COMPLEX_TYPE)
     return build2 (COMPLEX_EXPR, type, parts[0], parts[1]);
@@ -191,7 +191,7 @@ join_lanes (tree type, const std::vector<tree> &parts)
 ir_type
 scalar_type (tree type)
 {
-  type = lane_type (type);
+  type = component_type (type);
   if (INTEGRAL_TYPE_P (type))
     return integer_type (type);
   if (SCALAR_FLOAT_TYPE_P (type))
@@ -227,7 +227,7 @@ tree_type (ir_type type)
 ir_op
 extension_of (tree type)
 {
-  return TYPE_UNSIGNED (lane_type (type)) ? IR_ZEXT : IR_SEXT;
+  return TYPE_UNSIGNED (component_type (type)) ? IR_ZEXT : IR_SEXT;
 }
 
 ir_node *

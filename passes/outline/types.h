@@ -1,7 +1,7 @@
 /* GCC's types, constants and locations in the kernel IR.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-   A value of a complex or vector type is a list of scalars, its lanes.  An
+   A value of a complex or vector type is a list of scalars, its components. An
    integer of odd width, such as a bit-field's, is kept extended to the next
    IR type.  */
 
@@ -13,24 +13,24 @@
 namespace davit
 {
 
-typedef std::vector<ir_node *> lanes;
+typedef std::vector<ir_node *> components;
 
-unsigned lane_count (tree type);
-tree lane_type (tree type);
+unsigned component_count (tree type);
+tree component_type (tree type);
 
-/* An expression for lane number INDEX of the GIMPLE value WHOLE.  */
-tree lane_of (tree whole, unsigned index);
+/* An expression for component number INDEX of the GIMPLE value WHOLE.  */
+tree component_of (tree whole, unsigned index);
 
-/* The value of TYPE whose lanes are the expressions PARTS.  */
-tree join_lanes (tree type, const std::vector<tree> &parts);
+/* The value of TYPE whose components are the expressions PARTS.  */
+tree join_components (tree type, const std::vector<tree> &parts);
 
-/* The IR type of each lane of TYPE; IR_VOID if the IR has none.  */
+/* The IR type of each component of TYPE; IR_VOID if the IR has none.  */
 ir_type scalar_type (tree type);
 
 /* A type that holds the bits of a TYPE.  An integer is unsigned.  */
 tree tree_type (ir_type type);
 
-/* How a lane of TYPE is widened: IR_SEXT or IR_ZEXT.  */
+/* How a component of TYPE is widened: IR_SEXT or IR_ZEXT.  */
 ir_op extension_of (tree type);
 
 /* VALUE, an INTEGER_CST or REAL_CST of a type that the IR has.  */

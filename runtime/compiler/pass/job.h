@@ -65,8 +65,7 @@ jit_enabled (const jit_job *job, davit_step step)
 static inline bool
 jit_keeps_flags (const jit_job *job)
 {
-  return job->signature.flags & DAVIT_SIGNATURE_FLAGS_OBSERVED
-         && !(job->signature.flags & DAVIT_SIGNATURE_GPU);
+  return job->signature.flags & DAVIT_SIGNATURE_FLAGS_OBSERVED;
 }
 
 /* Notes that STEP has changed SUBJECT.  */
