@@ -9,10 +9,9 @@ export DAVIT_DISABLE=decline${DAVIT_DISABLE:+,$DAVIT_DISABLE}
 
 tests=$gcc_tests/gcc.c-torture/execute
 
-# These assert that GCC folds a call on a string or an object that a loop chose.
+# These assert that GCC folds a call on a string that a loop chose.
 # It cannot, once a variant may have run that loop.
-fold_after_loops=$(printf 'builtins/%s.c\n' strcpy-2 strlen-3 \
-  {{,v}s{,n}printf,st{r,p}cpy,str{,n}cat}-chk)
+fold_after_loops=$(printf 'builtins/%s.c\n' strcpy-2 strlen-3)
 
 list_cases() {
   programs_in "$tests" "$@" | grep -v '^builtins/lib/'
