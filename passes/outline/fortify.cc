@@ -73,13 +73,17 @@ size_from (translation &job, const ir_node *request, ir_node *root)
     return ir_operand (root, 0);
   if (root->op != IR_INPUT)
     return nullptr;
-  if (root->flags & IR_OBJECT)
-    return root->object_bytes ? ir_const (job.fn, IR_I64, root->object_bytes)
-                              : nullptr;
 
   tree pointer = job.inputs[size_t (root->imm)];
-  if (TREE_CODE (pointer) != SSA_NAME)
+  bool is_address = TREE_CODE (pointer) == ADDR_EXPR;
+  /* A scalar of another file may only be the linker's mark for a section.  */
+  if (is_address ? VAR_P (TREE_OPERAND (pointer, 0))
+                       && DECL_EXTERNAL (TREE_OPERAND (pointer, 0))
+                       && !AGGREGATE_TYPE_P (TREE_TYPE (TREE_TYPE (pointer)))
+                 : TREE_CODE (pointer) != SSA_NAME)
     return nullptr;
+  if (root->flags & IR_OBJECT && root->object_bytes)
+    return ir_const (job.fn, IR_I64, root->object_bytes);
   ir_node *&size = job.shared_inputs[pointer];
   job.prologue_end = job.fn->body->first;
   if (!size)

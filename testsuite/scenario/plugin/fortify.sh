@@ -13,7 +13,7 @@ for level in 2 3; do
   plain_cc "${flags[@]}" -o plain
   davit_cc -fchecking -fplugin-arg-davit-remarks "${flags[@]}" -o marked 2>remarks
   number=0
-  for kernel in into_global into_local into_either into_heap afterwards; do
+  for kernel in into_global into_local into_either into_heap into_weak afterwards; do
     check "$level, $kernel: what fits is the same" test "$(./plain $number 16)" = "$(./marked $number 16)"
     [ $kernel = afterwards ] || check "$level, $kernel: in a variant" reports $kernel cpu
     check "$level, $kernel: GCC stops a byte more" is_stopped ./plain $number 17

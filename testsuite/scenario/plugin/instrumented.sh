@@ -10,7 +10,7 @@ davit_cc -O2 --coverage overrun.c -o overrun
 ./overrun
 check "--coverage: the report says why" reports fill original reason==checked
 check "--coverage: every iteration is counted" \
-  prints '^ +100000:.*The hot line' "$($CC -print-prog-name=gcov)" --stdout overrun.c
+  prints '^ +100000:.*The hot line' "${CC/gcc/gcov}" --stdout overrun.c
 
 davit_cc -O2 -pg overrun.c -o overrun
 ./overrun

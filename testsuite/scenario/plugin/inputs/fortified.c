@@ -66,6 +66,21 @@ into_heap (long n, size_t bytes)
   return sum;
 }
 
+__attribute__ ((weak)) char replaceable[16];
+
+KERNEL __attribute__ ((noipa)) long
+into_weak (long n, size_t bytes)
+{
+  long sum = 0;
+  for (long i = 0; i < n; i++)
+    {
+      memcpy (replaceable, source + i, bytes);
+      for (int k = 0; k < 16; k++)
+        sum += replaceable[k];
+    }
+  return sum;
+}
+
 KERNEL __attribute__ ((noipa)) long
 afterwards (long n, size_t bytes)
 {
@@ -90,7 +105,8 @@ int
 main (int argc, char **argv)
 {
   long (*const cases[]) (long, size_t)
-      = { into_global, into_local, into_either, into_heap, afterwards };
+      = { into_global, into_local, into_either,
+          into_heap,   into_weak,  afterwards };
   if (argc != 3)
     return EXIT_FAILURE;
   size_t bytes = strtoul (argv[2], NULL, 10);
