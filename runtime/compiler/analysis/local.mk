@@ -1,5 +1,7 @@
 noinst_LTLIBRARIES += libanalysis.la
 libanalysis_la_SOURCES = \
+  runtime/compiler/analysis/access.c \
+  runtime/compiler/analysis/access.h \
   runtime/compiler/analysis/alias.c \
   runtime/compiler/analysis/alias.h \
   runtime/compiler/analysis/bounds.c \

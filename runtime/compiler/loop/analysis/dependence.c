@@ -255,8 +255,10 @@ subscripts_may_meet (nest *n, const memory_access *first,
                      const memory_access *second, dependence_query how)
 {
   question s = { .nest = n, .arena = arena_new (), .within = how.within };
-  if (first->row)
-    add_difference (&s, first->row->offset, second->row->offset, 0, 0);
+  /* The guards keep rows apart, so the two have come by one path.  */
+  for (const memory_access *a = first, *b = second; a->array->table;
+       a = a->via, b = b->via)
+    add_difference (&s, a->via->offset, b->via->offset, 0, 0);
   unsigned last = first->rank < second->rank ? first->rank : second->rank;
   for (unsigned d = 0; d < last; d++)
     add_difference (&s, first->subscripts[d], second->subscripts[d], 0, 0);

@@ -8,15 +8,23 @@
 #include "pass/passes.h"
 #include "scalar/opt.h"
 
+enum
+{
+  /* The most loads on a path to an array: a davit_extent has room for one
+     table.  What lies deeper is ARRAY_UNKNOWN.  */
+  DEEPEST_GUARDED_PATH = 1
+};
+
+/* The nest's array that has the identity of WANTED.  */
 static array *
-array_for (nest *n, array_kind kind, ir_node *base, int64_t field)
+array_for (nest *n, array wanted)
 {
   VEC_FOR_EACH (known, n->arrays)
-    if ((*known)->kind == kind && (*known)->base == base
-        && (*known)->field == field)
+    if ((*known)->kind == wanted.kind && (*known)->base == wanted.base
+        && (*known)->table == wanted.table && (*known)->field == wanted.field)
       return *known;
   array *fresh = ARENA_NEW (n->arena, array);
-  *fresh = (array){ .kind = kind, .base = base, .field = field };
+  *fresh = wanted;
   VEC_PUSH (n->arena, n->arrays, fresh);
   return fresh;
 }
@@ -31,62 +39,54 @@ is_accounted_for (const nest *n, const ir_node *base)
   return !n->guarded_bases.count || base->op == IR_SCRATCH;
 }
 
-/* Where in its table's element the pointer that ROW loads lies.  */
+/* Where in its table's element the pointer that LOAD loads lies.  */
 static int64_t
-field_of (const memory_access *row)
+field_of (const memory_access *load)
 {
   int64_t element = 0;
-  POLY_FOR_EACH (term, row->offset)
+  POLY_FOR_EACH (term, load->offset)
   if (term->degree)
     element = greatest_common_divisor (element, term->coefficient);
-  int64_t constant = poly_constant_term (row->offset);
+  int64_t constant = poly_constant_term (load->offset);
   return element ? (constant % element + element) % element : 0;
 }
 
-/* The load that POINTER comes from, or null.  One that was taken out of a loop
-   is null itself if that does not run.  */
-static const ir_node *
-load_behind (const ir_node *pointer)
+static unsigned
+path_depth (const memory_access *a)
 {
-  choice pick;
-  if (match_choice (pointer, &pick) && ir_is_const (pick.values[1], 0))
-    return load_behind (pick.values[0]);
-  return pointer->op == IR_LOAD ? pointer : NULL;
+  return a->via ? 1 + path_depth (a->via) : 0;
 }
 
-static array *
-classify (nest *n, memory_access *a)
+/* The identity of A's array.  */
+static array
+classify (const nest *n, const memory_access *a)
 {
+  if (!a->base)
+    return (array){ .kind = ARRAY_UNKNOWN };
   if (a->node->alias_scope == CHOSEN_SCOPE)
-    return array_for (n, ARRAY_CHOSEN, NULL, 0);
+    return (array){ .kind = ARRAY_CHOSEN };
   if (!ir_is_inside (a->base, n->version) && is_accounted_for (n, a->base))
-    return array_for (n, ARRAY_PLAIN, a->base, 0);
+    return (array){ ARRAY_PLAIN, .base = a->base };
   if (a->base->op == IR_LOCAL && ir_is_inside (a->base, n->version))
-    return array_for (n, ARRAY_LOCAL, a->base, 0);
-  a->row
-      = load_behind (a->base) ? nest_access (n, load_behind (a->base)) : NULL;
-  if (a->row && a->row->array->kind == ARRAY_PLAIN)
-    return array_for (n, ARRAY_ROWS, a->row->base, field_of (a->row));
-  a->row = NULL;
-  return array_for (n, ARRAY_UNKNOWN, NULL, 0);
+    return (array){ ARRAY_LOCAL, .base = a->base };
+  if (a->via && is_rooted (a->via->array)
+      && path_depth (a) <= DEEPEST_GUARDED_PATH)
+    return (array){ ARRAY_INDIRECT, a->via->array->base, a->via->array,
+                    .field = field_of (a->via) };
+  return (array){ .kind = ARRAY_UNKNOWN };
 }
 
 static void
 add_access (nest *n, ir_node *node)
 {
   memory_access *a = ARENA_NEW (n->arena, memory_access);
-  a->node = node;
+  *a = ir_is_load_or_store (node)
+           ? describe_access (&n->algebra, node)
+           : (memory_access){ node, .writes = ir_traits (node) & IR_WRITES };
+  const ir_node *load = a->base ? load_behind (a->base) : NULL;
+  a->via = load ? nest_access (n, load) : NULL;
   a->position = n->accesses.count;
-  a->writes = ir_traits (node) & IR_WRITES;
-  if (ir_is_load_or_store (node))
-    {
-      a->bytes = ir_bytes (ir_access_type (node));
-      a->base
-          = poly_of_address (&n->algebra, ir_operand (node, 0), &a->offset);
-      a->array = classify (n, a);
-    }
-  else
-    a->array = array_for (n, ARRAY_UNKNOWN, NULL, 0);
+  a->array = array_for (n, classify (n, a));
   a->array->written |= a->writes;
   VEC_PUSH (n->arena, a->array->accesses, a);
   VEC_PUSH (n->arena, n->accesses, a);

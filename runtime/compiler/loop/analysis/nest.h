@@ -15,20 +15,16 @@
 #ifndef DAVIT_LOOP_ANALYSIS_NEST_H
 #define DAVIT_LOOP_ANALYSIS_NEST_H
 
+#include "analysis/access.h"
 #include "analysis/bounds.h"
 #include "pass/job.h"
 #include "target/device.h"
 
-enum
-{
-  MAX_DIMENSIONS = 6
-};
-
 typedef enum array_kind
 {
-  ARRAY_PLAIN, /* Reached from one invariant pointer.  */
-  ARRAY_ROWS,  /* Reached from the pointers in a plain array: a[i][j].  */
-  ARRAY_LOCAL, /* A `local' inside the nest.  */
+  ARRAY_PLAIN,    /* Reached from one invariant pointer, its root.  */
+  ARRAY_INDIRECT, /* Reached from the pointers in another array: a[i][j].  */
+  ARRAY_LOCAL,    /* A `local' inside the nest.  */
   /* Loaded from anywhere in memory that checks keep from being written:
      through a pointer that is chosen from a few, or with a check of its own.
    */
@@ -36,38 +32,35 @@ typedef enum array_kind
   ARRAY_UNKNOWN /* Could be any memory.  */
 } array_kind;
 
-/* A load, a store, or a call that may do either.  */
-typedef struct memory_access
-{
-  ir_node *node;
-  struct array *array;
-  unsigned position; /* In the order of the text.  */
-  unsigned bytes;
-  bool writes;
-
-  /* The address is BASE + OFFSET.  For rows, ROW is the load of BASE.  */
-  ir_node *base;
-  const poly *offset;
-  const struct memory_access *row;
-
-  /* See delinearise.h.  */
-  const poly *subscripts[MAX_DIMENSIONS], *rests[MAX_DIMENSIONS];
-  unsigned rank;
-} memory_access;
-
-typedef VEC (memory_access *) access_list;
-
 /* Once the overlap guards are in place, a store to one array is not seen
    through another, unless either is unknown.  */
 typedef struct array
 {
   array_kind kind;
-  ir_node *base; /* For rows, the table's.  */
-  int64_t field; /* For rows, where the pointer is in the table's element.  */
+  ir_node *base; /* The root.  */
+  /* If indirect: the array that holds the pointers to its rows, and where they
+     are in an element of that.  */
+  const struct array *table;
+  int64_t field;
   bool written;
   access_list accesses;
   unsigned dimensions; /* Zero until the subscripts are found.  */
 } array;
+
+/* Whether the paths to ARR lead back to an invariant root, so that the guards
+   can find all of it.  */
+static inline bool
+is_rooted (const array *arr)
+{
+  return arr->kind == ARRAY_PLAIN || arr->kind == ARRAY_INDIRECT;
+}
+
+/* Whether the nest may change a pointer on the way to ARR.  */
+static inline bool
+has_written_table (const array *arr)
+{
+  return arr->table && (arr->table->written || has_written_table (arr->table));
+}
 
 /* A reason, and the place that it is about.  */
 typedef struct obstacle

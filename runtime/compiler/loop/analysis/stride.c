@@ -25,7 +25,8 @@ stride_in (nest *n, const memory_access *a, const ir_node *loop)
 {
   if (!a->offset || loop->op != IR_FOR)
     return NULL;
-  const poly *rows = a->row ? stride_in (n, a->row, loop) : NULL;
+  const poly *rows
+      = a->via && is_rooted (a->array) ? stride_in (n, a->via, loop) : NULL;
   if (rows && rows->count)
     return poly_atom (&n->algebra, a->base);
   if (!rows && moves_with (n, a->base, loop))
@@ -76,10 +77,9 @@ walks_ahead_of (nest *n, const memory_access *a, const memory_access *store,
                 int64_t *steps)
 {
   int64_t bytes;
-  if (a->base != store->base || a->node->block != store->node->block
+  if (a->node->block != store->node->block
       || ir_access_type (a->node) != ir_access_type (store->node)
-      || !poly_is_constant (
-          poly_subtract (&n->algebra, a->offset, store->offset), &bytes))
+      || !constant_distance (store, a, &bytes))
     return false;
   *steps = bytes / a->bytes * walk_direction (n, store);
   return bytes % a->bytes == 0;

@@ -16,15 +16,15 @@ enum
 static const poly *
 row_written (nest *n, const memory_access *store)
 {
-  if (store->array->kind > ARRAY_ROWS)
+  if (!is_rooted (store->array))
     return NULL;
   delinearise (n, store->array);
-  if (!store->row && store->rank)
+  if (!store->via && store->rank)
     return store->subscripts[0];
 
-  int64_t size = store->row ? store->row->bytes : store->bytes;
+  int64_t size = first_on_path (store)->bytes;
   const poly *row = poly_constant (&n->algebra, 0);
-  POLY_FOR_EACH (term, store->row ? store->row->offset : store->offset)
+  POLY_FOR_EACH (term, first_on_path (store)->offset)
   {
     poly_term part = *term;
     part.coefficient /= size;

@@ -50,7 +50,7 @@ needs_checking (nest *n, const memory_access *a)
       || a->array->kind == ARRAY_CHOSEN)
     return false;
   return a->array->kind == ARRAY_UNKNOWN || !is_plainly_bounded (n, a)
-         || (a->row && needs_checking (n, a->row));
+         || (a->via && needs_checking (n, a->via));
 }
 
 /* The load that ARM yields, if it needs checking and nothing else there keeps

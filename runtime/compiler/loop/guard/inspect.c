@@ -24,7 +24,7 @@ has_unchecked_store (nest *n)
       interval ignored;
       if ((*a)->writes && !ir_is_float (ir_access_type ((*a)->node))
           && (*a)->array->kind != ARRAY_LOCAL
-          && ((*a)->row
+          && ((*a)->via
               || !find_interval (&bd, (*a)->offset,
                                  domain_of (&n->algebra, (*a)->node->block),
                                  &ignored)))

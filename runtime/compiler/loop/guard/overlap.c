@@ -169,7 +169,7 @@ find_parts (nest *n, splitting how, access_list reads)
 {
   part_list parts = { 0 };
   VEC_FOR_EACH (a, n->accesses)
-    if ((*a)->array->kind <= ARRAY_ROWS)
+    if (is_rooted ((*a)->array))
       {
         part *p = part_for (n, &parts, *a, how);
         VEC_PUSH (n->arena, p->accesses, *a);
@@ -179,10 +179,7 @@ find_parts (nest *n, splitting how, access_list reads)
   VEC_FOR_EACH (speculative, n->speculative_loads)
     {
       memory_access *a = ARENA_NEW (n->arena, memory_access);
-      a->node = *speculative;
-      a->bytes = ir_bytes ((*speculative)->type);
-      a->base = poly_of_address (&n->algebra, ir_operand (*speculative, 0),
-                                 &a->offset);
+      *a = describe_access (&n->algebra, *speculative);
       VEC_PUSH (n->arena, reads, a);
     }
   VEC_FOR_EACH (a, reads)
@@ -196,7 +193,7 @@ find_parts (nest *n, splitting how, access_list reads)
 static bool
 is_rows (const part *p)
 {
-  return p->array && p->array->kind == ARRAY_ROWS;
+  return p->array && p->array->table;
 }
 
 /* Whether the language already keeps A and B apart.  A pointer that is not
@@ -344,10 +341,10 @@ describe_table (nest *n, bounder *bd, const access_list *accesses,
   interval slots = { 0 };
   ir_node *certain = ir_bool (&bd->b, true);
   int64_t step = 0;
-  const poly *first = accesses->items[0]->row->offset;
+  const poly *first = accesses->items[0]->via->offset;
   VEC_FOR_EACH (a, *accesses)
     {
-      const memory_access *row = (*a)->row;
+      const memory_access *row = (*a)->via;
       interval reach;
       if (!find_offsets (n, row->offset, row->node->block, &reach))
         return false;
@@ -368,7 +365,7 @@ describe_table (nest *n, bounder *bd, const access_list *accesses,
   ir_node *lower = bound_value (bd, slots.lower);
   ir_node *span = ir_binary (b, IR_SUB, bound_value (bd, slots.upper), lower);
   set_field (b, record, offsetof (struct davit_extent, base),
-             ir_binary (b, IR_PTRADD, accesses->items[0]->row->base, lower));
+             ir_binary (b, IR_PTRADD, accesses->items[0]->via->base, lower));
   set_rows (
       b, record,
       ir_binary_imm (b, IR_SDIV, ir_binary_imm (b, IR_ADD, span, step), step),
@@ -572,7 +569,7 @@ find_unknown_access (const nest *n)
       /* Rows are compared once, so their pointers must stay.  */
       if (!unknown
           && ((*a)->array->kind == ARRAY_UNKNOWN
-              || ((*a)->row && (*a)->row->array->written)))
+              || has_written_table ((*a)->array)))
         unknown = *a;
     }
   return unknown && writes ? (obstacle){ DAVIT_REASON_UNBOUNDED_ACCESS,

@@ -284,9 +284,8 @@ static void
 load_again (ir_function *fn, ir_node *store)
 {
   ir_builder b = ir_before (fn, store);
-  ir_node *load = ir_load (&b, ir_access_type (store), ir_operand (store, 0));
-  load->name = store->name;
-  load->alias_scope = store->alias_scope;
+  ir_node *load = emit_load_like (&b, store, ir_access_type (store),
+                                  ir_operand (store, 0));
   ir_replace (ir_operand (store, 1), load);
 }
 

@@ -113,11 +113,11 @@ emit_element_access (ir_builder *b, const memory_access *model, ir_node *value)
 {
   ir_node *address = ir_binary (b, IR_PTRADD, model->base,
                                 poly_emit (b, model->offset, NULL));
-  ir_node *node = value ? ir_store (b, address, value)
-                        : ir_load (b, ir_access_type (model->node), address);
-  node->name = model->node->name;
+  ir_node *node = value
+                      ? emit_store_like (b, model->node, address, value)
+                      : emit_load_like (b, model->node,
+                                        ir_access_type (model->node), address);
   node->location = model->node->location;
-  node->alias_scope = model->node->alias_scope;
   return node;
 }
 

@@ -73,7 +73,7 @@ static const poly *
 subscript (const memory_access *a, unsigned dimension)
 {
   return dimension < a->array->dimensions ? a->subscripts[dimension]
-                                          : a->row->offset;
+                                          : a->via->offset;
 }
 
 /* The iteration in which STORE writes what some other access always reads,
@@ -84,7 +84,7 @@ pivot_for (nest *n, const ir_node *loop, const memory_access *store)
   array *arr = store->array;
   delinearise (n, arr);
   VEC_FOR_EACH (load, arr->accesses)
-    for (unsigned d = 0; d < arr->dimensions + (store->row != NULL); d++)
+    for (unsigned d = 0; d < arr->dimensions + (store->via != NULL); d++)
       {
         const poly *at
             = ir_is_inside ((*load)->node, loop)
@@ -110,7 +110,7 @@ find_pivot (nest *n, const ir_node *loop)
       || carried_obstacle (n, loop).reason)
     return NULL;
   VEC_FOR_EACH (a, n->accesses)
-    if ((*a)->writes && (*a)->array->kind <= ARRAY_ROWS
+    if ((*a)->writes && is_rooted ((*a)->array)
         && ir_is_inside ((*a)->node, loop))
       {
         const poly *at = pivot_for (n, loop, *a);

@@ -63,13 +63,13 @@ find_column (nest *n, const diagonal *d, const memory_access *a,
              const memory_access *store, int rows, int *columns)
 {
   algebra *al = &n->algebra;
-  const memory_access *picks_row = store->row ? store->row : store;
+  const memory_access *picks_row = first_on_path (store);
   const poly *down = poly_scale (al, stride_in (n, picks_row, d->rows), rows);
   const poly *gap = poly_subtract (al, a->offset, store->offset);
-  if (!store->row)
+  if (!store->via)
     gap = poly_subtract (al, gap, down);
-  else if (!poly_equal (poly_add (al, store->row->offset, down),
-                        a->row->offset)
+  else if (!poly_equal (poly_add (al, store->via->offset, down),
+                        a->via->offset)
            || poly_factor (al, store->offset, ir_counter (d->rows), NULL)
                   ->count)
     return false;
@@ -108,7 +108,7 @@ add_neighbour (nest *n, diagonal *d, const memory_access *load,
 static bool
 add_table (nest *n, diagonal *d, const memory_access *store)
 {
-  if (store->array->kind > ARRAY_ROWS || ir_parent (store->node) != d->columns
+  if (!is_rooted (store->array) || ir_parent (store->node) != d->columns
       || store->bytes < 4 || !store->node->alias_scope
       || !walk_direction (n, store)
       || !meets_only_at (n, d, store, store, 0, 0))
@@ -206,9 +206,8 @@ load_element (nest *n, ir_builder *b, const diagonal *d, const ir_node *store,
   ir_map_put (&needed, d->columns, NULL);
   clone_slice (b, ir_body (d->rows), &needed, &map);
   clone_slice (b, ir_body (d->columns), &needed, &map);
-  ir_node *load = ir_load (b, ir_access_type (store),
-                           ir_mapped (&map, ir_operand (store, 0)));
-  load->name = store->name;
+  ir_node *load = emit_load_like (b, store, ir_access_type (store),
+                                  ir_mapped (&map, ir_operand (store, 0)));
   load->alias_scope = NEIGHBOUR_SCOPE;
   return load;
 }

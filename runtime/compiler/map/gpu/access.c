@@ -35,15 +35,6 @@ is_steady_in (const ir_node *load, const ir_node *scope)
   return !conflict (touched_by (load), touched_by (scope));
 }
 
-memory_access
-locate (nest *n, ir_node *access)
-{
-  memory_access a = { access, .bytes = ir_bytes (ir_access_type (access)),
-                      .writes = access->op == IR_STORE };
-  a.base = poly_of_address (&n->algebra, ir_operand (access, 0), &a.offset);
-  return a;
-}
-
 bool
 has_step (nest *n, const memory_access *a, const ir_node *loop, int64_t *bytes)
 {

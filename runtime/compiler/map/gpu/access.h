@@ -54,9 +54,6 @@ fits_in_vectors (ir_type type)
          && ir_bytes (type) < WIDEST_ACCESS;
 }
 
-/* The base, offset and size of the plain ACCESS.  */
-memory_access locate (nest *, ir_node *access);
-
 /* Whether A moves by a constant, *BYTES, in each iteration of LOOP.  */
 bool has_step (nest *, const memory_access *a, const ir_node *loop,
                int64_t *bytes);

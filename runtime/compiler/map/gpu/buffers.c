@@ -81,7 +81,7 @@ note_reach (buffer_set *set, const memory_access *a, buffer *reached)
   buffer_list *list = ir_map_get (&set->reached, a->node);
   VEC_PUSH (memory, *list, reached);
   VEC_PUSH (memory, reached->accesses, (memory_access *)a);
-  if (a->row && !(a->node->flags & IR_UNALIGNED)
+  if (reached->rows && !(a->node->flags & IR_UNALIGNED)
       && a->bytes > reached->alignment)
     reached->alignment = a->bytes;
 }
@@ -135,8 +135,8 @@ part_of (const nest *n, const memory_access *a)
 static buffer
 buffer_for (const nest *n, const memory_access *a)
 {
-  return (buffer){ .base = a->row ? NULL : a->base,
-                   .rows = a->row ? a->array : NULL,
+  return (buffer){ .base = a->via ? NULL : a->base,
+                   .rows = a->via ? a->array : NULL,
                    .part = part_of (n, a),
                    .writes = a->writes };
 }
@@ -146,14 +146,14 @@ add_direct (buffer_set *set, const memory_access *a)
 {
   nest *n = set->nest;
   buffer wanted = buffer_for (n, a);
-  if (a->row && (n->unguarded || a->row->array->written))
+  if (a->via && (n->unguarded || has_written_table (a->array)))
     return false;
-  if (a->node->op == IR_STORE && !a->row && !is_bare (n)
+  if (a->node->op == IR_STORE && !a->via && !is_bare (n)
       && find_filled (n, a, &wanted.bytes))
     wanted.flags = DAVIT_BUFFER_FILLED | DAVIT_BUFFER_UNREAD;
   else if (!find_reach (n, a, &wanted.bytes))
     leave_unbounded (n, &wanted);
-  if (a->row && wanted.flags)
+  if (a->via && wanted.flags)
     return false;
   check_alignment (n, a, a->base, a->offset);
   note_reach (set, a, add_buffer (set, &wanted));
@@ -200,8 +200,10 @@ add_chosen (buffer_set *set, const memory_access *a)
 static void
 locate_atomic (nest *n, memory_access *a)
 {
-  a->bytes = ir_bytes (a->node->type);
-  a->base = poly_of_address (&n->algebra, ir_operand (a->node, 0), &a->offset);
+  memory_access found = describe_access (&n->algebra, a->node);
+  a->base = found.base;
+  a->offset = found.offset;
+  a->bytes = found.bytes;
   if (ir_is_inside (a->base, n->version))
     return;
   a->array = ARENA_NEW (n->arena, array);
@@ -221,7 +223,7 @@ add_access (buffer_set *set, memory_access *a)
       check_alignment (n, a, a->base, a->offset);
       return true;
     }
-  if (a->array->kind <= ARRAY_ROWS ? add_direct (set, a) : add_chosen (set, a))
+  if (is_rooted (a->array) ? add_direct (set, a) : add_chosen (set, a))
     return true;
   /* A pointer that was found in the device's memory points there.  */
   if (is_bare (n) && ir_is_load_or_store (a->node))
@@ -327,7 +329,7 @@ on_device (const buffer_set *set, ir_builder *b, const memory_access *a,
   const buffer_list *list = ir_map_get (&set->reached, a->node);
   if (!list)
     return pointer;
-  if (a->array->kind <= ARRAY_ROWS)
+  if (is_rooted (a->array))
     return shifted (b, pointer, a->base, list->items[0]->leader->shift);
   return ir_binary (b, IR_PTRADD, pointer,
                     choose_shift (set->nest, b, list, pointer));
@@ -341,7 +343,7 @@ array_number (const buffer_set *set, const memory_access *a)
   unsigned number = set->all.count + 1;
   if (a->array->kind == ARRAY_UNKNOWN)
     return 0;
-  if (a->array->kind <= ARRAY_ROWS)
+  if (is_rooted (a->array))
     {
       const buffer_list *list = ir_map_get (&set->reached, a->node);
       return n->unguarded ? 1 : list->items[0]->leader->number;

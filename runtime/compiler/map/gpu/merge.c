@@ -20,7 +20,7 @@ typedef struct merger
   nest *nest;
   ir_node *branch;
   ir_node *condition;
-  atlas places;
+  access_cache known;
   ir_map replaced;
   /* Of the accesses that run often and might gain.  */
   unsigned merged, left;
@@ -29,7 +29,7 @@ typedef struct merger
 typedef struct window
 {
   ir_node *anchor; /* The first load, or the last store.  */
-  int64_t offset;
+  int64_t offset;  /* From the anchor's address.  */
   unsigned bytes;
   ir_nodes members;
   ir_node *lanes[WIDEST_ACCESS];
@@ -42,20 +42,29 @@ away (const window *w, const ir_node *node)
   return w->anchor->op == IR_LOAD ? node->next : node->prev;
 }
 
+/* The lane of W that the access NODE reaches, or -1.  */
+static int
+lane_of (merger *m, const window *w, ir_node *node)
+{
+  const memory_access *a = cached_access (&m->known, node);
+  int64_t at;
+  if (!constant_distance (cached_access (&m->known, w->anchor), a, &at)
+      || at < w->offset || at >= w->offset + w->bytes
+      || (at - w->offset) % a->bytes)
+    return -1;
+  return (int)((at - w->offset) / a->bytes);
+}
+
 static bool
 can_join (merger *m, const window *w, ir_node *node)
 {
   if (node->op != w->anchor->op || node->flags != w->anchor->flags
       || ir_access_type (node) != ir_access_type (w->anchor)
-      || node->alias_scope != w->anchor->alias_scope)
-    return false;
-  const place *p = place_of (&m->places, node);
-  if (!have_one_start (p, place_of (&m->places, w->anchor))
-      || p->offset < w->offset || p->offset >= w->offset + w->bytes
-      || p->offset % p->bytes)
+      || node->alias_scope != w->anchor->alias_scope
+      || lane_of (m, w, node) < 0)
     return false;
   for (ir_node *other = w->anchor; other != node; other = away (w, other))
-    if (!can_pass (&m->places, node, other))
+    if (!can_pass (&m->known, node, other))
       return false;
   return true;
 }
@@ -63,13 +72,11 @@ can_join (merger *m, const window *w, ir_node *node)
 static bool
 fill_window (merger *m, window *w)
 {
-  unsigned size = place_of (&m->places, w->anchor)->bytes, filled = 0;
+  unsigned size = ir_bytes (ir_access_type (w->anchor)), filled = 0;
   for (ir_node *node = w->anchor; node; node = away (w, node))
     if (can_join (m, w, node))
       {
-        ir_node **lane
-            = &w->lanes[(place_of (&m->places, node)->offset - w->offset)
-                        / size];
+        ir_node **lane = &w->lanes[lane_of (m, w, node)];
         filled += !*lane;
         *lane = node;
         VEC_PUSH (m->nest->arena, w->members, node);
@@ -82,28 +89,24 @@ merge_window (merger *m, const window *w)
 {
   ir_node *anchor = w->anchor;
   ir_builder b = ir_before (m->nest->fn, anchor);
-  const place *first = place_of (&m->places, anchor);
   ir_type element = ir_access_type (anchor),
-          type = ir_vector (element, w->bytes / first->bytes);
-  ir_node *address = ir_binary_imm (&b, IR_PTRADD, ir_operand (anchor, 0),
-                                    w->offset - first->offset);
+          type = ir_vector (element, w->bytes / ir_bytes (element));
+  ir_node *address
+      = ir_binary_imm (&b, IR_PTRADD, ir_operand (anchor, 0), w->offset);
   ir_node *values[WIDEST_ACCESS], *whole;
   for (unsigned i = 0; anchor->op == IR_STORE && i < ir_lanes (type); i++)
     values[i] = ir_operand (w->lanes[i], 1);
-  whole
-      = anchor->op == IR_LOAD
-            ? ir_load (&b, type, address)
-            : ir_store (&b, address,
-                        ir_emit (&b, IR_BUILD, type, ir_lanes (type), values));
+  whole = anchor->op == IR_LOAD
+              ? emit_load_like (&b, anchor, type, address)
+              : emit_store_like (
+                  &b, anchor, address,
+                  ir_emit (&b, IR_BUILD, type, ir_lanes (type), values));
   whole->flags = anchor->flags;
-  whole->alias_scope = anchor->alias_scope;
-  whole->name = anchor->name;
   VEC_FOR_EACH (member, w->members)
     if (anchor->op == IR_LOAD)
       {
         ir_node *lane = IR_EMIT (&b, IR_EXTRACT, element, whole);
-        lane->imm = (place_of (&m->places, *member)->offset - w->offset)
-                    / first->bytes;
+        lane->imm = lane_of (m, w, *member);
         ir_map_put (&m->replaced, *member, lane);
       }
   VEC_FOR_EACH (member, w->members)
@@ -115,20 +118,21 @@ static unsigned
 merge_around (merger *m, ir_node *anchor)
 {
   nest *n = m->nest;
-  const place *p = place_of (&m->places, anchor);
-  if (!p->start || !fits_in_vectors (ir_access_type (anchor))
-      || (ir_is_inside (p->base, m->branch) && p->base->op != IR_SHARED))
+  const memory_access *a = cached_access (&m->known, anchor);
+  int64_t constant = poly_constant_term (a->offset);
+  const poly *start = poly_shift (&n->algebra, a->offset, -constant);
+  if (!start || !fits_in_vectors (ir_access_type (anchor))
+      || (ir_is_inside (a->base, m->branch) && a->base->op != IR_SHARED))
     return 0;
-  for (unsigned bytes = WIDEST_ACCESS; bytes > p->bytes; bytes /= 2)
+  for (unsigned bytes = WIDEST_ACCESS; bytes > a->bytes; bytes /= 2)
     {
-      window w = { anchor, p->offset & -(int64_t)bytes, .bytes = bytes };
-      if (!may_be_aligned (n, p->start, bytes, m->branch)
-          || !fill_window (m, &w))
+      window w = { anchor, -(constant & (bytes - 1)), .bytes = bytes };
+      if (!may_be_aligned (n, start, bytes, m->branch) || !fill_window (m, &w))
         continue;
       ir_builder b = ir_before (n->fn, m->branch);
-      m->condition = both (
-          &b, m->condition,
-          emit_is_aligned (n, &b, p->base, p->start, bytes, m->branch));
+      m->condition
+          = both (&b, m->condition,
+                  emit_is_aligned (n, &b, a->base, start, bytes, m->branch));
       merge_window (m, &w);
       return w.members.count;
     }
@@ -167,7 +171,8 @@ bool
 merge_accesses (nest *n, ir_node *branch)
 {
   merger m = { n, branch, ir_const (n->fn, IR_BOOL, 1),
-               open_atlas (n, branch->blocks[0]), .replaced.arena = n->arena };
+               open_access_cache (n, branch->blocks[0]),
+               .replaced.arena = n->arena };
   merge_in (&m, branch->blocks[0]);
   edit_update_block (&m.replaced, branch->blocks[0]);
   branch->operands.items[0] = m.condition;

@@ -13,67 +13,47 @@
 #include "map/gpu/access.h"
 #include "scalar/opt.h"
 
-atlas
-open_atlas (nest *n, ir_block *scope)
+access_cache
+open_access_cache (nest *n, ir_block *scope)
 {
   opt_share_values (n->fn, scope);
   algebra_reset (&n->algebra, n->fn);
-  return (atlas){ n, .places.arena = n->arena };
+  return (access_cache){ n, .described.arena = n->arena };
 }
 
-const place *
-place_of (atlas *known, ir_node *access)
+const memory_access *
+cached_access (access_cache *known, ir_node *access)
 {
-  place *p = ir_map_get (&known->places, access);
-  if (p)
-    return p;
-  nest *n = known->nest;
-  memory_access a = locate (n, access);
-  int64_t offset = poly_constant_term (a.offset);
-  p = ARENA_NEW (n->arena, place);
-  *p = (place){ a.base, poly_shift (&n->algebra, a.offset, -offset), offset,
-                a.bytes };
-  ir_map_put (&known->places, access, p);
-  return p;
-}
-
-static bool
-lie_apart (atlas *known, const place *a, const place *b)
-{
-  /* Addresses wrap, so a huge distance says nothing.  */
-  const ir_int far = INT64_MAX / 2;
-  algebra *al = &known->nest->algebra;
-  if (a->base != b->base)
-    return false;
-  value_range gap
-      = have_one_start (a, b)
-            ? (value_range){ 0 }
-            : poly_range (al, poly_subtract (al, a->start, b->start));
-  ir_int constant = (ir_int)a->offset - b->offset;
-  gap.lower += constant;
-  gap.upper += constant;
-  return range_within (gap, b->bytes, far)
-         || range_within (gap, -far, -(ir_int)a->bytes);
+  memory_access *a = ir_map_get (&known->described, access);
+  if (a)
+    return a;
+  a = ARENA_NEW (known->nest->arena, memory_access);
+  *a = describe_access (&known->nest->algebra, access);
+  ir_map_put (&known->described, access, a);
+  return a;
 }
 
 bool
-can_pass (atlas *known, ir_node *access, ir_node *other)
+can_pass (access_cache *known, ir_node *access, ir_node *other)
 {
   if (other->op == IR_YIELD || ir_nested_traits (other) & IR_EFFECT)
     return false;
   return !conflict (touched_by (access), touched_by (other))
          || (ir_is_load_or_store (other)
-             && lie_apart (known, place_of (known, access),
-                           place_of (known, other)));
+             && lie_apart (&known->nest->algebra,
+                           cached_access (known, access),
+                           cached_access (known, other)));
 }
 
 /* What the plain access EARLIER leaves where LOAD reads, or null.  */
 static ir_node *
-value_left (atlas *known, ir_node *earlier, ir_node *load)
+value_left (access_cache *known, ir_node *earlier, ir_node *load)
 {
-  const place *a = place_of (known, earlier), *b = place_of (known, load);
-  if (ir_access_type (earlier) != load->type || a->offset != b->offset
-      || !have_one_start (a, b))
+  int64_t gap;
+  if (ir_access_type (earlier) != load->type
+      || !constant_distance (cached_access (known, earlier),
+                             cached_access (known, load), &gap)
+      || gap)
     return NULL;
   return earlier->op == IR_LOAD ? earlier : ir_operand (earlier, 1);
 }
@@ -90,7 +70,7 @@ need_operands (node_set *needed, const ir_node *node)
    load that has got all the way.  Returns its value, if that turns out to be
    known.  */
 static ir_node *
-raise_load (atlas *known, ir_node *load, ir_node **top)
+raise_load (access_cache *known, ir_node *load, ir_node **top)
 {
   node_set needed = { .arena = known->nest->arena };
   need_operands (&needed, load);
@@ -119,7 +99,7 @@ raise_load (atlas *known, ir_node *load, ir_node **top)
 }
 
 static void
-raise_loads (atlas *known, ir_block *body)
+raise_loads (access_cache *known, ir_block *body)
 {
   ir_node *top = NULL;
   IR_FOR_EACH_NODE_SAFE (node, body)
@@ -135,7 +115,7 @@ raise_loads (atlas *known, ir_block *body)
       if (!ir_is_float (value->type))
         {
           algebra_reset (&known->nest->algebra, known->nest->fn);
-          known->places = (ir_map){ .arena = known->nest->arena };
+          known->described = (ir_map){ .arena = known->nest->arena };
         }
     }
 }
@@ -143,7 +123,7 @@ raise_loads (atlas *known, ir_block *body)
 void
 load_early (nest *n, ir_node *launch)
 {
-  atlas known = open_atlas (n, ir_body (launch));
+  access_cache known = open_access_cache (n, ir_body (launch));
   IR_FOR_EACH_NESTED (node, ir_body (launch))
     if (node->op == IR_FOR && !(node->flags & IR_RARE))
       raise_loads (&known, ir_body (node));

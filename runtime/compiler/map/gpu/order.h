@@ -6,35 +6,20 @@
 
 #include "loop/analysis/nest.h"
 
-/* An address, as a start that the neighbours share, and a constant.  */
-typedef struct place
-{
-  ir_node *base;
-  const poly *start;
-  int64_t offset;
-  unsigned bytes;
-} place;
-
-/* Remembers the places of accesses.  */
-typedef struct atlas
+/* Remembers the descriptions of accesses.  */
+typedef struct access_cache
 {
   nest *nest;
-  ir_map places;
-} atlas;
+  ir_map described;
+} access_cache;
 
 /* First makes equal addresses in SCOPE look equal.  */
-atlas open_atlas (nest *, ir_block *scope);
+access_cache open_access_cache (nest *, ir_block *scope);
 
-const place *place_of (atlas *, ir_node *access);
-
-static inline bool
-have_one_start (const place *a, const place *b)
-{
-  return a->base == b->base && poly_equal (a->start, b->start);
-}
+const memory_access *cached_access (access_cache *, ir_node *access);
 
 /* Whether ACCESS can change places with OTHER, a node of its block.  */
-bool can_pass (atlas *, ir_node *access, ir_node *other);
+bool can_pass (access_cache *, ir_node *access, ir_node *other);
 
 /* Moves the loads of each loop in LAUNCH to the top of its body, as far as
    they may go, so that they are on their way together.  */

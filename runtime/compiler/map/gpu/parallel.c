@@ -99,11 +99,8 @@ add_atomically (nest *n, ir_node *load, ir_node *store)
   let_wrap (ir_operand (store, 1), store);
   ir_replace (load, ir_const (n->fn, load->type, 0));
   ir_builder b = ir_before (n->fn, store);
-  ir_node *update = IR_EMIT (&b, IR_ATOMIC, load->type, ir_operand (store, 0),
-                             ir_operand (store, 1));
-  update->imm = IR_ADD;
-  update->flags = IR_UNORDERED;
-  update->alias_scope = store->alias_scope;
+  emit_atomic_add_like (&b, store, ir_operand (store, 0),
+                        ir_operand (store, 1));
   if (store->flags & IR_UNALIGNED)
     nest_require (n, ir_bool (&b, false), DAVIT_REASON_GPU_MISALIGNED,
                   store->location);

@@ -56,12 +56,10 @@ start_of_row (const patch *p, ir_builder *b, const transfer *t, int row)
     return ir_index (b, t->start, t->pitch, row);
   const memory_access *a = p->stencil->fields.items[t->field].model;
   ir_node *entry = ir_index (
-      b, a->row->base,
-      edit_exact (b, IR_ADD, p->corner[DOWN], ir_i64 (b, row)), a->row->bytes);
-  ir_node *pointer
-      = ir_load (b, IR_PTR, on_device (t->buffers, b, a->row, entry));
-  pointer->flags = a->row->node->flags & IR_UNALIGNED;
-  set_array_number (pointer, (unsigned)a->row->node->alias_scope);
+      b, a->via->base,
+      edit_exact (b, IR_ADD, p->corner[DOWN], ir_i64 (b, row)), a->via->bytes);
+  ir_node *pointer = emit_load_like (b, a->via->node, IR_PTR,
+                                     on_device (t->buffers, b, a->via, entry));
   return on_device (t->buffers, b, a,
                     ir_index (b, pointer, p->corner[ACROSS], a->bytes));
 }
@@ -89,7 +87,7 @@ place_in_array (const layout *l, const patch *p, ir_builder *b, unsigned index)
 {
   const field *f = &p->stencil->fields.items[index];
   transfer t = { l->buffers, .field = index };
-  if (f->model->row)
+  if (f->model->via)
     return t;
   t.pitch = poly_emit (b, f->pitch, NULL);
   t.start = on_device (
@@ -121,8 +119,8 @@ load_point (const patch *p, ir_builder *b, const int at[AXES],
 {
   const transfer *t = context;
   const field *f = &p->stencil->fields.items[t->field];
-  ir_node *value = ir_load (b, f->type, address_of (p, b, t, at));
-  set_array_number (value, (unsigned)f->model->node->alias_scope);
+  ir_node *value
+      = emit_load_like (b, f->model->node, f->type, address_of (p, b, t, at));
   store_private (b, cell_address (p, b, t->field, at), value);
 }
 
@@ -134,8 +132,7 @@ store_point (const patch *p, ir_builder *b, const int at[AXES],
   const field *f = &p->stencil->fields.items[t->field];
   ir_node *value
       = load_private (b, f->type, cell_address (p, b, t->field, at));
-  set_array_number (ir_store (b, address_of (p, b, t, at), value),
-                    (unsigned)f->model->node->alias_scope);
+  emit_store_like (b, f->model->node, address_of (p, b, t, at), value);
 }
 
 /* Does ACT for the points of IN_SPARE, and those of IN_ARRAY.  */

@@ -51,7 +51,7 @@ align_turns (nest *n, const ir_node *loop, unsigned most_nodes, share *how)
     {
       if (!ir_is_load_or_store (node))
         continue;
-      memory_access a = locate (n, node);
+      memory_access a = describe_access (&n->algebra, node);
       if (a.base->op == IR_LOCAL || !has_step (n, &a, loop, &step) || step <= 0
           || step > LONGEST_STEP || step < longest
           || (step == longest && (stores || !a.writes)))
@@ -78,7 +78,7 @@ reuses_loads (nest *n, const ir_node *loop, const ir_node *body)
     {
       if (node->op != IR_LOAD)
         continue;
-      memory_access a = locate (n, node);
+      memory_access a = describe_access (&n->algebra, node);
       const poly *step = stride_in (n, &a, loop);
       if (step && !step->count && ir_parent (node) != body)
         return true;
@@ -87,8 +87,8 @@ reuses_loads (nest *n, const ir_node *loop, const ir_node *body)
         {
           if (other->op != IR_LOAD || other->alias_scope != node->alias_scope)
             continue;
-          const poly *gap
-              = poly_subtract (al, locate (n, other).offset, a.offset);
+          const poly *gap = poly_subtract (
+              al, describe_access (&n->algebra, other).offset, a.offset);
           if (poly_equal (gap, step)
               || poly_equal (gap, poly_scale (al, step, -1)))
             return true;
@@ -107,7 +107,7 @@ find_transposition (band *it)
     {
       if (!ir_is_load_or_store (node))
         continue;
-      memory_access a = locate (n, node);
+      memory_access a = describe_access (&n->algebra, node);
       const poly *across = stride_in (n, &a, it->dimensions[it->fastest].loop);
       int64_t step;
       if (!across
@@ -233,8 +233,9 @@ deepen_turns (nest *n, const ir_node *loop, share *how)
 {
   unsigned bytes = 0;
   IR_FOR_EACH_NODE (node, ir_body (loop))
-    if (node->op == IR_LOAD && locate (n, node).base->op != IR_LOCAL
-        && locate (n, node).base->op != IR_SHARED)
+    if (node->op == IR_LOAD
+        && describe_access (&n->algebra, node).base->op != IR_LOCAL
+        && describe_access (&n->algebra, node).base->op != IR_SHARED)
       bytes += ir_bytes (node->type) < 4 ? 4 : ir_bytes (node->type);
   while (bytes && 2 * how->width * bytes <= BYTES_IN_FLIGHT
          && 2 * how->width <= DEEPEST_TURN

@@ -26,12 +26,12 @@ find_element (stencil *s, const memory_access *a, const poly **element)
 {
   algebra *al = &s->nest->algebra;
   unsigned dimensions = a->array->dimensions;
-  element[DOWN] = a->row ? poly_divide (al, a->row->offset, a->row->bytes)
+  element[DOWN] = a->via ? poly_divide (al, a->via->offset, a->via->bytes)
                   : dimensions > 1 ? a->subscripts[0]
                                    : poly_constant (al, 0);
   element[ACROSS] = poly_divide (al, a->subscripts[dimensions - 1], a->bytes);
   return element[DOWN] && element[ACROSS] && a->rank + 1 == dimensions
-         && dimensions + !!a->row == 1u + s->has_rows;
+         && dimensions + !!a->via == 1u + s->has_rows;
 }
 
 static const poly *
@@ -66,13 +66,13 @@ add_field (stencil *s, const memory_access *store)
 {
   nest *n = s->nest;
   ir_type type = ir_access_type (store->node);
-  if (store->array->kind > ARRAY_ROWS || !fits_in_vectors (type))
+  if (!is_rooted (store->array) || !fits_in_vectors (type))
     return false;
   delinearise (n, store->array);
   const poly *pitch = find_pitch (&n->algebra, store, s->loop);
   if (!pitch || poly_varies (pitch, n->version))
     return false;
-  s->has_rows |= store->row || store->array->dimensions > 1;
+  s->has_rows |= store->via || store->array->dimensions > 1;
   VEC_PUSH (n->arena, s->fields, (field){ store, type, .pitch = pitch });
   return true;
 }
@@ -84,7 +84,7 @@ find_fields (stencil *s, const access_list *accesses)
 {
   VEC_FOR_EACH (a, *accesses)
     if (!ir_is_load_or_store ((*a)->node) || (*a)->node->flags & IR_UNALIGNED
-        || (*a)->array->kind > ARRAY_ROWS
+        || !is_rooted ((*a)->array)
         || ((*a)->writes && !field_of (s, *a) && !add_field (s, *a)))
       return false;
   VEC_FOR_EACH (a, *accesses)
@@ -93,7 +93,7 @@ find_fields (stencil *s, const access_list *accesses)
       if (f
           && (ir_access_type ((*a)->node) != f->type
               || (*a)->node->alias_scope != f->model->node->alias_scope
-              || (!(*a)->row && (*a)->base != f->model->base)))
+              || (!(*a)->via && (*a)->base != f->model->base)))
         return false;
     }
   return s->fields.count;

@@ -56,7 +56,7 @@ add_operand (tiling *t, ir_node *load)
       spread_taint (&moved, ir_body (t->loops[side]));
       uses[side] = set_has (&moved, load);
     }
-  memory_access a = locate (n, load);
+  memory_access a = describe_access (&n->algebra, load);
   if ((uses[ROWS] && uses[COLUMNS]) || t->operand_count == MAX_OPERANDS
       || !fits_in_vectors (load->type) || !is_portable (t, load, true))
     return false;

@@ -39,7 +39,7 @@ is_cached (nest *n, const memory_access *a, const ir_block *own)
 static double
 sectors (nest *n, ir_node *access, const ir_node *loop, const ir_block *own)
 {
-  memory_access a = locate (n, access);
+  memory_access a = describe_access (&n->algebra, access);
   const poly *stride = stride_in (n, &a, loop);
   int64_t step;
   /* A thread's small locals are interleaved; its large ones lie apart.  */
