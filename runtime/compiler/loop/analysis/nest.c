@@ -4,6 +4,7 @@
 #include "loop/analysis/nest.h"
 
 #include "abi/variant.h"
+#include "analysis/alias.h"
 #include "analysis/premise.h"
 #include "pass/passes.h"
 #include "scalar/opt.h"
@@ -151,19 +152,26 @@ accesses_in (nest *n, const ir_node *loop, const ir_node *base)
   return found;
 }
 
+/* What the guards make known of A.  With none, all memory but the nest's own
+   is one array.  */
+static memory_reference
+reference_of (const nest *n, const memory_access *a)
+{
+  if (a->array->kind == ARRAY_UNKNOWN)
+    return (memory_reference){ 0 };
+  if (a->array->kind == ARRAY_LOCAL)
+    return (memory_reference){ .array = a->array };
+  if (n->unguarded)
+    return (memory_reference){ .array = n };
+  return (memory_reference){ .array = a->array,
+                             .scope = a->node->alias_scope };
+}
+
 bool
 may_share_memory (const nest *n, const memory_access *a,
                   const memory_access *b)
 {
-  array_kind first = a->array->kind, second = b->array->kind;
-  if (first == ARRAY_UNKNOWN || second == ARRAY_UNKNOWN)
-    return true;
-  if (first == ARRAY_LOCAL || second == ARRAY_LOCAL)
-    return a->array == b->array;
-  uint64_t scope = a->node->alias_scope, other_scope = b->node->alias_scope;
-  return n->unguarded
-         || (a->array == b->array
-             && (!scope || !other_scope || scope == other_scope));
+  return may_alias (reference_of (n, a), reference_of (n, b));
 }
 
 bool

@@ -10,6 +10,7 @@
 #include <stddef.h>
 
 #include "abi/variant.h"
+#include "analysis/alias.h"
 #include "analysis/slice.h"
 #include "loop/guard/guards.h"
 
@@ -196,23 +197,18 @@ is_rows (const part *p)
   return p->array && p->array->table;
 }
 
-/* Whether the language already keeps A and B apart.  A pointer that is not
-   itself `restrict' may have been derived from one that is.  */
-static bool
-are_known_apart (const part *a, const part *b)
+/* What is known of P without a guard.  Its root says nothing of its rows.  */
+static memory_reference
+reference_of (const part *p)
 {
-  if (is_rows (a) || is_rows (b) || a->base == b->base)
-    return false;
-  return ir_is_input_with (a->base, IR_READONLY)
-         || ir_is_input_with (b->base, IR_READONLY)
-         || (ir_is_input_with (a->base, IR_OBJECT | IR_RESTRICT)
-             && ir_is_input_with (b->base, IR_OBJECT | IR_RESTRICT));
+  return (memory_reference){ .base = is_rows (p) ? NULL : p->base };
 }
 
 static bool
 may_conflict (const part *a, const part *b)
 {
-  return a != b && (a->writes || b->writes) && !are_known_apart (a, b);
+  return a != b && (a->writes || b->writes)
+         && may_alias (reference_of (a), reference_of (b));
 }
 
 /* Comparing.  */

@@ -5,36 +5,6 @@
 
 #include "loop/analysis/stride.h"
 
-static touched
-touched_by_node (const ir_node *node)
-{
-  bool is_numbered = (ir_is_load_or_store (node) || node->op == IR_ATOMIC)
-                     && node->alias_scope;
-  uint64_t arrays
-      = is_numbered ? UINT64_C (1) << node->alias_scope % 64 : UINT64_MAX;
-  /* What the mapping adds for itself is no part of any array.  */
-  if (node->flags & IR_PRIVATE || node->op == IR_BARRIER)
-    arrays = 0;
-  return (touched){ ir_traits (node) & IR_READS ? arrays : 0,
-                    ir_traits (node) & IR_WRITES ? arrays : 0 };
-}
-
-touched
-touched_by (const ir_node *node)
-{
-  touched all = touched_by_node (node);
-  for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
-    IR_FOR_EACH_NESTED (inner, node->blocks[i])
-      all = touched_by_either (all, touched_by_node (inner));
-  return all;
-}
-
-bool
-is_steady_in (const ir_node *load, const ir_node *scope)
-{
-  return !conflict (touched_by (load), touched_by (scope));
-}
-
 bool
 has_step (nest *n, const memory_access *a, const ir_node *loop, int64_t *bytes)
 {

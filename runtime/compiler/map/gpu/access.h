@@ -2,11 +2,12 @@
    SPDX-License-Identifier: GPL-3.0-or-later
 
    The nest's own analysis ends there, since the loops are about to be copied
-   and cut.  What it has found goes with each access as a number.  */
+   and cut.  What it has found goes with each access as its alias scope.  */
 
 #ifndef DAVIT_MAP_GPU_ACCESS_H
 #define DAVIT_MAP_GPU_ACCESS_H
 
+#include "analysis/alias.h"
 #include "loop/analysis/nest.h"
 
 enum
@@ -14,38 +15,6 @@ enum
   /* The most that one access moves.  */
   WIDEST_ACCESS = 16
 };
-
-/* Accesses with different numbers, neither zero, do not meet.  */
-static inline void
-set_array_number (ir_node *access, unsigned number)
-{
-  access->alias_scope = number;
-}
-
-/* The arrays that some code reads and writes, a bit for each.  Arrays may
-   share a bit.  */
-typedef struct touched
-{
-  uint64_t read, written;
-} touched;
-
-/* By NODE and all inside it.  */
-touched touched_by (const ir_node *node);
-
-static inline touched
-touched_by_either (touched a, touched b)
-{
-  return (touched){ a.read | b.read, a.written | b.written };
-}
-
-static inline bool
-conflict (touched a, touched b)
-{
-  return a.written & (b.read | b.written) || a.read & b.written;
-}
-
-/* Whether LOAD gives the same wherever it stands in SCOPE.  */
-bool is_steady_in (const ir_node *load, const ir_node *scope);
 
 static inline bool
 fits_in_vectors (ir_type type)

@@ -21,7 +21,7 @@ is_repeatable (const ir_node *node, const ir_node *scope)
 {
   if (node->op != IR_IF)
     return node->op == IR_YIELD || ir_traits (node) & IR_PURE
-           || (node->op == IR_LOAD && is_steady_in (node, scope));
+           || (node->op == IR_LOAD && !nodes_may_conflict (node, scope));
   for (unsigned i = 0; i < 2; i++)
     IR_FOR_EACH_NODE (inner, node->blocks[i])
       if (!is_repeatable (inner, scope))

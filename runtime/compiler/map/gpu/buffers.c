@@ -335,9 +335,10 @@ on_device (const buffer_set *set, ir_builder *b, const memory_access *a,
                     choose_shift (set->nest, b, list, pointer));
 }
 
-/* The guards keep A's array apart from those of all other numbers.  */
+/* An alias scope for A that says all that the guards do, since the nest's
+   arrays are not kept up from here on.  */
 static unsigned
-array_number (const buffer_set *set, const memory_access *a)
+device_scope (const buffer_set *set, const memory_access *a)
 {
   const nest *n = set->nest;
   unsigned number = set->all.count + 1;
@@ -354,7 +355,7 @@ array_number (const buffer_set *set, const memory_access *a)
 }
 
 unsigned
-spare_array_number (const buffer_set *set, unsigned index)
+spare_alias_scope (const buffer_set *set, unsigned index)
 {
   return set->all.count + set->nest->arrays.count + 2 + index;
 }
@@ -399,6 +400,6 @@ map_buffers (buffer_set *set)
       b = ir_before (n->fn, node);
       node->operands.items[0] = on_device (set, &b, *a, ir_operand (node, 0));
       node->flags &= ~(unsigned)IR_HINTED;
-      set_array_number (node, array_number (set, *a));
+      node->alias_scope = device_scope (set, *a);
     }
 }

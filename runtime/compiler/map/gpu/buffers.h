@@ -43,7 +43,7 @@ obstacle find_buffers (nest *, buffer_set *);
 void allow_loads (buffer_set *, const memory_access *a, interval bytes);
 
 /* Makes the nest start by mapping the buffers, and gives each access its
-   device address and its array number.  */
+   device address and its alias scope.  */
 void map_buffers (buffer_set *);
 
 /* After that, POINTER on the device, if it points where A does.  */
@@ -58,7 +58,7 @@ ir_node *shifted (ir_builder *, ir_node *pointer, const ir_node *base,
 /* A bool for whether all of each buffer may be loaded.  */
 ir_node *is_mapped_whole (const buffer_set *, ir_builder *);
 
-/* Array numbers that no array of the nest has, from INDEX zero on.  */
-unsigned spare_array_number (const buffer_set *, unsigned index);
+/* Alias scopes that no array of the nest has, from INDEX zero on.  */
+unsigned spare_alias_scope (const buffer_set *, unsigned index);
 
 #endif

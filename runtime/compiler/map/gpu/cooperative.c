@@ -177,27 +177,27 @@ holds_shared_loop (nest *n, const ir_node *node)
   return false;
 }
 
-static touched run_block (kernel *, const ir_block *, touched, bool vectors);
+static mod_ref run_block (kernel *, const ir_block *, mod_ref, bool vectors);
 
 /* PENDING is what has been touched since the last barrier, before and
    after.  */
-static touched
-run_control (kernel *k, ir_node *control, touched pending, bool vectors)
+static mod_ref
+run_control (kernel *k, ir_node *control, mod_ref pending, bool vectors)
 {
-  touched whole = touched_by (control);
-  touched after = run_block (k, control->blocks[0], pending, vectors);
+  mod_ref whole = mod_ref_of (control);
+  mod_ref after = run_block (k, control->blocks[0], pending, vectors);
   if (control->op == IR_IF)
-    return touched_by_either (
-        after, run_block (k, control->blocks[1], pending, vectors));
-  if (!conflict (after, whole))
-    return touched_by_either (pending, after);
+    return mod_ref_union (after,
+                          run_block (k, control->blocks[1], pending, vectors));
+  if (!mod_refs_conflict (after, whole))
+    return mod_ref_union (pending, after);
   ir_builder b = ir_at_end (k->nest->fn, ir_body (control));
   emit_barrier (&b);
   return pending;
 }
 
-static touched
-run_block (kernel *k, const ir_block *block, touched pending, bool vectors)
+static mod_ref
+run_block (kernel *k, const ir_block *block, mod_ref pending, bool vectors)
 {
   nest *n = k->nest;
   IR_FOR_EACH_NODE_SAFE (node, block)
@@ -208,14 +208,14 @@ run_block (kernel *k, const ir_block *block, touched pending, bool vectors)
           pending = run_control (k, node, pending, vectors);
           continue;
         }
-      touched here = touched_by (node);
+      mod_ref here = mod_ref_of (node);
       ir_builder b = ir_before (n->fn, node);
-      if (conflict (pending, here))
+      if (mod_refs_conflict (pending, here))
         {
           emit_barrier (&b);
-          pending = (touched){ 0 };
+          pending = (mod_ref){ 0 };
         }
-      pending = touched_by_either (pending, here);
+      pending = mod_ref_union (pending, here);
       if (is_shared)
         share_out (k, node, vectors);
       else if (node->op == IR_LOCAL)
@@ -231,5 +231,5 @@ run_block (kernel *k, const ir_block *block, touched pending, bool vectors)
 void
 run_cooperatively (kernel *k, const ir_block *block, bool vectors)
 {
-  run_block (k, block, (touched){ 0 }, vectors);
+  run_block (k, block, (mod_ref){ 0 }, vectors);
 }

@@ -50,7 +50,7 @@ only_counts (const ir_node *loop)
       if (node->op == IR_ATOMIC
           && (node->imm != IR_ADD || !(node->flags & IR_UNORDERED)))
         return false;
-      touched here = node->blocks[0] ? (touched){ 0 } : touched_by (node);
+      mod_ref here = node->blocks[0] ? (mod_ref){ 0 } : mod_ref_of (node);
       *(node->op == IR_ATOMIC ? &counted : &others)
           |= here.read | here.written;
     }

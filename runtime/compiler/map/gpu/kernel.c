@@ -169,12 +169,12 @@ close_kernel (kernel *k)
 {
   ir_nodes large = { 0 };
   load_early (k->nest, k->launch);
-  touched all = touched_by (k->launch);
+  mod_ref all = mod_ref_of (k->launch);
   IR_FOR_EACH_NESTED (node, ir_body (k->launch))
     if (node->op == IR_LOCAL && !fits_in (node, LARGEST_THREAD_LOCAL))
       VEC_PUSH (k->nest->arena, large, node);
     else if (node->op == IR_LOAD && node->alias_scope
-             && !conflict (touched_by (node), all))
+             && !mod_refs_conflict (mod_ref_of (node), all))
       {
         const ir_node *base = pointer_base (ir_operand (node, 0));
         if (base->op != IR_SHARED && base->op != IR_LOCAL)

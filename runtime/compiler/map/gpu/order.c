@@ -38,7 +38,7 @@ can_pass (access_cache *known, ir_node *access, ir_node *other)
 {
   if (other->op == IR_YIELD || ir_nested_traits (other) & IR_EFFECT)
     return false;
-  return !conflict (touched_by (access), touched_by (other))
+  return !nodes_may_conflict (access, other)
          || (ir_is_load_or_store (other)
              && lie_apart (&known->nest->algebra,
                            cached_access (known, access),

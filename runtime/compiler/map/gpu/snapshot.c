@@ -154,11 +154,9 @@ take_snapshot (const buffer_set *set, const buffer *of, ir_node *loop,
   b.location = loop->location;
   ir_node *value = ir_load (
       &b, unit, ir_index (&b, from, ir_counter (each), ir_bytes (unit)));
-  set_array_number (value, of->leader->number);
-  set_array_number (
-      ir_store (&b, ir_index (&b, into, ir_counter (each), ir_bytes (unit)),
-                value),
-      number);
+  value->alias_scope = of->leader->number;
+  ir_node *target = ir_index (&b, into, ir_counter (each), ir_bytes (unit));
+  ir_store (&b, target, value)->alias_scope = number;
   nest_record_gain (n, DAVIT_STEP_SNAPSHOTS, loop, "a snapshot");
   return (snapshot){ of, loop, shift, number };
 }
@@ -183,11 +181,11 @@ take_snapshots (const buffer_set *set, const access_list *loads)
         i++;
       if (i == taken.count)
         VEC_PUSH (n->arena, taken,
-                  take_snapshot (set, of, loop, spare_array_number (set, i)));
+                  take_snapshot (set, of, loop, spare_alias_scope (set, i)));
       ir_builder b = ir_before (n->fn, load);
       load->operands.items[0] = shifted (&b, ir_operand (load, 0), (*a)->base,
                                          taken.items[i].shift);
-      set_array_number (load, taken.items[i].number);
+      load->alias_scope = taken.items[i].number;
     }
   if (!taken.count)
     return;

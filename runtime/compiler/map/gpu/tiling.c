@@ -37,7 +37,7 @@ is_portable (const tiling *t, ir_node *value, bool may_load)
               return false;
         }
       else if (node->op == IR_LOAD
-                   ? !may_load || !is_steady_in (node, scope)
+                   ? !may_load || nodes_may_conflict (node, scope)
                    : !ir_can_speculate (node) && node->op != IR_ASSUME)
         return false;
     }
