@@ -7,7 +7,7 @@
      scalar passes    bases              then may_overlap's constant distance
      overlap guards   bases              then footprints, at run time
      steps on a nest  arrays and scopes  then subscripts; see dependence.h
-     the GPU's        scopes             then lie_apart; see access.h  */
+     GPU mapping      scopes             then lie_apart; see access.h  */
 
 #ifndef DAVIT_ANALYSIS_ALIAS_H
 #define DAVIT_ANALYSIS_ALIAS_H

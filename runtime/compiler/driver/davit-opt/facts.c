@@ -131,6 +131,37 @@ access_text (nest *n, const memory_access *a)
       poly_text (n->arena, outer ? a->rests[outer] : a->offset));
 }
 
+/* Accesses.  */
+
+/* A's root, and the offset of each step from there.  */
+static const char *
+path_text (nest *n, const memory_access *a)
+{
+  const char *start
+      = a->via ? arena_printf (n->arena, "%s->", path_text (n, a->via))
+               : value_text (n->arena, a->base, 0);
+  return arena_printf (n->arena, "%s[%s]", start,
+                       poly_text (n->arena, a->offset));
+}
+
+/* Each access's line gets its effect, its path and its kind of array.  */
+void
+annotate_accesses (jit_job *job, ir_print_options *options)
+{
+  static const char *const kinds[] = { [ARRAY_PLAIN] = "plain",
+                                       [ARRAY_INDIRECT] = "indirect",
+                                       [ARRAY_LOCAL] = "local",
+                                       [ARRAY_CHOSEN] = "chosen",
+                                       [ARRAY_UNKNOWN] = "unknown" };
+  nest *n = adopt_with_names (job);
+  VEC_FOR_EACH (a, n->accesses)
+    add_comment (n, options, (*a)->node,
+                 arena_printf (n->arena, "%s %s, %s array",
+                               (*a)->writes ? "writes" : "reads",
+                               (*a)->base ? path_text (n, *a) : "anything",
+                               kinds[(*a)->array->kind]));
+}
+
 /* Dependences.  */
 
 static bool

@@ -11,8 +11,9 @@
 
 enum
 {
-  /* The most loads on a path to an array: a davit_extent has room for one
-     table.  What lies deeper is ARRAY_UNKNOWN.  */
+  /* The most loads on the path to an array; what lies deeper is ARRAY_UNKNOWN.
+     A davit_extent has room for one table, and the steps that cut an array
+     into rows count on that too.  */
   DEEPEST_GUARDED_PATH = 1
 };
 
