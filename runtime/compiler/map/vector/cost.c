@@ -321,12 +321,9 @@ forwarding_stall (const estimate *e)
         && ir_is_inside ((*store)->node, e->view->loop)
         && poly_is_constant (lane_stride (e->view, *store), &stride))
       VEC_FOR_EACH (load, n->accesses)
-        if (!(*load)->writes && (*load)->base == (*store)->base
-            && ir_is_inside ((*load)->node, e->view->loop)
-            && poly_is_constant (
-                poly_subtract (&n->algebra, (*store)->offset, (*load)->offset),
-                &gap)
-            && gap >= stride && stride > 0 && gap < stride * e->shape.lanes
+        if (!(*load)->writes && ir_is_inside ((*load)->node, e->view->loop)
+            && constant_distance (*load, *store, &gap) && gap >= stride
+            && stride > 0 && gap < stride * e->shape.lanes
             && stride <= (int64_t)2 * (*store)->bytes)
           return stalled_load;
   return 0;

@@ -205,14 +205,12 @@ find_record (const lane_view *view, const memory_access *load,
 
 /* Whether OTHER is a load like LOAD, in its block, and *DISTANCE bytes on.  */
 static bool
-lies_beside (nest *n, const memory_access *load, const memory_access *other,
+lies_beside (const memory_access *load, const memory_access *other,
              int64_t *distance)
 {
-  return other->base == load->base && other->node->block == load->node->block
+  return other->node->block == load->node->block
          && other->node->type == load->node->type
-         && poly_is_constant (
-             poly_subtract (&n->algebra, other->offset, load->offset),
-             distance);
+         && constant_distance (load, other, distance);
 }
 
 /* The loads must lie close together, so that what is between cannot fault.  */
@@ -228,7 +226,7 @@ find_word (const lane_view *view, const memory_access *load, word *found)
     return false;
   int64_t low = 0, high = load->bytes, at;
   VEC_FOR_EACH (other, load->array->accesses)
-    if (lies_beside (n, load, *other, &at))
+    if (lies_beside (load, *other, &at))
       {
         low = at < low ? at : low;
         high = at + load->bytes > high ? at + load->bytes : high;
@@ -243,7 +241,7 @@ find_word (const lane_view *view, const memory_access *load, word *found)
   *found = (word){ NULL, (unsigned)size,
                    start + size > high ? size - high : -start };
   VEC_FOR_EACH (other, load->array->accesses)
-    if (!found->leader && lies_beside (n, load, *other, &at) && at >= start
+    if (!found->leader && lies_beside (load, *other, &at) && at >= start
         && at < start + size)
       found->leader = *other;
   return true;

@@ -10,15 +10,13 @@
 
 /* How many elements B lies after A, if it is a field of the same kind.  */
 static bool
-field_distance (const widener *w, const memory_access *a,
-                const memory_access *b, int64_t *elements)
+field_distance (const memory_access *a, const memory_access *b,
+                int64_t *elements)
 {
   int64_t bytes;
-  if (a->base != b->base || a->node->block != b->node->block
-      || a->writes != b->writes
+  if (a->node->block != b->node->block || a->writes != b->writes
       || ir_access_type (a->node) != ir_access_type (b->node)
-      || !poly_is_constant (
-          poly_subtract (algebra_of (w), b->offset, a->offset), &bytes))
+      || !constant_distance (a, b, &bytes))
     return false;
   *elements = bytes / a->bytes;
   return bytes % a->bytes == 0;
@@ -37,11 +35,11 @@ load_interleaved (widener *w, const memory_access *a)
 {
   int64_t step = interleave_of (w, a), first = 0, last = 0, distance;
   VEC_FOR_EACH (other, w->view->nest->accesses)
-    if (field_distance (w, a, *other, &distance) && distance < first)
+    if (field_distance (a, *other, &distance) && distance < first)
       first = distance;
   first %= step;
   VEC_FOR_EACH (other, w->view->nest->accesses)
-    if (field_distance (w, a, *other, &distance) && distance > last
+    if (field_distance (a, *other, &distance) && distance > last
         && distance < first + step)
       last = distance;
 
@@ -78,11 +76,11 @@ can_delay (const widener *w, const memory_access *store)
       const memory_access *next = n->accesses.items[i];
       if (!ir_is_inside (next->node, ir_parent (store->node)))
         break;
-      if (field_distance (w, store, next, &distance))
+      if (field_distance (store, next, &distance))
         {
           bool fits = distance != 0 && distance > -step && distance < step;
           VEC_FOR_EACH (waiting, w->delayed)
-            if (field_distance (w, *waiting, next, &distance))
+            if (field_distance (*waiting, next, &distance))
               fits &= distance != 0 && distance > -step && distance < step;
           return fits;
         }
@@ -94,7 +92,7 @@ can_delay (const widener *w, const memory_access *store)
       for (unsigned j = 0; j <= w->delayed.count; j++)
         {
           const memory_access *waiting = j ? w->delayed.items[j - 1] : store;
-          if (field_distance (w, store, waiting, &distance)
+          if (field_distance (store, waiting, &distance)
               && (!poly_is_constant (poly_subtract (algebra_of (w),
                                                     next->offset,
                                                     waiting->offset),
@@ -114,11 +112,11 @@ take_fields (widener *w, const memory_access *last, ir_node **fields)
   VEC_PUSH (w->b.fn->arena, w->delayed, (memory_access *)last);
   int64_t first = 0, distance;
   VEC_FOR_EACH (store, w->delayed)
-    if (field_distance (w, last, *store, &distance) && distance < first)
+    if (field_distance (last, *store, &distance) && distance < first)
       first = distance;
   unsigned kept = 0;
   VEC_FOR_EACH (store, w->delayed)
-    if (field_distance (w, last, *store, &distance))
+    if (field_distance (last, *store, &distance))
       fields[distance - first] = widened (w, ir_operand ((*store)->node, 1));
     else
       w->delayed.items[kept++] = *store;
