@@ -233,18 +233,6 @@ clone_between (ir_builder *b, const ir_node *loop, ir_node *lower,
   return copy;
 }
 
-void
-peel_iterations (ir_function *fn, ir_node *loop, unsigned count)
-{
-  ir_builder b = ir_before (fn, loop);
-  ir_node *start = ir_binary_imm (&b, IR_ADD, ir_lower (loop), count);
-  ir_node *first
-      = clone_between (&b, loop, ir_lower (loop),
-                       ir_binary (&b, IR_SMIN, start, ir_upper (loop)));
-  loop->operands.items[0] = start;
-  chain_loops (first, loop);
-}
-
 ir_node *
 version_loop (ir_function *fn, ir_node *loop, ir_node *condition)
 {
@@ -262,14 +250,4 @@ version_loop (ir_function *fn, ir_node *loop, ir_node *condition)
       branch->blocks[1]->last->operands.items[i] = result;
     }
   return copy;
-}
-
-void
-chain_loops (ir_node *first, ir_node *second)
-{
-  for (unsigned i = 0; i < first->results.count; i++)
-    {
-      ir_replace (first->results.items[i], second->results.items[i]);
-      *ir_initial (second, i) = first->results.items[i];
-    }
 }

@@ -52,14 +52,6 @@ ir_node *clone_between (ir_builder *, const ir_node *loop, ir_node *lower,
    holds.  They are then the second and the first arm of a branch.  */
 ir_node *version_loop (ir_function *, ir_node *loop, ir_node *condition);
 
-/* Makes SECOND, a later copy of the loop FIRST, go on with what that leaves,
-   and stand for it afterwards.  */
-void chain_loops (ir_node *first, ir_node *second);
-
-/* Gives the first COUNT iterations of LOOP, a `for' with step 1 whose lower
-   bound has room for them, a loop of their own.  */
-void peel_iterations (ir_function *, ir_node *loop, unsigned count);
-
 /* Cuts LOOP, a `for' whose iterations are all alike, to its first.  */
 void run_at_most_once (ir_function *, ir_node *loop);
 

@@ -54,6 +54,8 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/transform/jam.h \
   runtime/compiler/loop/transform/masks.c \
   runtime/compiler/loop/transform/nans.c \
+  runtime/compiler/loop/transform/partition.c \
+  runtime/compiler/loop/transform/partition.h \
   runtime/compiler/loop/transform/phases.c \
   runtime/compiler/loop/transform/privatise.c \
   runtime/compiler/loop/transform/refold.c \

@@ -12,6 +12,7 @@
 #include "analysis/slice.h"
 #include "loop/analysis/loop-dependences.h"
 #include "loop/analysis/stride.h"
+#include "loop/transform/partition.h"
 #include "loop/transform/transform.h"
 
 /* Whether STORE is made in every iteration of LOOP, which writes its array in

@@ -8,7 +8,7 @@
    Often the second loop has nothing left to do.  Whole blocks then need no
    masks, and a contraction's loads become plain enough to pack.  */
 
-#include "analysis/slice.h"
+#include "loop/transform/partition.h"
 #include "loop/transform/transform.h"
 #include "scalar/opt.h"
 
@@ -79,52 +79,48 @@ match_mask (nest *n, const ir_node *loop, ir_node *test, mask *found)
   return found->fits && !ir_is_const (found->fits, 0);
 }
 
-/* Adds a copy of LOOP after it, in which M is past its edge.  */
-static ir_node *
-add_rest (ir_function *fn, ir_node *loop, const mask *m)
+/* Gives M's test the value OUTCOME in PART.  */
+static void
+settle (ir_function *fn, const loop_part *part, const mask *m, bool outcome)
 {
-  ir_builder b = ir_after (fn, loop);
-  ir_map copies = { .arena = fn->arena };
-  ir_node *rest = ir_clone (&b, loop, &copies);
-  ir_replace (ir_mapped (&copies, m->test), ir_bool (&b, !m->before));
-  opt_simplify (fn, ir_body (rest));
-  return rest;
+  ir_builder b = ir_before (fn, part->loop);
+  ir_replace (ir_mapped (&part->copies, m->test), ir_bool (&b, outcome));
+  opt_simplify (fn, ir_body (part->loop));
 }
 
+/* Whether LOOP has nothing left to do past the edge of M.  */
 static bool
-does_nothing (const ir_node *loop)
+is_idle_past (ir_function *fn, ir_node *loop, const mask *m)
 {
-  for (unsigned i = 0; i < loop->results.count; i++)
-    if (*ir_next (loop, i) != ir_carried (loop, i))
-      return false;
-  return !(ir_nested_traits (loop) & (IR_WRITES | IR_EFFECT));
+  ir_builder b = ir_after (fn, loop);
+  loop_part trial = { .copies.arena = fn->arena };
+  trial.loop = ir_clone (&b, loop, &trial.copies);
+  settle (fn, &trial, m, !m->before);
+  bool is_idle = !(ir_nested_traits (trial.loop) & (IR_WRITES | IR_EFFECT));
+  for (unsigned i = 0; i < trial.loop->results.count; i++)
+    is_idle &= *ir_next (trial.loop, i) == ir_carried (trial.loop, i);
+  ir_remove (trial.loop);
+  return is_idle;
 }
 
 /* A loop that holds others is only cut short, never doubled.  */
 static bool
 split_at (nest *n, ir_node *loop, const mask *m)
 {
-  ir_node *rest = add_rest (n->fn, loop, m);
-  bool is_idle = does_nothing (rest);
-  if (is_idle || loops_in (n->arena, ir_body (loop)).count)
-    {
-      ir_remove (rest);
-      if (!is_idle)
-        return false;
-    }
+  bool is_idle = is_idle_past (n->fn, loop, m);
+  if (!is_idle && loops_in (n->arena, ir_body (loop)).count)
+    return false;
   nest_require (n, m->fits, DAVIT_REASON_SUBSCRIPT, loop->location);
   ir_builder b = ir_before (n->fn, loop);
   ir_node *edge = poly_emit (&b, m->edge, NULL);
   if (!is_idle)
     edge = ir_binary (&b, IR_SMAX, edge, ir_lower (loop));
-  loop->operands.items[1] = ir_binary (&b, IR_SMIN, edge, ir_upper (loop));
-  if (!is_idle)
-    {
-      rest->operands.items[0] = ir_upper (loop);
-      chain_loops (loop, rest);
-    }
-  ir_replace (m->test, ir_bool (&b, m->before));
-  opt_simplify (n->fn, ir_body (loop));
+  cut at = cut_within (ir_binary (&b, IR_SMIN, edge, ir_upper (loop)));
+  if (is_idle)
+    loop->operands.items[1] = at.end;
+  else
+    settle (n->fn, &partition_loop (n->fn, loop, 1, &at, 0)[1], m, !m->before);
+  settle (n->fn, &(loop_part){ .loop = loop }, m, m->before);
   return true;
 }
 

@@ -11,6 +11,7 @@
 #include "analysis/slice.h"
 #include "loop/analysis/loop-dependences.h"
 #include "loop/analysis/reduction.h"
+#include "loop/transform/partition.h"
 #include "loop/transform/transform.h"
 #include "target/cycles.h"
 

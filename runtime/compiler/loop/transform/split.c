@@ -9,10 +9,10 @@
    row and column of the vertex that paths go through.  The order stays, and
    the parts are analysed afresh, so a wrong guess costs only time.  */
 
-#include "analysis/slice.h"
 #include "loop/analysis/delinearise.h"
 #include "loop/analysis/dependence.h"
 #include "loop/analysis/loop-dependences.h"
+#include "loop/transform/partition.h"
 #include "loop/transform/transform.h"
 
 enum
@@ -20,22 +20,6 @@ enum
   /* Each split makes three copies.  */
   MAX_NODES = 200
 };
-
-/* P / DIVISOR, or null unless that divides every term.  */
-static const poly *
-exact_quotient (algebra *al, const poly *p, int64_t divisor)
-{
-  const poly *quotient = poly_constant (al, 0);
-  POLY_FOR_EACH (term, p)
-  {
-    poly_term part = *term;
-    if (part.coefficient % divisor)
-      return NULL;
-    part.coefficient /= divisor;
-    quotient = poly_add (al, quotient, poly_from_term (al, &part));
-  }
-  return quotient;
-}
 
 /* The iteration of LOOP in which the subscript MOVING meets FIXED, or null. */
 static const poly *
@@ -47,10 +31,10 @@ crossing (algebra *al, const ir_node *loop, const poly *moving,
   if (!moving || !fixed || poly_varies (fixed, loop)
       || !poly_is_constant (poly_factor (al, moving, ir_counter (loop), &rest),
                             &step)
-      || step == 0 || poly_varies (rest, loop))
+      || step == 0 || step == INT64_MIN || poly_varies (rest, loop))
     return NULL;
-  const poly *gap = poly_subtract (al, fixed, rest);
-  return gap ? exact_quotient (al, gap, step) : NULL;
+  return step > 0 ? poly_divide (al, poly_subtract (al, fixed, rest), step)
+                  : poly_divide (al, poly_subtract (al, rest, fixed), -step);
 }
 
 /* Whether LOOP carries no dependence on either side of iteration AT.  */
@@ -102,10 +86,7 @@ pivot_for (nest *n, const ir_node *loop, const memory_access *store)
 static const poly *
 find_pivot (nest *n, const ir_node *loop)
 {
-  unsigned size = 0;
-  IR_FOR_EACH_NESTED (node, ir_body (loop))
-    size++;
-  if (size > MAX_NODES || !is_counted (loop)
+  if (node_count (loop) > MAX_NODES || !is_counted (loop)
       || !loop_dependences (n, loop)->obstacle.reason
       || carried_obstacle (n, loop).reason)
     return NULL;
@@ -120,35 +101,41 @@ find_pivot (nest *n, const ir_node *loop)
   return NULL;
 }
 
-/* Cuts LOOP short of iteration AT, and adds the rest after it.  Returns the
-   loop that runs the iterations past AT, and sets *ONLY to the one for AT.  */
-static ir_node *
-split_at (nest *n, ir_node *loop, const poly *at, ir_node **only)
+/* Turns LOOP, which has the iteration from PIVOT to PAST or none, into a
+   branch around a loop that plainly has one.  */
+static void
+make_single (ir_function *fn, ir_node *loop, ir_node *occurs, ir_node *pivot,
+             ir_node *past)
 {
-  ir_builder b = ir_before (n->fn, loop);
-  ir_node *lower = ir_lower (loop), *upper = ir_upper (loop);
-  ir_node *pivot = poly_emit (&b, at, NULL);
-  ir_node *past = ir_binary_imm (&b, IR_ADD, pivot, 1);
-  ir_node *short_of = ir_binary (&b, IR_SMIN, upper, pivot);
-  ir_node *occurs = both (&b, ir_binary (&b, IR_SLE, lower, pivot),
-                          ir_binary (&b, IR_SLT, pivot, upper));
-  ir_node *resume = ir_binary (&b, IR_SMAX, lower, past);
-
-  b = ir_after (n->fn, loop);
+  ir_builder b = ir_before (fn, loop);
   ir_node *branch = ir_if (&b, occurs);
-  ir_node *rest = clone_between (&b, loop, resume, upper);
-  b = ir_at_end (n->fn, branch->blocks[0]);
-  ir_node *once = *only = clone_between (&b, loop, pivot, past);
-  loop->operands.items[1] = short_of;
   for (unsigned i = 0; i < loop->results.count; i++)
     {
-      ir_node *so_far = loop->results.items[i];
-      ir_replace (so_far, rest->results.items[i]);
-      *ir_initial (once, i) = so_far;
-      *ir_initial (rest, i)
-          = ir_merge (n->fn, branch, once->results.items[i], so_far);
+      ir_node *result = loop->results.items[i],
+              *before = *ir_initial (loop, i);
+      ir_replace (result, ir_merge (fn, branch, before, before));
+      branch->blocks[0]->last->operands.items[i] = result;
     }
-  return rest;
+  ir_move_before (loop, branch->blocks[0]->last);
+  loop->operands.items[0] = pivot;
+  loop->operands.items[1] = past;
+}
+
+/* Returns the parts before iteration AT, for it, and after it.  */
+static const loop_part *
+split_at (nest *n, ir_node *loop, const poly *at)
+{
+  ir_builder b = ir_before (n->fn, loop);
+  ir_node *pivot = poly_emit (&b, at, NULL);
+  ir_node *past = ir_binary_imm (&b, IR_ADD, pivot, 1);
+  cut cuts[2];
+  cuts[0] = cut_at (&b, loop, pivot);
+  ir_node *occurs = both (&b, ir_binary (&b, IR_SLE, ir_lower (loop), pivot),
+                          ir_binary (&b, IR_SLT, pivot, ir_upper (loop)));
+  cuts[1] = cut_at (&b, loop, past);
+  const loop_part *parts = partition_loop (n->fn, loop, 2, cuts, 0);
+  make_single (n->fn, parts[1].loop, occurs, pivot, past);
+  return parts;
 }
 
 static void
@@ -162,12 +149,12 @@ split_in (nest *n, const ir_block *block)
           = at ? poly_range (&n->algebra, at) : (value_range){ 0 };
       if (at && range_within (range, INT64_MIN / 2, INT64_MAX / 2))
         {
-          ir_node *once, *rest = split_at (n, *loop, at, &once);
+          const loop_part *parts = split_at (n, *loop, at);
           nest_record (n, DAVIT_STEP_SPLIT, *loop, "split at a pivot");
           nest_refresh (n);
-          split_in (n, ir_body (rest));
+          split_in (n, ir_body (parts[2].loop));
           if (n->device->has_slow_threads)
-            split_in (n, ir_body (once));
+            split_in (n, ir_body (parts[1].loop));
         }
       split_in (n, ir_body (*loop));
     }

@@ -18,6 +18,7 @@
 #include "loop/analysis/loop-dependences.h"
 #include "loop/analysis/reduction.h"
 #include "loop/analysis/stride.h"
+#include "loop/transform/partition.h"
 #include "loop/transform/transform.h"
 
 enum
@@ -160,21 +161,16 @@ block_triangle (nest *n, ir_node *outer, ir_node *inner)
   outer->operands.items[1] = edit_exact (&b, IR_ADD, first, length);
   ir_map at_first = { .arena = n->arena };
   ir_map_put (&at_first, ir_counter (outer), first);
-  ir_node *cut = poly_emit (&b, end, &at_first);
-  ir_node *resume = ir_binary (&b, IR_SMAX, cut, ir_lower (inner));
-
-  ir_map map = { .arena = n->arena };
+  ir_node *point = poly_emit (&b, end, &at_first);
+  ir_node *resume = ir_binary (&b, IR_SMAX, point, ir_lower (inner));
+  ir_node *long_part
+      = partition_loop (fn, inner, 1, &(cut){ point, resume }, 1)->loop;
   b = ir_before (fn, inner);
-  ir_node *long_part = ir_clone (&b, inner, &map);
-  long_part->operands.items[1] = cut;
-  inner->operands.items[0] = resume;
   /* This bound changes nothing, but shows how short the rest is.  */
   if (has_room)
     inner->operands.items[1]
         = ir_binary (&b, IR_SMIN, ir_upper (inner),
                      edit_exact (&b, IR_ADD, resume, ir_i64 (&b, BLOCK)));
-  for (unsigned i = 0; i < inner->results.count; i++)
-    *ir_initial (inner, i) = long_part->results.items[i];
   if (goes_first)
     go_first (n, outer, long_part, inner, &ahead);
 }

@@ -13,6 +13,7 @@
 #include "analysis/edit.h"
 #include "analysis/fold.h"
 #include "analysis/slice.h"
+#include "loop/transform/partition.h"
 #include "loop/transform/transform.h"
 
 enum
@@ -314,23 +315,21 @@ wants_groups (nest *n, const ir_node *loop, const product *row,
 static grid
 make_groups (nest *n, ir_node *loop, int64_t size)
 {
-  ir_builder b = ir_before (n->fn, loop), after = ir_after (n->fn, loop);
+  ir_builder b = ir_before (n->fn, loop);
   ir_node *lower = ir_lower (loop),
           *upper = ir_binary (&b, IR_SMAX, ir_upper (loop), lower);
   grid g = { .width = ir_i64 (&b, size) };
   ir_node *first = ceiling_quotient (&b, lower, g.width),
           *end = ir_binary (&b, IR_UDIV, upper, g.width);
   ir_node *start = edit_exact (&b, IR_MUL, first, g.width);
-  ir_node *head
-      = clone_between (&b, loop, lower, ir_binary (&b, IR_SMIN, start, upper));
-  ir_node *tail = clone_between (
-      &after, loop,
-      ir_binary (&b, IR_SMAX, start, edit_exact (&b, IR_MUL, end, g.width)),
-      upper);
-  head->flags |= IR_RARE;
-  tail->flags |= IR_RARE;
-  chain_loops (head, loop);
-  chain_loops (loop, tail);
+  ir_node *head_end = ir_binary (&b, IR_SMIN, start, upper),
+          *stop = edit_exact (&b, IR_MUL, end, g.width);
+  cut ends[] = { { head_end, start },
+                 { stop, ir_binary (&b, IR_SMAX, start, stop) } };
+  loop->operands.items[1] = upper;
+  const loop_part *parts = partition_loop (n->fn, loop, 2, ends, 1);
+  parts[0].loop->flags |= IR_RARE;
+  parts[2].loop->flags |= IR_RARE;
 
   g.outer = ir_for (&b, first, end, 1);
   b = ir_at_end (n->fn, ir_body (g.outer));

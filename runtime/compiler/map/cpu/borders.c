@@ -13,6 +13,7 @@
 
 #include "analysis/slice.h"
 #include "loop/analysis/loop-dependences.h"
+#include "loop/transform/partition.h"
 #include "loop/transform/transform.h"
 #include "map/cpu/tile.h"
 #include "map/vector/lanes.h"
@@ -37,7 +38,8 @@ typedef struct splitter
   nest *nest;
   ir_node *loop;
   bounder bounds;
-  ir_node *start, *end; /* Of the interior so far.  */
+  ir_node *start, *end;   /* Of the interior so far.  */
+  const loop_part *parts; /* Null until there are borders.  */
   VEC (outcome) outcomes;
   node_set inner_bounds; /* What those of the loops inside are made from.  */
 } splitter;
@@ -288,23 +290,20 @@ examine (splitter *s, ir_node *node)
     }
 }
 
-/* Adds the two border loops, and leaves LOOP as the interior.  */
+/* Copies the loop before it is changed.  The borders are empty for now.  */
 static void
-add_borders (splitter *s, ir_node *borders[2])
+add_borders (splitter *s)
 {
-  ir_function *fn = s->nest->fn;
-  ir_node *loop = s->loop, *lower = ir_lower (loop), *upper = ir_upper (loop);
-  ir_builder b = ir_before (fn, loop), after = ir_after (fn, loop);
-  borders[0] = clone_between (&b, loop, lower, lower);
-  borders[1] = clone_between (&after, loop, upper, upper);
-  borders[0]->flags |= IR_RARE;
-  borders[1]->flags |= IR_RARE;
-  chain_loops (loop, borders[1]);
-  chain_loops (borders[0], loop);
+  cut ends[]
+      = { cut_within (ir_lower (s->loop)), cut_within (ir_upper (s->loop)) };
+  s->parts = partition_loop (s->nest->fn, s->loop, 2, ends, 1);
+  s->parts[0].loop->flags |= IR_RARE;
+  s->parts[2].loop->flags |= IR_RARE;
+  s->bounds.b = ir_before (s->nest->fn, s->parts[0].loop);
 }
 
 static bool
-settle_outcomes (splitter *s, ir_node *borders[2])
+settle_outcomes (splitter *s)
 {
   s->outcomes.count = 0;
   IR_FOR_EACH_NESTED (node, ir_body (s->loop))
@@ -314,11 +313,8 @@ settle_outcomes (splitter *s, ir_node *borders[2])
     examine (s, node);
   if (!s->outcomes.count)
     return false;
-  if (!borders[0])
-    {
-      add_borders (s, borders);
-      s->bounds.b = ir_before (s->nest->fn, borders[0]);
-    }
+  if (!s->parts)
+    add_borders (s);
   /* An outcome may be a value that an earlier one replaces.  */
   for (unsigned i = s->outcomes.count; i-- > 0;)
     {
@@ -346,11 +342,10 @@ split (nest *n, ir_node *loop)
                  ir_lower (loop),
                  ir_upper (loop),
                  .inner_bounds.arena = n->arena };
-  ir_node *borders[2] = { NULL, NULL };
   /* Settling one clamp brings the next one's operand into view.  */
-  for (unsigned round = 0; round < 4 && settle_outcomes (&s, borders);)
+  for (unsigned round = 0; round < 4 && settle_outcomes (&s);)
     round++;
-  if (!borders[0])
+  if (!s.parts)
     return false;
   if (normalise_windows_in (n, ir_body (loop)))
     opt_simplify (n->fn, ir_body (loop));
@@ -361,8 +356,8 @@ split (nest *n, ir_node *loop)
                    ir_binary (b, IR_SMAX, ir_upper (loop), ir_lower (loop)));
   ir_node *end = ir_select (b, s.bounds.valid,
                             ir_binary (b, IR_SMAX, s.end, start), start);
-  borders[0]->operands.items[1] = loop->operands.items[0] = start;
-  borders[1]->operands.items[0] = loop->operands.items[1] = end;
+  move_cut (&s.parts[0], cut_within (start));
+  move_cut (&s.parts[1], cut_within (end));
   return true;
 }
 
