@@ -60,11 +60,9 @@ carry (nest *n, ir_node *loop, ir_node *first, const memory_access *store,
   ir_map at_first = { .arena = n->arena };
   ir_map_put (&at_first, ir_counter (loop), first);
   ir_node *stored
-      = ir_load (&b, ir_access_type (store->node),
-                 ir_binary (&b, IR_PTRADD, store->base,
-                            poly_emit (&b, store->offset, &at_first)));
-  stored->name = store->node->name;
-  stored->alias_scope = store->node->alias_scope;
+      = emit_load_like (&b, store->node, ir_access_type (store->node),
+                        ir_binary (&b, IR_PTRADD, store->base,
+                                   poly_emit (&b, store->offset, &at_first)));
 
   unsigned index = ir_add_carried (
       n->fn, loop,
