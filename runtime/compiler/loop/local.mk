@@ -17,6 +17,8 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/analysis/nest.h \
   runtime/compiler/loop/analysis/perfect.c \
   runtime/compiler/loop/analysis/perfect.h \
+  runtime/compiler/loop/analysis/recurrence.c \
+  runtime/compiler/loop/analysis/recurrence.h \
   runtime/compiler/loop/analysis/reduction.c \
   runtime/compiler/loop/analysis/reduction.h \
   runtime/compiler/loop/analysis/stride.c \
@@ -64,6 +66,8 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/transform/scalar-replace.c \
   runtime/compiler/loop/transform/scatter-to-gather.c \
   runtime/compiler/loop/transform/separate.c \
+  runtime/compiler/loop/transform/speculate.c \
+  runtime/compiler/loop/transform/speculate.h \
   runtime/compiler/loop/transform/split.c \
   runtime/compiler/loop/transform/strides.c \
   runtime/compiler/loop/transform/transform.h \

@@ -3,49 +3,28 @@
 
 #include "loop/analysis/histograms.h"
 
-static bool
-has_one_use (const ir_node *value)
-{
-  unsigned uses = 0;
-  IR_FOR_EACH_NESTED (node, value->block)
-    VEC_FOR_EACH (operand, node->operands)
-      uses += *operand == value;
-  return uses == 1;
-}
+#include "loop/analysis/recurrence.h"
 
-/* Whether VALUE is LOAD plus other things, and nothing else sees that.  */
+/* Whether R only adds to its element, and nothing else sees that.  */
 static bool
-adds_to (const ir_node *value, const ir_node *load)
+only_adds (const recurrence *r)
 {
-  if (value->block != load->block || value->op == IR_ARG
-      || !has_one_use (value))
-    return false;
-  if (value == load)
-    return true;
-  if (ir_is_float (value->type) && !(value->flags & IR_RELAXED))
-    return false;
-  switch (value->op)
+  VEC_FOR_EACH (link, r->links)
     {
-    case IR_ADD:
-    case IR_FADD:
-      if (adds_to (ir_operand (value, 1), load))
-        return true;
-      /* Fall through.  */
-    case IR_SUB:
-    case IR_FSUB:
-    case IR_SEXT:
-    case IR_ZEXT:
-      return adds_to (ir_operand (value, 0), load);
-    case IR_TRUNC:
-      return ir_bits (value->type) >= ir_bits (load->type)
-             && adds_to (ir_operand (value, 0), load);
-    default:
-      return false;
+      const ir_node *value = (*link)->value;
+      bool keeps_bits
+          = value == r->start || value->op == IR_SEXT || value->op == IR_ZEXT
+            || (value->op == IR_TRUNC
+                && ir_bits (value->type) >= ir_bits (r->start->type));
+      ir_op op = joining_op (*link);
+      if (!keeps_bits && op != IR_ADD && op != IR_FADD)
+        return false;
     }
+  return is_relaxed (r) && is_private (r, NULL, 0);
 }
 
 static ir_type
-histogram_type (const access_list *accesses)
+histogram_type (ir_function *fn, const access_list *accesses)
 {
   ir_type type = ir_access_type (accesses->items[0]->node);
   if (accesses->count % 2 || !(ir_is_int (type) || ir_is_float (type)))
@@ -53,12 +32,9 @@ histogram_type (const access_list *accesses)
   for (unsigned i = 0; i < accesses->count; i += 2)
     {
       const memory_access *load = accesses->items[i];
-      const memory_access *store = accesses->items[i + 1];
-      if (load->writes || !store->writes || load->node->type != type
-          || ir_access_type (store->node) != type
-          || store->node->block != load->node->block
-          || !poly_equal (load->offset, store->offset)
-          || !adds_to (ir_operand (store->node, 1), load->node))
+      recurrence r;
+      if (!trace_stored (fn, load, accesses->items[i + 1], &r)
+          || r.start->type != type || !only_adds (&r))
         return IR_VOID;
       POLY_FOR_EACH (term, load->offset)
       if (term->coefficient % load->bytes)
@@ -77,17 +53,6 @@ is_histogram (nest *n, const ir_node *loop, const array *arr, histogram *copy)
   VEC_FOR_EACH (a, n->accesses)
     if ((*a)->array->kind == ARRAY_UNKNOWN)
       return false;
-  *copy = (histogram){ arr->base, .sum = histogram_type (&accesses) };
+  *copy = (histogram){ arr->base, .sum = histogram_type (n->fn, &accesses) };
   return copy->sum != IR_VOID;
-}
-
-void
-let_wrap (ir_node *value, const ir_node *store)
-{
-  if (value->block != store->block || !(ir_traits (value) & IR_PURE))
-    return;
-  value->flags &= ~(unsigned)(IR_NSW | IR_NUW);
-  VEC_FOR_EACH (operand, value->operands)
-    if ((*operand)->block == store->block && has_one_use (*operand))
-      let_wrap (*operand, store);
 }

@@ -21,8 +21,4 @@ typedef VEC (histogram) histogram_list;
 /* Whether LOOP only adds to ARR, in a way that may be reordered.  */
 bool is_histogram (nest *, const ir_node *loop, const array *arr, histogram *);
 
-/* Lets VALUE, which STORE adds to a histogram, wrap: a partial sum may
-   overflow where the whole does not.  */
-void let_wrap (ir_node *value, const ir_node *store);
-
 #endif

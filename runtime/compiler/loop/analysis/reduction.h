@@ -35,7 +35,7 @@ typedef struct carry
   contest contest; /* Of a best value.  */
   /* For a payload or a `when', the value that it follows.  */
   unsigned leader;
-  unsigned when; /* For a last or best value, after add_whens.  */
+  unsigned when; /* For a last or best value, after prepare_carried.  */
 } carry;
 
 /* One for each carried value of a loop.  */
@@ -45,12 +45,6 @@ carry_list classify_carried (ir_function *, const ir_node *loop);
 
 /* Why CARRIED orders the iterations, or DAVIT_REASON_NONE.  */
 davit_reason carry_obstacle (const carry *carried);
-
-/* Makes LOOP record when it replaces each last or best value, so that partial
-   results can be combined in any order, and adds those to CARRIED.  TYPE
-   holds every value of the counter, and one below.  */
-void add_whens (ir_function *, ir_node *loop, carry_list *carried,
-                ir_type type);
 
 static inline ir_int
 largest_signed (ir_type type)
@@ -69,7 +63,8 @@ ir_node *partial_start (ir_function *, const carry *, ir_node *initial);
 void combine_partials (ir_builder *, const carry_list *carried,
                        ir_node **total, ir_node *const *more);
 
-/* Classifies what LOOP carries, and adds the whens.  */
+/* Classifies what LOOP carries, and makes it fit to run in parts: it records
+   when it replaces each last or best value, and its sums may wrap.  */
 carry_list prepare_carried (nest *, ir_node *loop);
 
 #endif

@@ -11,8 +11,9 @@
    is a reduction, and gives the same unless there is a NaN.  A loop that
    writes nothing can simply be run again in that case.  */
 
-#include "analysis/slice.h"
 #include "loop/analysis/loop-dependences.h"
+#include "loop/analysis/recurrence.h"
+#include "loop/transform/speculate.h"
 #include "loop/transform/transform.h"
 #include "scalar/opt.h"
 
@@ -28,18 +29,18 @@ note_nan (ir_builder *b, ir_node *flag, ir_node *value)
   ir_store (b, flag, ir_binary (b, IR_OR, ir_load (b, IR_BOOL, flag), is_nan));
 }
 
-/* Whether NODE chooses between the two floats that it compares, and takes the
-   one that is not in CHAIN when they are unordered.  */
+/* Whether LINK selects one of the two floats that it compares, and takes the
+   fresh one when they are unordered.  */
 static bool
-lets_nan_in (const ir_node *node, const node_set *chain)
+lets_nan_in (const chain_link *link)
 {
-  const ir_node *test = node->op == IR_SELECT ? ir_operand (node, 0) : NULL;
+  const ir_node *test
+      = link->value->op == IR_SELECT ? ir_operand (link->value, 0) : NULL;
   if (!test || (test->op != IR_FLT && test->op != IR_FLE))
     return false;
-  const ir_node *best = ir_operand (node, 1), *fresh = ir_operand (node, 2);
+  const ir_node *best = link->inputs[0], *fresh = link->inputs[1];
   unsigned side = ir_operand (test, 0) != best;
-  return set_has (chain, best) && !set_has (chain, fresh)
-         && ir_operand (test, side) == best
+  return link->side == 0 && ir_operand (test, side) == best
          && ir_operand (test, !side) == fresh;
 }
 
@@ -48,16 +49,14 @@ lets_nan_in (const ir_node *node, const node_set *chain)
 static bool
 keep_nans_out (nest *n, ir_node *loop, unsigned index, ir_node *flag)
 {
-  node_set chain = { .arena = n->arena };
-  set_add (&chain, ir_carried (loop, index));
-  spread_taint (&chain, ir_body (loop));
+  recurrence r = trace_carried (n->fn, loop, index);
   bool changed = false;
-  IR_FOR_EACH_NESTED (node, ir_body (loop))
-    if (lets_nan_in (node, &chain))
+  VEC_FOR_EACH (link, r.links)
+    if (lets_nan_in (*link))
       {
-        ir_node *test = ir_operand (node, 0);
+        ir_node *test = (*link)->control;
         ir_builder b = ir_after (n->fn, test);
-        note_nan (&b, flag, ir_operand (node, 2));
+        note_nan (&b, flag, (*link)->inputs[1]);
         ir_node *opposite
             = ir_binary (&b, test->op == IR_FLT ? IR_FLE : IR_FLT,
                          ir_operand (test, 1), ir_operand (test, 0));
@@ -107,7 +106,7 @@ is_free_of_order (nest *n, const ir_node *wrapper)
 static bool
 try_without_nans (nest *n, ir_node *loop)
 {
-  if (!is_counted (loop) || ir_nested_traits (loop) & (IR_WRITES | IR_EFFECT)
+  if (!is_counted (loop) || !can_run_twice (loop)
       || carried_obstacle (n, loop).reason != DAVIT_REASON_RECURRENCE
       || poly_range (&n->algebra, trip_count (&n->algebra, loop)).upper
              < SHORTEST_LOOP)
@@ -122,19 +121,8 @@ try_without_nans (nest *n, ir_node *loop)
       ir_remove (wrapper);
       return false;
     }
-
-  ir_builder b = ir_before (n->fn, loop);
-  unsigned count = loop->results.count;
-  ir_node *again = ir_if (&b, wrapper->results.items[count]);
-  for (unsigned i = 0; i < count; i++)
-    {
-      ir_node *exact = loop->results.items[i];
-      ir_replace (exact,
-                  ir_merge (n->fn, again, exact, wrapper->results.items[i]));
-      again->blocks[0]->last->operands.items[i] = exact;
-    }
-  ir_move_before (loop, again->blocks[0]->last);
-  loop->flags |= IR_RARE;
+  speculate (n->fn, loop, wrapper,
+             wrapper->results.items[loop->results.count]);
   return true;
 }
 

@@ -11,7 +11,7 @@
 
 #include <math.h>
 
-#include "analysis/slice.h"
+#include "loop/analysis/recurrence.h"
 #include "loop/analysis/reduction.h"
 #include "loop/transform/transform.h"
 
@@ -216,17 +216,9 @@ typedef struct sum
 {
   ir_node *loop;
   unsigned index;
-  node_set chain;
-  ir_nodes additions;
+  recurrence r;
   int exponent;
 } sum;
-
-static ir_node **
-term_of (const sum *s, const ir_node *addition)
-{
-  return &addition->operands
-              .items[set_has (&s->chain, ir_operand (addition, 0))];
-}
 
 /* A double for the most times that NODE runs in one run of the sum; or null.
  */
@@ -252,19 +244,20 @@ emit_runs (bounder *bd, const sum *s, const ir_node *node)
 static bool
 match_sum (nest *n, sum *s)
 {
-  set_add (&s->chain, ir_carried (s->loop, s->index));
-  spread_taint (&s->chain, ir_body (s->loop));
-  IR_FOR_EACH_NESTED (node, ir_body (s->loop))
-    if (set_has (&s->chain, node) && node->op != IR_SELECT)
+  s->r = trace_carried (n->fn, s->loop, s->index);
+  bool is_first = true;
+  VEC_FOR_EACH (link, s->r.links)
+    if ((*link)->kind == LINK_OP)
       {
         whole term;
         bounder bd = nest_bounder (n);
-        if (!match_whole (n, *term_of (s, node), &term, DEEPEST_TERM)
-            || (s->additions.count && term.exponent != s->exponent)
-            || !emit_runs (&bd, s, node))
+        if (!match_whole (n, (*link)->inputs[!(*link)->side], &term,
+                          DEEPEST_TERM)
+            || (!is_first && term.exponent != s->exponent)
+            || !emit_runs (&bd, s, (*link)->value))
           return false;
         s->exponent = term.exponent;
-        VEC_PUSH (n->arena, s->additions, node);
+        is_first = false;
       }
   return !ir_is_inside (*ir_initial (s->loop, s->index), n->version);
 }
@@ -287,21 +280,17 @@ require_whole_start (bounder *bd, ir_node *initial, int exponent)
                                    INT64_MIN));
 }
 
-static void
-retype_chain (const sum *s)
+/* Makes the addition LINK one of integers.  Returns a double for the most that
+   it adds in all.  */
+static ir_node *
+add_integers (bounder *bd, const sum *s, const chain_link *link)
 {
-  ir_carried (s->loop, s->index)->type = s->loop->results.items[s->index]->type
-      = IR_I64;
-  IR_FOR_EACH_NESTED (node, ir_body (s->loop))
-    {
-      if (set_has (&s->chain, node))
-        node->type = IR_I64;
-      for (unsigned i = 0; i < node->results.count; i++)
-        if (set_has (&s->chain, node->results.items[i]))
-          (ir_is_loop (node) ? ir_carried (node, i) : node->results.items[i])
-              ->type
-              = node->results.items[i]->type = IR_I64;
-    }
+  ir_node *addition = link->value;
+  ir_builder b = ir_before (s->r.fn, addition);
+  integer term = emit_integer (bd, &b, link->inputs[!link->side]);
+  addition->operands.items[!link->side] = term.value;
+  addition->op = addition->op == IR_FADD ? IR_ADD : IR_SUB;
+  return ir_binary (&bd->b, IR_FMUL, term.most, emit_runs (bd, s, addition));
 }
 
 static void
@@ -310,15 +299,13 @@ rewrite_sum (nest *n, const sum *s)
   bounder bd = nest_bounder (n);
   ir_node *initial = *ir_initial (s->loop, s->index),
           *most = ir_const_float (n->fn, IR_F64, 0);
-  VEC_FOR_EACH (addition, s->additions)
+  VEC_FOR_EACH (link, s->r.links)
     {
-      ir_builder b = ir_before (n->fn, *addition);
-      integer term = emit_integer (&bd, &b, *term_of (s, *addition));
-      *term_of (s, *addition) = term.value;
-      (*addition)->op = (*addition)->op == IR_FADD ? IR_ADD : IR_SUB;
-      most = ir_binary (&bd.b, IR_FADD, most,
-                        ir_binary (&bd.b, IR_FMUL, term.most,
-                                   emit_runs (&bd, s, *addition)));
+      if ((*link)->kind == LINK_OP)
+        most = ir_binary (&bd.b, IR_FADD, most, add_integers (&bd, s, *link));
+      else if ((*link)->kind == LINK_LOOP)
+        (*link)->inside->type = IR_I64;
+      (*link)->value->type = IR_I64;
     }
   require_below (&bd, most, 0x1p52);
   require_whole_start (&bd, initial, s->exponent);
@@ -334,7 +321,7 @@ rewrite_sum (nest *n, const sum *s)
                                                     ldexp (1, s->exponent)))));
   total->operands.items[0] = result;
   *ir_initial (s->loop, s->index) = ir_i64 (&b, 0);
-  retype_chain (s);
+  result->type = IR_I64;
 }
 
 static bool
@@ -346,7 +333,7 @@ rewrite_one_sum (nest *n)
                                              : (carry_list){ 0 };
       for (unsigned i = 0; i < carried.count; i++)
         {
-          sum s = { loop, i, .chain.arena = n->arena };
+          sum s = { loop, .index = i };
           if (carried.items[i].kind == CARRY_ORDERED_SUM
               && carried.items[i].op == IR_FADD
               && ir_carried (loop, i)->type == IR_F64 && match_sum (n, &s))

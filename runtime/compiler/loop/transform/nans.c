@@ -11,6 +11,7 @@
 
 #include "analysis/slice.h"
 #include "loop/analysis/estimate.h"
+#include "loop/transform/speculate.h"
 #include "loop/transform/transform.h"
 
 enum
@@ -103,35 +104,26 @@ can_run_carelessly (nest *n, const ir_node *loop, const ir_nodes *branches)
         || (ir_nested_traits (node) & IR_TRAPS
             && (may_overrun || set_has (&spoilt, node))))
       return false;
-  return !(ir_nested_traits (loop) & (IR_WRITES | IR_EFFECT));
+  return can_run_twice (loop);
 }
 
 static void
 defer (ir_function *fn, ir_node *loop, const ir_nodes *branches,
        const node_set *witnesses)
 {
-  ir_builder b = ir_after (fn, loop);
-  ir_node *redo = ir_if (&b, ir_bool (&b, false));
+  ir_builder b = ir_before (fn, loop);
   ir_map map = { .arena = fn->arena };
-  b = ir_at_end (fn, redo->blocks[0]);
-  ir_node *careful = ir_clone (&b, loop, &map);
-  careful->flags |= IR_RARE;
-  for (unsigned i = 0; i < loop->results.count; i++)
-    {
-      ir_node *result = loop->results.items[i];
-      ir_node *final = ir_merge (fn, redo, careful->results.items[i], result);
-      ir_replace (result, final);
-      redo->blocks[1]->last->operands.items[i] = result;
-    }
-
-  b = ir_before (fn, redo);
+  ir_node *careless = ir_clone (&b, loop, &map), *failed = ir_bool (&b, false);
+  VEC_FOR_EACH (branch, *branches)
+    ir_mapped (&map, *branch)->operands.items[0] = ir_bool (&b, false);
   VEC_FOR_EACH (result, loop->results)
     if (set_has (witnesses, *result))
-      redo->operands.items[0]
-          = ir_binary (&b, IR_OR, ir_operand (redo, 0),
-                       ir_binary (&b, IR_FUNORD, *result, *result));
-  VEC_FOR_EACH (branch, *branches)
-    (*branch)->operands.items[0] = ir_bool (&b, false);
+      {
+        ir_node *witness = ir_mapped (&map, *result);
+        failed = ir_binary (&b, IR_OR, failed,
+                            ir_binary (&b, IR_FUNORD, witness, witness));
+      }
+  speculate (fn, loop, careless, failed);
 }
 
 static bool

@@ -6,6 +6,7 @@
 
 #include "map/cpu/histogram-copies.h"
 
+#include "loop/analysis/recurrence.h"
 #include "loop/guard/guards.h"
 
 enum
@@ -154,8 +155,8 @@ use_copy (nest *n, const histogram *copy, ir_node *parallel, ir_node *loop)
       ir_builder at = ir_before (n->fn, node);
       node->operands.items[0] = ir_binary (
           &at, IR_PTRADD, base, poly_emit (&at, (*a)->offset, NULL));
-      if ((*a)->writes)
-        let_wrap (ir_operand (node, 1), node);
+      if (!(*a)->writes)
+        let_wrap (n->fn, node);
     }
   clear_histogram (&b, copy, own, is_real);
   b = ir_after (n->fn, parallel);

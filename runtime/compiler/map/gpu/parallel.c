@@ -6,6 +6,7 @@
 #include "map/gpu/parallel.h"
 
 #include "loop/analysis/loop-dependences.h"
+#include "loop/analysis/recurrence.h"
 #include "map/gpu/kernel.h"
 #include "map/gpu/snapshot.h"
 
@@ -96,7 +97,7 @@ mark_parallel_loops (nest *n)
 static void
 add_atomically (nest *n, ir_node *load, ir_node *store)
 {
-  let_wrap (ir_operand (store, 1), store);
+  let_wrap (n->fn, load);
   ir_replace (load, ir_const (n->fn, load->type, 0));
   ir_builder b = ir_before (n->fn, store);
   emit_atomic_add_like (&b, store, ir_operand (store, 0),

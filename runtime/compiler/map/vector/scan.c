@@ -14,12 +14,8 @@
 #include "map/vector/scan.h"
 
 #include "analysis/fold.h"
+#include "loop/analysis/recurrence.h"
 #include "loop/analysis/reduction.h"
-
-enum
-{
-  LONGEST_CHAIN = 10
-};
 
 /* VALUE + AMOUNT, for the minimum or maximum OP.  A value that has lost a
    contest may overflow where the source's did not, so it stops at the end of
@@ -38,95 +34,56 @@ advance (ir_builder *b, ir_op op, ir_node *value, ir_node *amount)
 
 /* Finding them.  */
 
-typedef struct chain
-{
-  const ir_node *loop;
-  ir_node *carried;
-  node_set tainted; /* What depends on it.  */
-} chain;
-
-static chain
-chain_of (nest *n, const ir_node *loop, unsigned index)
-{
-  chain c = { loop, ir_carried (loop, index), { .arena = n->arena } };
-  set_add (&c.tainted, c.carried);
-  spread_taint (&c.tainted, ir_body (loop));
-  return c;
-}
-
-/* Which of NODE's two operands alone is in the chain, or -1.  */
-static int
-chain_operand (const chain *c, const ir_node *node)
-{
-  if (node->operands.count != 2 || !ir_is_int (node->type))
-    return -1;
-  bool left = set_has (&c->tainted, ir_operand (node, 0));
-  return left == set_has (&c->tainted, ir_operand (node, 1)) ? -1 : !left;
-}
-
-/* The op that joins the chain with other values: a minimum or maximum if it
-   has one, else the last.  */
+/* The op that joins R with other values: a minimum or maximum if it has one,
+   else the last.  Where there is none, `or' serves.  */
 static ir_op
-find_op (const chain *c, const ir_node *value, unsigned depth)
+find_op (const recurrence *r)
 {
-  choice pick;
-  if (value == c->carried || !set_has (&c->tainted, value) || !depth)
-    return IR_UNDEF;
-  if (match_choice (value, &pick))
-    {
-      ir_op first = find_op (c, pick.values[0], depth - 1);
-      ir_op second = find_op (c, pick.values[1], depth - 1);
-      return ir_is_extreme (second) || first == IR_UNDEF ? second : first;
-    }
-  int state = chain_operand (c, value);
-  ir_op earlier = state < 0 ? IR_UNDEF
-                            : find_op (c, ir_operand (value, (unsigned)state),
-                                       depth - 1);
-  return ir_is_extreme (earlier) ? earlier
-         : value->op == IR_SUB   ? IR_ADD
-                                 : value->op;
+  ir_op op = IR_OR;
+  VEC_FOR_EACH (link, r->links)
+    if ((*link)->kind == LINK_OP && !ir_is_extreme (op))
+      op = joining_op (*link);
+  return op;
 }
 
-/* Whether the addition NODE, of AMOUNT, can be the step of S.  */
+/* Whether the addition LINK can be the step of S.  */
 static bool
-take_step (const chain *c, scan *s, const ir_node *node, ir_node *amount)
+take_step (const ir_node *loop, scan *s, const chain_link *link)
 {
-  bool subtracts = node->op == IR_SUB;
-  if (ir_is_inside (amount, c->loop)
+  ir_node *amount = link->inputs[!link->side];
+  bool subtracts = link->value->op == IR_SUB;
+  if (ir_is_inside (amount, loop)
       || (s->step && (s->step != amount || s->subtracts != subtracts)))
     return false;
   s->step = amount;
   s->subtracts = subtracts;
-  s->may_wrap |= s->op == IR_UMIN || !(node->flags & IR_NSW);
+  s->may_wrap |= s->op == IR_UMIN || !(link->value->flags & IR_NSW);
   return s->op != IR_UMAX;
 }
 
-/* Whether VALUE has the form of S.  Counts in PATHS the ways from there back
-   to the carried value, by their steps, of which TAKEN lie behind.  */
+/* Whether R has the form of S, with the step on every way through it, once,
+   or on none.  */
 static bool
-has_form (const chain *c, scan *s, ir_node *value, unsigned taken,
-          unsigned paths[2], unsigned depth)
+has_form (const ir_node *loop, const recurrence *r, scan *s)
 {
-  choice pick;
-  if (!set_has (&c->tainted, value))
-    return s->restarts = true;
-  if (taken > 1 || !depth)
-    return false;
-  if (value == c->carried)
-    return ++paths[taken];
-  if (match_choice (value, &pick))
-    return !set_has (&c->tainted, pick.test)
-           && has_form (c, s, pick.values[0], taken, paths, depth - 1)
-           && has_form (c, s, pick.values[1], taken, paths, depth - 1);
-
-  int state = chain_operand (c, value);
-  bool adds = value->op == IR_ADD || (value->op == IR_SUB && state == 0);
-  bool steps = adds && ir_is_extreme (s->op);
-  return state >= 0
-         && (steps ? take_step (c, s, value, ir_operand (value, !state))
-                   : s->op == (adds ? IR_ADD : value->op))
-         && has_form (c, s, ir_operand (value, (unsigned)state), taken + steps,
-                      paths, depth - 1);
+  bool *stepped = ARENA_ARRAY (r->fn->arena, bool, r->links.count);
+  for (unsigned i = 0; i < r->links.count; i++)
+    {
+      const chain_link *link = r->links.items[i];
+      if (link->kind == LINK_START)
+        continue;
+      ir_op op = joining_op (link);
+      bool steps = op == IR_ADD && ir_is_extreme (s->op);
+      if (steps ? !take_step (loop, s, link)
+                : op != s->op && link->kind != LINK_CHOICE)
+        return false;
+      bool first = stepped[link->earlier[link->side == 1]->number];
+      bool second = stepped[link->earlier[link->side != 0]->number];
+      if (first != second || (first && steps))
+        return false;
+      stepped[i] = first || steps;
+    }
+  return true;
 }
 
 /* A minimum that never restarts grows by at most its step, so one test ahead
@@ -138,67 +95,65 @@ can_rule_out_wrapping (const scan *s)
          && !s->subtracts && s->step->op == IR_CONST && s->step->imm > 0;
 }
 
-/* Whether VALUE is some *FACTOR times the carried value, plus what does not
-   depend on that, as far as the low bits in MASK go.  */
+/* Whether LINK is a multiple of the start, plus what does not depend on that,
+   as far as the low bits in MASK go.  Adds the multiple to FACTORS, which has
+   those of the links before it.  */
 static bool
-is_linear (const chain *c, const ir_node *value, ir_int mask, uint64_t *factor,
-           unsigned depth)
+is_linear (const chain_link *link, ir_int mask, uint64_t *factors)
 {
-  *factor = value == c->carried;
-  if (value == c->carried || !set_has (&c->tainted, value))
-    return true;
-  uint64_t right;
-  if (!depth || ir_ops[value->op].shape == IR_SHAPE_SPECIAL
-      || value->operands.count != 2
-      || !is_linear (c, ir_operand (value, 0), mask, factor, depth - 1)
-      || !is_linear (c, ir_operand (value, 1), mask, &right, depth - 1))
-    return false;
-  const ir_node *by = ir_operand (value, 1);
-  if (value->op == IR_ADD || value->op == IR_SUB)
-    *factor += value->op == IR_ADD ? right : -right;
-  else if (by->op == IR_CONST && value->op == IR_MUL)
+  uint64_t *factor = &factors[link->number];
+  *factor = 1;
+  const ir_node *by = link->inputs[1];
+  if (link->kind != LINK_OP || !by)
+    return link->kind == LINK_START;
+  ir_op op = link->value->op;
+  uint64_t right = link->earlier[1] ? factors[link->earlier[1]->number] : 0;
+  *factor = link->earlier[0] ? factors[link->earlier[0]->number] : 0;
+  if (op == IR_ADD || op == IR_SUB)
+    *factor += op == IR_ADD ? right : -right;
+  else if (by->op == IR_CONST && op == IR_MUL)
     *factor *= (uint64_t)by->imm;
-  else if (by->op == IR_CONST && value->op == IR_SHL && by->imm >= 0
+  else if (by->op == IR_CONST && op == IR_SHL && by->imm >= 0
            && by->imm < ir_bits (by->type))
     *factor <<= by->imm;
   else
-    return by->op == IR_CONST && value->op == IR_AND && !(mask & ~by->imm);
+    return by->op == IR_CONST && op == IR_AND && !(mask & ~by->imm);
   return true;
 }
 
 /* For hashes, and congruential generators of random numbers.  */
 static bool
-match_linear (const chain *c, scan *s, const ir_node *next)
+match_linear (const recurrence *r, scan *s)
 {
+  const ir_node *next = *r->next;
   *s = (scan){ s->index, IR_ADD, .mask = -1 };
   if (next->op == IR_AND && ir_operand (next, 1)->op == IR_CONST)
     s->mask = ir_operand (next, 1)->imm;
-  uint64_t factor;
-  if (ir_bits (next->type) > 64 || s->mask & (s->mask + 1)
-      || !is_linear (c, next, s->mask, &factor, LONGEST_CHAIN))
+  if (ir_bits (next->type) > 64 || s->mask & (s->mask + 1))
     return false;
-  s->factor = factor;
-  return factor;
+  uint64_t *factors = ARENA_ARRAY (r->fn->arena, uint64_t, r->links.count);
+  VEC_FOR_EACH (link, r->links)
+    if (!is_linear (*link, s->mask, factors))
+      return false;
+  s->factor = factors[last_link (r)->number];
+  return s->factor;
 }
 
 static bool
-match_scan (const chain *c, scan *s)
+match_scan (const ir_node *loop, const recurrence *r, scan *s)
 {
-  ir_node *next = *ir_next (c->loop, s->index);
-  if (!set_has (&c->tainted, next))
-    return next->type != IR_BOOL;
-  unsigned paths[2] = { 0 };
-  s->op = find_op (c, next, LONGEST_CHAIN);
-  s->op = s->op == IR_UNDEF ? IR_OR : s->op;
+  if (!last_link (r))
+    return r->start->type != IR_BOOL;
+  if (!ir_is_int (r->start->type))
+    return false;
+  s->op = find_op (r);
+  s->restarts = r->restarts;
   bool has_simple_form
-      = ir_is_int (next->type)
-        && (ir_is_extreme (s->op) || s->op == IR_ADD || s->op == IR_AND
-            || s->op == IR_OR || s->op == IR_XOR)
-        && has_form (c, s, next, 0, paths, LONGEST_CHAIN)
-        && !(paths[0] && paths[1])
+      = (ir_is_extreme (s->op) || s->op == IR_ADD || s->op == IR_AND
+         || s->op == IR_OR || s->op == IR_XOR)
+        && has_form (loop, r, s)
         && (!s->may_wrap || can_rule_out_wrapping (s));
-  return has_simple_form
-         || (ir_is_int (next->type) && match_linear (c, s, next));
+  return has_simple_form || match_linear (r, s);
 }
 
 /* What an iteration of LOOP computes on its way to VALUE.  */
@@ -228,29 +183,28 @@ can_run_first (const nest *n, const ir_node *loop, const node_set *slice)
   return true;
 }
 
-/* Whether the chain, which has SLICE, takes in nothing that varies.  */
+/* Whether R, which has SLICE, takes in nothing that varies.  */
 static bool
-is_steady (const chain *c, const node_set *slice)
+is_steady (const ir_node *loop, const recurrence *r, const node_set *slice)
 {
-  IR_FOR_EACH_NESTED (node, ir_body (c->loop))
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
     if (set_has (slice, node))
       VEC_FOR_EACH (operand, node->operands)
-        if (ir_is_inside (*operand, c->loop)
-            && !set_has (&c->tainted, *operand))
+        if (ir_is_inside (*operand, loop) && !in_chain (r, *operand))
           return false;
   return true;
 }
 
 /* One of the values that are WAITING which depends on no other; or -1.  */
 static int
-find_ready (const ir_node *loop, const chain *chains, const bool *waiting)
+find_ready (const ir_node *loop, const recurrence *all, const bool *waiting)
 {
   for (unsigned i = 0; i < loop->results.count; i++)
     {
       bool is_ready = waiting[i];
       for (unsigned other = 0; other < loop->results.count; other++)
         is_ready &= other == i || !waiting[other]
-                    || !set_has (&chains[other].tainted, *ir_next (loop, i));
+                    || !in_chain (&all[other], *all[i].next);
       if (is_ready)
         return (int)i;
     }
@@ -264,21 +218,21 @@ find_scans (nest *n, const ir_node *loop)
   if (!is_counted (loop) || !jit_enabled (n->job, DAVIT_STEP_SCANS))
     return none;
   carry_list carried = classify_carried (n->fn, loop);
-  chain *chains = ARENA_ARRAY (n->arena, chain, carried.count);
+  recurrence *all = ARENA_ARRAY (n->arena, recurrence, carried.count);
   bool *waiting = ARENA_ARRAY (n->arena, bool, carried.count);
   unsigned count = 0;
   for (unsigned i = 0; i < carried.count; i++)
     {
-      chains[i] = chain_of (n, loop, i);
+      all[i] = trace_carried (n->fn, loop, i);
       count += waiting[i] = carry_obstacle (&carried.items[i]);
     }
-  for (int i; (i = find_ready (loop, chains, waiting)) >= 0;)
+  for (int i; (i = find_ready (loop, all, waiting)) >= 0;)
     {
       scan s = { (unsigned)i, .op = IR_UNDEF };
       node_set slice = slice_of (n, loop, *ir_next (loop, s.index));
-      if (!match_scan (&chains[i], &s) || !can_run_first (n, loop, &slice))
+      if (!match_scan (loop, &all[i], &s) || !can_run_first (n, loop, &slice))
         return none;
-      s.is_steady = is_steady (&chains[i], &slice);
+      s.is_steady = is_steady (loop, &all[i], &slice);
       VEC_PUSH (n->arena, scans, s);
       waiting[i] = false;
     }
@@ -320,53 +274,31 @@ typedef struct transfer
   ir_node *keeps, *own;
 } transfer;
 
+/* What LINK of the scan DATA would be if the carried value were neutral.  */
 static ir_node *
-choose_like (ir_function *fn, ir_node *model, ir_node *first, ir_node *second)
+emit_own (ir_builder *b, const chain_link *link, ir_node *const inputs[2],
+          const void *data)
 {
-  if (model->op != IR_SELECT)
-    return ir_merge (fn, model->owner, first, second);
-  ir_builder b = ir_before (fn, model);
-  return ir_select (&b, ir_operand (model, 0), first, second);
+  const scan *s = data;
+  if (!ir_is_extreme (s->op) || link->value->op == s->op)
+    return ir_binary (b, link->value->op, inputs[0], inputs[1]);
+  ir_node *own = inputs[link->side];
+  return own == neutral_value (b->fn, s->op, own->type)
+             ? own
+             : advance (b, s->op, own, emit_step (b, s));
 }
 
 static transfer
-emit_transfer (ir_function *fn, const chain *c, const scan *s, ir_node *value)
+emit_transfer (ir_function *fn, const ir_node *loop, const scan *s)
 {
-  choice pick;
-  if (!set_has (&c->tainted, value))
-    return (transfer){ ir_const (fn, IR_BOOL, 0), value };
-  if (value == c->carried)
-    return (transfer){ ir_const (fn, IR_BOOL, 1),
-                       neutral_value (fn, s->op, value->type) };
-  if (match_choice (value, &pick))
-    {
-      transfer first = emit_transfer (fn, c, s, pick.values[0]);
-      transfer second = emit_transfer (fn, c, s, pick.values[1]);
-      ir_node *keeps = choose_like (fn, value, first.keeps, second.keeps);
-      return (transfer){ keeps,
-                         choose_like (fn, value, first.own, second.own) };
-    }
-
-  unsigned state = (unsigned)chain_operand (c, value);
-  transfer t = emit_transfer (fn, c, s, ir_operand (value, state));
-  ir_builder b = ir_before (fn, value);
-  if (!ir_is_extreme (s->op) || value->op == s->op)
-    t.own = ir_binary (&b, value->op, t.own, ir_operand (value, !state));
-  else if (t.own != neutral_value (fn, s->op, value->type))
-    t.own = advance (&b, s->op, t.own, emit_step (&b, s));
-  return t;
-}
-
-/* What VALUE, a linear state of the chain, would be if that began at zero.  */
-static ir_node *
-emit_from_zero (ir_function *fn, const chain *c, ir_node *value)
-{
-  if (value == c->carried || !set_has (&c->tainted, value))
-    return value == c->carried ? ir_const (fn, value->type, 0) : value;
-  ir_node *left = emit_from_zero (fn, c, ir_operand (value, 0));
-  ir_node *right = emit_from_zero (fn, c, ir_operand (value, 1));
-  ir_builder b = ir_before (fn, value);
-  return ir_binary (&b, value->op, left, right);
+  recurrence r = trace_carried (fn, loop, s->index);
+  ir_node *keeps
+      = emit_shadow (&r, (shadow){ ir_const (fn, IR_BOOL, 1),
+                                   .outside = ir_const (fn, IR_BOOL, 0) });
+  ir_node *neutral
+      = last_link (&r) ? neutral_value (fn, s->op, r.start->type) : NULL;
+  return (transfer){ keeps, emit_shadow (
+                                &r, (shadow){ neutral, NULL, emit_own, s }) };
 }
 
 /* A bool for: a vector's worth of steps fits the type, and so do all of them
@@ -395,11 +327,7 @@ prepare_scans (nest *n, ir_node *loop, scan_list *scans)
   const ir_node *last = NULL;
   VEC_FOR_EACH (s, *scans)
     {
-      chain c = chain_of (n, loop, s->index);
-      ir_node *next = *ir_next (loop, s->index);
-      transfer t = s->factor ? (transfer){ ir_bool (&ahead, true),
-                                           emit_from_zero (n->fn, &c, next) }
-                             : emit_transfer (n->fn, &c, s, next);
+      transfer t = emit_transfer (n->fn, loop, s);
       node_set slice = slice_of (n, loop, t.own);
       add_slice (&slice, t.keeps, loop);
       ir_node *rest = last ? last->next : ir_body (loop)->first;
