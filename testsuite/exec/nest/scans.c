@@ -162,6 +162,40 @@ others (int n, unsigned *out, float *sums)
     }
 }
 
+/* The index goes with a minimum that is a scan, and no reduction.  */
+/* { dg-report record_lows vectors plan~scan } */
+KERNEL int
+record_lows (int n, int *out, const int *in)
+{
+  int least = INT_MAX, at = -1;
+  for (int i = 0; i < n; i++)
+    {
+      at = in[i] < least ? i : at;
+      least = MIN (least, in[i]);
+      out[i] = least;
+    }
+  return at;
+}
+
+/* { dg-report hash_records vectors plan~scan } */
+KERNEL unsigned
+hash_records (int n, unsigned *out, const unsigned *in)
+{
+  unsigned h = 7;
+  for (int i = 0; i < n; i++)
+    {
+      unsigned x = in[i];
+      h = h * 31 + (x & 15);
+      h = (x >> 4 & 15) - h * 33;
+      h = h * 37 + (x >> 8 & 15);
+      h = h * 41 - (x >> 12 & 15);
+      h = h * 43 + (x >> 16 & 15);
+      h = h * 47 + (x >> 20);
+      out[i] = h;
+    }
+  return h;
+}
+
 enum
 {
   N = 333
@@ -211,5 +245,10 @@ main (void)
   TEST_PRINT (other, N);
   printf ("%d\n", longest_run (N, row, a));
   TEST_PRINT (row, N);
+  row = TEST_ARRAY (int, N, 0, 900);
+  printf ("%d\n", record_lows (N, other, row));
+  TEST_PRINT (other, N);
+  printf ("%u\n", hash_records (N, (unsigned *)other, words));
+  TEST_PRINT (other, N);
   try_cones ();
 }
