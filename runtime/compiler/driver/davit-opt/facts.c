@@ -12,6 +12,7 @@
 #include "loop/analysis/delinearise.h"
 #include "loop/analysis/dependence.h"
 #include "loop/analysis/loop-dependences.h"
+#include "loop/analysis/recurrence.h"
 #include "loop/analysis/reduction.h"
 #include "map/vector/scan.h"
 
@@ -255,25 +256,58 @@ carry_text (nest *n, const ir_node *loop, const carry *carried)
   return "recurrence";
 }
 
-/* Each loop's line gets the kind of each value that it carries.  */
+static const char *
+links_text (nest *n, const recurrence *r)
+{
+  static const char *const kinds[] = {
+    [LINK_CHOICE] = "choice", [LINK_CONTEST] = "contest", [LINK_LOOP] = "loop"
+  };
+  const char *text = "";
+  VEC_FOR_EACH (link, r->links)
+    if ((*link)->kind != LINK_START)
+      text = arena_printf (n->arena, "%s %s", *text ? text : ", through",
+                           (*link)->kind == LINK_OP
+                               ? ir_ops[(*link)->value->op].name
+                               : kinds[(*link)->kind]);
+  return text;
+}
+
+static void
+comment_on_carried (nest *n, ir_print_options *options, const ir_node *loop)
+{
+  carry_list carried = classify_carried (n->fn, loop);
+  scan_list scans = find_scans (n, loop);
+  VEC_FOR_EACH (each, scans)
+    carried.items[each->index].kind = CARRY_SCAN;
+  for (unsigned i = 0; i < carried.count; i++)
+    {
+      recurrence r = trace_carried (n->fn, loop, i);
+      add_comment (n, options, loop,
+                   arena_printf (n->arena, "%s: %s%s",
+                                 value_text (n->arena, r.start, 0),
+                                 carry_text (n, loop, &carried.items[i]),
+                                 links_text (n, &r)));
+    }
+}
+
+/* Each loop's line gets the kind and the links of each value that it carries.
+   So does that of each store which updates an element.  */
 void
 annotate_recurrences (jit_job *job, ir_print_options *options)
 {
   nest *n = adopt_with_names (job);
   IR_FOR_EACH_NESTED (loop, nest_body (n))
     if (loop->op == IR_FOR)
-      {
-        carry_list carried = classify_carried (n->fn, loop);
-        scan_list scans = find_scans (n, loop);
-        VEC_FOR_EACH (each, scans)
-          carried.items[each->index].kind = CARRY_SCAN;
-        for (unsigned i = 0; i < carried.count; i++)
-          add_comment (
-              n, options, loop,
-              arena_printf (n->arena, "%s: %s",
-                            value_text (n->arena, ir_carried (loop, i), 0),
-                            carry_text (n, loop, &carried.items[i])));
-      }
+      comment_on_carried (n, options, loop);
+  recurrence r;
+  VEC_FOR_EACH (store, n->accesses)
+    for (memory_access **load = n->accesses.items; load < store; load++)
+      if (trace_stored (n->fn, *load, *store, &r))
+        add_comment (
+            n, options, r.store,
+            arena_printf (n->arena, "%s update%s",
+                          is_private (&r, NULL, 0) ? "private" : "visible",
+                          links_text (n, &r)));
 }
 
 /* Footprints.  */

@@ -90,11 +90,11 @@ bool
 trace_stored (ir_function *fn, const memory_access *load,
               const memory_access *store, recurrence *r)
 {
+  int64_t distance;
   if (load->node->op != IR_LOAD || store->node->op != IR_STORE
       || load->node->block != store->node->block
-      || load->node->type != ir_access_type (store->node) || !load->base
-      || load->base != store->base
-      || !poly_equal (load->offset, store->offset))
+      || load->node->type != ir_access_type (store->node)
+      || !constant_distance (load, store, &distance) || distance)
     return false;
   *r = trace (fn, load->node, &store->node->operands.items[1]);
   r->store = store->node;
