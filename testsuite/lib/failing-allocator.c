@@ -1,20 +1,21 @@
 /* Takes the place of the process's allocator, and fails on demand.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-   It is a shared library with a lock, since libdavit calls no other kind.  */
+   It is a shared library, since libdavit does not call an allocator that lies
+   beside kernels.  */
 
 #include "failing-allocator.h"
 
 #include <pthread.h>
 
-static bool
-fails (const void *caller)
+/* This import tells libdavit that it may be called from any thread.  */
+int (*const allocator_lock) (pthread_mutex_t *) = pthread_mutex_lock;
+
+/* It must come before a sanitizer's runtime.  */
+const char *
+__asan_default_options (void)
 {
-  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  pthread_mutex_lock (&lock);
-  bool answer = allocation_fails (caller);
-  pthread_mutex_unlock (&lock);
-  return answer;
+  return "verify_asan_link_order=0";
 }
 
 /* dlsym allocates, so the real allocator goes by its other names: a
@@ -23,7 +24,7 @@ fails (const void *caller)
   void *__libc_##name parameters;                                             \
   void *__interceptor_##name parameters __attribute__ ((weak));
 #define UNLESS_FAILING(name, ...)                                             \
-  (fails (__builtin_return_address (0))                                       \
+  (allocation_fails (__builtin_return_address (0))                            \
        ? (errno = ENOMEM, NULL)                                               \
        : (__interceptor_##name ? __interceptor_##name                         \
                                : __libc_##name) (__VA_ARGS__))

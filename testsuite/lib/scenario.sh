@@ -56,10 +56,11 @@ shell_blocks() {
 # counted CONDITION: true if that jq expression holds of $CUDA_SIM_COUNTS.
 counted() { jq --exit-status ".,($1)" "$CUDA_SIM_COUNTS"; }
 
-# Builds a library to link with, and prints its path.
-failing_allocator() {
-  plain_cc -O2 -shared -fPIC "$SOURCE/testsuite/lib/failing-allocator.c" -o failing-allocator.so
-  echo "$PWD/failing-allocator.so"
+# with_failing_allocator COMMAND...: what COMMAND links gets that allocator.
+with_failing_allocator() {
+  [ -e failing-allocator.so ] ||
+    plain_cc -O2 -shared -fPIC "$SOURCE/testsuite/lib/failing-allocator.c" -o failing-allocator.so
+  TEST_CFLAGS="-Wl,--push-state,--no-as-needed,$PWD/failing-allocator.so,--pop-state $TEST_CFLAGS" "$@"
 }
 
 is_sanitized() { [[ ${INSTRUMENTED:-} =~ address|thread ]]; }

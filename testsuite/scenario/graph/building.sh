@@ -16,5 +16,5 @@ for name in ordering cycles names misuse from_inside long_chain long_cycle dense
 done
 check "an edge against the data is refused" ./davit-app against_data
 
-davit_cc -O2 "$INPUTS/shortage.c" -Wl,--no-as-needed "$(failing_allocator)" -o shortage
+with_failing_allocator davit_cc -O2 "$INPUTS/shortage.c" -o shortage
 check "each allocation may fail" ./shortage

@@ -4,7 +4,7 @@
 # shellcheck shell=bash source=testsuite/scenario/runtime/inputs/common.sh
 . "$TEST_FOLDER/inputs/common.sh"
 
-build faults -Wl,--no-as-needed "$(failing_allocator)"
+with_failing_allocator build faults
 export DAVIT_FORCE=1
 DAVIT_REPORT=/dev/null ./faults 0
 cp -r cache warm

@@ -7,20 +7,19 @@
 
 export DAVIT_FORCE=1 LD_LIBRARY_PATH=$CUDA_SIM
 plain_cc -O2 -D_GNU_SOURCE -c "$INPUTS/shortage.c" -o shortage.o
-shortage=(shortage.o "-Wl,--no-as-needed" "$(failing_allocator)")
-build app "${shortage[@]}"
+with_failing_allocator build app shortage.o
 
 # borrow FOLDER/PROGRAM FILE...: builds another scenario's program.
 borrow() {
-  davit_cc -O2 -D_GNU_SOURCE -pthread "$TEST_FOLDER/../${1%/*}/inputs/${1#*/}.c" \
-    "${shortage[@]}" "${@:2}" -o "${1#*/}"
+  with_failing_allocator davit_cc -O2 -D_GNU_SOURCE -pthread "$TEST_FOLDER/../${1%/*}/inputs/${1#*/}.c" \
+    shortage.o "${@:2}" -o "${1#*/}"
 }
 borrow cuda/failures
 borrow grid/tuned
 borrow graph/devices "$TEST_FOLDER/../graph/inputs/meet.c" "$CUDA_SIM/libcuda.so.1"
 operators=$TEST_FOLDER/../select/inputs
 davit_cc -O2 -fplugin-arg-davit-trace "$operators"/{library,far}.c -c
-davit_cc -O2 "$operators/caller.c" library.o far.o "${shortage[@]}" -o traced
+with_failing_allocator davit_cc -O2 "$operators/caller.c" library.o far.o shortage.o -o traced
 
 # Runs some operators, whose trace must be the file $1, or be said to have failed.
 trace() {

@@ -37,7 +37,7 @@ check "... but what is loaded already runs there" \
 check "blocked signals are not taken for a handler" \
   runs 'cpu threads' ./handlers calls_with_signals_blocked
 
-build watchful -Wl,--no-as-needed "$(failing_allocator)"
+with_failing_allocator build watchful
 for setting in DAVIT_FORCE= DAVIT_FORCE=1 DAVIT_VERIFY=1 DAVIT_DEVICE=cuda; do
   check "with $setting, a call from a handler never allocates" runs original \
     DAVIT_FORCE= LD_LIBRARY_PATH="$CUDA_SIM" $setting ./watchful

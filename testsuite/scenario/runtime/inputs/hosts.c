@@ -273,13 +273,18 @@ cancels (void)
   call ();
 }
 
+size_t __sanitizer_get_current_allocated_bytes (void) __attribute__ ((weak));
+
+/* A sanitizer doubles libdavit's frames.  */
 static void
 has_small_stack (void)
 {
   pthread_attr_t attributes;
   pthread_t thread;
   pthread_attr_init (&attributes);
-  pthread_attr_setstacksize (&attributes, PTHREAD_STACK_MIN);
+  pthread_attr_setstacksize (
+      &attributes,
+      PTHREAD_STACK_MIN * (__sanitizer_get_current_allocated_bytes ? 2 : 1));
   REQUIRE (pthread_create (&thread, &attributes, call_in_thread, arrays) == 0);
   finish (thread);
 }
@@ -301,8 +306,6 @@ ends_main_thread (void)
   call ();
   pthread_exit (NULL);
 }
-
-size_t __sanitizer_get_current_allocated_bytes (void) __attribute__ ((weak));
 
 /* Under a sanitizer, whose own memory grows, only the heap counts.  */
 static long
