@@ -85,6 +85,8 @@ count_filters (void)
 void
 host_at_start (void)
 {
+  /* So the first call knows at once whether a handler can interrupt it.  */
+  imports_find ();
   inherited_mode = seccomp_mode ();
   inherited_filters = inherited_mode > 0 ? count_filters () : 0;
 }

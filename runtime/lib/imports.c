@@ -7,62 +7,61 @@
 
 #include "lib/imports.h"
 
-#include <string.h>
-
 #include "abi/notes.h"
 #include "lib/process.h"
 #include "lib/symbols.h"
 
+/* Sorted by name.  */
 static const struct
 {
   const char *name;
   enum import_kind kind;
 } telling[] = {
+  { "__longjmp_chk", IMPORTS_JUMPS },
+  { "__register_atfork", IMPORTS_LOCKS },
+  { "__sigaction", IMPORTS_HANDLERS },
+  { "__sysv_signal", IMPORTS_HANDLERS },
+  { "_longjmp", IMPORTS_JUMPS },
+  { "bsd_signal", IMPORTS_HANDLERS },
+  { "cap_set_proc", IMPORTS_SOLITUDE },
+  { "capset", IMPORTS_SOLITUDE },
+  { "davit_launch", IMPORTS_KERNELS },
   { "fegetenv", IMPORTS_FLOAT_FLAGS },
   { "fegetexceptflag", IMPORTS_FLOAT_FLAGS },
   { "feholdexcept", IMPORTS_FLOAT_FLAGS },
   { "fetestexcept", IMPORTS_FLOAT_FLAGS },
   { "feupdateenv", IMPORTS_FLOAT_FLAGS },
-  { "davit_launch", IMPORTS_KERNELS },
-  { "malloc", IMPORTS_MALLOC },
-  { "__register_atfork", IMPORTS_LOCKS },
-  { "mtx_lock", IMPORTS_LOCKS },
-  { "pthread_key_create", IMPORTS_LOCKS },
-  { "pthread_mutex_lock", IMPORTS_LOCKS },
-  { "pthread_spin_lock", IMPORTS_LOCKS },
-  { "__sigaction", IMPORTS_HANDLERS },
-  { "__sysv_signal", IMPORTS_HANDLERS },
-  { "bsd_signal", IMPORTS_HANDLERS },
-  { "sigaction", IMPORTS_HANDLERS },
-  { "signal", IMPORTS_HANDLERS },
-  { "sigset", IMPORTS_HANDLERS },
-  { "ssignal", IMPORTS_HANDLERS },
-  { "sysv_signal", IMPORTS_HANDLERS },
-  { "pthread_sigmask", IMPORTS_MASKS },
-  { "sigprocmask", IMPORTS_MASKS },
-  { "sigrelse", IMPORTS_MASKS },
-  { "sigsetmask", IMPORTS_MASKS },
-  { "__longjmp_chk", IMPORTS_JUMPS },
-  { "_longjmp", IMPORTS_JUMPS },
-  { "longjmp", IMPORTS_JUMPS },
-  { "siglongjmp", IMPORTS_JUMPS },
-  { "setcontext", IMPORTS_CONTEXTS },
-  { "swapcontext", IMPORTS_CONTEXTS },
-  { "mmap", IMPORTS_MAPPINGS },
-  { "mmap64", IMPORTS_MAPPINGS },
-  { "mremap", IMPORTS_MAPPINGS },
   { "ftruncate", IMPORTS_PROTECTIONS },
   { "ftruncate64", IMPORTS_PROTECTIONS },
+  { "longjmp", IMPORTS_JUMPS },
+  { "malloc", IMPORTS_MALLOC },
+  { "mmap", IMPORTS_MAPPINGS },
+  { "mmap64", IMPORTS_MAPPINGS },
   { "mprotect", IMPORTS_PROTECTIONS },
+  { "mremap", IMPORTS_MAPPINGS },
+  { "mtx_lock", IMPORTS_LOCKS },
   { "pkey_mprotect", IMPORTS_PROTECTIONS },
-  { "remap_file_pages", IMPORTS_SHARING },
-  { "shmat", IMPORTS_SHARING },
   { "prctl", IMPORTS_PRCTL },
-  { "syscall", IMPORTS_PRCTL },
+  { "pthread_key_create", IMPORTS_LOCKS },
+  { "pthread_mutex_lock", IMPORTS_LOCKS },
+  { "pthread_sigmask", IMPORTS_MASKS },
+  { "pthread_spin_lock", IMPORTS_LOCKS },
+  { "remap_file_pages", IMPORTS_SHARING },
   { "seccomp_load", IMPORTS_SECCOMP },
-  { "cap_set_proc", IMPORTS_SOLITUDE },
-  { "capset", IMPORTS_SOLITUDE },
+  { "setcontext", IMPORTS_CONTEXTS },
   { "setns", IMPORTS_SOLITUDE },
+  { "shmat", IMPORTS_SHARING },
+  { "sigaction", IMPORTS_HANDLERS },
+  { "siglongjmp", IMPORTS_JUMPS },
+  { "signal", IMPORTS_HANDLERS },
+  { "sigprocmask", IMPORTS_MASKS },
+  { "sigrelse", IMPORTS_MASKS },
+  { "sigset", IMPORTS_HANDLERS },
+  { "sigsetmask", IMPORTS_MASKS },
+  { "ssignal", IMPORTS_HANDLERS },
+  { "swapcontext", IMPORTS_CONTEXTS },
+  { "syscall", IMPORTS_PRCTL },
+  { "sysv_signal", IMPORTS_HANDLERS },
   { "unshare", IMPORTS_SOLITUDE },
 };
 
@@ -95,12 +94,33 @@ atomic_uint imports_found;
 static unsigned objects_read;
 static unsigned long long loads_seen, unloads_seen;
 
+/* What follows PREFIX in TEXT, or null.  Most differ at once, and to bind
+   libc's functions would cost the first call more than all of this.  */
+static const char *
+after_prefix (const char *text, const char *prefix)
+{
+  while (*prefix)
+    if (*text++ != *prefix++)
+      return NULL;
+  return text;
+}
+
+static bool
+is_named (const char *text, const char *name)
+{
+  const char *rest = after_prefix (text, name);
+  return rest && !*rest;
+}
+
 static bool
 is_discreet (const char *path)
 {
-  const char *name = basename (path);
+  const char *name = path;
+  for (; *path; path++)
+    if (*path == '/')
+      name = path + 1;
   for (size_t i = 0; i < sizeof discreet / sizeof *discreet; i++)
-    if (strncmp (name, discreet[i], strlen (discreet[i])) == 0)
+    if (after_prefix (name, discreet[i]))
       return true;
   return false;
 }
@@ -108,9 +128,18 @@ is_discreet (const char *path)
 static unsigned
 kind_of (const char *name)
 {
-  for (size_t i = 0; i < sizeof telling / sizeof *telling; i++)
-    if (*name == *telling[i].name && strcmp (name, telling[i].name) == 0)
-      return telling[i].kind;
+  size_t first = 0, end = sizeof telling / sizeof *telling;
+  for (size_t last = end; first < last;)
+    {
+      size_t middle = (first + last) / 2;
+      if (*telling[middle].name < *name)
+        first = middle + 1;
+      else
+        last = middle;
+    }
+  for (; first < end && *telling[first].name == *name; first++)
+    if (is_named (name, telling[first].name))
+      return telling[first].kind;
   return 0;
 }
 
@@ -131,7 +160,7 @@ noted_kinds (const struct dl_phdr_info *object, const ElfW (Phdr) * segment)
       at += -(uintptr_t)at % step;
       if (at <= end && note->n_type == DAVIT_NOTE_ACTS_AS
           && note->n_namesz == sizeof DAVIT_NOTE_OWNER
-          && strcmp (owner, DAVIT_NOTE_OWNER) == 0)
+          && is_named (owner, DAVIT_NOTE_OWNER))
         kinds |= kind_of (text);
     }
   return kinds;

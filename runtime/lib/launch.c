@@ -185,8 +185,6 @@ launch_slowly (struct davit_region *region, davit_slot *frame,
   struct state *state = __atomic_load_n (&region->state, __ATOMIC_ACQUIRE);
   if (!state)
     {
-      /* What follows depends on whether the program has signal handlers.  */
-      imports_find ();
       struct caller caller = process_come_in ();
       state = attach (region);
       process_go_out (caller);
