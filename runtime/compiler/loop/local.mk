@@ -61,6 +61,8 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/transform/phases.c \
   runtime/compiler/loop/transform/privatise.c \
   runtime/compiler/loop/transform/refold.c \
+  runtime/compiler/loop/transform/reindex.c \
+  runtime/compiler/loop/transform/reindex.h \
   runtime/compiler/loop/transform/rematerialise.c \
   runtime/compiler/loop/transform/rotation.c \
   runtime/compiler/loop/transform/scalar-replace.c \

@@ -11,6 +11,7 @@
 #include "analysis/edit.h"
 #include "loop/analysis/delinearise.h"
 #include "loop/analysis/stride.h"
+#include "loop/transform/reindex.h"
 #include "loop/transform/transform.h"
 
 enum
@@ -66,20 +67,13 @@ refold (nest *n, ir_node *loop, const poly *rows, const poly *columns)
   value_range range = range_of (n->algebra.ranges, ir_counter (loop));
   ir_builder b = ir_before (n->fn, loop);
   ir_node *length = poly_emit (&b, columns, NULL);
-  ir_node *outer = ir_for (&b, ir_i64 (&b, 0), poly_emit (&b, rows, NULL), 1);
-  b = ir_at_end (n->fn, ir_body (outer));
-  b.location = loop->location;
-  ir_node *start
-      = edit_exact (&b, IR_ADD, ir_lower (loop),
-                    edit_exact (&b, IR_MUL, ir_counter (outer), length));
-  ir_node *inner = ir_for (&b, ir_i64 (&b, 0), length, 1);
-  b = ir_at_end (n->fn, ir_body (inner));
-  ir_replace (ir_counter (loop),
-              known_within (&b,
-                            edit_exact (&b, IR_ADD, start, ir_counter (inner)),
-                            range.lower, range.upper));
-  edit_move_contents (ir_body (loop), ir_body (inner)->last);
-  ir_remove (loop);
+  ir_node *row = enter_loop (&b, ir_i64 (&b, 0), poly_emit (&b, rows, NULL));
+  ir_node *start = edit_exact (&b, IR_ADD, ir_lower (loop),
+                               edit_exact (&b, IR_MUL, row, length));
+  ir_node *column = enter_loop (&b, ir_i64 (&b, 0), length);
+  ir_node *flat = known_within (&b, edit_exact (&b, IR_ADD, start, column),
+                                range.lower, range.upper);
+  reindex_loops (&b, loop, 1, &flat);
 }
 
 static bool

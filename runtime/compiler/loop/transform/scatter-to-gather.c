@@ -8,10 +8,10 @@
    Each element still gets its terms in the order of i.  But the outer loop is
    now parallel, and the sum can stay in a register.  */
 
-#include "analysis/edit.h"
 #include "loop/analysis/dependence.h"
 #include "loop/analysis/loop-dependences.h"
 #include "loop/analysis/stride.h"
+#include "loop/transform/reindex.h"
 #include "loop/transform/transform.h"
 #include "scalar/opt.h"
 
@@ -57,39 +57,14 @@ has_short_bounds (nest *n, const ir_node *loop)
 static void
 gather (nest *n, ir_node *outer, ir_node *inner, int sign)
 {
-  sink_into (n, inner);
+  const affine_index map[]
+      = { { { 1, 1 }, ir_lower (outer), ir_upper (outer) },
+          { { 0, -sign }, ir_lower (inner), ir_upper (inner) } };
   ir_builder b = ir_before (n->fn, outer);
-  ir_node *one = ir_i64 (&b, 1);
-  ir_node *least = sign < 0 ? ir_lower (inner)
-                            : edit_exact (&b, IR_SUB, one, ir_upper (inner));
-  ir_node *end = sign < 0 ? ir_upper (inner)
-                          : edit_exact (&b, IR_SUB, one, ir_lower (inner));
-  ir_node *sums = ir_for (
-      &b,
-      edit_exact (&b, IR_ADD, edit_exact (&b, IR_SUB, ir_lower (outer), end),
-                  one),
-      edit_exact (&b, IR_SUB, ir_upper (outer), least), 1);
-  sums->location = outer->location;
-
-  b = ir_at_end (n->fn, ir_body (sums));
-  ir_node *k = ir_counter (sums);
-  ir_node *from = ir_binary (&b, IR_SMAX, least,
-                             edit_exact (&b, IR_SUB, ir_lower (outer), k));
-  ir_node *terms
-      = ir_for (&b, from,
-                ir_binary (&b, IR_SMIN, end,
-                           edit_exact (&b, IR_SUB, ir_upper (outer), k)),
-                1);
-  terms->location = inner->location;
-
-  b = ir_at_end (n->fn, ir_body (terms));
-  ir_node *t = ir_counter (terms);
-  ir_map map = { .arena = n->arena };
-  ir_map_put (&map, ir_counter (outer), edit_exact (&b, IR_ADD, k, t));
-  ir_map_put (&map, ir_counter (inner),
-              sign < 0 ? t : edit_exact (&b, IR_SUB, ir_i64 (&b, 0), t));
-  ir_clone_contents (&b, ir_body (inner), &map);
-  ir_remove (outer);
+  ir_node *values[2];
+  enter_image (&b, 2, map, values);
+  b.block->owner->location = inner->location;
+  reindex_loops (&b, inner, 2, values);
 }
 
 static bool

@@ -6,6 +6,7 @@
 
 #include "analysis/edit.h"
 #include "analysis/premise.h"
+#include "loop/transform/reindex.h"
 #include "loop/transform/transform.h"
 
 enum
@@ -102,15 +103,7 @@ step_over_idle (nest *n, ir_node *loop)
       &b, IR_ASHR,
       edit_flagged (&b, IR_ADD, IR_NSW, span, ir_i64 (&b, period - 1)),
       __builtin_ctzll (period));
-  loop->operands.items[0] = ir_i64 (&b, 0);
-  loop->operands.items[1] = trips;
-
-  b = ir_before (n->fn, ir_body (loop)->first);
-  ir_node *stepped
-      = edit_flagged (&b, IR_MUL, IR_NSW, first, ir_i64 (&b, period));
-  ir_replace (ir_counter (loop),
-              edit_flagged (&b, IR_ADD, IR_NSW, first, stepped));
-  stepped->operands.items[0] = ir_counter (loop);
+  count_from_zero (n->fn, loop, first, period, trips);
   branch->operands.items[0] = ir_bool (&b, works);
   return true;
 }

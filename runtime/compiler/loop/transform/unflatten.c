@@ -14,6 +14,7 @@
 #include "analysis/fold.h"
 #include "analysis/slice.h"
 #include "loop/transform/partition.h"
+#include "loop/transform/reindex.h"
 #include "loop/transform/transform.h"
 
 enum
@@ -278,24 +279,12 @@ digit_in_grid (nest *n, const grid *g, const digit *it, const product *rows)
 }
 
 static void
-move_into_grid (nest *n, ir_node *loop, const grid *g, ir_map *replaced)
+move_into_grid (nest *n, ir_node *loop, const grid *g, const ir_map *replaced)
 {
   ir_builder b = ir_at_end (n->fn, ir_body (g->inner));
-  ir_map_put (replaced, ir_counter (loop),
-              edit_exact (&b, IR_ADD, g->row_start, ir_counter (g->inner)));
-  for (unsigned i = 0; i < loop->results.count; i++)
-    {
-      ir_add_carried (n->fn, g->outer, *ir_initial (loop, i));
-      ir_add_carried (n->fn, g->inner, ir_carried (g->outer, i));
-      *ir_next (g->inner, i) = *ir_next (loop, i);
-      *ir_next (g->outer, i) = g->inner->results.items[i];
-      edit_replace (replaced, ir_carried (loop, i), ir_carried (g->inner, i));
-      edit_replace (replaced, loop->results.items[i],
-                    g->outer->results.items[i]);
-    }
-  edit_move_contents (ir_body (loop), ir_body (g->inner)->last);
-  ir_remove (loop);
-  edit_update_block (replaced, g->outer->block);
+  ir_node *flat = edit_exact (&b, IR_ADD, g->row_start, ir_counter (g->inner));
+  reindex_loops (&b, loop, 1, &flat);
+  edit_update_block (replaced, ir_body (g->inner));
 }
 
 /* Whether LOOP, which is innermost and long, is better off in groups of ROW

@@ -6,22 +6,8 @@
 
    The loop then runs alike for every x, so vectors can go along x.  */
 
+#include "loop/transform/reindex.h"
 #include "loop/transform/transform.h"
-
-static void
-count_from_zero (nest *n, ir_node *loop, const poly *trips)
-{
-  ir_builder b = ir_before (n->fn, ir_body (loop)->first);
-  ir_node *counter = ir_counter (loop), *lower = ir_lower (loop);
-  ir_node *moved = ir_binary (&b, IR_ADD, lower, lower);
-  ir_replace (counter, moved);
-  moved->operands.items[1] = counter;
-  moved->flags = IR_NSW;
-
-  b = ir_before (n->fn, loop);
-  loop->operands.items[0] = ir_i64 (&b, 0);
-  loop->operands.items[1] = poly_emit (&b, trips, NULL);
-}
 
 bool
 normalise_windows_in (nest *n, const ir_block *block)
@@ -36,7 +22,9 @@ normalise_windows_in (nest *n, const ir_block *block)
         if (range.lower < INT64_MIN || range.upper > INT64_MAX
             || poly_varies (trips, n->version))
           continue;
-        count_from_zero (n, loop, trips);
+        ir_builder b = ir_before (n->fn, loop);
+        count_from_zero (n->fn, loop, ir_lower (loop), 1,
+                         poly_emit (&b, trips, NULL));
         algebra_reset (&n->algebra, n->fn);
         nest_record (n, DAVIT_STEP_WINDOWS, loop, NULL);
         changed = true;

@@ -12,7 +12,7 @@
 #include "map/gpu/skew.h"
 
 #include "loop/analysis/loop-dependences.h"
-#include "loop/transform/transform.h"
+#include "loop/transform/reindex.h"
 #include "map/gpu/kernel.h"
 #include "map/gpu/parallel.h"
 
@@ -21,33 +21,15 @@ enum
   SIDE = WARP
 };
 
-/* Adds a loop, moves B into it, and returns its counter.  */
-static ir_node *
-enter_loop (ir_builder *b, ir_node *lower, ir_node *upper, unsigned flags)
+/* Moves B into loops over a grid of DOWN by ACROSS, one diagonal after
+   another.  AT gets the row and the column.  */
+static void
+enter_diagonals (ir_builder *b, ir_node *down, ir_node *across, ir_node *at[2])
 {
-  ir_node *loop = ir_for (b, lower, upper, 1);
-  loop->flags = flags;
-  b->block = ir_body (loop);
-  b->before = ir_body (loop)->last;
-  return ir_counter (loop);
-}
-
-/* The same for the rows of a grid of DOWN by ACROSS, one diagonal after
-   another.  Sets *COLUMN.  */
-static ir_node *
-enter_diagonals (ir_builder *b, ir_node *down, ir_node *across,
-                 ir_node **column)
-{
-  ir_node *count
-      = ir_binary_imm (b, IR_SUB, ir_binary (b, IR_ADD, down, across), 1);
-  ir_node *diagonal = enter_loop (b, ir_i64 (b, 0), count, 0),
-          *past = ir_binary_imm (b, IR_ADD, diagonal, 1);
-  ir_node *first
-      = ir_binary_imm (b, IR_SMAX, ir_binary (b, IR_SUB, past, across), 0);
-  ir_node *row = enter_loop (b, first, ir_binary (b, IR_SMIN, past, down),
-                             IR_PARALLEL_SAFE);
-  *column = ir_binary (b, IR_SUB, diagonal, row);
-  return row;
+  const affine_index map[] = { { { 0, 1 }, ir_i64 (b, 0), down },
+                               { { 1, -1 }, ir_i64 (b, 0), across } };
+  enter_image (b, 2, map, at);
+  b->block->owner->flags = IR_PARALLEL_SAFE;
 }
 
 static ir_node *
@@ -59,7 +41,6 @@ in_tile (ir_builder *b, ir_node *tile, ir_node *offset)
 static void
 run_along_diagonals (nest *n, ir_node *rows, ir_node *columns, int skew)
 {
-  sink_into (n, columns);
   ir_builder b = ir_before (n->fn, rows);
   ir_node *height = emit_trip_count (&b, rows),
           *width = emit_trip_count (&b, columns), *side = ir_i64 (&b, SIDE);
@@ -67,25 +48,22 @@ run_along_diagonals (nest *n, ir_node *rows, ir_node *columns, int skew)
                                ir_binary_imm (&b, IR_MUL, height, skew));
   ir_node *down = ceiling_quotient (&b, height, side),
           *across = ceiling_quotient (&b, skewed, side);
-  ir_node *tile_column,
-      *tile_row = enter_diagonals (&b, down, across, &tile_column);
-  ir_node *column, *row = enter_diagonals (&b, side, side, &column);
+  ir_node *tile[2], *point[2];
+  enter_diagonals (&b, down, across, tile);
+  enter_diagonals (&b, side, side, point);
 
-  row = in_tile (&b, tile_row, row);
-  column = ir_binary (&b, IR_SUB, in_tile (&b, tile_column, column),
-                      ir_binary_imm (&b, IR_MUL, row, skew));
+  ir_node *row = in_tile (&b, tile[0], point[0]);
+  ir_node *column = ir_binary (&b, IR_SUB, in_tile (&b, tile[1], point[1]),
+                               ir_binary_imm (&b, IR_MUL, row, skew));
   ir_node *is_inside
       = ir_binary (&b, IR_AND, ir_binary (&b, IR_ULT, row, height),
                    ir_binary (&b, IR_ULT, column, width));
   b = ir_at_end (n->fn, ir_if (&b, is_inside)->blocks[0]);
-  ir_map map = { .arena = n->arena };
-  ir_map_put (&map, ir_counter (rows),
-              ir_binary (&b, IR_ADD, ir_lower (rows), row));
-  ir_map_put (&map, ir_counter (columns),
-              ir_binary (&b, IR_ADD, ir_lower (columns), column));
-  ir_clone_contents (&b, ir_body (columns), &map);
+  ir_node *counters[2];
+  counters[0] = ir_binary (&b, IR_ADD, ir_lower (rows), row);
+  counters[1] = ir_binary (&b, IR_ADD, ir_lower (columns), column);
   nest_record_gain (n, DAVIT_STEP_WAVEFRONT, rows, "a wavefront");
-  ir_remove (rows);
+  reindex_loops (&b, columns, 2, counters);
 }
 
 static bool
