@@ -1,6 +1,8 @@
 noinst_LTLIBRARIES += libloop.la
 libloop_la_LIBADD = $(ISL_LIBS) -lm
 libloop_la_SOURCES = \
+  runtime/compiler/loop/analysis/contraction.c \
+  runtime/compiler/loop/analysis/contraction.h \
   runtime/compiler/loop/analysis/delinearise.c \
   runtime/compiler/loop/analysis/delinearise.h \
   runtime/compiler/loop/analysis/dependence.c \
@@ -47,6 +49,8 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/transform/argmax.c \
   runtime/compiler/loop/transform/distribute.c \
   runtime/compiler/loop/transform/extremes.c \
+  runtime/compiler/loop/transform/fission.c \
+  runtime/compiler/loop/transform/fission.h \
   runtime/compiler/loop/transform/forward-stores.c \
   runtime/compiler/loop/transform/fuse.c \
   runtime/compiler/loop/transform/fuse.h \
@@ -67,7 +71,6 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/transform/rotation.c \
   runtime/compiler/loop/transform/scalar-replace.c \
   runtime/compiler/loop/transform/scatter-to-gather.c \
-  runtime/compiler/loop/transform/separate.c \
   runtime/compiler/loop/transform/speculate.c \
   runtime/compiler/loop/transform/speculate.h \
   runtime/compiler/loop/transform/split.c \

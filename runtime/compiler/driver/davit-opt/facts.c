@@ -8,7 +8,9 @@
 #include <stdlib.h>
 
 #include "driver/davit-opt/nest.h"
+#include "ir/syntax.h"
 #include "ir/text.h"
+#include "loop/analysis/contraction.h"
 #include "loop/analysis/delinearise.h"
 #include "loop/analysis/dependence.h"
 #include "loop/analysis/loop-dependences.h"
@@ -308,6 +310,65 @@ annotate_recurrences (jit_job *job, ir_print_options *options)
             arena_printf (n->arena, "%s update%s",
                           is_private (&r, NULL, 0) ? "private" : "visible",
                           links_text (n, &r)));
+}
+
+/* Contractions.  */
+
+/* O with the counters of the loops from SCOPE inwards that it moves with.  */
+static const char *
+operand_text (arena *memory, const contraction_operand *o,
+              const ir_node *scope)
+{
+  const char *counters = "";
+  for (const ir_node *up = o->load; up != scope;)
+    if (set_has (&o->moves_with, up = ir_loop_around (up)) && up->op == IR_FOR)
+      counters = arena_printf (memory, "%s%s%s", ir_counter (up)->name,
+                               *counters ? ", " : "", counters);
+  return arena_printf (
+      memory, "%s %s%s[%s]", ir_type_name (memory, o->load->type),
+      o->is_index ? "index " : "", value_text (memory, o->load, 0), counters);
+}
+
+static const char *
+contraction_text (arena *memory, const contraction *c, const ir_node *scope)
+{
+  static const char *const roles[LOOP_ROLES]
+      = { "batch", "rows", "columns", "sums" };
+  const char *text = "";
+  VEC_FOR_EACH (total, c->totals)
+    text = arena_printf (memory, "%s%s ", text,
+                         ir_type_name (memory, (*total)->type));
+  text = arena_printf (memory, "%scontraction", text);
+  const char *separator = ":";
+  for (unsigned role = 0; role < LOOP_ROLES; role++)
+    if (c->loops[role].count)
+      {
+        text = arena_printf (memory, "%s%s %s", text, separator, roles[role]);
+        separator = ";";
+        VEC_FOR_EACH (loop, c->loops[role])
+          text = arena_printf (memory, "%s %s", text,
+                               (*loop)->op == IR_FOR ? ir_counter (*loop)->name
+                                                     : "while");
+      }
+  VEC_FOR_EACH (o, c->operands)
+    text = arena_printf (memory, "%s; %s", text,
+                         operand_text (memory, o, scope));
+  return text;
+}
+
+/* The root of each contraction gets its loops and operands.  */
+void
+annotate_contractions (jit_job *job, ir_print_options *options)
+{
+  nest *n = adopt_with_names (job);
+  ir_nodes loops = loops_in (n->arena, nest_body (n));
+  VEC_FOR_EACH (loop, loops)
+    {
+      contraction_list found = find_contractions (n, *loop);
+      VEC_FOR_EACH (c, found)
+        add_comment (n, options, c->root,
+                     contraction_text (n->arena, c, *loop));
+    }
 }
 
 /* Footprints.  */

@@ -10,6 +10,7 @@
    vectors.  The copy is the load's own slice, under its own conditions, so it
    reads nothing that the source does not.  */
 
+#include "loop/analysis/contraction.h"
 #include "loop/analysis/loop-dependences.h"
 #include "loop/transform/transform.h"
 #include "map/cpu/tile.h"
@@ -19,24 +20,6 @@ enum
 {
   FEWEST_REPEATS = 4
 };
-
-/* Whether the ranges of COLUMNS for all ROWS together have no gap.  */
-static bool
-columns_are_gapless (nest *n, const ir_node *rows, const ir_node *columns)
-{
-  unsigned moving = 0;
-  for (unsigned end = 0; end < 2; end++)
-    {
-      const poly *rest,
-          *bound = poly_of (&n->algebra, ir_operand (columns, end));
-      const poly *step
-          = poly_factor (&n->algebra, bound, ir_counter (rows), &rest);
-      if (!poly_is_constant (step, NULL) || poly_varies (rest, rows))
-        return false;
-      moving += step->count;
-    }
-  return moving < 2;
-}
 
 static bool
 has_fixed_loops (const lane_view *view, const ir_node *load,
@@ -91,8 +74,10 @@ packable_loads (const lane_view *view, const ir_node *rows)
   if (n->in_parallel || !jit_enabled (n->job, DAVIT_STEP_TILE)
       || perfect_inner (n, rows) != view->loop || !is_freely_parallel (n, rows)
       || !is_freely_parallel (n, view->loop)
-      || !columns_are_gapless (n, rows, view->loop))
+      || !columns_are_gapless (n, rows, view->loop)
+      || !shares_an_operand (n, rows, view->loop))
     return loads;
+  /* What the rows share outside the sums is packed too.  */
   VEC_FOR_EACH (a, n->accesses)
     if ((*a)->node->op == IR_LOAD && ir_is_inside ((*a)->node, view->loop)
         && varies (view, (*a)->node)

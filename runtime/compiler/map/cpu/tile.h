@@ -7,7 +7,8 @@
 #include "map/vector/lanes.h"
 
 /* The loads in the inner loops of VIEW's loop that every iteration of ROWS,
-   the loop just around it, makes alike.  Empty unless the two can be tiled. */
+   the loop just around it, makes alike.  Empty unless the two are the sides of
+   a contraction, and can be tiled.  */
 access_list packable_loads (const lane_view *view, const ir_node *rows);
 
 /* Copies what LOADS read in COLUMNS to panels that B makes, LANES elements

@@ -1,9 +1,9 @@
-/* Recognising a contraction, and choosing the shape of its tiles.
+/* Which contractions get tiles, and of what shape.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "map/gpu/tiling.h"
 
-#include "analysis/slice.h"
+#include "loop/analysis/contraction.h"
 #include "map/gpu/access.h"
 #include "target/gpu.h"
 
@@ -17,7 +17,7 @@ enum
   SHORTEST = 33
 };
 
-/* Recognising.  */
+/* What a tile can hold.  */
 
 /* Whether VALUE can be worked out anywhere from the three counters.  */
 static bool
@@ -45,72 +45,64 @@ is_portable (const tiling *t, ir_node *value, bool may_load)
 }
 
 static bool
-add_operand (tiling *t, ir_node *load)
+add_operand (tiling *t, const contraction_operand *o)
 {
   nest *n = t->nest;
-  bool uses[SIDES];
-  for (unsigned side = 0; side < SIDES; side++)
-    {
-      node_set moved = { .arena = n->arena };
-      set_add (&moved, ir_counter (t->loops[side]));
-      spread_taint (&moved, ir_body (t->loops[side]));
-      uses[side] = set_has (&moved, load);
-    }
+  ir_node *load = o->load;
+  bool by_column = set_has (&o->moves_with, t->loops[COLUMNS]);
   memory_access a = describe_access (&n->algebra, load);
-  if ((uses[ROWS] && uses[COLUMNS]) || t->operand_count == MAX_OPERANDS
-      || !fits_in_vectors (load->type) || !is_portable (t, load, true))
+  if ((by_column && set_has (&o->moves_with, t->loops[ROWS]))
+      || t->operand_count == MAX_OPERANDS || !fits_in_vectors (load->type)
+      || !is_portable (t, load, true))
     return false;
   int64_t step;
   t->operands[t->operand_count++]
-      = (operand){ load, uses[COLUMNS],
+      = (operand){ load, by_column,
                    .along_depth = has_step (n, &a, t->sum, &step) && step
                                   && step <= WIDEST_ACCESS };
   t->widest = a.bytes > t->widest ? a.bytes : t->widest;
   return true;
 }
 
-/* The operands are the loads that the sums use other than for addresses.  */
+/* Whether both sides have operands, and each operand has just one side.  */
 static bool
-find_operands (tiling *t)
+add_operands (tiling *t)
 {
-  node_set used = { .arena = t->nest->arena };
-  IR_FOR_EACH_NODE_REVERSE (node, ir_body (t->sum))
-    {
-      bool is_used = node->op == IR_YIELD || set_has (&used, node);
-      if (node->op == IR_LOAD
-              ? is_used && !add_operand (t, node)
-              : !ir_can_speculate (node) && node->op != IR_ASSUME
-                    && node->op != IR_YIELD)
-        return false;
-      if (is_used && node->op != IR_LOAD)
-        VEC_FOR_EACH (each, node->operands)
-          set_add (&used, *each);
-    }
+  const contraction *c = contraction_at (t->nest, t->sum, t->loops[ROWS]);
+  unsigned sides = 0;
+  for (unsigned i = c ? c->operands.count : 0; i-- > 0;)
+    if (c->operands.items[i].is_index)
+      continue;
+    else if (add_operand (t, &c->operands.items[i]))
+      sides |= 1u << t->operands[t->operand_count - 1].side;
+    else
+      return false;
+  return sides == (1u << SIDES) - 1;
+}
+
+/* Whether elements past the bounds can go through the sum too.  */
+static bool
+has_simple_sum (const tiling *t)
+{
+  IR_FOR_EACH_NODE (node, ir_body (t->sum))
+    if (!ir_can_speculate (node) && node->op != IR_LOAD
+        && node->op != IR_ASSUME && node->op != IR_YIELD)
+      return false;
   return true;
 }
 
 static bool
 has_simple_bounds (const tiling *t)
 {
-  algebra *al = &t->nest->algebra;
-  const ir_node *rows = t->loops[ROWS];
-  unsigned moving = 0;
   for (unsigned i = 0; i < 2; i++)
-    {
-      ir_node *bound = ir_operand (t->loops[COLUMNS], i);
-      const poly *rest, *slope = poly_factor (al, poly_of (al, bound),
-                                              ir_counter (rows), &rest);
-      if (!poly_is_constant (slope, NULL) || poly_varies (rest, rows)
-          || !is_portable (t, bound, false)
-          || ir_is_inside (ir_operand (t->sum, i), rows))
-        return false;
-      moving += slope->count;
-    }
-  return moving < 2;
+    if (!is_portable (t, ir_operand (t->loops[COLUMNS], i), false)
+        || ir_is_inside (ir_operand (t->sum, i), t->loops[ROWS]))
+      return false;
+  return columns_are_gapless (t->nest, t->loops[ROWS], t->loops[COLUMNS]);
 }
 
 static bool
-recognise (const band *it, tiling *t)
+fit_tiling (const band *it, tiling *t)
 {
   nest *n = it->nest;
   if (it->count < 2 || innermost (it)->results.count)
@@ -130,19 +122,14 @@ recognise (const band *it, tiling *t)
       || most_trips (n, t->loops[ROWS]) < SHORTEST
       || most_trips (n, t->loops[COLUMNS]) < SHORTEST)
     return false;
-  unsigned sides = 0;
-  if (!find_operands (t))
-    return false;
-  for (unsigned i = 0; i < t->operand_count; i++)
-    sides |= 1u << t->operands[i].side;
-  return sides == (1u << SIDES) - 1;
+  return has_simple_sum (t) && add_operands (t);
 }
 
 bool
 is_contraction (const band *it)
 {
   tiling t;
-  return recognise (it, &t);
+  return fit_tiling (it, &t);
 }
 
 /* Sizes.  */
@@ -190,7 +177,7 @@ unsigned
 share_in_tiles (band *it, bool large)
 {
   tiling t;
-  recognise (it, &t);
+  fit_tiling (it, &t);
   unsigned bytes = sum_bytes (&t), side[SIDES] = { MAX_SIDE, MAX_SIDE };
   /* Products that are not fused need registers too, and their time hides the
      loads of a smaller tile.  */
@@ -233,7 +220,7 @@ tiling
 plan_tiling (kernel *k, const band *it)
 {
   tiling t;
-  recognise (it, &t);
+  fit_tiling (it, &t);
   allot_memory (&t, k, it);
   /* One block computes while the other waits at a barrier.  */
   k->launch->min_blocks = runs_alone (&t) ? 1 : 2;
