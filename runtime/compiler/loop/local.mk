@@ -23,10 +23,11 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/analysis/recurrence.h \
   runtime/compiler/loop/analysis/reduction.c \
   runtime/compiler/loop/analysis/reduction.h \
+  runtime/compiler/loop/analysis/stencil.c \
+  runtime/compiler/loop/analysis/stencil.h \
   runtime/compiler/loop/analysis/stride.c \
   runtime/compiler/loop/analysis/stride.h \
-  runtime/compiler/loop/analysis/sweeps.c \
-  runtime/compiler/loop/analysis/sweeps.h \
+  runtime/compiler/loop/analysis/taps.c \
   runtime/compiler/loop/analysis/updates.c \
   runtime/compiler/loop/analysis/updates.h \
   runtime/compiler/loop/guard/assertions.c \

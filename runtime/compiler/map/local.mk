@@ -68,8 +68,6 @@ libmap_la_SOURCES = \
   runtime/compiler/map/gpu/snapshot.h \
   runtime/compiler/map/gpu/spread.c \
   runtime/compiler/map/gpu/spread.h \
-  runtime/compiler/map/gpu/stencil.c \
-  runtime/compiler/map/gpu/stencil.h \
   runtime/compiler/map/gpu/tiling.c \
   runtime/compiler/map/gpu/tiling.h \
   runtime/compiler/map/gpu/traffic.c \

@@ -16,6 +16,7 @@
 #include "loop/analysis/loop-dependences.h"
 #include "loop/analysis/recurrence.h"
 #include "loop/analysis/reduction.h"
+#include "loop/analysis/stencil.h"
 #include "map/vector/scan.h"
 
 enum
@@ -399,4 +400,50 @@ annotate_footprints (jit_job *job, ir_print_options *options)
   /* Nothing is to compute these bounds.  */
   while (n->version->prev != ahead)
     ir_remove (n->version->prev);
+}
+
+/* Stencils.  */
+
+static void
+comment_on_taps (nest *n, ir_print_options *options, const stencil *s)
+{
+  VEC_FOR_EACH (p, s->passes)
+    VEC_FOR_EACH (t, (*p)->taps)
+      add_comment (n, options, t->access->node,
+                   arena_printf (n->arena, "tap [%d, %d] [%d, %d]",
+                                 t->least[DOWN], t->most[DOWN],
+                                 t->least[ACROSS], t->most[ACROSS]));
+  for (unsigned axis = !s->has_rows; axis < AXES; axis++)
+    add_comment (n, options, s->loop,
+                 arena_printf (n->arena, "a step reaches %d to %u %s",
+                               -(int)reach_of_steps (s, 1, axis, 0),
+                               reach_of_steps (s, 1, axis, 1),
+                               axis == DOWN ? "down" : "across"));
+}
+
+/* The line of a loop over time gets its fields and its reach, and those of its
+   accesses their offsets.  */
+void
+annotate_stencils (jit_job *job, ir_print_options *options)
+{
+  nest *n = adopt_with_names (job);
+  stencil s;
+  IR_FOR_EACH_NESTED (loop, nest_body (n))
+    if (find_stencil (n, loop, &s) && loops_in (n->arena, ir_body (loop)).count
+        && !is_independent (loop_dependences (n, loop)))
+      {
+        VEC_FOR_EACH (f, s.fields)
+          add_comment (n, options, loop,
+                       arena_printf (n->arena, "field %s",
+                                     f->model->base ? value_text (
+                                         n->arena, f->model->base, 0)
+                                                    : "?"));
+        if (find_row_reach (&s))
+          add_comment (n, options, loop,
+                       arena_printf (n->arena, "%u sweeps, reach %" PRId64,
+                                     s.sweeps.count, s.reach));
+        if (find_taps (&s))
+          comment_on_taps (n, options, &s);
+      }
+  dependence_release (n);
 }

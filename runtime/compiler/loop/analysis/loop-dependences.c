@@ -8,6 +8,7 @@
 #include "loop/analysis/dependence.h"
 #include "loop/analysis/perfect.h"
 #include "loop/analysis/reduction.h"
+#include "loop/analysis/stencil.h"
 #include "loop/analysis/stride.h"
 #include "loop/analysis/updates.h"
 
@@ -184,6 +185,16 @@ examine_pair (nest *n, const ir_node *loop, carried_dependences *v)
     v->skew = find_skew (n, loop, inner);
 }
 
+static const stencil *
+stencil_by_rows (nest *n, ir_node *loop)
+{
+  stencil *s = ARENA_NEW (n->arena, stencil);
+  return find_stencil (n, loop, s) && most_trips (n, loop) >= FEWEST_STEPS
+                 && find_row_reach (s)
+             ? s
+             : NULL;
+}
+
 static void
 fix_in (nest *n, const ir_block *block)
 {
@@ -195,7 +206,7 @@ fix_in (nest *n, const ir_block *block)
       examine_pair (n, *loop, v);
       if (v->obstacle.reason && !v->parallel_inner
           && jit_enabled (n->job, DAVIT_STEP_TIME_TILE))
-        v->steps = find_time_steps (n, *loop);
+        v->stencil = stencil_by_rows (n, *loop);
       fix_in (n, ir_body (*loop));
     }
 }

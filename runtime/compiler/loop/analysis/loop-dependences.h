@@ -5,7 +5,6 @@
 #define DAVIT_LOOP_ANALYSIS_LOOP_DEPENDENCES_H
 
 #include "loop/analysis/histograms.h"
-#include "loop/analysis/sweeps.h"
 
 enum
 {
@@ -27,7 +26,9 @@ typedef struct carried_dependences
   ir_node *parallel_inner;
   /* If that loop is serial too, what find_skew says; else negative.  */
   int skew;
-  time_steps steps; /* Likewise set by fix_dependences.  */
+  /* If the loop is over time, with a reach in rows; else null.  Likewise set
+     by fix_dependences.  */
+  const struct stencil *stencil;
 } carried_dependences;
 
 /* Finds those of LOOP, or recalls them.  */

@@ -26,7 +26,8 @@ enum
   SHORT_ROW = 32
 };
 
-void
+/* Moves into INNER all of the loop around it that its bounds do not need.  */
+static void
 sink_into (nest *n, ir_node *inner)
 {
   ir_node *outer = ir_parent (inner);

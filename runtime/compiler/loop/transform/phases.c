@@ -6,6 +6,7 @@
          sweep (colour)                   sweep (1)  */
 
 #include "loop/analysis/loop-dependences.h"
+#include "loop/analysis/stencil.h"
 #include "loop/transform/transform.h"
 #include "scalar/opt.h"
 

@@ -32,7 +32,7 @@ add_terms (ir_builder *b, ir_node *start, int sign, const affine_index *row,
 static affine_index
 negated (ir_builder *b, affine_index row)
 {
-  for (unsigned i = 0; i < MAX_DIMENSIONS; i++)
+  for (unsigned i = 0; i < MAX_INDICES; i++)
     row.factors[i] = -row.factors[i];
   ir_node *lower = edit_exact (b, IR_SUB, ir_i64 (b, 1), row.upper);
   row.upper = edit_exact (b, IR_SUB, ir_i64 (b, 1), row.lower);
@@ -43,7 +43,7 @@ negated (ir_builder *b, affine_index row)
 static affine_index
 difference (ir_builder *b, affine_index row, const affine_index *other)
 {
-  for (unsigned i = 0; i < MAX_DIMENSIONS; i++)
+  for (unsigned i = 0; i < MAX_INDICES; i++)
     row.factors[i] -= other->factors[i];
   row.lower
       = edit_exact (b, IR_ADD, edit_exact (b, IR_SUB, row.lower, other->upper),
@@ -92,7 +92,7 @@ enter_image (ir_builder *b, unsigned count, const affine_index *map,
   constraints rows = { 0 };
   for (unsigned i = count; i-- > 0;)
     VEC_PUSH (b->fn->arena, rows, map[i]);
-  ir_node *counters[MAX_DIMENSIONS];
+  ir_node *counters[MAX_INDICES];
   enter_levels (b, rows, count - 1, counters);
   for (unsigned i = 0; i < count; i++)
     values[i] = add_terms (b, ir_i64 (b, 0), 1, &map[i], count, counters);

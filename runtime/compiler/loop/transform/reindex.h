@@ -12,7 +12,13 @@
 #ifndef DAVIT_LOOP_TRANSFORM_REINDEX_H
 #define DAVIT_LOOP_TRANSFORM_REINDEX_H
 
-#include "loop/analysis/nest.h"
+#include "ir/build.h"
+
+enum
+{
+  /* With more, finding an image's bounds could need divisions.  */
+  MAX_INDICES = 3
+};
 
 /* Adds a loop, moves B into it, and returns its counter.  */
 ir_node *enter_loop (ir_builder *b, ir_node *lower, ir_node *upper);
@@ -21,7 +27,7 @@ ir_node *enter_loop (ir_builder *b, ir_node *lower, ir_node *upper);
    sum of the new counters, outermost first, times FACTORS.  */
 typedef struct affine_index
 {
-  int factors[MAX_DIMENSIONS];
+  int factors[MAX_INDICES];
   ir_node *lower, *upper;
 } affine_index;
 

@@ -95,9 +95,6 @@ void normalise_windows (nest *);
 /* The same in BLOCK alone.  Returns whether it found any.  */
 bool normalise_windows_in (nest *, const ir_block *block);
 
-/* Moves into INNER, which is that loop, all that its bounds do not need.  */
-void sink_into (nest *, ir_node *inner);
-
 /* Unrolls a loop over the colours of a red-black sweep, say, so that the time
    loop around it has plain sweeps.  */
 void unroll_phases (nest *);

@@ -245,8 +245,7 @@ apply_plan (nest *n, loop_plan *plan)
   if (plan->striped)
     apply_stripes (n, plan);
   if (plan->time_tiles)
-    tile_time (n, plan->loop, &loop_dependences (n, plan->loop)->steps,
-               plan->threads);
+    tile_time (n, plan->loop, plan->threads);
   if (plan->in_pieces)
     run_in_pieces (n, plan);
   else if (shares)

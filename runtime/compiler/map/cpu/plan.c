@@ -375,9 +375,7 @@ allow_any_length (loop_plan *plan)
 static void
 consider_time_tiles (nest *n, loop_plan *plan)
 {
-  if (!plan->inner.count
-      || !are_current (n, plan->loop,
-                       &loop_dependences (n, plan->loop)->steps))
+  if (!plan->inner.count || !can_tile_time (n, plan->loop))
     return;
   VEC_FOR_EACH (inner, plan->inner)
     if ((*inner)->columns)

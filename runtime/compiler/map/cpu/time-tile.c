@@ -15,6 +15,7 @@
 #include "loop/analysis/delinearise.h"
 #include "loop/analysis/dependence.h"
 #include "loop/analysis/loop-dependences.h"
+#include "loop/analysis/stencil.h"
 #include "map/cpu/threads.h"
 #include "map/vector/lanes.h"
 #include "scalar/opt.h"
@@ -29,7 +30,7 @@ enum
 
 /* About how many bytes one row of the loop's arrays has.  */
 static ir_node *
-emit_row_bytes (nest *n, ir_node *loop, const time_steps *steps)
+emit_row_bytes (nest *n, ir_node *loop, const stencil *steps)
 {
   algebra *al = &n->algebra;
   bounder bd = bounder_for (al, loop);
@@ -66,7 +67,7 @@ typedef struct grid
 } grid;
 
 static grid
-lay_out (nest *n, ir_node *loop, const time_steps *steps, ir_node *workers)
+lay_out (nest *n, ir_node *loop, const stencil *steps, ir_node *workers)
 {
   ir_node *row_bytes = emit_row_bytes (n, loop, steps);
   ir_builder b = ir_before (n->fn, loop);
@@ -125,7 +126,7 @@ restrict_sweep (ir_function *fn, const sweep *s, ir_node *first, ir_node *end)
 /* In the first stage tile number TILE shrinks from its whole band; in the
    second it grows from nothing at the band's start.  */
 static void
-restrict_sweeps (ir_function *fn, ir_node *loop, const time_steps *steps,
+restrict_sweeps (ir_function *fn, ir_node *loop, const stencil *steps,
                  const grid *g, ir_node *fills_gaps, ir_node *tile)
 {
   ir_builder b = ir_before (fn, ir_body (loop)->first);
@@ -148,9 +149,37 @@ restrict_sweeps (ir_function *fn, ir_node *loop, const time_steps *steps,
     }
 }
 
-void
-tile_time (nest *n, ir_node *loop, const time_steps *steps, bool threads)
+/* Whether each tile may compute NODE for itself.  A loop would cost too much,
+   and a `local' would pass nothing from tile to tile.  */
+static bool
+can_repeat (const ir_node *node)
 {
+  if (node->op != IR_IF)
+    return node->op == IR_LOAD || node->op == IR_YIELD
+           || ir_traits (node) & IR_PURE;
+  for (unsigned arm = 0; arm < 2; arm++)
+    IR_FOR_EACH_NODE (inner, node->blocks[arm])
+      if (!can_repeat (inner))
+        return false;
+  return true;
+}
+
+bool
+can_tile_time (nest *n, const ir_node *loop)
+{
+  const stencil *steps = loop_dependences (n, loop)->stencil;
+  if (!steps || !is_current (steps))
+    return false;
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (set_has (&steps->common, node) && !can_repeat (node))
+      return false;
+  return true;
+}
+
+void
+tile_time (nest *n, ir_node *loop, bool threads)
+{
+  const stencil *steps = loop_dependences (n, loop)->stencil;
   ir_function *fn = n->fn;
   ir_node *work = emit_work (n, loop);
   ir_builder b = ir_before (fn, loop);

@@ -4,10 +4,13 @@
 #ifndef DAVIT_MAP_CPU_TIME_TILE_H
 #define DAVIT_MAP_CPU_TIME_TILE_H
 
-#include "loop/analysis/sweeps.h"
+#include "loop/analysis/nest.h"
+
+/* Whether LOOP is still the stencil that fix_dependences found.  */
+bool can_tile_time (nest *, const ir_node *loop);
 
 /* Tiles LOOP, which stays in use as the loop over one tile's steps, as its
    sweeps do.  */
-void tile_time (nest *, ir_node *loop, const time_steps *, bool threads);
+void tile_time (nest *, ir_node *loop, bool threads);
 
 #endif

@@ -7,8 +7,8 @@
 #include "map/gpu/halo.h"
 
 #include "analysis/work.h"
-
 #include "loop/analysis/estimate.h"
+#include "map/gpu/access.h"
 #include "map/gpu/parallel.h"
 #include "target/gpu.h"
 
@@ -27,29 +27,6 @@ enum
   FEWEST_SWEEPS = 3
 };
 
-/* How far, from one END of AXIS, STEPS make any field wrong.  */
-static unsigned
-find_halo (const stencil *s, unsigned steps, unsigned axis, unsigned end)
-{
-  int *wrong = ARENA_ARRAY (s->nest->arena, int, s->fields.count),
-      furthest = 0;
-  while (steps--)
-    VEC_FOR_EACH (p, s->passes)
-      {
-        int depth = 0;
-        VEC_FOR_EACH (t, (*p)->taps)
-          {
-            int own
-                = wrong[t->field] + (end ? t->most[axis] : -t->least[axis]);
-            depth = own > depth ? own : depth;
-            if (t->access->writes)
-              wrong[t->field] = depth;
-          }
-        furthest = depth > furthest ? depth : furthest;
-      }
-  return (unsigned)furthest;
-}
-
 static bool
 try_steps (round_plan *plan, unsigned steps)
 {
@@ -59,7 +36,7 @@ try_steps (round_plan *plan, unsigned steps)
     {
       unsigned *halo = longer.halo[axis];
       for (unsigned end = 0; end < 2; end++)
-        halo[end] = find_halo (&plan->stencil, steps, axis, end);
+        halo[end] = reach_of_steps (&plan->stencil, steps, axis, end);
       if (100 * (halo[0] + halo[1]) > HALO_SHARE * tile_side (plan, axis))
         return false;
     }
@@ -166,13 +143,28 @@ cover_box (buffer_set *set, bounder *bd, const field *f)
   return true;
 }
 
+/* Whether threads can run the steps, with the fields in their registers.  */
+static bool
+suits_threads (const stencil *s)
+{
+  IR_FOR_EACH_NESTED (node, ir_body (s->loop))
+    if (node->op == IR_LOCAL || gpu_obstacle (node)
+        || (ir_is_load_or_store (node)
+            && (node->flags & IR_UNALIGNED
+                || (node->op == IR_STORE
+                    && !fits_in_vectors (ir_access_type (node))))))
+      return false;
+  return true;
+}
+
 static round_plan *
 plan_loop (buffer_set *set, ir_node *loop)
 {
   nest *n = set->nest;
   round_plan *plan = ARENA_NEW (n->arena, round_plan);
   stencil *s = &plan->stencil;
-  if (!find_stencil (n, loop, s) || !choose_shape (plan))
+  if (!find_stencil (n, loop, s) || !suits_threads (s) || !find_taps (s)
+      || !choose_shape (plan))
     return NULL;
   bounder bd = nest_bounder (n);
   VEC_FOR_EACH (f, s->fields)

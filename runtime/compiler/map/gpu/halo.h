@@ -4,6 +4,7 @@
 #ifndef DAVIT_MAP_GPU_HALO_H
 #define DAVIT_MAP_GPU_HALO_H
 
+#include "map/gpu/buffers.h"
 #include "map/gpu/patch.h"
 
 typedef struct round_plan

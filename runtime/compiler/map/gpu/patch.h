@@ -4,8 +4,8 @@
 #ifndef DAVIT_MAP_GPU_PATCH_H
 #define DAVIT_MAP_GPU_PATCH_H
 
+#include "loop/analysis/stencil.h"
 #include "map/gpu/kernel.h"
-#include "map/gpu/stencil.h"
 
 enum
 {

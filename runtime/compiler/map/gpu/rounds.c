@@ -412,7 +412,7 @@ launch_rounds (const buffer_set *set, const round_plans *plans)
   VEC_FOR_EACH (plan, *plans)
     {
       ir_node *loop = (*plan)->stencil.loop;
-      refresh_stencil (&(*plan)->stencil);
+      refresh_taps (&(*plan)->stencil);
       layout l = { *plan, .buffers = set };
       ir_builder ahead = ir_before (n->fn, n->version),
                  b = ir_before (n->fn, loop);

@@ -1,22 +1,14 @@
-/* Recognising a stencil over time, in one or two dimensions.
+/* The exact offsets at which a stencil in one or two dimensions reaches its
+   fields.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-     for t
-       for i, j: b[i][j] = a[i − 1][j] + k[i][j]     a pass, with two taps
-       for j: b[0][j] = b[1][j]                      a pass that stays in row 0
-       for i, j: a[i][j] = b[i][j]
-
-   Here a and b are fields; k is only read, and so may be reached in any way
-   that does not depend on them.  */
-
-#include "map/gpu/stencil.h"
-
-#include <stdlib.h>
+     for i, j: b[i][j] = a[i − 1][j] + k[i][j]     a pass, with two taps
+     for j: b[0][j] = b[1][j]                      a pass that stays in row 0
+ */
 
 #include "loop/analysis/delinearise.h"
 #include "loop/analysis/loop-dependences.h"
-#include "map/gpu/access.h"
-#include "target/gpu.h"
+#include "loop/analysis/stencil.h"
 
 /* Fields.  */
 
@@ -52,51 +44,33 @@ find_pitch (algebra *al, const memory_access *a, const ir_node *loop)
   return NULL;
 }
 
-static field *
-field_of (const stencil *s, const memory_access *a)
-{
-  VEC_FOR_EACH (f, s->fields)
-    if (f->model->array == a->array)
-      return f;
-  return NULL;
-}
-
+/* Every access in the loop must be a load or a store, and each array must be
+   wholly one field or none.  */
 static bool
-add_field (stencil *s, const memory_access *store)
+describe_fields (stencil *s, const access_list *accesses)
 {
   nest *n = s->nest;
-  ir_type type = ir_access_type (store->node);
-  if (!is_rooted (store->array) || !fits_in_vectors (type))
-    return false;
-  delinearise (n, store->array);
-  const poly *pitch = find_pitch (&n->algebra, store, s->loop);
-  if (!pitch || poly_varies (pitch, n->version))
-    return false;
-  s->has_rows |= store->via || store->array->dimensions > 1;
-  VEC_PUSH (n->arena, s->fields, (field){ store, type, .pitch = pitch });
-  return true;
-}
-
-/* Every access in the loop must be a load or a store, and must meet no field
-   but its own.  */
-static bool
-find_fields (stencil *s, const access_list *accesses)
-{
-  VEC_FOR_EACH (a, *accesses)
-    if (!ir_is_load_or_store ((*a)->node) || (*a)->node->flags & IR_UNALIGNED
-        || !is_rooted ((*a)->array)
-        || ((*a)->writes && !field_of (s, *a) && !add_field (s, *a)))
-      return false;
   VEC_FOR_EACH (a, *accesses)
     {
-      const field *f = field_of (s, *a);
-      if (f
-          && (ir_access_type ((*a)->node) != f->type
-              || (*a)->node->alias_scope != f->model->node->alias_scope
-              || (!(*a)->via && (*a)->base != f->model->base)))
+      if (!ir_is_load_or_store ((*a)->node) || !is_rooted ((*a)->array))
         return false;
+      VEC_FOR_EACH (f, s->fields)
+        if (f->model->array == (*a)->array
+            && (ir_access_type ((*a)->node) != ir_access_type (f->model->node)
+                || (*a)->node->alias_scope != f->model->node->alias_scope
+                || (!(*a)->via && (*a)->base != f->model->base)))
+          return false;
     }
-  return s->fields.count;
+  VEC_FOR_EACH (f, s->fields)
+    {
+      delinearise (n, f->model->array);
+      f->type = ir_access_type (f->model->node);
+      f->pitch = find_pitch (&n->algebra, f->model, s->loop);
+      if (!f->pitch || poly_varies (f->pitch, n->version))
+        return false;
+      s->has_rows |= f->model->via || f->model->array->dimensions > 1;
+    }
+  return true;
 }
 
 static bool
@@ -138,52 +112,7 @@ find_boxes (stencil *s, const access_list *accesses)
   return true;
 }
 
-/* The step's own structure.  */
-
-static bool
-is_tap (const stencil *s, const ir_node *node)
-{
-  return ir_is_load_or_store (node)
-         && field_of (s, nest_access (s->nest, node));
-}
-
-static bool
-is_common (const stencil *s, const ir_node *value)
-{
-  return !ir_is_inside (value, s->loop) || value == ir_counter (s->loop)
-         || set_has (&s->common,
-                     value->op == IR_RESULT ? value->owner : value);
-}
-
-/* Whether NODE, which is or lies in STATEMENT, has to do with a field.  */
-static bool
-involves_field (const stencil *s, const ir_node *node,
-                const ir_node *statement)
-{
-  VEC_FOR_EACH (operand, node->operands)
-    if (!ir_is_inside (*operand, statement) && !is_common (s, *operand))
-      return true;
-  for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
-    IR_FOR_EACH_NODE (inner, node->blocks[i])
-      if (involves_field (s, inner, statement))
-        return true;
-  return is_tap (s, node);
-}
-
-static void
-sort_statements (stencil *s, const ir_block *block)
-{
-  IR_FOR_EACH_NODE (node, block)
-    if (node->op != IR_YIELD && !involves_field (s, node, node))
-      set_add (&s->common, node);
-    else if (node->op == IR_IF && !node->results.count
-             && is_common (s, ir_operand (node, 0)))
-      {
-        set_add (&s->branches, node);
-        for (unsigned arm = 0; arm < 2; arm++)
-          sort_statements (s, node->blocks[arm]);
-      }
-}
+/* Passes.  */
 
 static ir_node *
 statement_of (const stencil *s, ir_node *node)
@@ -193,8 +122,6 @@ statement_of (const stencil *s, ir_node *node)
     node = ir_parent (node);
   return node;
 }
-
-/* Passes.  */
 
 /* Gives LOOP to the axis of P that moves with it.  */
 static bool
@@ -343,7 +270,7 @@ follows_field (const stencil *s, ir_node *value)
   node_set needed = { .arena = s->nest->arena };
   add_slice (&needed, value, s->loop);
   IR_FOR_EACH_NESTED (node, ir_body (s->loop))
-    if (set_has (&needed, node) && is_tap (s, node))
+    if (set_has (&needed, node) && touches_field (s, node))
       return true;
   return false;
 }
@@ -363,7 +290,7 @@ find_slice (stencil *s, pass *p)
       ir_map_put (&p->slice, node, NULL);
     else if (!set_has (&p->slice, node))
       continue;
-    else if (is_tap (s, node) ? !has_tap (p, node)
+    else if (touches_field (s, node) ? !has_tap (p, node)
              : ir_is_loop (node)
                  ? node != p->loops[DOWN] && node != p->loops[ACROSS]
                  : node->op == IR_LOAD && follows_field (s, node))
@@ -410,30 +337,16 @@ find_filler (stencil *s, field *f)
 
 /* The whole.  */
 
-static bool
-can_run_in_tiles (nest *n, const ir_node *loop)
-{
-  IR_FOR_EACH_NESTED (node, ir_body (loop))
-    if (node->op == IR_LOCAL || gpu_obstacle (node))
-      return false;
-  return is_counted (loop) && !loop->results.count && !n->unguarded
-         && !(ir_nested_traits (loop) & IR_EFFECT);
-}
-
 bool
-find_stencil (nest *n, ir_node *loop, stencil *s)
+find_taps (stencil *s)
 {
-  *s = (stencil){ n, loop, .common.arena = n->arena,
-                  .branches.arena = n->arena };
+  nest *n = s->nest;
   access_list accesses = { 0 };
   VEC_FOR_EACH (a, n->accesses)
-    if (ir_is_inside ((*a)->node, loop))
+    if (ir_is_inside ((*a)->node, s->loop))
       VEC_PUSH (n->arena, accesses, *a);
-  if (!can_run_in_tiles (n, loop) || !find_fields (s, &accesses)
-      || !find_boxes (s, &accesses))
-    return false;
-  sort_statements (s, ir_body (loop));
-  if (!find_passes (s, &accesses))
+  if (n->unguarded || !describe_fields (s, &accesses)
+      || !find_boxes (s, &accesses) || !find_passes (s, &accesses))
     return false;
   VEC_FOR_EACH (p, s->passes)
     if (!find_slice (s, *p))
@@ -444,11 +357,33 @@ find_stencil (nest *n, ir_node *loop, stencil *s)
 }
 
 void
-refresh_stencil (stencil *s)
+refresh_taps (stencil *s)
 {
-  sort_statements (s, ir_body (s->loop));
+  sort_statements (s);
   VEC_FOR_EACH (p, s->passes)
     find_slice (s, *p);
+}
+
+unsigned
+reach_of_steps (const stencil *s, unsigned steps, unsigned axis, unsigned end)
+{
+  int *wrong = ARENA_ARRAY (s->nest->arena, int, s->fields.count),
+      furthest = 0;
+  while (steps--)
+    VEC_FOR_EACH (p, s->passes)
+      {
+        int depth = 0;
+        VEC_FOR_EACH (t, (*p)->taps)
+          {
+            int own
+                = wrong[t->field] + (end ? t->most[axis] : -t->least[axis]);
+            depth = own > depth ? own : depth;
+            if (t->access->writes)
+              wrong[t->field] = depth;
+          }
+        furthest = depth > furthest ? depth : furthest;
+      }
+  return (unsigned)furthest;
 }
 
 box
