@@ -62,6 +62,8 @@ static const general_variant general_variants[] = {
   { "flushing, any values", DAVIT_PRECISION_NONE, DAVIT_SIGNATURE_FLUSH },
   { "flushing, 64-bit indices", DAVIT_PRECISION_NONE,
     DAVIT_SIGNATURE_FLUSH | DAVIT_SIGNATURE_WIDE },
+  { "exception flags, any values", DAVIT_PRECISION_NONE,
+    DAVIT_SIGNATURE_FLAGS_OBSERVED },
   { "PTX, usual values", DAVIT_PRECISION_SIGNS, DAVIT_SIGNATURE_GPU },
   { "PTX, any values", DAVIT_PRECISION_NONE, DAVIT_SIGNATURE_GPU },
   { "PTX, one thread", DAVIT_PRECISION_NONE,
@@ -73,10 +75,12 @@ static uint32_t
 likely_flags (const batch *self, region info)
 {
   uint32_t flags = DAVIT_SIGNATURE_WIDE;
-  /* Linking with -ffast-math makes a program flush subnormal numbers.  */
-  if (info->flags & DAVIT_REGION_RELAXED
-      && info->flags & DAVIT_REGION_USES_FLOAT)
-    flags |= DAVIT_SIGNATURE_FLUSH;
+  /* Linking with -ffast-math makes a program flush subnormal numbers.  And any
+     library may be loaded beside one that tests the flags, such as NumPy.  */
+  if (info->flags & DAVIT_REGION_USES_FLOAT)
+    flags |= info->flags & DAVIT_REGION_RELAXED
+                 ? DAVIT_SIGNATURE_FLUSH
+                 : DAVIT_SIGNATURE_FLAGS_OBSERVED;
   if (self->cuda && !(info->flags & DAVIT_REGION_CPU_ONLY))
     flags |= DAVIT_SIGNATURE_GPU;
   /* These may be given data that only the GPU has.  */

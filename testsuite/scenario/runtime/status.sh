@@ -30,3 +30,7 @@ check "... nor after it loads a library" \
   runs 'cpu threads variants!~observed' ./blind plain ./idle.so
 check "... unless that reads them" \
   runs 'cpu threads variants~observed' ./blind plain ./late.so
+
+davit compile --quiet -o shipped observer
+check "a shipped cache serves a program that reads them" \
+  cold runs 'cpu variants~observed compiles==0' DAVIT_CACHE_PATH=shipped DAVIT_JIT=/nowhere ./observer flags
