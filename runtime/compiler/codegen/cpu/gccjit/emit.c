@@ -111,11 +111,11 @@ set_compiler_options (emitter *e)
   add_option (e,
               job->may_contract ? "-ffp-contract=fast" : "-ffp-contract=off");
 
-  /* Only the portable code is written lane by lane, for GCC to put together
-     again.  */
-  if (!cpu_is_x86 (&job->target))
+  /* Only NEON's code is written lane by lane, for GCC to put together again.
+     On x86, libgccjit 12 crashes when it does that to some conversions.  */
+  if (job->target.isa == CPU_NEON)
     add_option (e, "-ftree-slp-vectorize");
-  else
+  else if (cpu_is_x86 (&job->target))
     {
       add_option (e, arena_printf (e->arena, "-march=%s", job->target.name));
       /* The generic tuning spills integers to vector registers, and so takes
