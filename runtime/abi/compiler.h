@@ -40,6 +40,8 @@ struct davit_watch_page
   atomic_uint
       outcome; /* A futex: davit-jit's status, or one of those below.  */
   int watcher; /* Its process id.  */
+  /* What all the compile's processes used.  Written before the outcome.  */
+  int64_t cpu_nanoseconds;
 };
 
 #define DAVIT_WATCH_PAGE_NAME "davit-watch"

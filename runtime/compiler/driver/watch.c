@@ -17,6 +17,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -95,6 +96,17 @@ run (char **command, long seconds, bool is_of_no_other_use)
   return WIFEXITED (status) ? WEXITSTATUS (status) : DAVIT_WATCH_KILLED;
 }
 
+/* As a subreaper, this process has reaped all that the compile started.  */
+static int64_t
+cpu_nanoseconds (int whose)
+{
+  struct rusage usage;
+  struct timeval total;
+  getrusage (whose, &usage);
+  timeradd (&usage.ru_utime, &usage.ru_stime, &total);
+  return (total.tv_sec * INT64_C (1000000) + total.tv_usec) * 1000;
+}
+
 static void
 post (unsigned outcome)
 {
@@ -103,6 +115,8 @@ post (unsigned outcome)
               DAVIT_WATCH_PAGE_FILE, 0);
   if (page == MAP_FAILED)
     return;
+  page->cpu_nanoseconds
+      = cpu_nanoseconds (RUSAGE_SELF) + cpu_nanoseconds (RUSAGE_CHILDREN);
   page->outcome = outcome;
   syscall (SYS_futex, &page->outcome, FUTEX_WAKE, INT_MAX);
   munmap (page, sizeof *page);

@@ -68,6 +68,9 @@ set_debug_options (emitter *e)
 {
   const char *temporary = getenv ("TMPDIR");
   add_option (e, "-g1");
+  /* Or libgccjit follows every temporary, which doubles the time.  */
+  add_option (e, "-fno-var-tracking");
+  add_option (e, "-fno-var-tracking-assignments");
   /* With version 5, addr2line 2.40 gives libgccjit's name for the file.  */
   add_option (e, "-gdwarf-4");
   add_option (e, "-gno-record-gcc-switches");
