@@ -593,6 +593,12 @@ pool_release (void)
   signals_unblock (lease->deferred);
 }
 
+bool
+pool_is_awake (void)
+{
+  return PEEK (pool.workers) && !(PEEK (pool.alarm) & SLEEPER);
+}
+
 struct pool_share *
 pool_set_share (struct pool_share *next)
 {

@@ -37,6 +37,10 @@ void pool_release (void);
    how many threads the chunks were offered to.  */
 int pool_run (davit_task *task, void *context, int64_t chunks);
 
+/* True while launches come so close together that a worker spins between
+   them.  A launch then costs about a microsecond.  */
+bool pool_is_awake (void);
+
 /* What stands for the pool in a thread that is running one of its chunks, if
    that is to have helpers of its own.  */
 struct pool_share
