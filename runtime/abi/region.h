@@ -3,8 +3,7 @@
 
    Objects outlive runtimes.  One of another version runs its original loops,
    so the guard, davit_region and the head of a description never change.
-   Around a
-   region's original loops the plugin puts
+   Around a region's original loops the plugin puts
 
      work = <an estimate from the live-ins, at least 1>;
      how = DAVIT_RUN_ORIGINAL;
@@ -24,6 +23,17 @@
              <store live-outs in the frame>
              davit_finish (&region, frame);
            }
+       }
+
+   An outer loop may have a *continuation*: a second region, for the rest of
+   that loop.  Between its iterations the original loop then polls:
+
+     if (how == DAVIT_RUN_AND_FINISH && --frame[DAVIT_FRAME_COUNTDOWN] < 0)
+       {
+         <store the continuation's live-ins and hints in REST, its frame>
+         if (davit_resume (&continuation, rest, <its work>, frame)
+             == DAVIT_DONE)
+           <load its live-outs, and leave the loop>
        }
 
    Work is counted in operations of the original loops, about one for each
@@ -50,7 +60,8 @@ typedef int64_t davit_slot;
 
 enum
 {
-  DAVIT_FRAME_RESERVED = 2
+  DAVIT_FRAME_COUNTDOWN = 0, /* The iterations until the next poll.  */
+  DAVIT_FRAME_RESERVED = 8
 };
 
 /* What a hint holds when its address could not be read safely.  */
@@ -112,7 +123,9 @@ enum davit_region_flag
      DAVIT_ROLE_READ, or write by other ways than DAVIT_ROLE_WRITTEN.  */
   DAVIT_REGION_INDIRECT = 1 << 6,
   /* The original loops have checks or counters, which a variant lacks.  */
-  DAVIT_REGION_INSTRUMENTED = 1 << 7
+  DAVIT_REGION_INSTRUMENTED = 1 << 7,
+  DAVIT_REGION_RESUMABLE = 1 << 8, /* Its original loops poll.  */
+  DAVIT_REGION_CONTINUES = 1 << 9  /* It is a continuation.  */
 };
 
 /* The head of a region's description: one read-only run of SIZE bytes with no
@@ -154,6 +167,8 @@ enum davit_launch_result
 };
 
 int davit_launch (struct davit_region *, davit_slot *frame, uint64_t work);
+int davit_resume (struct davit_region *continuation, davit_slot *rest,
+                  uint64_t work, davit_slot *frame);
 void davit_finish (struct davit_region *, davit_slot *frame);
 
 #endif

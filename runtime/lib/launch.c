@@ -32,13 +32,15 @@ enum errand
 /* The frame's reserved slots.  */
 enum
 {
-  START_AND_ERRAND,
-  SUBJECT
+  START_AND_ERRAND = DAVIT_FRAME_COUNTDOWN + 1,
+  SUBJECT,
+  STATE
 };
 
 static int
 run_and_finish (davit_slot *frame, enum errand errand, davit_slot subject)
 {
+  frame[DAVIT_FRAME_COUNTDOWN] = settings.force_resume ? 0 : INT64_MAX;
   frame[SUBJECT] = subject;
   frame[START_AND_ERRAND] = now () * ERRANDS + errand;
   return DAVIT_RUN_AND_FINISH;
@@ -151,6 +153,12 @@ launch (struct state *state, struct davit_region *region, davit_slot *frame,
 {
   if ((settings.off || state->bar) && !gate_is_open (region))
     return DAVIT_RUN_ORIGINAL;
+  frame[STATE] = (intptr_t)state;
+  if (settings.force_resume && state->info->flags & DAVIT_REGION_RESUMABLE)
+    {
+      report_call (state, &(struct verdict){ 0 });
+      return run_and_finish (frame, ERRAND_TIME, (davit_slot)estimate);
+    }
   struct verdict verdict = run_somewhere (state, region, frame, estimate);
   if (verdict.verification)
     return run_and_finish (frame, ERRAND_VERIFY,
@@ -210,6 +218,19 @@ davit_launch (struct davit_region *region, davit_slot *frame, uint64_t work)
   if (state && !gate_is_open (region) && run_quickly (state, frame, work))
     return DAVIT_DONE;
   return launch_slowly (region, frame, work);
+}
+
+EXPORT int
+davit_resume (struct davit_region *continuation, davit_slot *rest,
+              uint64_t work, davit_slot *frame)
+{
+  if (launch_slowly (continuation, rest, work) != DAVIT_DONE)
+    {
+      frame[DAVIT_FRAME_COUNTDOWN] = INT64_MAX;
+      return DAVIT_RUN_ORIGINAL;
+    }
+  ((struct state *)frame[STATE])->tally.resumed_calls++;
+  return DAVIT_DONE;
 }
 
 static void

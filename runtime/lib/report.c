@@ -187,6 +187,8 @@ write_region (FILE *out, const struct state *state)
            "   \"seconds\": %s",
            summary.lanes, PEEK (tally->compiles), PEEK (tally->cache_hits),
            summary.seconds);
+  if (state->info->flags & DAVIT_REGION_RESUMABLE)
+    fprintf (out, ", \"resumed\": %" PRIu64, PEEK (tally->resumed_calls));
   if (settings.verify)
     fprintf (out, ", \"verified\": %u, \"differences\": %u",
              PEEK (tally->verified), PEEK (tally->differences));

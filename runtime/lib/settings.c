@@ -75,7 +75,10 @@ read_once (void)
   settings.allows_gpu = !settings.off && !(device && !strcmp (device, "cpu"));
   settings.prefers_gpu = device && strcmp (device, "cuda") == 0;
   settings.verify = settings_number ("DAVIT_VERIFY") != 0;
-  settings.force = settings.verify || settings_number ("DAVIT_FORCE") != 0;
+  const char *force = davit_variable ("DAVIT_FORCE");
+  settings.force_resume = force && strcmp (force, "resume") == 0;
+  settings.force = settings.verify || settings.force_resume
+                   || settings_number ("DAVIT_FORCE") != 0;
   settings.compile_seconds = seconds ? seconds : DEFAULT_COMPILE_SECONDS;
   settings.dump = read_text ("DAVIT_DUMP", process_keep_path);
   settings.report = read_text ("DAVIT_REPORT", process_keep_path);

@@ -9,6 +9,7 @@
 struct settings
 {
   bool off, force, verify, specialise;
+  bool force_resume; /* Forced calls start on the original loops.  */
   bool allows_gpu, prefers_gpu;
   int compile_seconds;
   const char *report;   /* Null if none is wanted.  */

@@ -50,6 +50,7 @@ struct variant
 struct tally
 {
   _Atomic uint64_t original_calls, cpu_calls, cuda_calls, nanoseconds;
+  _Atomic uint64_t resumed_calls;
   atomic_uint threads, compiles, cache_hits, verified, differences;
   _Atomic davit_reason reason, cuda_reason;
   const struct variant *_Atomic variant; /* The last to be chosen.  */
