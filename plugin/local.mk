@@ -4,7 +4,8 @@ include_HEADERS += \
   runtime/include/davit-debug.h \
   runtime/include/davit-graph.h \
   runtime/include/davit-grid.h \
-  runtime/include/davit-macros.h
+  runtime/include/davit-macros.h \
+  runtime/include/davit-threads.h
 include_HEADERS += runtime/include/davit.h runtime/include/davit-operators.h
 
 plugin_LTLIBRARIES += davit.la

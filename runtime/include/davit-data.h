@@ -23,13 +23,6 @@
 
 #include <stddef.h>
 
-/* A file that is built without the plugin may be linked with some that are. */
-#if DAVIT_HAS_PLUGIN || defined DAVIT_BUILDING_LIBRARY_
-#define DAVIT_IF_LINKED_
-#elif defined __GNUC__ && defined __ELF__
-#define DAVIT_IF_LINKED_ __attribute__ ((__weak__))
-#endif
-
 #ifdef DAVIT_IF_LINKED_
 
 #ifdef __cplusplus
@@ -61,11 +54,6 @@ extern "C"
 }
 #endif
 
-#define DAVIT_CALL_IF_LINKED_(function, address, bytes, otherwise)            \
-  (function ? function (address, bytes) : otherwise)
-#else
-#define DAVIT_CALL_IF_LINKED_(function, address, bytes, otherwise)            \
-  ((void)(address), (void)(bytes), otherwise)
 #endif
 
 #if !DAVIT_HAS_PLUGIN && !defined DAVIT_BUILDING_LIBRARY_
@@ -73,25 +61,29 @@ extern "C"
 static __inline__ int
 davit_enter_data_ (const void *array, size_t bytes)
 {
-  return DAVIT_CALL_IF_LINKED_ (davit_enter_data, array, bytes, 0);
+  (void)array, (void)bytes;
+  return DAVIT_CALL_IF_LINKED_ (davit_enter_data, (array, bytes), 0);
 }
 
 static __inline__ void
 davit_exit_data_ (const void *array, size_t bytes)
 {
-  DAVIT_CALL_IF_LINKED_ (davit_exit_data, array, bytes, (void)0);
+  (void)array, (void)bytes;
+  DAVIT_CALL_IF_LINKED_ (davit_exit_data, (array, bytes), (void)0);
 }
 
 static __inline__ void
 davit_update_host_ (void *part, size_t bytes)
 {
-  DAVIT_CALL_IF_LINKED_ (davit_update_host, part, bytes, (void)0);
+  (void)part, (void)bytes;
+  DAVIT_CALL_IF_LINKED_ (davit_update_host, (part, bytes), (void)0);
 }
 
 static __inline__ void
 davit_update_device_ (const void *part, size_t bytes)
 {
-  DAVIT_CALL_IF_LINKED_ (davit_update_device, part, bytes, (void)0);
+  (void)part, (void)bytes;
+  DAVIT_CALL_IF_LINKED_ (davit_update_device, (part, bytes), (void)0);
 }
 
 #define davit_enter_data davit_enter_data_

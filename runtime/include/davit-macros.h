@@ -11,6 +11,20 @@
 
 #define DAVIT_INLINE_ static __inline__ __attribute__ ((__unused__))
 
+/* A file that is built without the plugin may be linked with some that are. */
+#if DAVIT_HAS_PLUGIN || defined DAVIT_BUILDING_LIBRARY_
+#define DAVIT_IF_LINKED_
+#elif defined __GNUC__ && defined __ELF__
+#define DAVIT_IF_LINKED_ __attribute__ ((__weak__))
+#endif
+
+#ifdef DAVIT_IF_LINKED_
+#define DAVIT_CALL_IF_LINKED_(function, arguments, otherwise)                 \
+  (function ? function arguments : otherwise)
+#else
+#define DAVIT_CALL_IF_LINKED_(function, arguments, otherwise) (otherwise)
+#endif
+
 #define DAVIT_LIST_(...) __VA_ARGS__
 #define DAVIT_FIRST_(first, ...) first
 #define DAVIT_COMMA_() ,

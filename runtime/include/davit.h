@@ -64,5 +64,6 @@
 #include "davit-debug.h"
 #include "davit-graph.h"
 #include "davit-operators.h"
+#include "davit-threads.h"
 
 #endif

@@ -56,13 +56,18 @@ ambient_note (struct stint *stint, int64_t place)
   watch_errno (stint, value);
 }
 
+/* What is as it was last time stays in the other threads' caches.  */
 struct stint
 ambient_open (struct ambient *ambient)
 {
   struct stint stint = { ambient, 0, float_mode (), status_get () };
-  ambient->float_mode = stint.own_mode;
-  POKE (ambient->float_flags, stint.own_status.float_flags);
-  POKE (ambient->error, (uint32_t)stint.own_status.error_number);
+  uint32_t error = (uint32_t)stint.own_status.error_number;
+  if (ambient->float_mode != stint.own_mode)
+    ambient->float_mode = stint.own_mode;
+  if (PEEK (ambient->float_flags) != stint.own_status.float_flags)
+    POKE (ambient->float_flags, stint.own_status.float_flags);
+  if (PEEK (ambient->error) != error)
+    POKE (ambient->error, error);
   watch_errno (&stint, stint.own_status.error_number);
   return stint;
 }

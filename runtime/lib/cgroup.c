@@ -80,9 +80,13 @@ visit_membership (char *line, void *search)
 }
 
 long
-cgroup_least (long count, const char *controller, cgroup_limit *limit)
+cgroup_least (pid_t process, long count, const char *controller,
+              cgroup_limit *limit)
 {
   struct search self = { controller, limit, count };
-  for_each_line ("/proc/self/cgroup", visit_membership, &self);
+  char path[32] = "/proc/self/cgroup";
+  if (process)
+    snprintf (path, sizeof path, "/proc/%d/cgroup", process);
+  for_each_line (path, visit_membership, &self);
   return self.least;
 }

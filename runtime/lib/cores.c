@@ -3,52 +3,27 @@
 
 #include "lib/cores.h"
 
+#define DAVIT_BUILDING_LIBRARY_
+#include <davit.h>
 #include <limits.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include "lib/cgroup.h"
+#include "lib/cpus.h"
+#include "lib/export.h"
 #include "lib/host.h"
+#include "lib/ranks.h"
 #include "lib/settings.h"
+#include "lib/system.h"
 
-enum
-{
-  MAX_CPUS = 8192
-};
+/* By the program, and by its surroundings.  Zero until then.  */
+static atomic_int chosen, given;
 
 /* The lesser of COUNT and LIMIT, where a limit below 1 is none.  */
 static long
 within (long count, long limit)
 {
   return limit >= 1 && limit < count ? limit : count;
-}
-
-static long
-cores_in_mask (void)
-{
-  cpu_set_t mask[MAX_CPUS / CPU_SETSIZE];
-  return sched_getaffinity (getpid (), sizeof mask, mask) == 0
-             ? CPU_COUNT_S (sizeof mask, mask)
-             : sysconf (_SC_NPROCESSORS_ONLN);
-}
-
-/* Ranks that their launcher did not bind share the machine evenly.  */
-static long
-cores_of_rank (void)
-{
-  static const char *const names[]
-      = { "OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
-          "SLURM_STEP_TASKS_PER_NODE" };
-  for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-    {
-      long ranks = settings_number (names[i]);
-      if (ranks)
-        {
-          long share = sysconf (_SC_NPROCESSORS_ONLN) / ranks;
-          return share > 1 ? share : 1;
-        }
-    }
-  return 0;
 }
 
 static long
@@ -63,14 +38,71 @@ quota_of_group (const char *group, bool unified)
   return period > 0 ? (quota - 1) / period + 1 : LONG_MAX;
 }
 
+/* A job has what its launcher has, unless that is bound more tightly than this
+   rank, which has the CPUs OWN.  */
+static long
+cores_of_job (const struct ranks *ranks, const struct cpus *own)
+{
+  long count = within (sysconf (_SC_NPROCESSORS_ONLN), ranks->cpus);
+  if (!ranks->launcher)
+    return count;
+  struct cpus job;
+  cpus_of_thread (ranks->launcher, &job);
+  if (cpus_include (&job, own))
+    count = within (count, cpus_count (&job));
+  return cgroup_least (ranks->launcher, count, "cpu", quota_of_group);
+}
+
+static long
+cores_of_process (void)
+{
+  struct cpus own;
+  cpus_of_process (&own);
+  long count = cpus_count (&own);
+  if (!count)
+    count = sysconf (_SC_NPROCESSORS_ONLN);
+  struct ranks ranks = ranks_find ();
+  if (ranks.count)
+    {
+      long share = cores_of_job (&ranks, &own) / ranks.count;
+      count = within (count, share > 1 ? share : 1);
+    }
+  return cgroup_least (0, count, "cpu", quota_of_group);
+}
+
+int
+cores_known (void)
+{
+  int count = PEEK (chosen);
+  return count ? count : PEEK (given);
+}
+
 int
 cores_available (void)
 {
-  long count = settings_number ("DAVIT_THREADS");
+  long count = cores_known ();
+  if (count)
+    return (int)count;
+  count = settings_number ("DAVIT_THREADS");
   if (!count)
     count = settings_number ("OMP_NUM_THREADS");
   if (!count && !host_forbids_system_calls ())
-    count = cgroup_least (within (cores_in_mask (), cores_of_rank ()), "cpu",
-                          quota_of_group);
-  return count < 1 ? 1 : (int)within (count, MAX_THREADS);
+    count = cores_of_process ();
+  count = count < 1 ? 1 : within (count, MAX_THREADS);
+  POKE (given, (int)count);
+  return (int)count;
+}
+
+EXPORT int
+davit_set_threads (int count)
+{
+  return atomic_exchange (&chosen,
+                          count < 1 ? 0 : (int)within (count, MAX_THREADS));
+}
+
+/* The child counts its cores afresh.  */
+void
+cores_after_fork (void)
+{
+  POKE (given, 0);
 }

@@ -9,8 +9,13 @@ enum
   MAX_THREADS = 1024
 };
 
-/* The number that was asked for, else the process's share of the machine.  It
-   reads files.  */
+/* The number that was asked for, else the process's share of the machine.  The
+   first time, it reads files.  */
 int cores_available (void);
+
+/* The same if it is at hand, else 0.  */
+int cores_known (void);
+
+void cores_after_fork (void);
 
 #endif

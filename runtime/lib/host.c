@@ -5,7 +5,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -66,20 +65,10 @@ seccomp_mode (void)
   return KERNEL_CALL (SYS_prctl, PR_GET_SECCOMP);
 }
 
-static void
-read_filter_count (char *line, void *count)
-{
-  static const char key[] = "Seccomp_filters:";
-  if (strncmp (line, key, strlen (key)) == 0)
-    *(long *)count = strtol (line + strlen (key), NULL, 10);
-}
-
 static long
 count_filters (void)
 {
-  long count = 0;
-  for_each_line ("/proc/thread-self/status", read_filter_count, &count);
-  return count;
+  return number_after ("/proc/thread-self/status", "Seccomp_filters:", 0);
 }
 
 void

@@ -16,6 +16,8 @@ libdavit_la_SOURCES = \
   runtime/lib/cores.h \
   runtime/lib/cost.c \
   runtime/lib/cost.h \
+  runtime/lib/cpus.c \
+  runtime/lib/cpus.h \
   runtime/lib/device/bytes.c \
   runtime/lib/device/bytes.h \
   runtime/lib/device/cost-model.c \
@@ -81,6 +83,8 @@ libdavit_la_SOURCES = \
   runtime/lib/graph/run.c \
   runtime/lib/graph/scheduler.c \
   runtime/lib/graph/scheduler.h \
+  runtime/lib/homes.c \
+  runtime/lib/homes.h \
   runtime/lib/host.c \
   runtime/lib/host.h \
   runtime/lib/imports.c \
@@ -103,12 +107,16 @@ libdavit_la_SOURCES = \
   runtime/lib/pool.h \
   runtime/lib/process.c \
   runtime/lib/process.h \
+  runtime/lib/ranks.c \
+  runtime/lib/ranks.h \
   runtime/lib/registry.c \
   runtime/lib/registry.h \
   runtime/lib/report.c \
   runtime/lib/report.h \
   runtime/lib/scratch.c \
   runtime/lib/scratch.h \
+  runtime/lib/seats.c \
+  runtime/lib/seats.h \
   runtime/lib/settings.c \
   runtime/lib/settings.h \
   runtime/lib/signals.c \
@@ -116,6 +124,7 @@ libdavit_la_SOURCES = \
   runtime/lib/span.h \
   runtime/lib/spawn.c \
   runtime/lib/spawn.h \
+  runtime/lib/spin.h \
   runtime/lib/state.c \
   runtime/lib/state.h \
   runtime/lib/symbols.c \
@@ -133,7 +142,9 @@ libdavit_la_SOURCES = \
   runtime/lib/variants.c \
   runtime/lib/variants.h \
   runtime/lib/verify.c \
-  runtime/lib/verify.h
+  runtime/lib/verify.h \
+  runtime/lib/workers.c \
+  runtime/lib/workers.h
 libdavit_la_CPPFLAGS = $(AM_CPPFLAGS) \
   -DJIT_FROM_LIBDIR=$(call relative_path,$(libdir),$(pkglibexecdir))
 libdavit_la_LIBADD = libabi.la

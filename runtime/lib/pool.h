@@ -1,4 +1,4 @@
-/* The worker threads.
+/* Lending the worker threads to one call at a time.
    SPDX-License-Identifier: MIT  */
 
 #ifndef DAVIT_LIB_POOL_H
@@ -20,6 +20,7 @@ struct lease
   davit_reason why; /* Why there is only one thread, if so.  */
 
   /* The pool's own.  */
+  int workers; /* The most that it may have.  */
   bool has_begun;
   signal_set deferred;
   struct jump_watch watch;

@@ -3,13 +3,17 @@
 
 #include "lib/system.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <time.h>
 
+#include "lib/cpus.h"
 #include "lib/machine.h"
 #include "lib/signals.h"
 
@@ -59,7 +63,7 @@ for_each_line (const char *path, void (*visit) (char *, void *), void *context)
   long bytes;
   while ((bytes = KERNEL_CALL (SYS_read, file, text, sizeof text)) > 0)
     for (const char *next = text; next < text + bytes; next++)
-      if (*next == '\n')
+      if (*next == '\n' || !*next)
         {
           line[length] = 0;
           visit (line, context);
@@ -71,12 +75,43 @@ for_each_line (const char *path, void (*visit) (char *, void *), void *context)
   return bytes == 0;
 }
 
-bool
-start_thread (void *(*body) (void *), void *argument, size_t stack_bytes)
+struct field
+{
+  const char *key;
+  long value;
+};
+
+static void
+match_field (char *line, void *context)
+{
+  struct field *field = context;
+  size_t length = strlen (field->key);
+  if (strncmp (line, field->key, length) == 0)
+    field->value = strtol (line + length, NULL, 10);
+}
+
+long
+number_after (const char *path, const char *key, long fallback)
+{
+  struct field field = { key, fallback };
+  for_each_line (path, match_field, &field);
+  return field.value;
+}
+
+/* Returns the error, as pthread_create does.  */
+static int
+create_thread (void *(*body) (void *), void *argument, size_t stack_bytes,
+               int cpu)
 {
   pthread_attr_t attributes;
   if (pthread_attr_init (&attributes) != 0)
-    return false;
+    return EAGAIN;
+  if (cpu >= 0)
+    {
+      struct cpus one = { 0 };
+      cpus_add (&one, cpu);
+      pthread_attr_setaffinity_np (&attributes, sizeof one, one.bits);
+    }
   pthread_attr_setdetachstate (&attributes, PTHREAD_CREATE_DETACHED);
   pthread_attr_setstacksize (&attributes, stack_bytes);
 
@@ -85,5 +120,15 @@ start_thread (void *(*body) (void *), void *argument, size_t stack_bytes)
   int error = pthread_create (&thread, &attributes, body, argument);
   signals_unblock (blocked);
   pthread_attr_destroy (&attributes);
+  return error;
+}
+
+bool
+start_thread (void *(*body) (void *), void *argument, size_t stack_bytes,
+              int cpu)
+{
+  int error = create_thread (body, argument, stack_bytes, cpu);
+  if (error && error != EAGAIN && cpu >= 0)
+    error = create_thread (body, argument, stack_bytes, -1);
   return error == 0;
 }

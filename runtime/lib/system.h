@@ -29,13 +29,17 @@ void wake_all (atomic_uint *word);
 
 rlim_t soft_limit (int resource);
 
-/* Gives VISIT the start of each line of the file at PATH.  False if it cannot
-   be read.  It does not allocate.  */
+/* Gives VISIT the start of each line, or string, of the file at PATH.  False
+   if it cannot be read.  It does not allocate.  */
 bool for_each_line (const char *path, void (*visit) (char *line, void *),
                     void *context);
 
+/* The number after KEY on such a line, or else FALLBACK.  */
+long number_after (const char *path, const char *key, long fallback);
+
 /* Starts a detached thread that takes none of the program's signals, apart
-   from its own faults.  */
-bool start_thread (void *(*body) (void *), void *argument, size_t stack_bytes);
+   from its own faults.  It is bound to CPU, if that is one that it can be.  */
+bool start_thread (void *(*body) (void *), void *argument, size_t stack_bytes,
+                   int cpu);
 
 #endif

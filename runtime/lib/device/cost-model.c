@@ -131,12 +131,9 @@ gpu_was_timed (const struct comparison *comparison)
 static int64_t
 time_on_cpu (uint64_t work)
 {
-  static atomic_int cores;
   if (work < THREAD_GRAIN)
     return (int64_t)work / OPERATIONS_OF_A_CORE;
-  if (!PEEK (cores))
-    POKE (cores, cores_available ());
-  return bounded (work / OPERATIONS_OF_A_CORE / (unsigned)PEEK (cores));
+  return bounded (work / OPERATIONS_OF_A_CORE / (unsigned)cores_available ());
 }
 
 static int64_t

@@ -21,32 +21,15 @@ enum
   LEAST_CHECKED_BYTES = 8 << 20
 };
 
-struct field
-{
-  const char *key;
-  long value;
-};
-
-static void
-match_field (char *line, void *context)
-{
-  struct field *field = context;
-  size_t length = strlen (field->key);
-  if (strncmp (line, field->key, length) == 0)
-    field->value = strtol (line + length, NULL, 10);
-}
-
 /* The number after KEY on a line of FOLDER's file NAME, or else FALLBACK.  */
 static long
 read_field (const char *folder, const char *name, const char *key,
             long fallback)
 {
-  struct field field = { key, fallback };
   char *path = davit_path_join (folder, name);
-  if (path)
-    for_each_line (path, match_field, &field);
+  long value = path ? number_after (path, key, fallback) : fallback;
   free (path);
-  return field.value;
+  return value;
 }
 
 /* Cached files do not count as used, since they would make way.  */
@@ -71,6 +54,6 @@ headroom_allows (size_t bytes)
     return true;
   long kibibytes
       = read_field ("/proc", "meminfo", "MemAvailable:", LONG_MAX / 1024);
-  long available = cgroup_least (kibibytes * 1024, "memory", free_in_group);
+  long available = cgroup_least (0, kibibytes * 1024, "memory", free_in_group);
   return available > 0 && bytes <= (size_t)available / 2;
 }
