@@ -7,7 +7,7 @@
    Nearly every large program imports prctl, syscall or mmap, so the names
    alone tell libdavit too little.  */
 
-#include "plugin/gcc.h"
+#include "passes/notes.h"
 
 #include "abi/notes.h"
 #include "passes/passes.h"
@@ -100,22 +100,22 @@ acts_as (const gcall *call)
   return nullptr;
 }
 
+} // namespace
+
 void
-write_note (const std::string &name)
+write_note (unsigned type, const std::string &name)
 {
   std::string text = ".pushsection " DAVIT_NOTE_SECTION ", \"a\", %note\n"
                      "\t.balign 4\n\t.long "
                      + std::to_string (sizeof DAVIT_NOTE_OWNER) + ", "
                      + std::to_string (name.size () + 1) + ", "
-                     + std::to_string (DAVIT_NOTE_ACTS_AS)
+                     + std::to_string (type)
                      + "\n\t.asciz \"" DAVIT_NOTE_OWNER "\"\n\t.balign 4\n"
                        "\t.asciz \""
                      + name + "\"\n\t.balign 4\n\t.popsection";
   symtab->finalize_toplevel_asm (
       build_string (unsigned (text.size () + 1), text.c_str ()));
 }
-
-} // namespace
 
 void
 leave_notes ()
@@ -128,7 +128,7 @@ leave_notes ()
           = edge->call_stmt ? acts_as (edge->call_stmt) : nullptr)
         names.insert (name);
   for (const std::string &name : names)
-    write_note (name);
+    write_note (DAVIT_NOTE_ACTS_AS, name);
 }
 
 } // namespace davit

@@ -15,10 +15,14 @@
    3. If its data may be on a GPU, the accesses that are left go through
       libdavit (outline/outside.cc).  */
 
+#include "abi/notes.h"
+#include "passes/grid.h"
+#include "passes/notes.h"
 #include "passes/outline/guard.h"
 #include "passes/outline/helpers.h"
 #include "passes/outline/outside.h"
 #include "passes/passes.h"
+#include "plugin/arguments.h"
 #include "plugin/kernel.h"
 
 namespace davit
@@ -38,13 +42,29 @@ dump_outline (const outline &region)
   fprintf (dump_file, "\n");
 }
 
-/* The regions of the current function.  Adds to KERNELS the helpers whose
-   loops are left.  */
-std::vector<outline>
-outline_kernel (arena *memory, std::vector<cgraph_node *> &kernels)
+/* The functions whose loops are all taken, gain or no gain: where the author
+   has asked, and where only a region would see an array that is on a GPU.  */
+std::set<cgraph_node *>
+taken_whole (const std::vector<cgraph_node *> &kernels)
 {
-  calculate_dominance_info (CDI_DOMINATORS);
-  kernel_parts parts = find_regions ();
+  bool are_all = plugin_arguments ().all_loops
+                 || unit_calls ("davit_enter_data")
+                 || unit_calls ("davit_graph_open_");
+  std::vector<cgraph_node *> roots;
+  for (cgraph_node *kernel : kernels)
+    if (are_all || grid_form_of (kernel->decl)
+        || lookup_attribute ("davit_kernel", DECL_ATTRIBUTES (kernel->decl)))
+      roots.push_back (kernel);
+  roots = with_helpers (roots);
+  return { roots.begin (), roots.end () };
+}
+
+/* The regions PARTS of the current function.  Adds to KERNELS the helpers
+   whose loops are left.  */
+std::vector<outline>
+outline_kernel (arena *memory, const kernel_parts &parts,
+                std::vector<cgraph_node *> &kernels)
+{
   for (tree helper : parts.helpers)
     if (!is_kernel (helper) && !DECL_ARTIFICIAL (helper))
       {
@@ -94,18 +114,25 @@ outline_kernels ()
   arena *memory = arena_new ();
   std::map<cgraph_node *, std::vector<outline>> outlines;
   std::vector<open_statement> open;
+  std::set<cgraph_node *> whole = taken_whole (kernels);
+  bool has_dropped_loops = false;
   with_normal_loops (kernels, [&] {
     for_each_function (kernels, [&] (cgraph_node *kernel) {
-      outlines[kernel] = outline_kernel (memory, kernels);
+      calculate_dominance_info (CDI_DOMINATORS);
+      kernel_parts parts = find_regions (whole.count (kernel));
+      has_dropped_loops |= parts.has_dropped_loops;
+      outlines[kernel] = outline_kernel (memory, parts, kernels);
       for (const outline &region : outlines[kernel])
         open.insert (open.end (), region.open_statements.begin (),
                      region.open_statements.end ());
     });
   });
   settle (open);
+  if (has_dropped_loops)
+    write_note (DAVIT_NOTE_UNGUARDED, "");
 
   entry_points library;
-  bool enters_data = unit_enters_data ();
+  bool enters_data = unit_calls ("davit_enter_data");
   for_each_function (kernels, [&] (cgraph_node *kernel) {
     connect_kernel (outlines[kernel], library, enters_data);
   });

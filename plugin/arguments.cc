@@ -46,6 +46,7 @@ struct argument_spec
 const argument_spec argument_specs[] = {
   { "kernels", nullptr, add_kernel_globs },
   { "relaxed", &arguments::relaxed, nullptr },
+  { "all-loops", &arguments::all_loops, nullptr },
   { "select", nullptr, add_selection },
   { "trace", &arguments::trace, nullptr },
   { "remarks", &arguments::remarks, nullptr },

@@ -16,6 +16,7 @@ struct arguments
   std::vector<std::string> selections; /* Files.  */
   bool trace = false;
   bool relaxed = false;
+  bool all_loops = false;
   bool remarks = false;
   bool dump = false;
   bool no_narrow = false;

@@ -18,6 +18,7 @@ davit_la_SOURCES = \
   passes/grid.h \
   passes/narrow.cc \
   passes/notes.cc \
+  passes/notes.h \
   passes/outline.cc \
   passes/outline/atomic.cc \
   passes/outline/boundary.cc \

@@ -46,6 +46,14 @@ remark_refusal (location_t location, const char *subject, const obstacle &why)
                   why.culprit + " is in the way; " + words->remedy);
 }
 
+void
+remark_hopeless (location_t location, const char *subject, davit_reason reason)
+{
+  const struct davit_reason_text *words = davit_reason_text (reason);
+  remark_failure (location, std::string (subject) + " not worth taking: "
+                                + words->cause + " [" + words->key + "]");
+}
+
 location_t
 source_place (const gimple *statement)
 {

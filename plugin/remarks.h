@@ -29,6 +29,10 @@ void remark_failure (location_t, const std::string &text);
 void remark_refusal (location_t location, const char *subject,
                      const obstacle &);
 
+/* Says that it is not taken because, for REASON, it cannot gain.  */
+void remark_hopeless (location_t location, const char *subject,
+                      davit_reason reason);
+
 /* Where the user's code has STATEMENT, which a macro may have made.  */
 location_t source_place (const gimple *statement);
 

@@ -410,20 +410,11 @@ may_guard_load (const translation &job)
          && !(job.is_instrumented && flag_sanitize);
 }
 
-} // namespace
-
-outline
-outline_region (arena *memory, const region &code, const region &all_regions)
+/* Makes of a translation the IR that the optimiser is to see.  */
+void
+simplify_translation (outliner &state)
 {
-  outliner state (memory, code);
   ir_function *fn = state.job.fn;
-  state.job.opaque = all_regions;
-  translate_with_outputs (state);
-  if (state.job.blocker)
-    {
-      remark_refusal (code.location, "run of loops", state.job.blocker);
-      return outline ();
-    }
   assume_known_ranges (state.job);
   mark_restrict (state);
   /* What was begun and given up, in the prologue, is dead but not valid.  */
@@ -439,6 +430,42 @@ outline_region (arena *memory, const region &code, const region &all_regions)
     opt_simplify (fn, fn->body);
   if (state.job.options.relaxed)
     relax (fn);
+}
+
+} // namespace
+
+prospect
+judge_region (const region &code)
+{
+  arena *memory = arena_new ();
+  outliner state (memory, code);
+  translate_with_outputs (state);
+  prospect found = { PROSPECT_INSIDE, state.job.blocker.reason, 0 };
+  if (!state.job.blocker)
+    {
+      IR_FOR_EACH_NESTED (node, state.job.fn->body)
+        if (ir_is_loop (node) && !state.job.source_loops.count (node))
+          node->flags |= IR_RARE;
+      simplify_translation (state);
+      found = prospect_of (state.job.fn);
+    }
+  arena_free (memory);
+  return found;
+}
+
+outline
+outline_region (arena *memory, const region &code, const region &all_regions)
+{
+  outliner state (memory, code);
+  ir_function *fn = state.job.fn;
+  state.job.opaque = all_regions;
+  translate_with_outputs (state);
+  if (state.job.blocker)
+    {
+      remark_refusal (code.location, "run of loops", state.job.blocker);
+      return outline ();
+    }
+  simplify_translation (state);
   align_locals (state.job);
   status_drop_needless_errno (fn);
   verify (fn, "simplification");

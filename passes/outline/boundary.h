@@ -39,6 +39,9 @@ struct outline
 outline outline_region (arena *, const region &code,
                         const region &all_regions);
 
+/* Whether the optimiser could gain on CODE, which can be translated.  */
+prospect judge_region (const region &code);
+
 /* The SSA names that CODE sets.  */
 std::vector<tree> names_set_in (const region &code);
 

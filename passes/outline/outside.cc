@@ -146,12 +146,12 @@ viewer::view_arguments (gcall *call) const
 } // namespace
 
 bool
-unit_enters_data ()
+unit_calls (const char *name)
 {
   cgraph_node *node;
   FOR_EACH_FUNCTION (node)
     if (node->callers && DECL_NAME (node->decl)
-        && id_equal (DECL_NAME (node->decl), "davit_enter_data"))
+        && id_equal (DECL_NAME (node->decl), name))
       return true;
   return false;
 }

@@ -9,8 +9,8 @@
 namespace davit
 {
 
-/* Whether any function of the unit calls davit_enter_data.  */
-bool unit_enters_data ();
+/* Whether any function of the unit calls the one with NAME.  */
+bool unit_calls (const char *name);
 
 /* The current function's statements that access an array outside REGIONS.  */
 std::vector<gimple *> outside_accesses (const std::vector<outline> &regions);

@@ -14,7 +14,12 @@
    and its other blocks.  A region starts at a part that loops, takes in each
    later part that can only be reached through it, and is then cut back to
    those that lead to a loop.  Whether the IR can express a part is found by
-   translating it.  */
+   translating it.
+
+   A function that is only marked by name has fewer and smaller regions.  They
+   start and end with a loop that may gain
+   (runtime/compiler/outline/prospect.c), and take in nothing else that is
+   large.  */
 
 #include "passes/outline/region.h"
 
@@ -22,6 +27,7 @@
 #include <cfghooks.h>
 #include <tree-cfg.h>
 
+#include "passes/outline/boundary.h"
 #include "passes/outline/helpers.h"
 #include "passes/outline/translation.h"
 
@@ -30,12 +36,29 @@ namespace davit
 namespace
 {
 
+/* What a part that gains nothing may add to a region, in the nodes of its
+   translation, if regions are kept small.  */
+const unsigned max_filler_size = 200;
+
 /* An inner loop, or one block.  */
 struct part
 {
   region code;
   class loop *loop = nullptr;
   tree helper = NULL_TREE; /* One with loops that the block calls.  */
+
+  /* What weigh finds.  */
+  bool is_weighed = false;
+  trial translated = {};
+  prospect outlook = { PROSPECT_WHOLE, DAVIT_REASON_NONE, 0 };
+
+  /* Whether it is reason enough for a region.  */
+  bool
+  is_wanted () const
+  {
+    return loops () && !translated.blocker
+           && outlook.verdict == PROSPECT_WHOLE;
+  }
 
   bool
   loops () const
@@ -151,40 +174,19 @@ leads_to (const part &from, const region &to)
   return false;
 }
 
-/* Drops the parts of RUN that do not lead to a loop in it.  */
+/* Drops the parts of RUN that do not lead to one in it that is wanted.  */
 std::vector<const part *>
 cut_back (const std::vector<const part *> &run)
 {
   std::vector<const part *> kept;
   region later;
   for (size_t i = run.size (); i-- > 0;)
-    if (run[i]->loops () || leads_to (*run[i], later))
+    if (run[i]->is_wanted () || leads_to (*run[i], later))
       {
         kept.insert (kept.begin (), run[i]);
         later.add (run[i]->code);
       }
   return kept;
-}
-
-/* The longest run of PARTS that starts with number FIRST, whose translation
-   has SIZE nodes.  */
-std::vector<const part *>
-grow (const std::vector<part> &parts, size_t first, unsigned size)
-{
-  std::vector<const part *> run = { &parts[first] };
-  region so_far = parts[first].code;
-  for (size_t i = first + 1; i < parts.size (); i++)
-    {
-      if (!follows (parts[i], so_far) || parts[i].code.exits ().empty ())
-        continue;
-      trial result = try_translating (parts[i].code);
-      if (result.blocker || size + result.size > max_region_size)
-        continue;
-      size += result.size;
-      run.push_back (&parts[i]);
-      so_far.add (parts[i].code);
-    }
-  return cut_back (run);
 }
 
 void
@@ -197,23 +199,96 @@ remark_on_taking (const part &taken)
       remark_success (loop_location (block->loop_father), "loop taken");
 }
 
-void search (class loop *, const std::vector<basic_block> &, kernel_parts &);
+class finder
+{
+public:
+  explicit finder (bool takes_all) : m_takes_all (takes_all) {}
+
+  /* Finds the regions inside OUTER, whose blocks are BLOCKS.  */
+  void search (class loop *outer, const std::vector<basic_block> &blocks);
+
+  kernel_parts found;
+
+private:
+  void weigh (part &) const;
+  unsigned size_of (const part &) const;
+  std::vector<const part *> grow (std::vector<part> &, size_t first) const;
+  void search_inside (const part &refused);
+
+  const bool m_takes_all;
+};
+
+void
+finder::weigh (part &it) const
+{
+  if (it.is_weighed)
+    return;
+  it.is_weighed = true;
+  it.translated = try_translating (it.code);
+  if (!m_takes_all && it.is_wanted ())
+    it.outlook = judge_region (it.code);
+}
+
+/* The share of a region that IT takes up.  */
+unsigned
+finder::size_of (const part &it) const
+{
+  if (m_takes_all)
+    return it.translated.size;
+  if (it.is_wanted ())
+    return it.outlook.size * (max_region_size / SMALL_REGION);
+  return it.translated.size <= max_filler_size ? it.translated.size
+                                               : max_region_size + 1;
+}
+
+/* The longest run of PARTS that starts with number FIRST.  */
+std::vector<const part *>
+finder::grow (std::vector<part> &parts, size_t first) const
+{
+  std::vector<const part *> run = { &parts[first] };
+  region so_far = parts[first].code;
+  unsigned size = size_of (parts[first]);
+  size_t end = parts.size ();
+  while (!parts[end - 1].loops ())
+    end--;
+  for (size_t i = first + 1; i < end; i++)
+    {
+      if (!follows (parts[i], so_far) || parts[i].code.exits ().empty ())
+        continue;
+      weigh (parts[i]);
+      if (parts[i].translated.blocker
+          || size + size_of (parts[i]) > max_region_size)
+        continue;
+      size += size_of (parts[i]);
+      run.push_back (&parts[i]);
+      so_far.add (parts[i].code);
+    }
+  return cut_back (run);
+}
 
 /* Looks for what can be taken inside REFUSED.  */
 void
-search_inside (const part &refused, const obstacle &why, kernel_parts &found)
+finder::search_inside (const part &refused)
 {
-  remark_refusal (refused.code.location, refused.loop ? "loop" : "call", why);
+  const char *subject = refused.loop ? "loop" : "call";
+  if (refused.translated.blocker)
+    remark_refusal (refused.code.location, subject,
+                    refused.translated.blocker);
+  else
+    {
+      remark_hopeless (refused.code.location, subject, refused.outlook.reason);
+      found.has_dropped_loops = true;
+    }
+  if (refused.outlook.verdict == PROSPECT_NONE)
+    return;
   if (refused.loop)
-    search (refused.loop, refused.code.blocks (), found);
+    search (refused.loop, refused.code.blocks ());
   else
     found.helpers.push_back (body_of (refused.helper)->decl);
 }
 
-/* Adds to FOUND the regions inside OUTER, whose blocks are BLOCKS.  */
 void
-search (class loop *outer, const std::vector<basic_block> &blocks,
-        kernel_parts &found)
+finder::search (class loop *outer, const std::vector<basic_block> &blocks)
 {
   std::vector<part> parts = parts_of (outer, blocks);
   std::set<const part *> taken;
@@ -221,15 +296,15 @@ search (class loop *outer, const std::vector<basic_block> &blocks,
     {
       if (!parts[i].loops () || taken.count (&parts[i]))
         continue;
-      trial result = try_translating (parts[i].code);
-      if (result.blocker)
+      weigh (parts[i]);
+      if (!parts[i].is_wanted ())
         {
-          search_inside (parts[i], result.blocker, found);
+          search_inside (parts[i]);
           continue;
         }
       region code;
       code.location = parts[i].code.location;
-      for (const part *member : grow (parts, i, result.size))
+      for (const part *member : grow (parts, i))
         {
           taken.insert (member);
           code.add (member->code);
@@ -336,15 +411,15 @@ loop_location (class loop *loop)
 }
 
 kernel_parts
-find_regions ()
+find_regions (bool takes_all)
 {
   isolate_calls ();
-  kernel_parts found;
+  finder regions (takes_all);
   if (grid_form_of (current_function_decl))
-    take_grid (found);
+    take_grid (regions.found);
   else
-    search (current_loops->tree_root, reverse_postorder (), found);
-  return found;
+    regions.search (current_loops->tree_root, reverse_postorder ());
+  return regions.found;
 }
 
 } // namespace davit

@@ -60,11 +60,14 @@ struct kernel_parts
   std::vector<region> regions;
   /* Those that have loops, and that no region could take in.  */
   std::vector<tree> helpers;
+  /* Whether a loop that could have been taken was left, as it cannot gain. */
+  bool has_dropped_loops = false;
 };
 
 /* The regions of the current function, a kernel, with a remark on each loop.
-   Splits blocks.  It and its helpers need their loops in normal form.  */
-kernel_parts find_regions ();
+   Unless it TAKES_ALL, they are only those that may gain.  Splits blocks.  It
+   needs dominators, and it and its helpers need their loops in normal form. */
+kernel_parts find_regions (bool takes_all);
 
 } // namespace davit
 

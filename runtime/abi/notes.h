@@ -13,7 +13,10 @@
 enum
 {
   /* The text names a function whose job the object does by other means.  */
-  DAVIT_NOTE_ACTS_AS = 1
+  DAVIT_NOTE_ACTS_AS = 1,
+  /* Some loop of a kernel has no guard because it cannot gain, and so would
+     not see what an array holds on a GPU.  It has no text.  */
+  DAVIT_NOTE_UNGUARDED
 };
 
 #endif

@@ -158,10 +158,13 @@ noted_kinds (const struct dl_phdr_info *object, const ElfW (Phdr) * segment)
       text += -(uintptr_t)text % step;
       at = text + note->n_descsz;
       at += -(uintptr_t)at % step;
-      if (at <= end && note->n_type == DAVIT_NOTE_ACTS_AS
-          && note->n_namesz == sizeof DAVIT_NOTE_OWNER
-          && is_named (owner, DAVIT_NOTE_OWNER))
+      if (at > end || note->n_namesz != sizeof DAVIT_NOTE_OWNER
+          || !is_named (owner, DAVIT_NOTE_OWNER))
+        continue;
+      if (note->n_type == DAVIT_NOTE_ACTS_AS)
         kinds |= kind_of (text);
+      else if (note->n_type == DAVIT_NOTE_UNGUARDED)
+        kinds |= IMPORTS_UNGUARDED;
     }
   return kinds;
 }

@@ -2,6 +2,8 @@ noinst_LTLIBRARIES += liboutline.la
 liboutline_la_SOURCES = \
   runtime/compiler/outline/constant.c \
   runtime/compiler/outline/constant.h \
+  runtime/compiler/outline/cycle.c \
+  runtime/compiler/outline/cycle.h \
   runtime/compiler/outline/describe.c \
   runtime/compiler/outline/describe.h \
   runtime/compiler/outline/footprint.c \
@@ -14,6 +16,8 @@ liboutline_la_SOURCES = \
   runtime/compiler/outline/memory.h \
   runtime/compiler/outline/object.c \
   runtime/compiler/outline/object.h \
+  runtime/compiler/outline/prospect.c \
+  runtime/compiler/outline/prospect.h \
   runtime/compiler/outline/reach.c \
   runtime/compiler/outline/reach.h \
   runtime/compiler/outline/roles.c \

@@ -58,28 +58,27 @@ typedef struct speculator
 
 /* Which loads to guess about.  */
 
-/* The base of POINTER, seen through the loops that walk it.  */
-static ir_node *
-origin_of (ir_node *pointer)
+ir_node *
+pointer_origin (ir_node *pointer)
 {
   ir_node *base = pointer_base (pointer);
   unsigned index;
   const ir_node *loop = carrying_loop (base, &index);
-  return loop ? origin_of (*ir_initial (loop, index)) : base;
+  return loop ? pointer_origin (*ir_initial (loop, index)) : base;
 }
 
 static bool
 has_constant_offset (const footprint *access)
 {
   return access->address.count == 1
-         && access->base == origin_of (access->base);
+         && access->base == pointer_origin (access->base);
 }
 
 static bool
 looks_to_overwrite (const ir_node *store, const ir_node *load)
 {
-  if (!edit_same_expression (origin_of (ir_operand (store, 0)),
-                             origin_of (ir_operand (load, 0))))
+  if (!edit_same_expression (pointer_origin (ir_operand (store, 0)),
+                             pointer_origin (ir_operand (load, 0))))
     return false;
   footprint written = footprint_of (store), read = footprint_of (load);
   if (!has_constant_offset (&read))
@@ -127,7 +126,8 @@ static bool
 loads_from_table (const ir_node *node, ir_node *table)
 {
   return node->op == IR_LOAD && node->type == IR_PTR
-         && edit_same_expression (origin_of (ir_operand (node, 0)), table);
+         && edit_same_expression (pointer_origin (ir_operand (node, 0)),
+                                  table);
 }
 
 /* Whether LOAD takes one row of a table that only other loops go through, as a
@@ -137,7 +137,7 @@ loads_from_table (const ir_node *node, ir_node *table)
 static bool
 is_one_of_many_rows (const speculator *self, const ir_node *load)
 {
-  ir_node *table = origin_of (ir_operand (load, 0));
+  ir_node *table = pointer_origin (ir_operand (load, 0));
   bool is_walked = false;
   if (load->type != IR_PTR)
     return false;

@@ -6,13 +6,15 @@
 
 #include "lib/device/resident.h"
 #include "lib/export.h"
+#include "lib/imports.h"
 #include "lib/process.h"
 
 EXPORT int
 davit_enter_data (const void *array, size_t bytes)
 {
   struct caller caller = process_come_in ();
-  bool entered = resident_enter (array, bytes);
+  bool entered = !(imports_find () & IMPORTS_UNGUARDED)
+                 && resident_enter (array, bytes);
   if (entered)
     resident_to_device (array, bytes);
   process_go_out (caller);

@@ -4,6 +4,7 @@
 #include "abi/region.h"
 #include "analysis/range-print.h"
 #include "ir/text.h"
+#include "outline/prospect.h"
 #include "outline/survey.h"
 #include "pass/job.h"
 #include "scalar/narrow.h"
@@ -57,6 +58,17 @@ print_slot (const survey_slot *slot)
     if (slot->roles >> bit & 1)
       printf (" %s", roles[bit]);
   puts (".");
+}
+
+void
+print_prospect (jit_job *job)
+{
+  static const char *const verdicts[] = { "none", "inside", "whole" };
+  prospect found = prospect_of (job->fn);
+  printf ("; prospect: %s", verdicts[found.verdict]);
+  if (found.reason)
+    printf (" [%s]", davit_reason_text (found.reason)->key);
+  putchar ('\n');
 }
 
 /* Prints the slots and the probe.  */

@@ -1,0 +1,230 @@
+/* The part of a loop that must run in order, whatever is done to the rest.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+     for i with crc, sum
+       t = table[(crc ^ x[i]) & 255]      on a cycle, but for the load of x[i]
+       yield t ^ crc >> 8, sum + x[i]     a sum can be regrouped
+
+   A cycle starts at a carried value, or at a load of what each iteration
+   stores in the same place.  It is what both depends on that start and leads
+   to the next one.  */
+
+#include "outline/cycle.h"
+
+#include <stdlib.h>
+
+#include "analysis/alias.h"
+#include "scalar/speculate.h"
+
+enum
+{
+  /* Arrays of one struct that start further apart are taken to be two.  */
+  NEAR_BYTES = 64
+};
+
+/* The kinds of op on a cycle.  */
+enum
+{
+  SUM = 1 << 0,
+  PRODUCT = 1 << 1,
+  BITS = 1 << 2,
+  CONTEST = 1 << 3,
+  OTHER = 1 << 4
+};
+
+static bool
+is_truncation (const ir_node *node)
+{
+  const ir_node *mask = ir_operand (node, 1);
+  return node->op == IR_AND && mask->op == IR_CONST && mask->imm > 0
+         && ir_bits (node->type) <= 64 && !(mask->imm & (mask->imm + 1));
+}
+
+/* A sum of whole numbers may turn out never to round.  */
+static bool
+has_whole_term (const ir_node *sum)
+{
+  VEC_FOR_EACH (term, sum->operands)
+    if ((*term)->op == IR_SITOF || (*term)->op == IR_UITOF)
+      return true;
+  return false;
+}
+
+static unsigned
+kind_of (const ir_node *node)
+{
+  switch (node->op)
+    {
+    case IR_IF:
+    case IR_SELECT:
+    case IR_STORE:
+    case IR_ASSUME:
+    case IR_SEXT:
+    case IR_ZEXT:
+    case IR_TRUNC:
+    case IR_FCONVERT:
+      return 0;
+    case IR_ADD:
+    case IR_SUB:
+    case IR_PTRADD:
+      return SUM;
+    case IR_MUL:
+    case IR_SHL:
+      return PRODUCT;
+    case IR_AND:
+    case IR_OR:
+    case IR_XOR:
+      return node->type == IR_BOOL || is_truncation (node) ? 0 : BITS;
+    case IR_FADD:
+    case IR_FSUB:
+      return node->flags & IR_RELAXED || has_whole_term (node) ? SUM : OTHER;
+    case IR_FMA:
+      return node->flags & IR_RELAXED ? SUM : OTHER;
+    case IR_FMUL:
+      return node->flags & IR_RELAXED ? PRODUCT : OTHER;
+    case IR_FMIN:
+    case IR_FMAX:
+      return CONTEST;
+    default:
+      return ir_is_extreme (node->op) || node->type == IR_BOOL ? CONTEST
+                                                               : OTHER;
+    }
+}
+
+/* Whether maps that are made of such KINDS compose to one of their own form,
+   so that a reduction or a scan can take them.  */
+static bool
+is_associative (unsigned kinds)
+{
+  return !(kinds & ~(SUM | PRODUCT)) || !(kinds & ~(SUM | CONTEST))
+         || kinds == BITS;
+}
+
+/* Whether NEXT is only ever START, or a value that owes nothing to it, as with
+   the index of a maximum.  */
+static bool
+is_choice (const node_set *tainted, ir_node *loop, ir_node *start,
+           ir_node *next)
+{
+  node_set copies = { .arena = tainted->arena };
+  set_add (&copies, start);
+  ir_nodes sources = find_sources (next, loop, &copies);
+  VEC_FOR_EACH (source, sources)
+    if (set_has (tainted, *source))
+      return false;
+  return true;
+}
+
+/* Whether a nest stores at a TAINTED position, as a decoder does.  Only an
+   innermost loop could work out such positions by a scan.  */
+static bool
+is_cursor (const node_set *tainted, const ir_node *loop)
+{
+  if (is_innermost (loop))
+    return false;
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (node->op == IR_STORE && set_has (tainted, ir_operand (node, 0)))
+      return true;
+  return false;
+}
+
+/* Adds to SERIAL the cycle from START to END, a next value or a store.  */
+static void
+add_cycle (node_set *serial, ir_node *loop, ir_node *start, ir_node *end)
+{
+  arena *scratch = arena_new ();
+  node_set tainted = { .arena = scratch }, needed = { .arena = scratch };
+  set_add (&tainted, start);
+  spread_taint (&tainted, ir_body (loop));
+  add_slice (&needed, end, loop);
+
+  ir_nodes cycle = { 0 };
+  bool orders_all = is_cursor (&tainted, loop);
+  unsigned kinds = orders_all ? OTHER : 0;
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (set_has (&tainted, node) && (orders_all || set_has (&needed, node)))
+      {
+        VEC_PUSH (scratch, cycle, node);
+        kinds |= node == start ? 0 : kind_of (node);
+      }
+  if (!is_associative (kinds)
+      && !is_choice (&tainted, loop, start,
+                     end->op == IR_STORE ? ir_operand (end, 1) : end))
+    VEC_FOR_EACH (node, cycle)
+      set_add (serial, *node);
+  arena_free (scratch);
+}
+
+/* What moves with LOOP's counter, as the rows of its iterations do.  */
+static node_set
+moving_in (arena *memory, const ir_node *loop)
+{
+  node_set moving = { .arena = memory };
+  VEC_FOR_EACH (argument, ir_body (loop)->args)
+    set_add (&moving, *argument);
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (node->op == IR_LOCAL)
+      set_add (&moving, node);
+  for (unsigned known = 0; known != moving.count;)
+    {
+      known = moving.count;
+      spread_taint (&moving, ir_body (loop));
+      IR_FOR_EACH_NESTED (node, ir_body (loop))
+        if (node->op == IR_FOR && set_has (&moving, ir_lower (node)))
+          set_add (&moving, ir_counter (node));
+    }
+  return moving;
+}
+
+static bool
+look_to_meet (const ir_node *a, const ir_node *b)
+{
+  if (!edit_same_expression (pointer_origin (ir_operand (a, 0)),
+                             pointer_origin (ir_operand (b, 0))))
+    return false;
+  linear_form first = linear_form_of (ir_operand (a, 0));
+  linear_form second = linear_form_of (ir_operand (b, 0));
+  if (first.count == 1 && second.count == 1)
+    return first.constant == second.constant;
+  return llabs ((first.constant >> 1) - (second.constant >> 1))
+         < NEAR_BYTES / 2;
+}
+
+/* The load that takes from an earlier iteration of LOOP what STORE leaves.  If
+   a store comes first, the memory is scratch space, and there is none.  */
+static ir_node *
+load_fed_by (const ir_node *store, const ir_node *loop)
+{
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (ir_is_load_or_store (node) && look_to_meet (node, store))
+      return node->op == IR_LOAD ? node : NULL;
+  return NULL;
+}
+
+bool
+is_innermost (const ir_node *loop)
+{
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (ir_is_loop (node))
+      return false;
+  return true;
+}
+
+node_set
+serial_cycles (arena *memory, ir_node *loop)
+{
+  node_set serial = { .arena = memory };
+  for (unsigned i = 0; i < loop->results.count; i++)
+    add_cycle (&serial, loop, ir_carried (loop, i), *ir_next (loop, i));
+
+  node_set moving = moving_in (memory, loop);
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (node->op == IR_STORE && !set_has (&serial, node)
+        && !set_has (&moving, ir_operand (node, 0)))
+      {
+        ir_node *load = load_fed_by (node, loop);
+        if (load)
+          add_cycle (&serial, loop, load, node);
+      }
+  return serial;
+}

@@ -1,0 +1,362 @@
+/* Whether the optimiser could ever gain on some code.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+     while (op < end)                    No count.
+       for (i = 0; i < *op; i++)         A copy of bytes.      =>   none
+         *to++ = from[i];
+
+   The signature and the guards are not known yet, so all that they could
+   settle is taken to turn out well: no arrays overlap, no counter wraps, and a
+   loop is as long as its types allow.  What is left is what no step can mend.
+
+   1. Invariant loads leave the loops, which are then counted.
+   2. From the inside out, `rule_out' asks if each loop has a parallel form.  A
+      step that takes a new kind of loop must be let through there.
+   3. Serial code around such loops is worth a region only if it is small, and
+      most of the time goes to them.  */
+
+#include "outline/prospect.h"
+
+#include "analysis/linear.h"
+#include "analysis/range.h"
+#include "analysis/work.h"
+#include "outline/cycle.h"
+#include "scalar/count.h"
+#include "scalar/float-status.h"
+#include "scalar/opt.h"
+
+enum
+{
+  /* Less work than this does not pay for the frame and a variant's guards.  */
+  LEAST_WORK = 512,
+  /* Fewer iterations do not fill vectors; a search starts with scalar ones. */
+  LEAST_TRIPS = 8,
+  LEAST_SEARCH_TRIPS = 65,
+  /* Of a loop whose count is not known; and if that is a run in the data.  */
+  LIKELY_TRIPS = 64,
+  RUN_TRIPS = 4,
+  /* The work of an iteration that does little but move data.  */
+  LIGHT_WORK = 8,
+  /* The work of an iteration that pays for a pass of its own.  */
+  SEPARABLE_WORK = 3,
+  /* The nodes that a region may have outside its parallel loops.  */
+  MAX_SERIAL_SIZE = 250
+};
+
+/* What a block or a loop amounts to.  */
+typedef struct tally
+{
+  double most_work;
+  double likely_work, parallel_work;
+  unsigned size, serial_size;
+  bool has_gain;       /* Some loop would gain by itself.  */
+  davit_reason reason; /* Why the first serial loop is so.  */
+} tally;
+
+typedef struct prospector
+{
+  arena *scratch;
+  range_analysis *ranges;
+  ir_map tallies; /* Of loops.  */
+} prospector;
+
+/* Counting.  */
+
+static bool
+is_stored_in (const ir_node *address, const ir_node *loop)
+{
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (node->op == IR_STORE
+        && edit_same_expression (ir_operand (node, 0), address))
+      return true;
+  return false;
+}
+
+static bool
+looks_invariant (const ir_node *node, const ir_node *loop)
+{
+  if (node->op != IR_LOAD && !(ir_traits (node) & IR_PURE))
+    return false;
+  VEC_FOR_EACH (operand, node->operands)
+    if (ir_is_inside (*operand, loop))
+      return false;
+  return node->op != IR_LOAD || !is_stored_in (ir_operand (node, 0), loop);
+}
+
+static void
+hoist_hopefully (ir_block *block)
+{
+  IR_FOR_EACH_NODE (control, block)
+    {
+      for (ir_node *node
+           = ir_is_loop (control) ? ir_body (control)->first : NULL,
+           *next;
+           node; node = next)
+        {
+          next = ir_next_nested (node, ir_body (control));
+          if (looks_invariant (node, control))
+            ir_move_before (node, control);
+        }
+      for (unsigned i = 0; i < 2 && control->blocks[i]; i++)
+        hoist_hopefully (control->blocks[i]);
+    }
+}
+
+static double
+most_trips (prospector *self, const ir_node *loop)
+{
+  if (loop->op != IR_FOR)
+    return (double)INT64_MAX;
+  linear_form span;
+  if (linear_difference (ir_upper (loop), ir_lower (loop), &span)
+      && !span.count)
+    return span.constant > 0 ? (double)span.constant : 0;
+  ir_int trips = range_in (self->ranges, ir_upper (loop), loop->block).upper
+                 - range_in (self->ranges, ir_lower (loop), loop->block).lower;
+  return trips > 0 ? (double)trips : 0;
+}
+
+/* Kinds of loop.  */
+
+/* The loads inside SCOPE that VALUE depends on.  */
+static ir_nodes
+loads_behind (prospector *self, ir_node *value, const ir_node *scope)
+{
+  node_set slice = { .arena = self->scratch };
+  ir_nodes loads = { 0 };
+  add_slice (&slice, value, scope);
+  IR_FOR_EACH_NESTED (node, ir_body (scope))
+    if (node->op == IR_LOAD && set_has (&slice, node))
+      VEC_PUSH (self->scratch, loads, node);
+  return loads;
+}
+
+/* Whether ACCESS, directly in LOOP, goes from one element to the next.  */
+static bool
+is_dense (const ir_node *access, const ir_node *loop)
+{
+  linear_form address = linear_form_of (ir_operand (access, 0));
+  int64_t bytes = ir_bytes (ir_access_type (access)), stride = 0;
+  for (linear_term *it = address.terms; it < address.terms + address.count;
+       it++)
+    if (it->value == ir_counter (loop))
+      stride = it->scale;
+    else if (ir_is_inside (it->value, loop))
+      return false;
+  return ir_parent (access) == loop && (stride == bytes || stride == -bytes);
+}
+
+/* Whether the `for' LOOP only clears memory, or only fills or copies bytes. */
+static bool
+is_library_loop (const ir_node *loop)
+{
+  bool stores = false;
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (node->op == IR_STORE)
+      {
+        const ir_node *value = ir_operand (node, 1);
+        bool is_moved = !ir_is_inside (value, loop)
+                        || (value->op == IR_LOAD && is_dense (value, loop));
+        if (!is_dense (node, loop)
+            || !(ir_is_const (value, 0) || (is_moved && value->type == IR_I8)))
+          return false;
+        stores = true;
+      }
+  return stores && !loop->results.count;
+}
+
+/* Whether lanes could find where LOOP, a `for', leaves early.  A search
+   through bytes is mostly for the end of a word or of a match.  */
+static davit_reason
+rule_out_search (prospector *self, ir_node *loop, ir_nodes tested)
+{
+  bool is_bytewise = true;
+  VEC_FOR_EACH (load, tested)
+    {
+      if (loads_behind (self, ir_operand (*load, 0), loop).count)
+        return DAVIT_REASON_UNCOUNTED;
+      is_bytewise &= (*load)->type == IR_I8;
+    }
+  return !is_innermost (loop) || !tested.count ? DAVIT_REASON_UNCOUNTED
+         : is_bytewise                         ? DAVIT_REASON_BYTEWISE
+         : most_trips (self, loop) < LEAST_SEARCH_TRIPS ? DAVIT_REASON_SLIGHT
+                                                        : DAVIT_REASON_NONE;
+}
+
+/* Serial cycles.  */
+
+typedef struct shares
+{
+  double serial, rest;
+} shares;
+
+static double
+likely_trips (prospector *self, const ir_node *loop)
+{
+  double most = most_trips (self, loop);
+  return loop->op != IR_FOR    ? RUN_TRIPS
+         : most < LIKELY_TRIPS ? most
+                               : LIKELY_TRIPS;
+}
+
+static void
+add_shares (prospector *self, shares *total, const node_set *serial,
+            const ir_block *block, double times)
+{
+  IR_FOR_EACH_NODE (node, block)
+    {
+      bool is_serial = set_has (serial, node);
+      double *share = is_serial ? &total->serial : &total->rest;
+      if (is_serial && ir_is_loop (node))
+        *share += times
+                  * ((tally *)ir_map_get (&self->tallies, node))->likely_work;
+      else if (ir_is_loop (node))
+        add_shares (self, total, serial, ir_body (node),
+                    times * likely_trips (self, node));
+      else
+        {
+          *share += times * (double)work_of (node);
+          for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+            add_shares (self, total, serial, node->blocks[i], times);
+        }
+    }
+}
+
+/* Whether too little is left of LOOP once its cycles have a loop of their own.
+ */
+static bool
+is_mostly_serial (prospector *self, ir_node *loop)
+{
+  node_set serial = serial_cycles (self->scratch, loop);
+  shares total = { 0 };
+  add_shares (self, &total, &serial, ir_body (loop), 1);
+  return serial.count && total.rest < 2 * total.serial + SEPARABLE_WORK;
+}
+
+/* Why neither threads nor lanes could share out the iterations of LOOP, whose
+   own tally is WHOLE; or else DAVIT_REASON_NONE.  */
+static davit_reason
+rule_out (prospector *self, ir_node *loop, const tally *whole)
+{
+  if (loop->flags & IR_INDEPENDENT)
+    return DAVIT_REASON_NONE;
+  if (loop->flags & IR_RARE)
+    return DAVIT_REASON_BYTEWISE;
+  if (loop->op != IR_FOR)
+    return DAVIT_REASON_UNCOUNTED;
+  double trips = most_trips (self, loop);
+  if (trips < 2 || (trips < LEAST_TRIPS && whole->most_work < LEAST_WORK))
+    return DAVIT_REASON_SLIGHT;
+  if (trips < LEAST_TRIPS && whole->has_gain && whole->size > SMALL_REGION)
+    return DAVIT_REASON_BULK;
+  if (ir_is_inside (ir_go_on (loop), loop))
+    return rule_out_search (self, loop,
+                            loads_behind (self, ir_go_on (loop), loop));
+  if (is_library_loop (loop))
+    return DAVIT_REASON_BYTEWISE;
+  return is_mostly_serial (self, loop) ? DAVIT_REASON_RECURRENCE
+                                       : DAVIT_REASON_NONE;
+}
+
+/* Adding up.  */
+
+static tally tally_block (prospector *, const ir_block *);
+
+static void
+add_tally (tally *total, tally more)
+{
+  total->most_work += more.most_work;
+  total->likely_work += more.likely_work;
+  total->parallel_work += more.parallel_work;
+  total->size += more.size;
+  total->serial_size += more.serial_size;
+  total->has_gain |= more.has_gain;
+  total->reason = total->reason ? total->reason : more.reason;
+}
+
+/* Whether the loop around LOOP reads its count from the data, as a decoder
+   does the length of a run.  */
+static bool
+is_run (prospector *self, const ir_node *loop)
+{
+  const ir_node *outer = ir_loop_around (loop);
+  return outer && loop->op == IR_FOR
+         && loads_behind (self, ir_upper (loop), outer).count;
+}
+
+static tally
+tally_loop (prospector *self, ir_node *loop)
+{
+  tally *whole = ARENA_NEW (self->scratch, tally);
+  *whole = tally_block (self, ir_body (loop));
+  bool is_short = whole->likely_work < LIGHT_WORK && is_run (self, loop);
+  double trips = is_short ? RUN_TRIPS : likely_trips (self, loop);
+  whole->most_work
+      = (whole->most_work + ITERATION_WORK) * most_trips (self, loop);
+  whole->likely_work = (whole->likely_work + ITERATION_WORK) * trips;
+  whole->parallel_work *= trips;
+  whole->reason = rule_out (self, loop, whole);
+  if (!whole->reason && !is_short)
+    {
+      whole->parallel_work = whole->likely_work;
+      whole->serial_size = 0;
+      whole->has_gain |= whole->most_work >= LEAST_WORK;
+    }
+  else if (whole->reason == DAVIT_REASON_BYTEWISE)
+    whole->likely_work = 0; /* It takes the same time on any path.  */
+  ir_map_put (&self->tallies, loop, whole);
+  return *whole;
+}
+
+static tally
+tally_block (prospector *self, const ir_block *block)
+{
+  tally total = { 0 };
+  IR_FOR_EACH_NODE (node, block)
+    {
+      double work = (double)work_of (node);
+      unsigned size = node->op != IR_INPUT && node->op != IR_YIELD;
+      add_tally (&total,
+                 (tally){ work, work, .size = size, .serial_size = size });
+      if (ir_is_loop (node))
+        add_tally (&total, tally_loop (self, node));
+      else
+        for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+          add_tally (&total, tally_block (self, node->blocks[i]));
+    }
+  return total;
+}
+
+static prospect
+judge (tally whole)
+{
+  prospect found = { whole.has_gain ? PROSPECT_INSIDE : PROSPECT_NONE,
+                     .size = whole.size };
+  bool is_bulky = whole.serial_size > MAX_SERIAL_SIZE
+                  || (whole.reason && whole.size > SMALL_REGION);
+  if (whole.most_work < LEAST_WORK)
+    found.reason = DAVIT_REASON_SLIGHT;
+  else if (2 * whole.parallel_work <= whole.likely_work && !whole.has_gain)
+    found.reason = whole.reason ? whole.reason : DAVIT_REASON_SLIGHT;
+  else if (is_bulky)
+    found.reason = DAVIT_REASON_BULK;
+  else
+    found.verdict = PROSPECT_WHOLE;
+  return found;
+}
+
+prospect
+prospect_of (ir_function *fn)
+{
+  status_ignore_flags (fn);
+  hoist_hopefully (fn->body);
+  opt_simplify (fn, fn->body);
+  count_loops_roughly (fn);
+
+  prospector self = { .scratch = arena_new () };
+  self.ranges = range_analysis_in (self.scratch);
+  self.tallies.arena = self.scratch;
+  prospect found = judge (tally_block (&self, fn->body));
+  arena_free (self.scratch);
+  return found;
+}
