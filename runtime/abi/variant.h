@@ -14,7 +14,9 @@
 enum
 {
   DAVIT_VARIANT_ABI = 2,
-  DAVIT_SCRATCH_BUFFERS = 16,
+  /* The last buffer is for the partial results of a loop on threads.  */
+  DAVIT_PARTIALS_BUFFER = 16,
+  DAVIT_SCRATCH_BUFFERS,
   DAVIT_SCRATCH_ALIGNMENT = 64
 };
 

@@ -17,7 +17,22 @@ check "the affinity mask" runs "$alone" taskset -c "$core" ./app
 check "unbound ranks share the machine" \
   runs "$alone" OMPI_COMM_WORLD_LOCAL_SIZE="$(nproc --all)" ./app
 
-[ "$(nproc)" -ge 2 ] || skip "a quota shows only with two cores"
+build chooses -Wl,--no-as-needed -fopenmp
+check "davit_set_threads" runs threads==5 DAVIT_THREADS=2 ./chooses sets_five
+check "... counts from the next call on" \
+  runs 'threads==5 reason==one-thread' ./chooses sets_one_later
+check "... and can be undone" runs threads==2 DAVIT_THREADS=2 ./chooses sets_nonsense
+echo '#include <davit.h>
+      int main (void) { return davit_set_threads (2) + davit_set_threads (3); }' >bare.c
+plain_cc -I"$SOURCE/runtime/include" bare.c -o bare
+check "... and does nothing without libdavit" ./bare
+
+[ "$(nproc)" -ge 2 ] || skip "binding and quotas show only with two cores"
+check "workers are not bound with the thread that starts them" \
+  runs 'cpu threads' ./chooses calls_from_bound_thread
+check "... nor under OMP_PROC_BIND" \
+  runs 'cpu threads' OMP_PROC_BIND=true OMP_PLACES=threads ./chooses is_bound
+
 groups='mount -t tmpfs none /sys/fs/cgroup; cd /sys/fs/cgroup'
 if grep -q '^0::' /proc/self/cgroup; then
   check_mounted "a cgroup's quota" "$alone" \

@@ -242,7 +242,7 @@ ir_node *
 nest_scratch (nest *n, ir_node *bytes)
 {
   ir_builder b = ir_before (n->fn, n->version);
-  if (n->in_parallel || n->scratch_buffers == DAVIT_SCRATCH_BUFFERS)
+  if (n->in_parallel || n->scratch_buffers == DAVIT_PARTIALS_BUFFER)
     {
       nest_require (n, ir_bool (&b, false), DAVIT_REASON_NO_SCRATCH,
                     b.location);
