@@ -4,6 +4,7 @@
 #ifndef DAVIT_LIB_CPUS_H
 #define DAVIT_LIB_CPUS_H
 
+#include <errno.h>
 #include <sched.h>
 #include <stdbool.h>
 
@@ -33,6 +34,15 @@ static inline int
 cpus_count (const struct cpus *cpus)
 {
   return CPU_COUNT_S (sizeof *cpus, cpus->bits);
+}
+
+/* The one that this thread is on, or -1.  It leaves errno alone.  */
+static inline int
+current_cpu (void)
+{
+  int saved_errno = errno, cpu = sched_getcpu ();
+  errno = saved_errno;
+  return cpu;
 }
 
 /* Whether each of PART is one of the CPUS.  */

@@ -1,11 +1,12 @@
-/* The CPU on which each worker starts.
+/* The CPUs on which workers start and wake.
    SPDX-License-Identifier: MIT
 
    A small launch uses the first seats, so those get a core each, in the
    caller's package before the next.  SMT siblings come last.
 
    A worker is not pinned.  The kernel leaves it where it is while that CPU is
-   free, and knows better than we do when another program wants it.  */
+   free, and knows better than we do when another program wants it.  But it
+   likes to wake a thread on its waker's CPU, where a worker is of no use.  */
 
 #include "lib/homes.h"
 
@@ -79,7 +80,7 @@ homes_survey (void)
     return;
   memset (&plan, 0, sizeof plan);
   plan.allowed = allowed;
-  take (sched_getcpu ());
+  take (current_cpu ());
 }
 
 int
@@ -88,11 +89,27 @@ home_of (int seat)
   while (plan.count <= seat)
     take (next_home ());
   /* If the caller has moved there, its own is free.  */
-  return plan.homes[plan.homes[seat] == sched_getcpu () ? 0 : seat];
+  return plan.homes[plan.homes[seat] == current_cpu () ? 0 : seat];
 }
 
 void
 home_leave (void)
 {
   sched_setaffinity (0, sizeof plan.allowed, plan.allowed.bits);
+}
+
+bool
+sleep_away_from (int cpu, atomic_uint *word, unsigned value, int64_t deadline)
+{
+  struct cpus before, after;
+  cpus_of_thread (0, &before);
+  struct cpus others = before;
+  CPU_CLR_S (cpu, sizeof others, others.bits);
+  sched_setaffinity (0, sizeof others, others.bits);
+  bool is_woken = sleep_while (word, value, deadline);
+  /* The user may have moved the process meanwhile.  */
+  cpus_of_thread (0, &after);
+  if (memcmp (&after, &others, sizeof after) == 0)
+    sched_setaffinity (0, sizeof before, before.bits);
+  return is_woken;
 }

@@ -1,8 +1,10 @@
-/* The CPU on which each worker starts.
+/* The CPUs on which workers start and wake.
    SPDX-License-Identifier: MIT  */
 
 #ifndef DAVIT_LIB_HOMES_H
 #define DAVIT_LIB_HOMES_H
+
+#include "lib/system.h"
 
 /* Finds the process's CPUs.  There must be no worker.  */
 void homes_survey (void);
@@ -12,5 +14,9 @@ int home_of (int seat);
 
 /* Lets this thread run on any of the process's CPUs.  */
 void home_leave (void);
+
+/* As sleep_while, but the thread does not wake on CPU if it has another.  */
+bool sleep_away_from (int cpu, atomic_uint *word, unsigned value,
+                      int64_t deadline);
 
 #endif

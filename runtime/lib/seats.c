@@ -21,6 +21,8 @@
 
 #include "lib/ambient.h"
 #include "lib/cores.h"
+#include "lib/cpus.h"
+#include "lib/homes.h"
 #include "lib/spin.h"
 
 /* A worker that is idle for so long leaves, so that it does not keep alive a
@@ -85,6 +87,7 @@ static struct
 static struct
 {
   alignas (2 * CACHE_LINE) struct ambient ambient;
+  atomic_int cpu;
 } caller;
 
 /* Runs.  */
@@ -242,6 +245,9 @@ launch (struct job job, uint64_t chunks, int hands)
 void
 seats_launch (davit_task *task, void *context, int64_t chunks, int hands)
 {
+  int cpu = current_cpu ();
+  if (PEEK (caller.cpu) != cpu)
+    POKE (caller.cpu, cpu);
   struct job job = { task, context, 0 };
   for (; chunks - job.first_chunk > MAX_DEAL; job.first_chunk += MAX_DEAL / 2)
     launch (job, MAX_DEAL / 2, hands);
@@ -281,7 +287,8 @@ sleep_in (struct seat *seat)
   if (!atomic_compare_exchange_strong (&seat->bell, &bell, ASLEEP))
     return 0;
   bool is_called = has_chunks (seat->run)
-                   || sleep_while (&seat->bell, ASLEEP, start + SLEEP_TIME);
+                   || sleep_away_from (PEEK (caller.cpu), &seat->bell, ASLEEP,
+                                       start + SLEEP_TIME);
   bell = ASLEEP;
   atomic_compare_exchange_strong (&seat->bell, &bell,
                                   is_called ? AWAKE : CLOSED);
@@ -293,7 +300,9 @@ sleep_in (struct seat *seat)
 static int64_t
 await_launch (struct seat *seat, int64_t limit)
 {
-  struct spin spin = { .limit = limit, .yields = true };
+  int cpu = current_cpu ();
+  bool is_in_the_way = cpu >= 0 && cpu == PEEK (caller.cpu);
+  struct spin spin = { .limit = is_in_the_way ? 0 : limit, .yields = true };
   while (PEEK (seat->bell) == AWAKE && keep_spinning (&spin))
     if (has_chunks (PEEK (seat->run)))
       return spin.time;

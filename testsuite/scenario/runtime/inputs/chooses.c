@@ -34,38 +34,26 @@ sets_nonsense (void)
   REQUIRE (step_is_right (&arrays, LARGE));
 }
 
-static int
-count_cpus (pid_t thread)
+static void
+is_bound (void)
 {
-  cpu_set_t cpus;
-  return sched_getaffinity (thread, sizeof cpus, &cpus) ? 0
-                                                        : CPU_COUNT (&cpus);
-}
-
-static bool
-has_roaming_worker (void)
-{
-  bool found = false;
+  cpu_set_t own, workers;
+  int found = 0;
+  REQUIRE (sched_getaffinity (0, sizeof own, &own) == 0
+           && CPU_COUNT (&own) == 1 && step_is_right (&arrays, LARGE));
   DIR *threads = opendir ("/proc/self/task");
   for (struct dirent *entry; (entry = readdir (threads));)
     {
       pid_t thread = (pid_t)strtol (entry->d_name, NULL, 10);
-      found |= thread && thread != getpid () && count_cpus (thread) > 1;
+      if (thread && thread != getpid () && thread != gettid ()
+          && sched_getaffinity (thread, sizeof workers, &workers) == 0)
+        {
+          REQUIRE (!CPU_EQUAL (&workers, &own));
+          found++;
+        }
     }
   closedir (threads);
-  return found;
-}
-
-/* A worker is bound until it has started.  */
-static void
-is_bound (void)
-{
-  REQUIRE (count_cpus (0) == 1);
-  for (int tries = 0; !has_roaming_worker (); tries++)
-    {
-      REQUIRE (tries < 10000 && step_is_right (&arrays, LARGE));
-      usleep (1000);
-    }
+  REQUIRE (found);
 }
 
 static void *

@@ -215,8 +215,19 @@ require_cpus (int first, int count)
   REQUIRE (cores_available () == count);
   launch_evenly (count, 1);
   for (int seat = 1; seat < count; seat++)
-    REQUIRE (threads[seat].cpus.first == first
-             && threads[seat].cpus.count == count);
+    REQUIRE (CPU_ISSET (first, &threads[seat].cpus)
+             && CPU_COUNT (&threads[seat].cpus) == count);
+}
+
+static void
+keeps_out_of_the_way (void)
+{
+  launch_evenly (2, 1);
+  topology.callers_cpu = threads[1].cpu;
+  launch_evenly (2, 1);
+  REQUIRE (!pool_is_awake ()
+           && !CPU_ISSET (topology.callers_cpu, &threads[1].cpus));
+  require_cpus (0, CPUS);
 }
 
 static void
@@ -295,6 +306,7 @@ is_one_of_four_ranks (void)
 RUN_CASES (CASE (starts_what_it_needs), CASE (wakes_what_it_needs),
            CASE (shares_few_lines), CASE (spins_while_it_pays),
            CASE (keeps_its_parts), CASE (helps_the_slow),
-           CASE (runs_each_chunk_once), CASE (has_siblings_far_apart),
-           CASE (has_four_siblings_in_a_row), CASE (has_no_siblings),
-           CASE (is_bound_by_openmp), CASE (is_one_of_four_ranks))
+           CASE (keeps_out_of_the_way), CASE (runs_each_chunk_once),
+           CASE (has_siblings_far_apart), CASE (has_four_siblings_in_a_row),
+           CASE (has_no_siblings), CASE (is_bound_by_openmp),
+           CASE (is_one_of_four_ranks))

@@ -4,6 +4,7 @@
 #ifndef MACHINE_H
 #define MACHINE_H
 
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -39,7 +40,8 @@ int package_of (int cpu);
 extern struct thread
 {
   int first_cpu;
-  struct range cpus;
+  atomic_int cpu;
+  cpu_set_t cpus;
   atomic_bool is_asleep;
   atomic_long glance; /* The last call of await_idleness that it saw.  */
   atomic_int wakes;   /* Of other threads.  */

@@ -93,7 +93,7 @@ __wrap_start_thread (void *(*body) (void *), void *argument, size_t bytes,
                      int cpu)
 {
   int seat = ++threads_started;
-  threads[seat].first_cpu = cpu;
+  threads[seat].cpu = threads[seat].first_cpu = cpu;
   starts[seat] = (struct start){ body, argument };
   return __real_start_thread (begin, &starts[seat], 1 << 18, -1);
 }

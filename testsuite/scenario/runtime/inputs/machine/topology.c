@@ -96,7 +96,7 @@ __wrap_sysconf (int name)
 int
 __wrap_sched_getcpu (void)
 {
-  return topology.callers_cpu;
+  return own_seat ? threads[own_seat].cpu : topology.callers_cpu;
 }
 
 /* The calling thread has bound itself.  */
@@ -109,16 +109,18 @@ __wrap_sched_getaffinity (pid_t thread, size_t bytes, cpu_set_t *set)
   CPU_ZERO_S (bytes, set);
   for (int i = 0; i < range.count; i++)
     CPU_SET_S (range.first + i, bytes, set);
+  if (own_seat)
+    *set = threads[own_seat].cpus;
   return 0;
 }
 
 int
 __wrap_sched_setaffinity (pid_t thread, size_t bytes, const cpu_set_t *set)
 {
-  struct range range = { 0, CPU_COUNT_S (bytes, set) };
-  while (range.count && !CPU_ISSET_S (range.first, bytes, set))
-    range.first++;
-  threads[own_seat].cpus = range;
+  struct thread *self = &threads[own_seat];
+  self->cpus = *set;
+  while (!CPU_ISSET (self->cpu, set))
+    self->cpu = (self->cpu + 1) % CPUS;
   return 0;
 }
 
