@@ -5,6 +5,7 @@
 #define DAVIT_ABI_COMPILER_H
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The file in a cache whose bytes davit-jit locks.  */
@@ -12,6 +13,19 @@
 
 /* The system's read-only cache, seen from the library's directory.  */
 #define DAVIT_SYSTEM_CACHE "davit/cache"
+
+enum
+{
+  DAVIT_USUAL_COMPILE_SECONDS = 30 /* Of CPU time.  */
+};
+
+/* A compile that may use CPU_SECONDS is taken to hang after this many on the
+   clock.  On a busy machine, one in the background gets few turns.  */
+static inline int64_t
+davit_hang_seconds (int64_t cpu_seconds, bool is_background)
+{
+  return cpu_seconds * (is_background ? 40 : 4);
+}
 
 /* The exit codes of davit-jit.  */
 enum davit_compiler_status
@@ -30,7 +44,7 @@ enum davit_compiler_status
 
 /* libdavit runs davit-jit through
 
-     davit-watch SECONDS background|foreground temporary|lasting
+     davit-watch CPU-SECONDS background|foreground temporary|lasting
        davit-jit --cache DIRECTORY ...
 
    which starts with every signal blocked, and posts the outcome in a page that

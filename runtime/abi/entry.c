@@ -130,10 +130,10 @@ davit_entry_decode (char *image, size_t size, struct davit_entry *entry)
 
 /* All of the open FILE, if it could be an entry.  */
 static char *
-read_image (int file, struct stat *status)
+read_image (int file, const char *path, struct stat *status)
 {
   if (fstat (file, status) != 0 || !S_ISREG (status->st_mode)
-      || !davit_is_private (status) || status->st_size > MAX_ENTRY_BYTES)
+      || !davit_is_private (path, status) || status->st_size > MAX_ENTRY_BYTES)
     return NULL;
   char *image = malloc ((size_t)status->st_size + 1);
   if (image
@@ -151,7 +151,7 @@ davit_entry_read (const char *path, struct davit_entry *entry)
   if (file < 0)
     return false;
   struct stat status;
-  char *image = read_image (file, &status);
+  char *image = read_image (file, path, &status);
   close (file);
   if (!image || !davit_entry_decode (image, (size_t)status.st_size, entry)
       || strcmp (entry->texts[DAVIT_ENTRY_NAME], basename (path)) != 0)

@@ -21,8 +21,8 @@ char *davit_user_cache (void);
 /* Makes PATH and the directories above it, as far as that can be done.  */
 void davit_make_directories (const char *path, mode_t mode);
 
-/* Whether only this user, and root, can change the file.  */
-bool davit_is_private (const struct stat *);
+/* Whether only this user, and root, can change the file at PATH.  */
+bool davit_is_private (const char *path, const struct stat *);
 
 /* The real path of the directory PATH, provided that no other user can change
    what it holds and that its file system lets code run.  Otherwise *FLAW,

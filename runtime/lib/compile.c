@@ -65,14 +65,13 @@ run_compiler (struct compile *compile)
 {
   const struct places *places = places_get ();
   const struct davit_key *key = &compile->key;
-  char stamp[24], limit[24], seconds[24];
+  const char *priority = compile->background ? "background" : "foreground";
+  char stamp[24], limit[24];
   snprintf (limit, sizeof limit, "%d", settings.compile_seconds);
   snprintf (stamp, sizeof stamp, "%" PRIu64, places->stamp);
-  snprintf (seconds, sizeof seconds, "%ld", 2L * settings.compile_seconds);
   /* clang-format off */
   const char *command[] = {
-    places->watcher, limit,
-    compile->background ? "background" : "foreground",
+    places->watcher, limit, priority,
     compile->temporary ? "temporary" : "lasting",
     places->compiler,
     "--cache", compile->directory,
@@ -80,7 +79,8 @@ run_compiler (struct compile *compile)
     "--signature", key->signature,
     "--disable", key->disabled,
     "--stamp", stamp,
-    "--seconds", seconds,
+    "--priority", priority,
+    "--seconds", limit,
     settings.dump ? "--dump" : NULL, settings.dump,
     NULL
   };

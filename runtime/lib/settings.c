@@ -7,15 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "abi/compiler.h"
 #include "abi/path.h"
 #include "abi/step.h"
 #include "lib/keep.h"
 #include "lib/process.h"
-
-enum
-{
-  DEFAULT_COMPILE_SECONDS = 60
-};
 
 struct settings settings;
 
@@ -79,7 +75,7 @@ read_once (void)
   settings.force_resume = force && strcmp (force, "resume") == 0;
   settings.force = settings.verify || settings.force_resume
                    || settings_number ("DAVIT_FORCE") != 0;
-  settings.compile_seconds = seconds ? seconds : DEFAULT_COMPILE_SECONDS;
+  settings.compile_seconds = seconds ? seconds : DAVIT_USUAL_COMPILE_SECONDS;
   settings.dump = read_text ("DAVIT_DUMP", process_keep_path);
   settings.report = read_text ("DAVIT_REPORT", process_keep_path);
 }

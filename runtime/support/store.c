@@ -27,7 +27,9 @@ enum
   /* Where there are no locks, a workshop of this age has been abandoned.  */
   ABANDONED_SECONDS = 24 * 60 * 60,
   GRACE_SECONDS = 10,
-  OPEN_DIRECTORIES = 8
+  OPEN_DIRECTORIES = 8,
+  /* The size of a directory that holds a few hundred entries.  */
+  SMALL_DIRECTORY_BYTES = 16 << 10
 };
 
 const char *
@@ -62,14 +64,21 @@ store_lock_entry (const store *cache, const char *name)
   lock (cache, strrchr (name, '-') + 1, F_SETLKW);
 }
 
-/* Its lock comes first, so that no tidying takes it for abandoned.  */
-const char *
-store_make_workshop (const store *cache)
+static uint64_t
+random_number (void)
 {
   uint64_t number;
   if (getrandom (&number, sizeof number, GRND_NONBLOCK) < 0)
     number = (uint64_t)time (NULL) << 32 ^ (uint64_t)getpid () << 2;
-  const char *digits = arena_printf (cache->arena, "%016" PRIx64, number);
+  return number;
+}
+
+/* Its lock comes first, so that no tidying takes it for abandoned.  */
+const char *
+store_make_workshop (const store *cache)
+{
+  const char *digits
+      = arena_printf (cache->arena, "%016" PRIx64, random_number ());
   const char *path = arena_printf (cache->arena, "%s/" WORKSHOP_PREFIX "%s",
                                    cache->directory, digits);
   lock (cache, digits, F_SETLK);
@@ -214,6 +223,17 @@ evict (const store *cache, uint64_t limit)
     if (total > limit && time (NULL) - entry->modified > GRACE_SECONDS
         && unlink (entry->path) == 0)
       total -= entry->bytes;
+}
+
+/* By lot, so that processes need share no count.  */
+bool
+store_is_due_tidying (const store *cache)
+{
+  struct stat status;
+  return stat (cache->directory, &status) != 0
+         || status.st_size <= SMALL_DIRECTORY_BYTES
+         || random_number () % (uint64_t)status.st_size
+                < SMALL_DIRECTORY_BYTES;
 }
 
 void

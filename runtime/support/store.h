@@ -50,6 +50,10 @@ store_files store_list (arena *, const char *directory);
 /* The most bytes that the user's cache may hold.  */
 uint64_t store_limit (void);
 
+/* Whether to tidy after a compile.  That visits every entry, so a small cache
+   always is, and one of ten times the size a tenth as often.  */
+bool store_is_due_tidying (const store *);
+
 /* Removes the workshops of processes that were killed, and the oldest entries
    until the rest fit in LIMIT bytes.  */
 void store_tidy (const store *, uint64_t limit);

@@ -53,7 +53,7 @@ class Kit:
         return {
             **os.environ,
             "LD_LIBRARY_PATH": ":".join(folders),
-            "LIBRARY_PATH": str(self.home / "system"),
+            "DAVIT_TOOLS": str(self.home / "system"),
             "DAVIT_JIT": str(self.home / "davit" / "davit-jit"),
             "DAVIT_CACHE": str(self.home / "cache"),
             **settings,

@@ -13,6 +13,8 @@ compiler_libraries = libdriver.la libmap.la libloop.la $(backend_libraries)
 
 pkglibexec_PROGRAMS += davit-jit
 davit_jit_SOURCES = \
+  runtime/compiler/driver/confine.c \
+  runtime/compiler/driver/confine.h \
   runtime/compiler/driver/main.c \
   runtime/compiler/driver/order.c \
   runtime/compiler/driver/order.h

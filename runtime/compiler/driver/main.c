@@ -7,6 +7,8 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,15 +31,16 @@ static const char usage[]
       "  --disable NAMES    leave out these optimisations\n"
       "  --dump FILE        append the IR after each pass to FILE\n"
       "  --stamp NUMBER     stands for this compiler in the entry\n"
-      "  --seconds N        give up after this long\n"
+      "  --seconds N        give up after this much CPU time, or on a hang\n"
+      "  --priority WHICH   \"foreground\", or \"background\" for spare CPU "
+      "time\n"
       "  --keep             evict nothing from the cache\n"
       "  --tidy             only clear up after a compile that was killed\n";
 
 typedef struct options
 {
   const char *cache;
-  unsigned seconds;
-  bool keep, tidy;
+  bool is_timed, keep, tidy;
   jit_order order;
 } options;
 
@@ -81,7 +84,11 @@ take_option (options *chosen, int letter, const char *word)
       order->stamp = strtoull (optarg, NULL, 10);
       break;
     case 'l':
-      chosen->seconds = (unsigned)strtoul (optarg, NULL, 10);
+      order->seconds = (unsigned)strtoul (optarg, NULL, 10);
+      chosen->is_timed = true;
+      break;
+    case 'p':
+      order->is_background = strcmp (optarg, "background") == 0;
       break;
     case 'k':
       chosen->keep = true;
@@ -109,6 +116,7 @@ parse_options (options *chosen, int argc, char **argv)
           { "dump", required_argument, NULL, 'd' },
           { "stamp", required_argument, NULL, 'n' },
           { "seconds", required_argument, NULL, 'l' },
+          { "priority", required_argument, NULL, 'p' },
           { "keep", no_argument, NULL, 'k' },
           { "tidy", no_argument, NULL, 't' },
           { "help", no_argument, NULL, 'h' },
@@ -155,10 +163,9 @@ complete_order (arena *memory, jit_order *order)
 }
 
 /* Sheds what came from the program that started this one: its ways with
-   signals, a real user that is not the effective one, and a PATH that need not
-   lead to the assembler.  */
+   signals, and a real user that is not the effective one.  */
 static void
-start_afresh (arena *memory)
+start_afresh (void)
 {
   sigset_t none;
   for (int number = 1; number < NSIG; number++)
@@ -170,16 +177,8 @@ start_afresh (arena *memory)
       || setreuid (geteuid (), geteuid ()) != 0)
     perror ("davit-jit: cannot take on the effective user");
   umask (077);
-
-  const char *path = getenv ("PATH");
-  bool has_path = path && *path;
-  setenv ("PATH",
-          arena_printf (memory, "%s%s/usr/bin:/bin", has_path ? path : "",
-                        has_path ? ":" : ""),
-          1);
 }
 
-/* For a compile that has outlived the program that was timing it.  */
 static void
 give_up (int number)
 {
@@ -187,25 +186,38 @@ give_up (int number)
   kill (0, SIGKILL);
 }
 
+/* For a compile that hangs, and has outlived the process that was timing it.
+ */
+static void
+set_alarm (const jit_order *order)
+{
+  int64_t seconds
+      = 2 * davit_hang_seconds (order->seconds, order->is_background);
+  if (setpgid (0, 0) != 0)
+    return;
+  signal (SIGALRM, give_up);
+  alarm ((unsigned)MIN (seconds, INT32_MAX));
+}
+
 int
 main (int argc, char **argv)
 {
-  options chosen = { .order.key = { .signature = "general", .disabled = "" } };
+  options chosen
+      = { .order = { .key = { .signature = "general", .disabled = "" },
+                     .seconds = DAVIT_USUAL_COMPILE_SECONDS } };
   parse_options (&chosen, argc, argv);
   arena *memory = arena_new ();
-  start_afresh (memory);
-  if (chosen.seconds && setpgid (0, 0) == 0)
-    {
-      signal (SIGALRM, give_up);
-      alarm (chosen.seconds);
-    }
+  start_afresh ();
+  if (chosen.is_timed)
+    set_alarm (&chosen.order);
   if (!chosen.tidy)
     complete_order (memory, &chosen.order);
 
   store cache = store_open (memory, chosen.cache);
   int status = chosen.tidy ? EXIT_SUCCESS
                            : (int)jit_order_fill (&chosen.order, &cache);
-  if (status != DAVIT_COMPILER_FOUND)
+  if (chosen.tidy
+      || (status != DAVIT_COMPILER_FOUND && store_is_due_tidying (&cache)))
     store_tidy (&cache, chosen.keep ? UINT64_MAX : store_limit ());
   arena_free (memory);
   return status;

@@ -11,7 +11,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,17 +22,22 @@
 #include "abi/description.h"
 #include "abi/path.h"
 #include "driver/compile.h"
+#include "driver/confine.h"
 #include "ir/binary.h"
 
 enum
 {
-  CPU_SECONDS = 30,
-  MEMORY_MEGABYTES = 2048,
-  STACK_MEGABYTES = 64,
   MESSAGE_BYTES = 400,
-  SYMBOL_BYTES = 200,
-  /* The child's exit code when the IR does not decode.  */
-  EXIT_UNKNOWN_IR = 64
+  SYMBOL_BYTES = 200
+};
+
+/* The child's exit codes.  EXIT_FAILURE is for what is outside the compiler:
+   the assembler, the linker, files and processes.  */
+enum
+{
+  EXIT_GCC_BUG = 4, /* As GCC has it.  */
+  EXIT_UNKNOWN_IR = 64,
+  EXIT_OWN_BUG
 };
 
 typedef struct maker
@@ -100,30 +104,6 @@ read_file (arena *memory, const char *path, size_t limit, size_t *size)
 
 /* The child's half.  */
 
-static void
-set_limit (int resource, rlim_t value)
-{
-  struct rlimit limit;
-  getrlimit (resource, &limit);
-  limit.rlim_cur = value < limit.rlim_max ? value : limit.rlim_max;
-  setrlimit (resource, &limit);
-}
-
-static void
-confine (const maker *self)
-{
-  prctl (PR_SET_PDEATHSIG, SIGKILL);
-  set_limit (RLIMIT_CPU, CPU_SECONDS);
-  set_limit (RLIMIT_CORE, 0);
-  set_limit (RLIMIT_STACK, (rlim_t)STACK_MEGABYTES << 20);
-#if !defined __SANITIZE_ADDRESS__ && !defined __SANITIZE_THREAD__
-  set_limit (RLIMIT_AS, (rlim_t)MEMORY_MEGABYTES << 20);
-#endif
-  setenv ("TMPDIR", self->workshop, 1);
-  dup2 (open (self->messages, O_WRONLY | O_CREAT | O_CLOEXEC, 0600),
-        STDERR_FILENO);
-}
-
 #ifdef __SANITIZE_ADDRESS__
 /* libgccjit leaks, and a setuid program hands on no LSAN_OPTIONS to say so. */
 __attribute__ ((visibility ("default"))) const char *
@@ -187,7 +167,9 @@ compile_and_publish (maker *self)
   if (error)
     {
       fprintf (stderr, "%s\n", error);
-      return decoded ? EXIT_FAILURE : EXIT_UNKNOWN_IR;
+      if (!decoded)
+        return EXIT_UNKNOWN_IR;
+      return job.flaw ? EXIT_OWN_BUG : EXIT_FAILURE;
     }
   return store_publish (self->cache, self->workshop, &self->entry)
              ? EXIT_SUCCESS
@@ -196,24 +178,13 @@ compile_and_publish (maker *self)
 
 /* The parent's half.  */
 
-static bool
-is_on_path (arena *memory, const char *program)
-{
-  for (char *rest = arena_strdup (memory, getenv ("PATH")); rest;)
-    if (access (arena_printf (memory, "%s/%s", strsep (&rest, ":"), program),
-                X_OK)
-        == 0)
-      return true;
-  return false;
-}
-
 static davit_reason
 reason_for (int status, const struct rusage *usage)
 {
   if (WIFEXITED (status) && WEXITSTATUS (status) == EXIT_UNKNOWN_IR)
     return DAVIT_REASON_UNKNOWN_IR;
   if ((WIFSIGNALED (status) && WTERMSIG (status) == SIGXCPU)
-      || usage->ru_maxrss / 1024 > MEMORY_MEGABYTES / 2)
+      || usage->ru_maxrss / 1024 > CONFINED_MEGABYTES / 2)
     return DAVIT_REASON_COMPILER_LIMIT;
   return DAVIT_REASON_COMPILER_FAILED;
 }
@@ -231,7 +202,18 @@ last_words (const maker *self, int status)
   return WIFSIGNALED (status) ? strsignal (WTERMSIG (status)) : "no message";
 }
 
-/* Only a failure that would happen again is recorded.  */
+/* Whether the compile would fail in any run, and not only in this one.  */
+static bool
+would_recur (const maker *self, int status)
+{
+  return confine_is_generous (self->order->seconds)
+         && (WIFSIGNALED (status) || WEXITSTATUS (status) == EXIT_GCC_BUG
+             || WEXITSTATUS (status) >= EXIT_UNKNOWN_IR
+             || self->entry.numbers.reason == DAVIT_REASON_COMPILER_LIMIT);
+}
+
+/* An entry with another stamp tells this run what went wrong, and is a miss
+   for every other.  */
 static enum davit_compiler_status
 record_failure (maker *self, int status, const struct rusage *usage)
 {
@@ -242,32 +224,65 @@ record_failure (maker *self, int status, const struct rusage *usage)
     return DAVIT_COMPILER_BROKE;
   if (!store_has_room (self->cache, self->workshop))
     return DAVIT_COMPILER_CANNOT_WRITE;
-  if (!is_on_path (self->arena, "as") || !is_on_path (self->arena, "ld"))
+  if (!confine_has_binutils (self->arena))
     return DAVIT_COMPILER_NO_BINUTILS;
   self->entry.numbers.status = DAVIT_ENTRY_FAILED;
   self->entry.numbers.reason = reason_for (status, usage);
   self->entry.texts[DAVIT_ENTRY_PLAN] = words;
+  if (!would_recur (self, status))
+    self->entry.numbers.stamp = ~self->order->stamp;
   return store_publish (self->cache, self->workshop, &self->entry)
              ? DAVIT_COMPILER_PUBLISHED
              : DAVIT_COMPILER_CANNOT_WRITE;
 }
 
-static enum davit_compiler_status
-supervise (maker *self)
+/* Starts the child in the workshop.  */
+static pid_t
+start (maker *self, bool in_spare_time)
 {
   self->messages = arena_printf (self->arena, "%s/messages", self->workshop);
   pid_t child = fork ();
-  if (child == 0)
-    {
-      confine (self);
-      exit (compile_and_publish (self));
-    }
+  if (child != 0)
+    return child;
+  if (in_spare_time)
+    confine_to_spare_time ();
+  confine (self->arena, self->order->seconds, self->workshop);
+  dup2 (open (self->messages, O_WRONLY | O_CREAT | O_CLOEXEC, 0600),
+        STDERR_FILENO);
+  exit (compile_and_publish (self));
+}
+
+static enum davit_compiler_status
+conclude (maker *self, pid_t child)
+{
   int status;
   struct rusage usage;
   if (child < 0 || wait4 (child, &status, 0, &usage) != child)
     return DAVIT_COMPILER_BROKE;
   return status == 0 ? DAVIT_COMPILER_PUBLISHED
                      : record_failure (self, status, &usage);
+}
+
+/* A process cannot raise its priority again.  So where no CPU is ever idle,
+   the compile starts anew with this process's.  */
+static enum davit_compiler_status
+supervise (maker *self)
+{
+  for (bool in_spare_time = self->order->is_background;
+       (self->workshop = store_make_workshop (self->cache));
+       in_spare_time = false)
+    {
+      pid_t child = start (self, in_spare_time);
+      if (child < 0 || !in_spare_time || !confine_is_starved (child))
+        {
+          enum davit_compiler_status status = conclude (self, child);
+          store_remove_tree (self->workshop);
+          return status;
+        }
+      kill (child, SIGKILL);
+      store_remove_tree (self->workshop);
+    }
+  return DAVIT_COMPILER_CANNOT_WRITE;
 }
 
 static bool
@@ -294,7 +309,6 @@ jit_order_fill (const jit_order *order, const store *cache)
     .order = order,
     .cache = cache,
     .arena = cache->arena,
-    .workshop = store_make_workshop (cache),
     .entry
     = { .numbers.stamp = order->stamp,
         .texts = { [DAVIT_ENTRY_NAME] = name,
@@ -302,9 +316,5 @@ jit_order_fill (const jit_order *order, const store *cache)
                    [DAVIT_ENTRY_CPU] = order->key.cpu,
                    [DAVIT_ENTRY_SIGNATURE] = order->key.signature } },
   };
-  if (!self.workshop)
-    return DAVIT_COMPILER_CANNOT_WRITE;
-  enum davit_compiler_status status = supervise (&self);
-  store_remove_tree (self.workshop);
-  return status;
+  return supervise (&self);
 }

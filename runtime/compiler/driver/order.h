@@ -16,6 +16,8 @@ typedef struct jit_order
   struct davit_step_set disabled;
   uint64_t stamp;
   const char *dump; /* A file to append the passes' IR to, or null.  */
+  unsigned seconds; /* Of CPU time.  */
+  bool is_background;
 } jit_order;
 
 /* Sees to it that CACHE has ORDER's entry.  The compile has a process of its

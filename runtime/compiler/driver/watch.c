@@ -2,7 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later
 
    It is nobody's child, and holds nothing of the program that started it.  It
-   enforces the time limit, kills and reaps whatever is left, and posts the
+   ends a compile that hangs, kills and reaps whatever is left, and posts the
    outcome.  abi/compiler.h has its arguments.  */
 
 #include <errno.h>
@@ -144,11 +144,13 @@ main (int argc, char **argv)
       fputs ("davit-watch: only libdavit runs this program\n", stderr);
       return DAVIT_COMPILER_USAGE;
     }
-  long seconds = strtol (argv[1], NULL, 10);
+  bool is_background = strcmp (argv[2], "background") == 0;
+  long seconds
+      = davit_hang_seconds (strtol (argv[1], NULL, 10), is_background);
   bool is_temporary = strcmp (argv[3], "temporary") == 0;
   char **command = argv + 4;
   char *tidy[] = { command[0], command[1], command[2], "--tidy", NULL };
-  if (strcmp (argv[2], "background") == 0)
+  if (is_background)
     setpriority (PRIO_PROCESS, 0, BACKGROUND_NICENESS);
   prctl (PR_SET_CHILD_SUBREAPER, 1L);
 

@@ -80,3 +80,25 @@ for options in ro noexec size=8k; do
     "mount -t tmpfs -o mode=700,$options none cache; ./app"
 done
 check "temporary directories are removed" is_empty tmp
+
+# A namespace with no map shows every user as one; with a map of one user,
+# all the others.  That user must be able to reach the build.
+as_user() { setpriv --reuid=4321 --regid=4321 --clear-groups "$@"; }
+if as_user unshare -Ur test -x "$PWD/app" -a -x "$BUILD/davit-jit" 2>/dev/null; then
+  mkdir -p user/home stranger/cache
+  chown 4321:4321 user/home stranger/cache && chown 4322:4322 stranger
+  export DAVIT_REPORT=$PWD/user/home/report.json HOME=$PWD/user/home TMPDIR=$PWD/user/home
+  inside=(setpriv --reuid=4321 --regid=4321 --clear-groups unshare -U)
+  for map in -r -c --keep-caps; do
+    rm -rf user/home/.cache
+    check "unshare -U $map: a user's first run" runs "$miss" -u DAVIT_CACHE "${inside[@]}" $map ./app
+    check "... fills the cache in its home" runs "$hit" -u DAVIT_CACHE "${inside[@]}" $map ./app
+    cp -p user/home/.cache/davit/*.so stranger/cache
+    check "... but one in a stranger's directory is not used" \
+      runs "$miss" DAVIT_CACHE=stranger/cache "${inside[@]}" $map ./app
+    chown 4322 user/home/.cache/davit/*.so
+    check "... nor a stranger's entry" runs "$miss" -u DAVIT_CACHE "${inside[@]}" $map ./app
+  done
+else
+  unsupported "a user namespace" "it takes root, and a build that other users can reach"
+fi

@@ -9,6 +9,10 @@ for tool in as ld; do mkdir $tool && ln -s "$INPUTS/mischief" $tool/$tool; done
 mkfifo fifo
 
 check "an empty PATH" cold runs cpu PATH= ./app
+for variable in PATH="$PWD/as:$PWD/ld:$PATH" COMPILER_PATH="$PWD/as" \
+  GCC_EXEC_PREFIX="$PWD/as/" LDEMULATION=none GNUTARGET=none; do
+  check "a bad ${variable%%=*}" cold runs cpu MISCHIEF=fail "$variable" ./app
+done
 check "no davit-jit" cold runs 'original reason==no-compiler compiles==0' \
   DAVIT_JIT=/nowhere ./app
 printf '\177ELF' >broken && chmod +x broken
@@ -20,7 +24,7 @@ check "one that writes nothing" \
 # spoil STAGE MISCHIEF CONDITIONS [NAME=VALUE]: the compile is tried at most once
 # for three calls, and leaves no file or process.
 spoil() {
-  local way=(PATH="$PWD/$1:$PATH")
+  local way=(DAVIT_TOOLS="$PWD/$1")
   [ "$1" != passes ] || way=(DAVIT_DUMP=fifo DAVIT_JIT="$INPUTS/mischief")
   : >runs
   cold runs "original compiles==1 $3" "${way[@]}" MISCHIEF="$2" "${@:4}" ./app 1000 3 &&
@@ -52,30 +56,58 @@ check "davit-watch is killed" \
 check "davit-jit is stopped" outlasts as stop-supervisor
 
 : >runs
-hanging=(PATH="$PWD/as:$PATH" MISCHIEF=hang)
+hanging=(DAVIT_TOOLS="$PWD/as" MISCHIEF=hang)
 check "it hangs after the program has gone" cold runs 'reason==compiling compiles==1' \
   -u DAVIT_FORCE "$EXIT_EARLY" "${hanging[@]}" DAVIT_COMPILE_SECONDS=1000 ./app 1000 10000
 eventually eval '[ -s runs ] || is_idle'
-read -r compile supervisor <runs
-check "... with 30 s of CPU time" prints '^Max cpu time +30 ' cat "/proc/$compile/limits"
+read -r _ supervisor <runs
+is_limited() { grep -Eqs "^Max $1 " "/proc/$(pgrep -nP "$supervisor")/limits"; }
+check "... with that much CPU time" eventually is_limited 'cpu time +1000'
 if [ "${INSTRUMENTED:-}" = address ]; then
   unsupported "the limit on memory" "ASan reserves terabytes of addresses"
 else
-  check "... and 2 GiB" prints '^Max address space +2147483648 ' cat "/proc/$compile/limits"
+  check "... and 2 GiB" eventually is_limited 'address space +2147483648'
 fi
-check "... and twice the limit in all" prints ' --seconds 2000$' ps -wwo args= "$supervisor"
+check "... in the background" prints ' --priority background ' ps -wwo args= "$supervisor"
 kill -ALRM "$supervisor"
-check "... at whose end all its processes go" eventually is_idle
+check "... and when its time is up all its processes go" eventually is_idle
 objcopy -O binary --only-section=davit_regions app description
 check "... with nobody to time it" prints '^137$' env "${hanging[@]}" \
   sh -c 'davit-jit --cache cache --seconds 1 <description; echo $?'
 
-check "the assembler fails" \
-  survives as fail 'reason==compiler-failed plan~no.such.instruction'
-check "... which the next run remembers" \
-  runs 'original reason==compiler-failed compiles==0' -u DAVIT_FORCE ./app 1000 200
+check "a compile waits for longer than its limit" cold runs 'reason==compiling compiles==1' \
+  -u DAVIT_FORCE "$EXIT_EARLY" DAVIT_TOOLS="$PWD/as" MISCHIEF=dawdle DAVIT_COMPILE_SECONDS=1 \
+  ./app 1000 10000
+eventually is_idle
+check "... which counts only CPU time" grep -q ELF "$DAVIT_CACHE"/*.so
+
+# While it waits for the FIFO, the compile looks like one that gets no turns.
+if chrt -p $$ | grep -q SCHED_OTHER; then
+  mkdir spare
+  davit-jit --cache spare --priority background --dump fifo <description &
+  supervisor=$!
+  has_policy() { chrt -p "$(pgrep -nP "$supervisor")" 2>&1 | grep -q "$1"; }
+  check "a background compile takes only spare time" eventually has_policy SCHED_IDLE
+  check "... and starts anew if there is none" eventually has_policy SCHED_OTHER
+  cat fifo >/dev/null
+  wait "$supervisor"
+  check "... and then ends as usual" grep -q ELF spare/*.so
+else
+  unsupported "the priority of a compile" "the tests have an unusual one"
+fi
+
+next_run() { runs "original $1" -u DAVIT_FORCE ./app 1000 200; }
+check "the compiler crashes" survives as crash reason==compiler-failed
+check "... which the next run remembers" next_run 'reason==compiler-failed compiles==0'
 touch -d '2 days ago' "$DAVIT_CACHE"/*.so
-check "... for a day" runs 'original reason==cold' -u DAVIT_FORCE ./app 1000 200
+check "... for a day" next_run reason==cold
+for tool in as ld; do
+  check "$tool fails" survives $tool fail 'reason==compiler-failed plan~no.such.instruction'
+  check "... which the next run does not remember" next_run reason==cold
+done
+check "a compile uses up a low limit" \
+  survives as exhaust reason==compiler-limit DAVIT_COMPILE_SECONDS=29
+check "... which the next run does not remember" next_run reason==cold
 
 for tool in as ld; do
   rm -rf "$DAVIT_CACHE"

@@ -185,7 +185,8 @@ cpu_emit (jit_job *job)
                 .context = gcc_jit_context_acquire () };
   gcc_jit_context_set_bool_allow_unreachable_blocks (e.context, true);
   emit_functions (&e);
-  const char *error = first_error (&e) ? first_error (&e) : compile (&e);
+  job->flaw = first_error (&e);
+  const char *error = job->flaw ? job->flaw : compile (&e);
   gcc_jit_context_release (e.context);
   return error;
 }
