@@ -9,9 +9,9 @@
 
    1. Each kernel's regions are found (outline/region.cc) and translated
       (outline/boundary.cc).
-   2. Only then are the original loops made to agree (outline/settle.cc) and
-      given their guards (outline/guard.cc), because a kernel may be another
-      one's helper.
+   2. Only then are the original loops made to agree (outline/settle.cc),
+      narrowed (outline/narrow.cc) and given their guards (outline/guard.cc),
+   because a kernel may be another one's helper.
    3. If its data may be on a GPU, the accesses that are left go through
       libdavit (outline/outside.cc).  */
 
@@ -20,6 +20,7 @@
 #include "passes/notes.h"
 #include "passes/outline/guard.h"
 #include "passes/outline/helpers.h"
+#include "passes/outline/narrow.h"
 #include "passes/outline/outside.h"
 #include "passes/passes.h"
 #include "plugin/arguments.h"
@@ -126,6 +127,7 @@ outline_kernels ()
         open.insert (open.end (), region.open_statements.begin (),
                      region.open_statements.end ());
     });
+    for_each_function (kernels, narrow_kernel);
   });
   settle (open);
   if (has_dropped_loops)

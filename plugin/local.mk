@@ -16,7 +16,6 @@ davit_la_SOURCES = \
   passes/graph.cc \
   passes/grid.cc \
   passes/grid.h \
-  passes/narrow.cc \
   passes/notes.cc \
   passes/notes.h \
   passes/outline.cc \
@@ -25,6 +24,8 @@ davit_la_SOURCES = \
   passes/outline/boundary.h \
   passes/outline/builtin.cc \
   passes/outline/call.cc \
+  passes/outline/checkpoint.cc \
+  passes/outline/checkpoint.h \
   passes/outline/control.cc \
   passes/outline/error-number.cc \
   passes/outline/error-number.h \
@@ -39,6 +40,8 @@ davit_la_SOURCES = \
   passes/outline/lifetime.cc \
   passes/outline/lifetime.h \
   passes/outline/math.cc \
+  passes/outline/narrow.cc \
+  passes/outline/narrow.h \
   passes/outline/outside.cc \
   passes/outline/outside.h \
   passes/outline/probe.cc \

@@ -24,6 +24,7 @@ extern "C"
 #include "ir/variable.h"
 #include "ir/verify.h"
 #include "outline/constant.h"
+#include "outline/continuation.h"
 #include "outline/describe.h"
 #include "outline/frame.h"
 #include "outline/idiom.h"
@@ -33,6 +34,7 @@ extern "C"
 #include "outline/survey.h"
 #include "scalar/float-status.h"
 #include "scalar/opt.h"
+#include "scalar/resume.h"
 }
 } // namespace davit
 

@@ -14,6 +14,7 @@
 
 #include "passes/outline/boundary.h"
 
+#include "passes/outline/checkpoint.h"
 #include "passes/outline/fortify.h"
 #include "passes/outline/lifetime.h"
 #include "plugin/arguments.h"
@@ -326,6 +327,7 @@ make_private (outliner &state, ir_node *object)
   if (use.is_fields)
     VEC_FOR_EACH (field, use.fields)
       pass_field (state, variable, local, *field, outside);
+  add_to_checkpoints (state.job, variable, local, use);
   return true;
 }
 
@@ -387,6 +389,23 @@ mark_grid_sizes (outline &result, const grid_form &grid)
       if (entry->kind == DAVIT_SLOT_INPUT
           && result.inputs[entry->origin] == grid.values[i])
         entry->roles |= DAVIT_ROLE_GRID;
+}
+
+/* The results of a relaxed region would depend on when the call moved.  */
+void
+add_polls (outliner &state, continuations offered)
+{
+  const translation &job = state.job;
+  outline &result = state.result;
+  if (job.is_instrumented || ir_has_flags_inside (job.fn->body, IR_RELAXED))
+    return;
+  continuations chosen = continuations_choose (job.fn, &result.frame, offered);
+  VEC_FOR_EACH (it, chosen)
+    {
+      class loop *loop = job.checkpoint_loops[size_t (it->checkpoint->imm)];
+      result.polls.push_back ({ loop->header, loop->latch, it->probe });
+    }
+  result.state = job.state;
 }
 
 unsigned
@@ -459,6 +478,7 @@ outline_region (arena *memory, const region &code, const region &all_regions)
   outliner state (memory, code);
   ir_function *fn = state.job.fn;
   state.job.opaque = all_regions;
+  state.job.wants_checkpoints = !state.job.grid && !state.job.options.cuda;
   translate_with_outputs (state);
   if (state.job.blocker)
     {
@@ -466,6 +486,7 @@ outline_region (arena *memory, const region &code, const region &all_regions)
       return outline ();
     }
   simplify_translation (state);
+  continuations offered = detach_checkpoints (state.job);
   align_locals (state.job);
   status_drop_needless_errno (fn);
   verify (fn, "simplification");
@@ -477,6 +498,7 @@ outline_region (arena *memory, const region &code, const region &all_regions)
   add_parameter_options (result);
   if (state.job.grid)
     mark_grid_sizes (result, *state.job.grid);
+  add_polls (state, offered);
   result.description
       = describe_region (fn, &result.frame, region_flags (state.job));
   return result;

@@ -21,6 +21,21 @@ struct live_out
   std::vector<bool> is_set;
 };
 
+/* Where the original loops have a value that a continuation may need.  */
+struct state_source
+{
+  /* An SSA name, a part of a variable, or a whole one that is to be copied. */
+  tree place;
+  unsigned component;
+};
+
+/* An outermost loop, between whose iterations a call may move to a variant. */
+struct poll_site
+{
+  basic_block header, latch;
+  ir_function *probe; /* See continuation.  */
+};
+
 struct outline
 {
   region code;
@@ -28,6 +43,8 @@ struct outline
   std::vector<std::vector<edge>> exits;
   std::vector<tree> inputs; /* By frame_entry::origin.  */
   std::vector<live_out> outputs;
+  std::vector<state_source> state; /* By frame_entry::origin.  */
+  std::vector<poll_site> polls;    /* Number I has the checkpoint I + 1.  */
   std::vector<open_statement> open_statements;
   ir_function *fn = nullptr;
   region_frame frame = {};

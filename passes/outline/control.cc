@@ -12,6 +12,7 @@
 #include <tree-cfg.h>
 #include <tree-ssa.h>
 
+#include "passes/outline/checkpoint.h"
 #include "plugin/intrinsics.h"
 
 namespace davit
@@ -337,6 +338,8 @@ emit_block (activation &body, basic_block block, ir_node **conditions)
 {
   start_block (body, block);
   read_phis (body, block);
+  if (block == block->loop_father->header && !body.job.blocker)
+    add_checkpoint (body, block->loop_father);
   for (gimple *statement : statements_of (block))
     if (!body.job.blocker)
       translate_statement (body, statement);

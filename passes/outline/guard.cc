@@ -17,6 +17,7 @@
 #include "passes/outline/guard.h"
 
 #include <cfghooks.h>
+#include <gimplify.h>
 #include <memmodel.h>
 #include <predict.h>
 #include <stor-layout.h>
@@ -33,7 +34,6 @@ namespace davit
 namespace
 {
 
-const unsigned frame_alignment = 16;
 /* Of a region, and of a description, whose slots have 64-bit members.  */
 const unsigned data_alignment = 8;
 
@@ -94,7 +94,7 @@ declare_frame (const outline &region)
                                                 region.frame.slots.count),
                         "davit_frame");
   TREE_ADDRESSABLE (frame) = DECL_USER_ALIGN (frame) = 1;
-  SET_DECL_ALIGN (frame, frame_alignment * BITS_PER_UNIT);
+  SET_DECL_ALIGN (frame, DAVIT_FRAME_ALIGNMENT * BITS_PER_UNIT);
   return frame;
 }
 
@@ -106,13 +106,23 @@ public:
       : m_region (region), m_library (library),
         m_description (define_description (region)),
         m_state (define_region (region, m_description)),
-        m_frame (declare_frame (region)), m_probe (region)
+        m_frame (declare_frame (region)),
+        m_probe (region.frame.probe,
+                 [this] (const writer &out, unsigned slot) {
+                   return out.evaluate (m_region.inputs[entry (slot).origin]);
+                 })
   {
   }
 
   void insert ();
 
 private:
+  const frame_entry &
+  entry (unsigned slot) const
+  {
+    return m_region.frame.slots.items[slot];
+  }
+
   tree slot_place (unsigned slot, ir_type type) const;
   void store_slot (const writer &, unsigned slot, tree value) const;
   tree load_slot (const writer &, unsigned slot, tree type) const;
@@ -122,6 +132,10 @@ private:
   tree load_state (const writer &, size_t offset) const;
   writer test_work (const writer &, basic_block original);
   tree launch (const writer &);
+
+  tree state_value (const writer &, unsigned slot, edge back) const;
+  tree resume (const writer &, unsigned checkpoint, edge back) const;
+  void add_poll (unsigned checkpoint, tree how, basic_block done) const;
 
   void store_live_out (const writer &, const live_out &, size_t exit) const;
   void load_live_out (const writer &, const live_out &) const;
@@ -240,6 +254,102 @@ guard::launch (const writer &out)
                                        build_fold_addr_expr (m_frame), work });
 }
 
+/* Polling.  */
+
+/* What belongs in SLOT, of a continuation's state, as control takes BACK.  */
+tree
+guard::state_value (const writer &out, unsigned slot, edge back) const
+{
+  state_source source = m_region.state[entry (slot).origin];
+  tree place = source.place;
+  if (DECL_P (place))
+    {
+      /* Its own address would make GCC keep it in memory.  */
+      tree copy = create_tmp_var (TREE_TYPE (place), "davit_copy");
+      TREE_ADDRESSABLE (copy) = 1;
+      out.store (copy, is_gimple_reg_type (TREE_TYPE (place))
+                           ? out.evaluate (place)
+                           : place);
+      return build_fold_addr_expr (copy);
+    }
+  gimple *definition
+      = TREE_CODE (place) == SSA_NAME ? SSA_NAME_DEF_STMT (place) : nullptr;
+  if (definition && is_a<gphi *> (definition)
+      && gimple_bb (definition) == back->dest)
+    place = PHI_ARG_DEF_FROM_EDGE (definition, back);
+  return out.evaluate (component_of (place, source.component));
+}
+
+tree
+guard::resume (const writer &out, unsigned checkpoint, edge back) const
+{
+  for (unsigned slot = 0; slot < m_region.frame.slots.count; slot++)
+    if (entry (slot).checkpoint == checkpoint)
+      store_slot (out, slot, state_value (out, slot, back));
+  probe_emitter probe (m_region.polls[checkpoint - 1].probe,
+                       [this] (const writer &at, unsigned slot) {
+                         return load_slot (at, slot,
+                                           tree_type (entry (slot).type));
+                       });
+  return out.call (m_library.resume,
+                   { build_fold_addr_expr (m_state),
+                     build_fold_addr_expr (m_frame),
+                     probe.output (out, SURVEY_WORK_SLOT),
+                     build_int_cst (unsigned_type_node, checkpoint) });
+}
+
+/* Makes the loop that BACK repeats start again from FROM, with the values that
+   BACK would bring.  */
+void
+restart_loop (const writer &from, edge back)
+{
+  basic_block header = back->dest;
+  basic_block again
+      = split_edge (EDGE_PRED (header, EDGE_PRED (header, 0) == back));
+  edge first = single_pred_edge (again), later = from.go_to (again);
+  for (gphi *phi : phis_of (header))
+    {
+      use_operand_p initial
+          = PHI_ARG_DEF_PTR_FROM_EDGE (phi, single_succ_edge (again));
+      gphi *merge
+          = create_phi_node (copy_ssa_name (gimple_phi_result (phi)), again);
+      add_phi_arg (merge, USE_FROM_PTR (initial), first, UNKNOWN_LOCATION);
+      add_phi_arg (merge, unshare_expr (PHI_ARG_DEF_FROM_EDGE (phi, back)),
+                   later, UNKNOWN_LOCATION);
+      SET_USE (initial, gimple_phi_result (merge));
+    }
+}
+
+/* The call stands outside the loop, which is entered anew after it.  Inside,
+   it would keep GCC from moving loads and stores out.  */
+void
+guard::add_poll (unsigned checkpoint, tree how, basic_block done) const
+{
+  const poll_site &site = m_region.polls[checkpoint - 1];
+  writer test = { split_edge (find_edge (site.latch, site.header)),
+                  m_region.code.location };
+  basic_block latch = split_edge (single_succ_edge (test.block));
+  writer count = test.branch (
+      EQ_EXPR, how, build_int_cst (integer_type_node, DAVIT_RUN_AND_FINISH));
+  count.add (gimple_build_predict (PRED_COLD_LABEL, NOT_TAKEN));
+  tree type = long_integer_type_node;
+  tree countdown
+      = build4 (ARRAY_REF, type, m_frame, size_int (DAVIT_FRAME_COUNTDOWN),
+                NULL_TREE, NULL_TREE);
+  tree left = count.compute (MINUS_EXPR, type, count.evaluate (countdown),
+                             build_one_cst (type));
+  count.store (countdown, left);
+  count.go_to (latch);
+
+  writer poll = count.branch (LT_EXPR, left, build_zero_cst (type));
+  poll.add (gimple_build_predict (PRED_COLD_LABEL, NOT_TAKEN));
+  tree answer = resume (poll, checkpoint, single_succ_edge (latch));
+  poll.go_to (done);
+  restart_loop (poll.branch (NE_EXPR, answer,
+                             build_int_cst (integer_type_node, DAVIT_DONE)),
+                single_succ_edge (latch));
+}
+
 /* Leaving.  */
 
 tree
@@ -334,6 +444,9 @@ guard::insert ()
                      : build_int_cst (integer_type_node, DAVIT_RUN_ORIGINAL),
                  way, UNKNOWN_LOCATION);
 
+  for (unsigned i = 0; i < m_region.polls.size (); i++)
+    add_poll (i + 1, how, done.block);
+
   std::vector<basic_block> joins (m_region.exits.size ());
   for (size_t exit = 0; exit < joins.size (); exit++)
     for (edge way : m_region.exits[exit])
@@ -398,6 +511,11 @@ entry_points::entry_points ()
                              build_function_type_list (
                                  integer_type_node, ptr_type_node,
                                  ptr_type_node, uint64_type_node, NULL_TREE))),
+      resume (build_fn_decl (
+          "davit_resume",
+          build_function_type_list (integer_type_node, ptr_type_node,
+                                    ptr_type_node, uint64_type_node,
+                                    unsigned_type_node, NULL_TREE))),
       finish (build_fn_decl ("davit_finish", build_function_type_list (
                                                  void_type_node, ptr_type_node,
                                                  ptr_type_node, NULL_TREE))),

@@ -14,7 +14,7 @@ namespace davit
 struct entry_points
 {
   entry_points ();
-  tree launch, finish, view_begin, view_end;
+  tree launch, resume, finish, view_begin, view_end;
 };
 
 /* Guards all the REGIONS of the current function, and brings its SSA form,

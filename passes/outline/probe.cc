@@ -106,15 +106,14 @@ probe_emitter::input (const writer &out, unsigned slot)
 {
   tree &known = m_inputs[slot];
   if (!known)
-    known = out.evaluate (
-        m_region.inputs[m_region.frame.slots.items[slot].origin]);
+    known = m_source (out, slot);
   return known;
 }
 
 tree
 probe_emitter::output (const writer &out, unsigned slot)
 {
-  IR_FOR_EACH_NODE (node, m_region.frame.probe->body)
+  IR_FOR_EACH_NODE (node, m_probe->body)
     if (node->op == IR_OUTPUT && node->imm == slot)
       return value (out, ir_operand (node, 0));
   gcc_unreachable ();

@@ -4,8 +4,8 @@
 #ifndef DAVIT_PASSES_OUTLINE_PROBE_H
 #define DAVIT_PASSES_OUTLINE_PROBE_H
 
-#include "passes/outline/boundary.h"
 #include "passes/outline/writer.h"
+#include "plugin/runtime.h"
 
 namespace davit
 {
@@ -15,9 +15,15 @@ namespace davit
 class probe_emitter
 {
 public:
-  explicit probe_emitter (const outline &region) : m_region (region) {}
+  /* Emits the value that belongs in a slot of the frame.  */
+  typedef std::function<tree (const writer &, unsigned slot)> input_source;
 
-  /* The value of the region's input in SLOT.  */
+  probe_emitter (const ir_function *probe, input_source source)
+      : m_probe (probe), m_source (std::move (source))
+  {
+  }
+
+  /* The value of the input in SLOT.  */
   tree input (const writer &, unsigned slot);
 
   /* The unsigned value of the probe's output for SLOT.  */
@@ -28,7 +34,8 @@ private:
   tree emit (const writer &, const ir_node *);
   tree emit_speculative_load (const writer &, const ir_node *);
 
-  const outline &m_region;
+  const ir_function *const m_probe;
+  const input_source m_source;
   std::map<unsigned, tree> m_inputs;
   std::map<const ir_node *, tree> m_values;
 };

@@ -12,6 +12,7 @@
 #define DAVIT_PASSES_OUTLINE_TRANSLATION_H
 
 #include "passes/grid.h"
+#include "passes/outline/boundary.h"
 #include "passes/outline/helpers.h"
 #include "passes/outline/region.h"
 #include "passes/outline/settle.h"
@@ -71,6 +72,11 @@ struct translation
   std::vector<const gcall *> static_calls;
   /* The values of the kernel's own SSA names, once it is translated.  */
   std::map<tree, components> kernel_names;
+  /* Whether outermost loops get checkpoints; by their numbers, those loops;
+     and by the slots that they list, where the original has each value.  */
+  bool wants_checkpoints = false;
+  std::vector<class loop *> checkpoint_loops;
+  std::vector<state_source> state;
   /* Unless empty, adds what control does as it leaves by an exit.  */
   std::function<void (struct activation &, edge)> at_exit;
 };

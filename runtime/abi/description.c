@@ -46,6 +46,22 @@ davit_description_is_valid (const struct davit_region_info *info,
          && info->version == DAVIT_REGION_VERSION;
 }
 
+const struct davit_region_info *
+davit_describe_continuation (const struct davit_region_info *info,
+                             unsigned checkpoint, void *copy)
+{
+  struct davit_region_info *rest = memcpy (copy, info, info->size);
+  rest->flags ^= DAVIT_REGION_RESUMABLE | DAVIT_REGION_CONTINUES;
+  rest->checkpoint_count = 0;
+  rest->checkpoint = (uint8_t)checkpoint;
+  rest->hash[0] ^= (uint8_t)checkpoint;
+  struct davit_slot_info *slots = (void *)((char *)copy + info->slots);
+  for (uint32_t i = 0; i < info->slot_count; i++)
+    if (slots[i].checkpoint == checkpoint)
+      slots[i].kind = DAVIT_SLOT_INPUT;
+  return rest;
+}
+
 const char *
 davit_slot_type (const struct davit_slot_info *slot,
                  char text[DAVIT_SLOT_TYPE_BYTES])

@@ -18,6 +18,12 @@ bool davit_description_is_readable (const struct davit_region_info *info,
 bool davit_description_is_valid (const struct davit_region_info *info,
                                  size_t available);
 
+/* Writes to COPY, which has the size of INFO, the description of the
+   continuation that starts at CHECKPOINT.  Returns that.  */
+const struct davit_region_info *
+davit_describe_continuation (const struct davit_region_info *info,
+                             unsigned checkpoint, void *copy);
+
 /* The string at OFFSET.  */
 static inline const char *
 davit_description_text (const struct davit_region_info *info, uint64_t offset)

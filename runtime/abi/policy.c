@@ -174,7 +174,8 @@ is_array (const struct davit_slot_info *slots, const davit_slot *frame,
 }
 
 /* The first array at the same address as slot INDEX, provided that one of
-   those there is written; else INDEX.  */
+   those there is written; else INDEX.  Where a continuation's own pointers are
+   among the region's depends on when the call moves.  */
 static uint32_t
 first_alias (const struct davit_region_info *info, const davit_slot *frame,
              uint32_t index)
@@ -185,7 +186,8 @@ first_alias (const struct davit_region_info *info, const davit_slot *frame,
   uint32_t first = index, roles = 0;
   for (uint32_t i = info->slot_count; i-- > 0;)
     if (slots[i].roles & ACCESS_ROLES && frame[i] == frame[index]
-        && is_array (slots, frame, i))
+        && is_array (slots, frame, i)
+        && slots[i].checkpoint == slots[index].checkpoint)
       {
         first = i;
         roles |= slots[i].roles;

@@ -25,15 +25,16 @@
            }
        }
 
-   An outer loop may have a *continuation*: a second region, for the rest of
-   that loop.  Between its iterations the original loop then polls:
+   An outermost loop may have a *checkpoint* in the IR, numbered from 1.  The
+   rest of the region from there is a *continuation*, which has the region's IR
+   and frame.  Between its iterations the original loop then polls:
 
      if (how == DAVIT_RUN_AND_FINISH && --frame[DAVIT_FRAME_COUNTDOWN] < 0)
        {
-         <store the continuation's live-ins and hints in REST, its frame>
-         if (davit_resume (&continuation, rest, <its work>, frame)
+         <store the checkpoint's state in the frame>
+         if (davit_resume (&region, frame, <the work left>, checkpoint)
              == DAVIT_DONE)
-           <load its live-outs, and leave the loop>
+           <go on as after a launch that is done>
        }
 
    Work is counted in operations of the original loops, about one for each
@@ -61,7 +62,9 @@ typedef int64_t davit_slot;
 enum
 {
   DAVIT_FRAME_COUNTDOWN = 0, /* The iterations until the next poll.  */
-  DAVIT_FRAME_RESERVED = 8
+  DAVIT_FRAME_RESERVED = 8,
+  DAVIT_FRAME_ALIGNMENT = 16,
+  DAVIT_MAX_CHECKPOINTS = UINT8_MAX
 };
 
 /* What a hint holds when its address could not be read safely.  */
@@ -72,7 +75,8 @@ enum davit_slot_kind
   DAVIT_SLOT_UNUSED, /* Reserved, or the second half of a wide value.  */
   DAVIT_SLOT_INPUT,
   DAVIT_SLOT_HINT, /* A copy of something that the loops load: img->w.  */
-  DAVIT_SLOT_OUTPUT
+  DAVIT_SLOT_OUTPUT,
+  DAVIT_SLOT_STATE /* An input of one continuation.  */
 };
 
 enum davit_value_class
@@ -103,7 +107,7 @@ struct davit_slot_info
   uint8_t kind;        /* An enum davit_slot_kind.  */
   uint8_t value_class; /* An enum davit_value_class.  */
   uint8_t bytes;
-  uint8_t padding;
+  uint8_t checkpoint; /* That of DAVIT_SLOT_STATE; else zero.  */
   uint32_t roles;
   uint64_t name;        /* An offset, as in davit_region_info.  */
   int64_t lower, upper; /* With DAVIT_ROLE_RANGE.  */
@@ -140,7 +144,9 @@ struct davit_region_info
   uint32_t line;
   uint32_t slots, slot_count; /* An array of davit_slot_info.  */
   uint32_t ir, ir_size;       /* The IR's binary form.  */
-  uint32_t padding;
+  uint8_t checkpoint_count;
+  uint8_t checkpoint; /* Where a continuation starts; else zero.  */
+  uint16_t padding;
 };
 
 /* A region's writable part.  All but INFO start as zero, so the first call
@@ -167,8 +173,8 @@ enum davit_launch_result
 };
 
 int davit_launch (struct davit_region *, davit_slot *frame, uint64_t work);
-int davit_resume (struct davit_region *continuation, davit_slot *rest,
-                  uint64_t work, davit_slot *frame);
+int davit_resume (struct davit_region *, davit_slot *frame, uint64_t work,
+                  unsigned checkpoint);
 void davit_finish (struct davit_region *, davit_slot *frame);
 
 #endif

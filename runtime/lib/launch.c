@@ -8,6 +8,7 @@
 
 #include "abi/description.h"
 #include "lib/call.h"
+#include "lib/continuation.h"
 #include "lib/device/device.h"
 #include "lib/export.h"
 #include "lib/gate.h"
@@ -220,9 +221,9 @@ davit_launch (struct davit_region *region, davit_slot *frame, uint64_t work)
   return launch_slowly (region, frame, work);
 }
 
-EXPORT int
-davit_resume (struct davit_region *continuation, davit_slot *rest,
-              uint64_t work, davit_slot *frame)
+int
+launch_continuation (struct davit_region *continuation, davit_slot *rest,
+                     uint64_t work, davit_slot *frame)
 {
   if (launch_slowly (continuation, rest, work) != DAVIT_DONE)
     {

@@ -12,6 +12,8 @@ libdavit_la_SOURCES = \
   runtime/lib/cgroup.h \
   runtime/lib/compile.c \
   runtime/lib/compile.h \
+  runtime/lib/continuation.c \
+  runtime/lib/continuation.h \
   runtime/lib/cores.c \
   runtime/lib/cores.h \
   runtime/lib/cost.c \

@@ -87,6 +87,7 @@ struct state
 
   struct state *_Atomic next; /* In the order of first calls.  */
   struct state *same_hash;
+  struct continuation *_Atomic continuations;
 };
 
 /* The state for INFO, which is readable.  Null if memory is short.  */

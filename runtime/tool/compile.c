@@ -119,6 +119,17 @@ add_for_each_level (batch *self, region info, const char *text,
 }
 
 static void
+add_recorded (batch *self, region info)
+{
+  const char *hash = region_hash (self->arena, info);
+  VEC_FOR_EACH (ran, self->recorded)
+    if (strcmp (ran->hash, hash) == 0)
+      VEC_FOR_EACH (signature, ran->variants)
+        add_for_each_level (self, info, *signature, "recorded values");
+}
+
+/* A call that finds a general variant needs no continuation.  */
+static void
 add_region (batch *self, region info)
 {
   for (size_t i = 0; i < sizeof general_variants / sizeof *general_variants;
@@ -132,11 +143,10 @@ add_region (batch *self, region info)
                                                     general->flags),
                             general->purpose);
     }
-  const char *hash = region_hash (self->arena, info);
-  VEC_FOR_EACH (ran, self->recorded)
-    if (strcmp (ran->hash, hash) == 0)
-      VEC_FOR_EACH (signature, ran->variants)
-        add_for_each_level (self, info, *signature, "recorded values");
+  add_recorded (self, info);
+  regions continuations = region_continuations (self->arena, info);
+  VEC_FOR_EACH (rest, continuations)
+    add_recorded (self, *rest);
 }
 
 static int

@@ -26,6 +26,8 @@ static const char help[]
       "Show the regions and operators in programs, libraries, objects and\n"
       "archives.\n\n"
       "  --kernel GLOB      only those of these functions\n"
+      "  --continuations    also each rest of a region that a call may move "
+      "to\n"
       "  --ir               print each region's IR, with its value ranges\n"
       "These compile each region:\n"
       "  --plan             say what the optimiser does to it\n"
@@ -42,7 +44,7 @@ typedef struct inspection
 {
   arena *arena;
   const char *kernel, *cpu, *signature;
-  bool ir, plan, schedule, passes, assembly, ptx, cuda;
+  bool continuations, ir, plan, schedule, passes, assembly, ptx, cuda;
 } inspection;
 
 /* Prints the NAMES of the bits of SET, each after a space.  */
@@ -63,9 +65,10 @@ print_slot (region info, uint32_t index)
   const struct davit_slot_info *slot = &davit_description_slots (info)[index];
   char type[DAVIT_SLOT_TYPE_BYTES];
   printf ("  s%-3" PRIu32 " %-6s %-5s %s%s", index,
-          slot->kind == DAVIT_SLOT_INPUT  ? "input"
-          : slot->kind == DAVIT_SLOT_HINT ? "hint"
-                                          : "output",
+          slot->kind == DAVIT_SLOT_INPUT   ? "input"
+          : slot->kind == DAVIT_SLOT_HINT  ? "hint"
+          : slot->kind == DAVIT_SLOT_STATE ? "state"
+                                           : "output",
           davit_slot_type (slot, type),
           davit_description_text (info, slot->name), slot->roles ? ":" : "");
   print_bits (slot->roles, roles);
@@ -78,8 +81,9 @@ static void
 print_summary (arena *memory, region info)
 {
   static const char *const flags[]
-      = { "relaxed",      "cpu",  "cuda",     "float",
-          "work-guessed", "grid", "indirect", NULL };
+      = { "relaxed",      "cpu",       "cuda",     "float",
+          "work-guessed", "grid",      "indirect", "instrumented",
+          "resumable",    "continues", NULL };
   printf ("region %s\n  %" PRIu32 " bytes of IR, hash %s",
           region_title (memory, info), info->ir_size,
           region_hash (memory, info));
@@ -218,6 +222,17 @@ inspect_region (const inspection *self, region info)
 }
 
 static int
+inspect_with_continuations (const inspection *self, region info)
+{
+  int status = inspect_region (self, info);
+  regions continuations = region_continuations (self->arena, info);
+  if (self->continuations)
+    VEC_FOR_EACH (rest, continuations)
+      status |= inspect_region (self, *rest);
+  return status;
+}
+
+static int
 inspect_file (const inspection *self, const elf_file *file)
 {
   regions found = { 0 };
@@ -228,7 +243,7 @@ inspect_file (const inspection *self, const elf_file *file)
     if (fnmatch (self->kernel, davit_description_text (*info, (*info)->kernel),
                  0)
         == 0)
-      status |= inspect_region (self, *info);
+      status |= inspect_with_continuations (self, *info);
   if (strcmp (self->kernel, "*") == 0
       && (error = select_list_operators (self->arena, file)))
     status = fail ("%s", error);
@@ -257,17 +272,19 @@ command_inspect (int argc, char **argv)
   inspection self = { .arena = command_arena (),
                       .kernel = "*",
                       .cpu = davit_cpu_name (davit_cpu_level ()) };
-  const option_spec specs[] = { { "kernel", .value = &self.kernel },
-                                { "ir", .given = &self.ir },
-                                { "plan", .given = &self.plan },
-                                { "schedule", .given = &self.schedule },
-                                { "passes", .given = &self.passes },
-                                { "assembly", .given = &self.assembly },
-                                { "ptx", .given = &self.ptx },
-                                { "cuda", .given = &self.cuda },
-                                { "cpu", .value = &self.cpu },
-                                { "signature", .value = &self.signature },
-                                { 0 } };
+  const option_spec specs[]
+      = { { "kernel", .value = &self.kernel },
+          { "continuations", .given = &self.continuations },
+          { "ir", .given = &self.ir },
+          { "plan", .given = &self.plan },
+          { "schedule", .given = &self.schedule },
+          { "passes", .given = &self.passes },
+          { "assembly", .given = &self.assembly },
+          { "ptx", .given = &self.ptx },
+          { "cuda", .given = &self.cuda },
+          { "cpu", .value = &self.cpu },
+          { "signature", .value = &self.signature },
+          { 0 } };
   words paths = parse_options (self.arena, argc, argv, specs,
                                help_with_levels (self.arena, help));
   if (paths.count == 0)

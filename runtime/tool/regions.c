@@ -52,12 +52,27 @@ regions_read (arena *memory, const elf_file *file, regions *found)
   return NULL;
 }
 
+regions
+region_continuations (arena *memory, region info)
+{
+  regions found = { 0 };
+  for (unsigned i = 1; i <= info->checkpoint_count; i++)
+    VEC_PUSH (
+        memory, found,
+        davit_describe_continuation (
+            info, i, ARENA_ARRAY (memory, uint64_t, info->size / 8 + 1)));
+  return found;
+}
+
 const char *
 region_title (arena *memory, region info)
 {
-  return arena_printf (memory, "%s at %s:%u",
-                       davit_description_text (info, info->kernel),
-                       davit_description_text (info, info->file), info->line);
+  const char *title = arena_printf (
+      memory, "%s at %s:%u", davit_description_text (info, info->kernel),
+      davit_description_text (info, info->file), info->line);
+  return info->checkpoint ? arena_printf (memory, "%s, from checkpoint %u",
+                                          title, info->checkpoint)
+                          : title;
 }
 
 const char *

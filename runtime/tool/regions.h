@@ -14,6 +14,9 @@ typedef VEC (region) regions;
    could not be read.  */
 const char *regions_read (arena *, const elf_file *file, regions *);
 
+/* The continuations of a region, in the order of their checkpoints.  */
+regions region_continuations (arena *, region);
+
 /* "KERNEL at FILE:LINE".  */
 const char *region_title (arena *, region);
 

@@ -14,6 +14,7 @@
 /^PLAN ./ { plans[substr($0, 6)]++ }
 /^REGION/ {
   regions++; compiled += $2 > 0; threaded += $3 > 1; vectorised += $4 > 1
+  resumed += $6 > 0
   if ($5 != "null")
     held_back[$5]++
 }
@@ -50,6 +51,8 @@ END {
   printf "  of %d regions that ran, %s were compiled, %s used threads, %s vectors\n",
     regions, share(compiled, regions), share(threaded, regions),
     share(vectorised, regions)
+  if (resumed)
+    print "  " share(resumed, regions) " moved to a continuation"
   if (offered)
     print "  " share(offloaded, offered) " ran on the GPU"
   print_commonest("not on the GPU", kept_on_cpu)

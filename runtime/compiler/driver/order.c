@@ -150,6 +150,7 @@ compile_and_publish (maker *self)
   ir_image image = { (const unsigned char *)info + info->ir, info->ir_size };
   jit_job job = {
     .fn = ir_decode (self->arena, image, &error),
+    .checkpoint = info->checkpoint,
     .signature = order->signature,
     .symbol = self->entry.texts[DAVIT_ENTRY_SYMBOL],
     .output = arena_printf (self->arena, "%s/variant.so", self->workshop),

@@ -299,6 +299,18 @@ check_frame (const ir_node *node)
 }
 
 static const char *
+check_checkpoint (const ir_node *node)
+{
+  REQUIRE (node->type == IR_VOID, wrong_type);
+  REQUIRE (node->operands.count % 2 == 0, wrong_count);
+  for (unsigned i = 1; i < node->operands.count; i += 2)
+    REQUIRE (ir_operand (node, i)->op == IR_CONST
+                 && ir_operand (node, i)->imm >= 0,
+             "names no slot");
+  return NULL;
+}
+
+static const char *
 check_assume (const ir_node *node)
 {
   ir_type type = node->type;
@@ -361,6 +373,8 @@ check_special (const ir_node *node)
     case IR_INPUT:
     case IR_OUTPUT:
       return check_frame (node);
+    case IR_CHECKPOINT:
+      return check_checkpoint (node);
     case IR_IF:
       REQUIRE (!node->blocks[0]->args.count && !node->blocks[1]->args.count,
                "has arguments");

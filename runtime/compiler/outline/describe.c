@@ -49,6 +49,7 @@ describe_slot (writer *out, const frame_entry *entry)
                    : ir_is_float (entry->type) ? DAVIT_VALUE_FLOAT
                                                : DAVIT_VALUE_INTEGER,
     .bytes = (uint8_t)ir_bytes (entry->type),
+    .checkpoint = (uint8_t)entry->checkpoint,
     .roles = entry->roles,
     .name = put_string (out, entry->name),
     .lower = entry->lower,
@@ -124,7 +125,9 @@ describe_region (ir_function *fn, const region_frame *frame, unsigned flags)
                     ? DAVIT_REGION_USES_FLOAT
                     : 0)
              | (frame->work_guessed ? DAVIT_REGION_WORK_GUESSED : 0)
+             | (frame->checkpoint_count ? DAVIT_REGION_RESUMABLE : 0)
              | (frame->is_indirect ? DAVIT_REGION_INDIRECT : 0),
+    .checkpoint_count = (uint8_t)frame->checkpoint_count,
     .line = fn->location.line,
     .slot_count = frame->slots.count,
   };

@@ -14,9 +14,8 @@ grow (arena *memory, region_frame *frame, unsigned count)
               (frame_entry){ .kind = DAVIT_SLOT_UNUSED });
 }
 
-/* Gives NODE, an input or an output, the next slot that suits it.  */
-static void
-assign_slot (arena *memory, region_frame *frame, ir_node *node)
+frame_entry *
+frame_assign_slot (arena *memory, region_frame *frame, ir_node *node)
 {
   bool is_input = node->op == IR_INPUT;
   ir_type type = is_input ? node->type : ir_operand (node, 0)->type;
@@ -30,6 +29,7 @@ assign_slot (arena *memory, region_frame *frame, ir_node *node)
     .origin = (unsigned)node->imm,
   };
   node->imm = slot;
+  return &frame->slots.items[slot];
 }
 
 region_frame
@@ -39,7 +39,7 @@ frame_lay_out (ir_function *fn, bool may_speculate)
   grow (fn->arena, &frame, DAVIT_FRAME_RESERVED);
   IR_FOR_EACH_NODE (node, fn->body)
     if (node->op == IR_INPUT || node->op == IR_OUTPUT)
-      assign_slot (fn->arena, &frame, node);
+      frame_assign_slot (fn->arena, &frame, node);
 
   region_survey survey = opt_survey (fn, frame.slots.count, may_speculate);
   grow (fn->arena, &frame, survey.slot_limit);

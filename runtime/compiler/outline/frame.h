@@ -16,6 +16,7 @@ typedef struct frame_entry
   int64_t lower, upper; /* With DAVIT_ROLE_RANGE.  */
   /* What an input's or an output's IMM was before it had a slot.  */
   unsigned origin;
+  unsigned checkpoint; /* With DAVIT_SLOT_STATE.  */
 } frame_entry;
 
 typedef struct region_frame
@@ -24,7 +25,11 @@ typedef struct region_frame
   ir_function *probe;      /* See region_survey.  */
   bool is_indirect;        /* See DAVIT_REGION_INDIRECT.  */
   bool work_guessed;
+  unsigned checkpoint_count;
 } region_frame;
+
+/* Gives NODE, an input or an output, the next slot that suits it.  */
+frame_entry *frame_assign_slot (arena *, region_frame *, ir_node *node);
 
 /* Gives FN's inputs and outputs their slots, and surveys it.  MAY_SPECULATE is
    as for opt_survey.  */

@@ -2,6 +2,8 @@ noinst_LTLIBRARIES += liboutline.la
 liboutline_la_SOURCES = \
   runtime/compiler/outline/constant.c \
   runtime/compiler/outline/constant.h \
+  runtime/compiler/outline/continuation.c \
+  runtime/compiler/outline/continuation.h \
   runtime/compiler/outline/cycle.c \
   runtime/compiler/outline/cycle.h \
   runtime/compiler/outline/describe.c \

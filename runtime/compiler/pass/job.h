@@ -41,6 +41,7 @@ typedef struct jit_outcome
 typedef struct jit_job
 {
   ir_function *fn;
+  unsigned checkpoint; /* Where a continuation starts; else zero.  */
   struct davit_signature signature;
   cpu_target target;
   const char *symbol; /* The name of the variant's entry.  */

@@ -6,6 +6,10 @@
 
 #include "pass/job.h"
 
+/* Makes of a region the continuation that the job is for, if any, and drops
+   its checkpoints.  */
+void jit_resume (jit_job *);
+
 /* Chooses whether the variant may fuse, and whether it raises just the
    source's exception flags.  */
 void jit_choose_floats (jit_job *);

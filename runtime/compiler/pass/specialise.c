@@ -9,6 +9,14 @@
 #include "pass/specialise.h"
 
 #include "pass/passes.h"
+#include "scalar/resume.h"
+
+void
+jit_resume (jit_job *job)
+{
+  if (!resume_at_checkpoint (job->fn, job->checkpoint))
+    job->flaw = "the region cannot start at that checkpoint";
+}
 
 /* The input of TYPE from SLOT, which is added if there is none.  */
 static ir_node *

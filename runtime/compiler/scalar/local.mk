@@ -15,6 +15,8 @@ libscalar_la_SOURCES = \
   runtime/compiler/scalar/narrow.h \
   runtime/compiler/scalar/opt.h \
   runtime/compiler/scalar/promote.c \
+  runtime/compiler/scalar/resume.c \
+  runtime/compiler/scalar/resume.h \
   runtime/compiler/scalar/simplify-arithmetic.c \
   runtime/compiler/scalar/simplify-branches.c \
   runtime/compiler/scalar/simplify-control.c \

@@ -55,5 +55,5 @@ too_wide (size_t n, double *y)
     y[i & 7] = (double)i; /* { dg-message "conversion of .2147483644, 2147483648. stays" } */
 }
 
-/* { dg-final { scan-dump-times davit-narrow "is narrowed to 32 bits" 4 } } */
-/* { dg-final { scan-dump davit-narrow "= \\(unsigned int\\) i_\[0-9\]+;\n  _\[0-9\]+ = _\[0-9\]+ / 7;" } } */
+/* { dg-final { scan-dump-times davit-outline "is narrowed to 32 bits" 4 } } */
+/* { dg-final { scan-dump davit-outline "= \\(unsigned int\\) i_\[0-9\]+;\n  _\[0-9\]+ = _\[0-9\]+ / 7;" } } */

@@ -13,4 +13,4 @@ rows (long *y)
     y[i] = i / 7;
 }
 
-/* { dg-final { scan-dump davit-narrow "= i_\[0-9\]+ / 7;" } } */
+/* { dg-final { scan-dump davit-outline "= i_\[0-9\]+ / 7;" } } */

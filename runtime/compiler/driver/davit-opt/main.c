@@ -50,6 +50,7 @@ static const char usage[]
       "A step works on the first nest.\n\n"
       "  --target=LEVEL     the CPU level (x86-64-v3)\n"
       "  --signature=FACTS  such as s5=s4,s2=16,s3=33..99,s4%16,wide,verify\n"
+      "  --checkpoint=N     the continuation that `resume' makes\n"
       "  --disable=NAMES    steps to leave out, as well as $DAVIT_DISABLE\n"
       "  --optional         list the steps that can be left out\n"
       "  --output=FILE      instead of printing, write a shared object or, "
@@ -118,6 +119,7 @@ parse_options (int argc, char **argv, driver *d)
   static const struct option options[]
       = { { "target", required_argument, NULL, 't' },
           { "signature", required_argument, NULL, 's' },
+          { "checkpoint", required_argument, NULL, 'c' },
           { "disable", required_argument, NULL, 'd' },
           { "optional", no_argument, NULL, 'O' },
           { "output", required_argument, NULL, 'o' },
@@ -129,6 +131,8 @@ parse_options (int argc, char **argv, driver *d)
   for (int key; (key = getopt_long (argc, argv, "", options, NULL)) != -1;)
     if (key == 't')
       target = optarg;
+    else if (key == 'c')
+      d->job.checkpoint = (unsigned)strtoul (optarg, NULL, 10);
     else if (key == 's')
       parse_signature (optarg, &d->job.signature);
     else if (key == 'd')

@@ -16,8 +16,9 @@
    kernel IR, whose own analysis carries the ranger's word on the live-ins
    through the loop.  */
 
+#include "passes/outline/narrow.h"
+
 #include "passes/outline/translation.h"
-#include "passes/passes.h"
 #include "plugin/arguments.h"
 
 namespace davit
@@ -189,7 +190,7 @@ describe (const candidate &slow, const std::string &verdict)
 }
 
 void
-narrow_function (cgraph_node *)
+narrow_function ()
 {
   calculate_dominance_info (CDI_DOMINATORS);
   std::vector<candidate> found;
@@ -224,15 +225,10 @@ has_slow_operation (cgraph_node *kernel)
 } // namespace
 
 void
-narrow_kernels ()
+narrow_kernel (cgraph_node *kernel)
 {
-  std::vector<cgraph_node *> kernels;
-  if (!plugin_arguments ().no_narrow)
-    for (cgraph_node *kernel : defined_kernels ())
-      if (has_slow_operation (kernel))
-        kernels.push_back (kernel);
-  with_normal_loops (kernels,
-                     [&] { for_each_function (kernels, narrow_function); });
+  if (!plugin_arguments ().no_narrow && has_slow_operation (kernel))
+    narrow_function ();
 }
 
 } // namespace davit
