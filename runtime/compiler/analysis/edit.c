@@ -138,16 +138,22 @@ same_operands (const ir_node *a, const ir_node *b)
 }
 
 bool
-edit_same_operation (const ir_node *a, const ir_node *b)
+edit_same_op (const ir_node *a, const ir_node *b)
 {
   return a->op == b->op && a->type == b->type && a->imm == b->imm
          && !((a->flags ^ b->flags) & ~WRAP_FLAGS)
-         && a->operands.count == b->operands.count && same_operands (a, b)
+         && a->operands.count == b->operands.count
          && ((a->op != IR_CALL && a->op < IR_STRING) || !a->name || !b->name
              || !strcmp (a->name, b->name))
          && (a->op != IR_SHUFFLE
              || !memcmp (a->picks, b->picks,
                          ir_lanes (a->type) * sizeof *a->picks));
+}
+
+bool
+edit_same_operation (const ir_node *a, const ir_node *b)
+{
+  return edit_same_op (a, b) && same_operands (a, b);
 }
 
 static bool

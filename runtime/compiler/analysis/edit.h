@@ -43,7 +43,10 @@ edit_exact (ir_builder *b, ir_op op, ir_node *left, ir_node *right)
 /* ir_resize, likewise.  It also turns a pointer into an integer.  */
 ir_node *edit_resized (ir_builder *, ir_op extension, ir_type, ir_node *value);
 
-/* Whether A and B are the same op on the same operands, wrap flags aside.  */
+/* Whether A and B are the same op, wrap flags aside, on as many operands.  */
+bool edit_same_op (const ir_node *a, const ir_node *b);
+
+/* Whether those are the same operands, too.  */
 bool edit_same_operation (const ir_node *a, const ir_node *b);
 
 /* Whether A and B are worked out in the same way, from the same values or

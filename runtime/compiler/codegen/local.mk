@@ -18,8 +18,10 @@ libcodegen_la_SOURCES = \
   runtime/compiler/codegen/cpu/schedule.c \
   runtime/compiler/codegen/cpu/select.c \
   runtime/compiler/codegen/cpu/select.h \
+  runtime/compiler/codegen/cpu/share.c \
   runtime/compiler/codegen/cpu/split.c \
   runtime/compiler/codegen/cpu/tasks.c \
+  runtime/compiler/codegen/cpu/tasks.h \
   runtime/compiler/codegen/cpu/x86/mask.c \
   runtime/compiler/codegen/cpu/x86/memory.c \
   runtime/compiler/codegen/cpu/x86/move.c \

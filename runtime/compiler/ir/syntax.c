@@ -41,7 +41,8 @@ ir_imm_key (ir_op op)
           [IR_PARAMETER] = "number", [IR_ATOMIC] = "op",
           [IR_SERVICE] = "member",   [IR_TRACE] = "event",
           [IR_LAUNCH] = "threads",   [IR_GUARD] = "reason",
-          [IR_SET_ERRNO] = "number", [IR_CHECKPOINT] = "number" };
+          [IR_SET_ERRNO] = "number", [IR_CHECKPOINT] = "number",
+          [IR_RERUN] = "task" };
   return keys[op];
 }
 

@@ -426,6 +426,10 @@ check_special (const ir_node *node)
     case IR_LEAVE:
     case IR_SET_ERRNO:
       return check_types (node, IR_VOID, 0, NULL);
+    case IR_RERUN:
+      REQUIRE (node->operands.count, wrong_count);
+      REQUIRE (operand_type (node, 0) == IR_I64, wrong_operand);
+      return type == IR_VOID ? NULL : wrong_type;
     case IR_EXCHANGE:
       return SIGNATURE (node, type, type, IR_I32);
     case IR_PARALLEL:

@@ -8,10 +8,28 @@
    A value that comes through a task's context is opaque to GCC.  It takes a
    register, where an offset would have been part of an instruction.  */
 
+#include "codegen/cpu/tasks.h"
+
 #include "analysis/edit.h"
 #include "codegen/cpu/cpu.h"
 #include "codegen/legalise/rewrite.h"
 #include "scalar/opt.h"
+
+ir_nodes
+task_captures (arena *memory, const ir_node *parallel)
+{
+  ir_nodes captured = { 0 };
+  ir_map seen = { .arena = memory };
+  IR_FOR_EACH_NESTED (node, ir_body (parallel))
+    VEC_FOR_EACH (operand, node->operands)
+      if (ir_block_of (*operand) && !ir_map_get (&seen, *operand)
+          && !ir_is_inside (*operand, parallel))
+        {
+          ir_map_put (&seen, *operand, *operand);
+          VEC_PUSH (memory, captured, *operand);
+        }
+  return captured;
+}
 
 static bool
 is_free (const ir_node *value)

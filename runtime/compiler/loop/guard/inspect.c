@@ -213,6 +213,46 @@ found_bound (nest *n, ir_node *value, ir_node *met_any)
                                             ir_const (n->fn, value->type, 0)));
 }
 
+static void
+pair_up (ir_map *twins, const ir_nodes *first, const ir_nodes *second)
+{
+  for (unsigned i = 0; i < first->count; i++)
+    ir_map_put (twins, first->items[i], second->items[i]);
+}
+
+/* Whether two blocks do the same with the same values from outside.  */
+static bool
+do_the_same (arena *memory, const ir_block *first, const ir_block *second)
+{
+  ir_map twins = { .arena = memory };
+  ir_node *b = second->first;
+  IR_FOR_EACH_NESTED (a, first)
+    {
+      if (!b || !edit_same_op (a, b) || a->results.count != b->results.count)
+        return false;
+      for (unsigned i = 0; i < a->operands.count; i++)
+        if (ir_mapped (&twins, ir_operand (a, i)) != ir_operand (b, i))
+          return false;
+      ir_map_put (&twins, a, b);
+      pair_up (&twins, &a->results, &b->results);
+      if (a->blocks[0])
+        pair_up (&twins, &a->blocks[0]->args, &b->blocks[0]->args);
+      b = ir_next_nested (b, second);
+    }
+  return !b;
+}
+
+/* What an earlier inspector like this one has found, or null.  Sweeps over one
+   mesh all have the same indices.  */
+static interval *
+found_earlier (const nest *n, const ir_node *inspector)
+{
+  VEC_FOR_EACH (earlier, n->inspectors)
+    if (do_the_same (n->arena, (*earlier)->blocks[0], inspector->blocks[0]))
+      return ir_map_get (&n->inspected, *earlier);
+  return NULL;
+}
+
 bool
 inspect (nest *n, ir_node *atom)
 {
@@ -232,17 +272,27 @@ inspect (nest *n, ir_node *atom)
 
   ir_node *copy = ir_mapped (&map, atom);
   n->inspects |= !skip_repeats (n->fn, copy, inspector);
-  nest_require (n, join_ranges (n, copy, inspector),
-                DAVIT_REASON_UNBOUNDED_ACCESS, atom->location);
+  ir_node *joins = join_ranges (n, copy, inspector);
   ir_node *least = track (n->fn, copy, IR_SMIN, inspector);
   ir_node *most = track (n->fn, copy, IR_SMAX, inspector);
   opt_simplify (n->fn, inspector->blocks[0]);
-  VEC_PUSH (n->arena, n->inspectors, inspector);
+  interval *found = found_earlier (n, inspector);
+  if (found)
+    {
+      if (!ir_is_const (joins, 1))
+        ir_remove (joins);
+      ir_remove (inspector);
+      ir_map_put (&n->inspected, atom, found);
+      return true;
+    }
 
+  nest_require (n, joins, DAVIT_REASON_UNBOUNDED_ACCESS, atom->location);
+  VEC_PUSH (n->arena, n->inspectors, inspector);
   ir_node *met_any = ir_binary (&b, IR_SLE, least, most);
-  interval *found = ARENA_NEW (n->arena, interval);
+  found = ARENA_NEW (n->arena, interval);
   *found = (interval){ found_bound (n, least, met_any),
                        found_bound (n, most, met_any) };
+  ir_map_put (&n->inspected, inspector, found);
   ir_map_put (&n->inspected, atom, found);
   return true;
 }

@@ -9,6 +9,7 @@
 
 #include "abi/variant.h"
 #include "codegen/cpu/gccjit/emit.h"
+#include "codegen/cpu/tasks.h"
 #include "ir/syntax.h"
 
 static void emit_block (emitter *, const ir_block *);
@@ -207,19 +208,17 @@ typedef struct task_context
   unsigned bytes;
 } task_context;
 
+struct emit_task
+{
+  task_context context;
+  gcc_jit_rvalue *function;
+};
+
 static task_context
 lay_out_context (emitter *e, const ir_node *parallel)
 {
-  task_context context = { .bytes = 2 * sizeof (void *) };
-  ir_map seen = { .arena = e->arena };
-  IR_FOR_EACH_NESTED (node, ir_body (parallel))
-    VEC_FOR_EACH (operand, node->operands)
-      if (ir_block_of (*operand) && !ir_map_get (&seen, *operand)
-          && !ir_is_inside (*operand, parallel))
-        {
-          ir_map_put (&seen, *operand, *operand);
-          VEC_PUSH (e->arena, context.captured, *operand);
-        }
+  task_context context
+      = { task_captures (e->arena, parallel), .bytes = 2 * sizeof (void *) };
   context.offsets = ARENA_ARRAY (e->arena, unsigned, context.captured.count);
   for (unsigned i = 0; i < context.captured.count; i++)
     {
@@ -289,7 +288,7 @@ emit_task (emitter *e, const ir_node *parallel, const task_context *context)
 }
 
 static gcc_jit_rvalue *
-fill_context (emitter *e, const task_context *context)
+fill_context (emitter *e, const task_context *context, ir_node *const *values)
 {
   gcc_jit_rvalue *record = emit_address (
       e, emit_temporary (e, emit_array_type (e, IR_I64, context->bytes / 8)));
@@ -297,11 +296,8 @@ fill_context (emitter *e, const task_context *context)
     emit_assign (e, member (e, record, i * sizeof (void *), IR_PTR),
                  e->current.parameters[i]);
   for (unsigned i = 0; i < context->captured.count; i++)
-    {
-      const ir_node *value = context->captured.items[i];
-      emit_assign (e, member (e, record, context->offsets[i], value->type),
-                   emit_use (e, value));
-    }
+    emit_assign (e, member (e, record, context->offsets[i], values[i]->type),
+                 emit_use (e, values[i]));
   return record;
 }
 
@@ -314,14 +310,15 @@ call_for_effect (emitter *e, gcc_jit_rvalue *function, unsigned count,
       emit_call (e, function, IR_VOID, count, arguments, false));
 }
 
+/* Runs the chunks of NODE, a `parallel' or a `rerun', on VALUES.  */
 static void
-emit_parallel (emitter *e, const ir_node *parallel)
+emit_launch (emitter *e, const ir_node *node, const struct emit_task *what,
+             ir_node *const *values)
 {
-  task_context context = lay_out_context (e, parallel);
-  gcc_jit_rvalue *task = emit_task (e, parallel, &context);
-  locate (e, parallel->location);
-  gcc_jit_rvalue *record = fill_context (e, &context);
-  gcc_jit_rvalue *chunks = emit_operand (e, parallel, 0);
+  locate (e, node->location);
+  gcc_jit_rvalue *task = what->function;
+  gcc_jit_rvalue *record = fill_context (e, &what->context, values);
+  gcc_jit_rvalue *chunks = emit_operand (e, node, 0);
   gcc_jit_rvalue *host = e->current.parameters[1];
   gcc_jit_rvalue *zero = emit_constant (e, IR_I64, 0);
 
@@ -338,6 +335,15 @@ emit_parallel (emitter *e, const ir_node *parallel)
       e, read_member (e, host, offsetof (struct davit_host, run), IR_PTR), 4,
       (gcc_jit_rvalue *[]){ host, task, record, chunks });
   emit_jump (e, after, after);
+}
+
+static void
+emit_parallel (emitter *e, const ir_node *parallel)
+{
+  struct emit_task task = { .context = lay_out_context (e, parallel) };
+  task.function = emit_task (e, parallel, &task.context);
+  VEC_PUSH (e->arena, e->tasks, task);
+  emit_launch (e, parallel, &task, task.context.captured.items);
 }
 
 static void
@@ -359,6 +365,9 @@ emit_block (emitter *e, const ir_block *block)
         emit_loop (e, node);
       else if (node->op == IR_PARALLEL)
         emit_parallel (e, node);
+      else if (node->op == IR_RERUN)
+        emit_launch (e, node, &e->tasks.items[node->imm],
+                     node->operands.items + 1);
       else if (node->op == IR_DECLINE || node->op == IR_LEAVE)
         {
           if (node->op == IR_LEAVE)

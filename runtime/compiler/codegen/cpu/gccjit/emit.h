@@ -20,6 +20,7 @@ typedef struct emit_function
 
 struct emit_type;
 struct emit_import;
+struct emit_task;
 
 typedef struct emitter
 {
@@ -30,6 +31,7 @@ typedef struct emitter
   emit_function current;
   VEC (struct emit_type) types;
   VEC (struct emit_import) imports;
+  VEC (struct emit_task) tasks;
   unsigned name_count;
   bool needs_libm, needs_libmvec;
   const char *error;
