@@ -21,6 +21,8 @@ enum
   LARGEST_GROWTH = 64,
   GROWTH_DEPTH = 8,
   STEP_LIMIT = 600,
+  /* A guard with more would outweigh its nest.  */
+  MAX_MADE_BOUNDS = 256,
   /* A static range this small describes a table, not just a type.  */
   USEFUL_RANGE = 1 << 17
 };
@@ -139,6 +141,7 @@ make_bound (bounder *bd, ir_op op, const poly *left, const poly *right)
                             own.valid,
                             al->made_bounds };
       al->made_bounds = made;
+      al->made_bound_count++;
     }
   bd->valid = both (&bd->b, bd->valid, made->valid);
   return poly_atom (al, made->value);
@@ -606,6 +609,8 @@ eliminate (bounder *bd, const poly *p, const domain *known)
   goal g = { .atom = innermost_atom (bd, p), .known = known };
   if (!g.atom)
     return p;
+  if (bd->algebra->made_bound_count > MAX_MADE_BOUNDS)
+    return NULL;
 
   g.factor = poly_factor (bd->algebra, p, g.atom, &g.rest);
   value_range sign = poly_range (bd->algebra, g.factor);

@@ -18,7 +18,8 @@ static const ir_int range_limit = (ir_int)1 << 100;
 void
 algebra_reset (algebra *al, ir_function *fn)
 {
-  *al = (algebra){ fn, range_analysis_new (fn), .polys.arena = fn->arena };
+  *al = (algebra){ fn, range_analysis_new (fn), .polys.arena = fn->arena,
+                   .polys_modulo.arena = fn->arena };
 }
 
 int64_t
@@ -414,13 +415,18 @@ poly_of (algebra *al, ir_node *value)
 static const poly *
 poly_modulo (algebra *al, ir_node *value)
 {
-  const poly *p = poly_of (al, value);
+  const poly *p = ir_map_get (&al->polys_modulo, value);
+  if (p)
+    return p;
+  p = poly_of (al, value);
   bool hides_a_sum = false;
   POLY_FOR_EACH (term, p)
   for (unsigned i = 0; i < term->degree; i++)
     hides_a_sum
         |= term->atoms[i]->type == IR_I64 && is_ring_op (term->atoms[i]);
   const poly *expanded = hides_a_sum ? expand (al, value, poly_modulo) : NULL;
+  if (expanded)
+    ir_map_put (&al->polys_modulo, value, (void *)expanded);
   return expanded ? expanded : p;
 }
 

@@ -40,8 +40,9 @@ typedef struct algebra
 {
   ir_function *fn;
   range_analysis *ranges;
-  ir_map polys;
+  ir_map polys, polys_modulo;
   struct made_bound *made_bounds; /* See bounds.c.  */
+  unsigned made_bound_count;
 } algebra;
 
 /* Starts afresh, which is how new flags and bounds get noticed.  */

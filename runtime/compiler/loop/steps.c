@@ -9,6 +9,11 @@
 #include "loop/transform/fuse.h"
 #include "loop/transform/transform.h"
 
+enum
+{
+  MAX_VERIFIED_NODES = 4096
+};
+
 #define UPKEEP_NOTHING NULL
 #define UPKEEP_SIMPLIFY nest_tidy
 #define UPKEEP_PREPARE nest_prepare
@@ -40,7 +45,12 @@ dump_and_verify (nest *n, davit_step step)
                       n->version->location.line, davit_step_name (step));
   jit_dump (n->job, title);
   /* A mapper that gives up leaves its work half done.  */
-  if (!n->hopeless.reason && !jit_verify (n->job, title))
+  if (n->hopeless.reason)
+    return;
+  /* A large function is left to the check at the end of the pass, unless
+     somebody is looking for the step to blame.  */
+  if ((n->job->dump || n->fn->id_limit < MAX_VERIFIED_NODES)
+      && !jit_verify (n->job, title))
     nest_give_up (n, DAVIT_REASON_COMPILER_FAILED, n->version->location);
 }
 
