@@ -4,6 +4,8 @@
 #ifndef DAVIT_ABI_REASON_H
 #define DAVIT_ABI_REASON_H
 
+#include <stdbool.h>
+
 typedef enum davit_reason
 {
   DAVIT_REASON_NONE,
@@ -16,6 +18,14 @@ struct davit_reason_text
 {
   const char *key, *cause, *remedy;
 };
+
+/* Whether REASON says that a guard could not keep two accesses apart.  */
+static inline bool
+davit_reason_is_overlap (davit_reason reason)
+{
+  return reason == DAVIT_REASON_OVERLAP || reason == DAVIT_REASON_SUBSCRIPT
+         || reason == DAVIT_REASON_UNBOUNDED_ACCESS;
+}
 
 /* The words for CODE, or null if no reason has it.  */
 const struct davit_reason_text *davit_reason_text (int code);

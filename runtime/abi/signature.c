@@ -11,7 +11,8 @@
 
 /* In the order of their bits.  */
 static const char *const flag_names[]
-    = { "verify", "wide", "flush", "cuda", "serial", "vouched", "observed" };
+    = { "verify", "wide",    "flush",    "cuda",
+        "serial", "vouched", "observed", "levels" };
 
 enum
 {

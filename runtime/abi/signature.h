@@ -56,7 +56,10 @@ enum davit_signature_flag
   DAVIT_SIGNATURE_VOUCHED = 1 << 5,
   /* The program may read the exception flags, so raise those that the source
      does, and no others.  It is never set for a relaxed region.  */
-  DAVIT_SIGNATURE_FLAGS_OBSERVED = 1 << 6
+  DAVIT_SIGNATURE_FLAGS_OBSERVED = 1 << 6,
+  /* Where a nest's guard fails, run the loops inside it under guards of their
+     own.  Asked for once a guard against overlap has failed.  */
+  DAVIT_SIGNATURE_LEVELS = 1 << 7
 };
 
 struct davit_signature

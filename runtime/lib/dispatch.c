@@ -207,11 +207,9 @@ decide (struct state *state, davit_slot *frame, uint64_t estimate)
   if (are_flags_observed (state, estimate))
     flags |= DAVIT_SIGNATURE_FLAGS_OBSERVED;
   struct request request
-      = { state,
-          &state->cost,
-          frame,
-          estimate,
-          { mode, flags, davit_frame_shape (state->info, frame), false } };
+      = { state, &state->cost, frame, estimate,
+          .demand
+          = { mode, flags, davit_frame_shape (state->info, frame), false } };
   struct verdict verdict;
   do
     verdict = choose_and_run (&request);

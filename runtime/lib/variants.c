@@ -55,6 +55,9 @@ answer_with (const struct request *request, struct variant *variant,
   struct variant *stand_in = first_fit (request, true);
   if (stand_in && stand_in->product.entry)
     return (struct answer){ stand_in, DAVIT_REASON_NONE, !settled };
+  if (settled && request->failed_guard
+      && variant->product.reason == DAVIT_REASON_OVERLAP)
+    return (struct answer){ variant, request->failed_guard, false };
   if (settled)
     return (struct answer){ variant, variant->product.reason, false };
   return (struct answer){ NULL, why, true };
@@ -353,13 +356,6 @@ variants_choose (const struct request *request)
   return answer_with (request, variant, why);
 }
 
-static bool
-is_about_overlap (davit_reason reason)
-{
-  return reason == DAVIT_REASON_OVERLAP || reason == DAVIT_REASON_SUBSCRIPT
-         || reason == DAVIT_REASON_UNBOUNDED_ACCESS;
-}
-
 /* A forced call is to run even if its constants leave nothing to gain.  */
 bool
 variants_change_demand (struct request *request, davit_reason reason,
@@ -369,10 +365,18 @@ variants_change_demand (struct request *request, davit_reason reason,
   if (reason == DAVIT_REASON_WIDE_INDEX
       && !(demand->flags & DAVIT_SIGNATURE_WIDE))
     demand->flags |= DAVIT_SIGNATURE_WIDE;
-  else if (is_about_overlap (reason)
+  else if (davit_reason_is_overlap (reason)
            && request->state->info->flags & DAVIT_REGION_GRID
            && !(demand->flags & DAVIT_SIGNATURE_VOUCHED))
     demand->flags |= DAVIT_SIGNATURE_VOUCHED;
+  else if (davit_reason_is_overlap (reason) && variant
+           && variant->product.entry
+           && !(demand->flags
+                & (DAVIT_SIGNATURE_LEVELS | DAVIT_SIGNATURE_GPU)))
+    {
+      demand->flags |= DAVIT_SIGNATURE_LEVELS;
+      request->failed_guard = reason;
+    }
   else if (reason == DAVIT_REASON_NO_GAIN && settings.force
            && !demand->no_constants && variant
            && davit_signature_has_constant (&variant->signature))

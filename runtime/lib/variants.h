@@ -13,6 +13,7 @@ struct request
   davit_slot *frame;
   uint64_t estimate;
   struct demand demand;
+  davit_reason failed_guard; /* Why it demands levels, if it does.  */
 };
 
 struct answer

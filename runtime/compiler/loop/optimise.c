@@ -4,7 +4,11 @@
    Each outermost loop is tried as a nest.  If it cannot be guarded, or nothing
    in it gains, the loops inside it are tried instead.  There the outer loop's
    values are invariants, so a `while' around a sweep, say, costs only one more
-   guard for each turn.  */
+   guard for each turn.
+
+   A guard that fails at run time costs its whole nest.  The variant that is
+   asked for then has levels: in the slow path of each nest, the loops inside
+   are tried in the same way.  */
 
 #include "loop/optimise.h"
 
@@ -76,17 +80,41 @@ give_up_for_no_gain (nest *n)
 }
 
 static void
-add_gains (const surroundings *where, const nest *n)
+add_gains (arena *memory, gains *total, const gains *more)
 {
-  gains *total = where->gains;
-  total->threads |= n->gains.threads;
-  if (n->gains.index_bits > total->index_bits)
-    total->index_bits = n->gains.index_bits;
-  total->lanes = n->gains.lanes > total->lanes ? n->gains.lanes : total->lanes;
-  VEC_FOR_EACH (record, n->gains.log)
-    VEC_PUSH (n->arena, total->log, *record);
+  total->threads |= more->threads;
+  total->has_levels |= more->has_levels;
+  if (more->index_bits > total->index_bits)
+    total->index_bits = more->index_bits;
+  total->lanes = more->lanes > total->lanes ? more->lanes : total->lanes;
+  VEC_FOR_EACH (record, more->log)
+    VEC_PUSH (memory, total->log, *record);
   if (!total->serial.reason)
-    total->serial = n->gains.serial;
+    total->serial = more->serial;
+}
+
+static bool
+is_guarded_against_overlap (const nest *n)
+{
+  VEC_FOR_EACH (guard, n->guards)
+    if (davit_reason_is_overlap ((davit_reason)(*guard)->imm))
+      return true;
+  return false;
+}
+
+/* Optimises the loops inside LOOP, which is to be the slow path of N.  */
+static void
+add_levels (const surroundings *where, nest *n, const ir_node *loop)
+{
+  gains inside = { 0 };
+  surroundings slow_path = *where;
+  slow_path.gains = &inside;
+  ir_nodes loops = loops_in (n->arena, ir_body (loop));
+  VEC_FOR_EACH (inner, loops)
+    optimise_loop (&slow_path, *inner);
+  inside.has_levels = log_has_gain (&inside.log);
+  if (inside.has_levels)
+    add_gains (n->arena, &n->gains, &inside);
 }
 
 /* An inspector gains like any nest, but that is not for the report.  Under the
@@ -128,8 +156,11 @@ try_nest (const surroundings *where, ir_node *loop, attempt how,
       ir_remove (wrapper);
       return problem;
     }
+  if (where->job->signature.flags & DAVIT_SIGNATURE_LEVELS
+      && is_guarded_against_overlap (&n))
+    add_levels (where, &n, loop);
   close_version (&n, wrapper, loop);
-  add_gains (where, &n);
+  add_gains (n.arena, where->gains, &n.gains);
   optimise_leftovers (where, &n);
   return problem;
 }
@@ -250,6 +281,14 @@ report_gains (jit_job *job, const gains *total)
   outcome->lanes = total->lanes;
   outcome->index_bits = total->index_bits;
   outcome->log = total->log;
+  /* It would be the variant whose guard has failed, over again.  */
+  if (job->signature.flags & DAVIT_SIGNATURE_LEVELS && !total->has_levels)
+    {
+      *outcome = (jit_outcome){ .declined = true,
+                                .reason = DAVIT_REASON_OVERLAP,
+                                .lanes = 1 };
+      return;
+    }
   if (total->threads)
     return;
   outcome->reason

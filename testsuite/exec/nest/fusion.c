@@ -52,7 +52,7 @@ overwrites (int n, float *t, float *u)
 }
 
 /* The second array is the first, one element on.  */
-/* { dg-report shifted original reason==overlap } */
+/* { dg-report shifted vectors reason==overlap variants~levels } */
 KERNEL void
 shifted (int n, float *t, const float *later, float *u)
 {

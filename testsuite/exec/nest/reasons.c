@@ -61,7 +61,7 @@ follow (int n, float *y, const float *x, int *next)
     }
 }
 
-/* { dg-report long_rows original reason==subscript } */
+/* { dg-report long_rows reason==subscript variants~levels } */
 KERNEL void
 long_rows (int rows, int width, int pitch, float *y)
 {

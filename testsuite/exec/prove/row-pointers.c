@@ -14,9 +14,10 @@
 
 /* { dg-report apart threads vectors } */
 ADD (apart)
-/* { dg-report repeated_row serial reason==overlap } */
+/* Only the loops along the rows are still parallel.  */
+/* { dg-report repeated_row vectors reason==overlap variants~levels } */
 ADD (repeated_row)
-/* { dg-report shared_row serial reason==overlap } */
+/* { dg-report shared_row vectors reason==overlap variants~levels } */
 ADD (shared_row)
 
 /* { dg-report swapped threads vectors } */

@@ -84,6 +84,8 @@ typedef struct gains
   unsigned lanes, index_bits;
   step_log log;
   obstacle serial; /* The first thing found in the way of threads.  */
+  /* A slow path has loops that gain under guards of their own.  */
+  bool has_levels;
 } gains;
 
 typedef struct nest
@@ -112,7 +114,7 @@ typedef struct nest
 
   ir_nodes speculative_loads;
   ir_nodes guarded_bases;
-  ir_map inspected;
+  ir_map inspected; /* Intervals, by their atoms and by their inspectors.  */
   ir_nodes inspectors; /* Branches ahead of the version, with loops in them. */
   /* If UNGUARDED, the inner loops that may yet gain under guards of their
      own.  */

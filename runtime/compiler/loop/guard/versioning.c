@@ -171,23 +171,27 @@ close_version (nest *n, ir_node *wrapper, ir_node *loop)
   VEC_FOR_EACH (guard, n->guards)
     {
       ir_node *condition = ir_operand (*guard, 0);
+      davit_reason reason = (davit_reason)(*guard)->imm;
       bool is_last = guard == &n->guards.items[n->guards.count - 1];
+      bool declines
+          = can_decline
+            && !(n->gains.has_levels && davit_reason_is_overlap (reason));
       ir_remove (*guard);
-      if (!can_decline && (*guard)->imm == DAVIT_REASON_WIDE_INDEX)
+      if (!can_decline && reason == DAVIT_REASON_WIDE_INDEX)
         decline_early_if_wide (fn, condition);
       ir_node *test = is_last ? NULL : ir_if (&b, condition);
       ir_builder failed = test ? ir_at_end (fn, test->blocks[1]) : b;
       if (!n->in_parallel)
-        ir_emit (&failed, can_decline ? IR_DECLINE : IR_NOTE, IR_VOID, 0, NULL)
+        ir_emit (&failed, declines ? IR_DECLINE : IR_NOTE, IR_VOID, 0, NULL)
             ->imm
-            = (*guard)->imm;
+            = reason;
       b = test ? ir_at_end (fn, test->blocks[0]) : b;
     }
 
   for (unsigned i = 0; i < loop->results.count; i++)
     ir_replace (loop->results.items[i], wrapper->results.items[i]);
   ir_remove (loop);
-  if (can_decline)
+  if (can_decline && !n->gains.has_levels)
     return;
   ir_insert (slow, slow->last, loop);
   for (unsigned i = 0; i < loop->results.count; i++)

@@ -11,7 +11,7 @@
 ir_node *open_version (nest *, ir_node *loop);
 
 /* Fills in the version's slow path.  While nothing is written, the loops in
-   the object are that path.  */
+   the object are that path, unless LOOP has levels to fall back on.  */
 void close_version (nest *, ir_node *wrapper, ir_node *loop);
 
 #endif
