@@ -15,11 +15,11 @@
 static const struct
 {
   const char *name;
-  enum import_kind kind;
+  unsigned kind;
 } telling[] = {
   { "__longjmp_chk", IMPORTS_JUMPS },
   { "__register_atfork", IMPORTS_LOCKS },
-  { "__sigaction", IMPORTS_HANDLERS },
+  { "__sigaction", IMPORTS_HANDLERS | IMPORTS_RECOVERY },
   { "__sysv_signal", IMPORTS_HANDLERS },
   { "_longjmp", IMPORTS_JUMPS },
   { "bsd_signal", IMPORTS_HANDLERS },
@@ -51,7 +51,7 @@ static const struct
   { "setcontext", IMPORTS_CONTEXTS },
   { "setns", IMPORTS_SOLITUDE },
   { "shmat", IMPORTS_SHARING },
-  { "sigaction", IMPORTS_HANDLERS },
+  { "sigaction", IMPORTS_HANDLERS | IMPORTS_RECOVERY },
   { "siglongjmp", IMPORTS_JUMPS },
   { "signal", IMPORTS_HANDLERS },
   { "sigprocmask", IMPORTS_MASKS },
@@ -186,6 +186,10 @@ kinds_of (const struct dl_phdr_info *object)
       kinds |= noted_kinds (object, &object->dlpi_phdr[i]);
   if (kinds & IMPORTS_KERNELS && kinds & IMPORTS_SOLITUDE)
     kinds |= IMPORTS_OWN_SOLITUDE;
+  if (kinds
+      & (IMPORTS_JUMPS | IMPORTS_CONTEXTS | IMPORTS_MAPPINGS
+         | IMPORTS_PROTECTIONS | IMPORTS_PRCTL))
+    kinds |= IMPORTS_RECOVERY;
   return kinds;
 }
 

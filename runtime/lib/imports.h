@@ -27,8 +27,9 @@ enum import_kind
   IMPORTS_SOLITUDE = 1 << 13,   /* It does what takes or binds one thread.  */
   IMPORTS_OWN_SOLITUDE = 1 << 14, /* And it has kernels.  */
   IMPORTS_UNGUARDED = 1 << 15,    /* See DAVIT_NOTE_UNGUARDED.  */
+  IMPORTS_RECOVERY = 1 << 16,     /* Its handlers could get past a fault.  */
   /* Only from imports_of: a library whose ways are known to be harmless.  */
-  OBJECT_IS_DISCREET = 1 << 16
+  OBJECT_IS_DISCREET = 1 << 17
 };
 
 /* The kinds that any object has imported, be it unloaded since.  Where that

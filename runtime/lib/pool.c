@@ -125,7 +125,7 @@ pool_run (davit_task *task, void *context, int64_t chunks)
   if (share)
     {
       share->run (share, task, context, chunks);
-      return chunks < share->threads ? (int)chunks : share->threads;
+      return chunks < share->hands ? (int)chunks : share->hands;
     }
   if (chunks < 1)
     return 0;

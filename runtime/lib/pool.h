@@ -46,7 +46,8 @@ bool pool_is_awake (void);
    that is to have helpers of its own.  */
 struct pool_share
 {
-  int threads;
+  int threads; /* For how many a loop cuts its work.  */
+  int hands;   /* How many take part.  */
   void (*run) (struct pool_share *, davit_task *, void *context,
                int64_t chunks);
 };

@@ -135,7 +135,7 @@ signals_may_survive_fault (void)
   static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE };
   /* For each, a handler and its flags, mixed, above the answer for it.  */
   static _Atomic uint64_t known[sizeof faults / sizeof *faults];
-  if (!imports_have (IMPORTS_HANDLERS))
+  if (!imports_have (IMPORTS_HANDLERS) || !imports_have (IMPORTS_RECOVERY))
     return false;
   for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
     {

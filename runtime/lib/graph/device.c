@@ -328,7 +328,8 @@ run_side_by_side (davit_graph *graph, struct segment *segment,
     is_possible = add_edges (segment, &predecessors, &history);
   history_clear (&history);
   is_possible = is_possible && edges_reverse (&successors, &predecessors)
-                && scheduler_run (&predecessors, &successors, run_node, run);
+                && scheduler_run (&predecessors, &successors, run_node, run,
+                                  predecessors.ends.count);
   edges_free (&predecessors);
   edges_free (&successors);
   return is_possible;

@@ -41,6 +41,7 @@ keep_effects (struct segment *segment, const davit_node *node,
     if (!LIST_PUSH (segment->extents, *extent))
       return false;
   segment->work = sum (segment->work, effects->work);
+  segment->has_unknown_work |= node->is_declared;
   if (node->footprint && !node->is_declared)
     {
       unsigned flags = node->footprint->code->flags;

@@ -22,6 +22,7 @@ struct segment
   uint64_t kernel_work; /* The part of it that a GPU could do.  */
   bool prefers_gpu;
   uint64_t longest_path; /* The most work that lies along one.  */
+  bool has_unknown_work;
 
   /* For device.c: what the extents add up to.  */
   array_list arrays;

@@ -34,6 +34,15 @@ wants_threads (const struct segment *segment)
          && beside > (settings.force ? 0 : cost);
 }
 
+/* One for each node, and more as the work pays for them.  */
+static uint64_t
+useful_threads (const struct segment *segment)
+{
+  return settings.force || segment->has_unknown_work
+             ? UINT64_MAX
+             : segment->nodes.count + segment->work / START_WORK;
+}
+
 /* A plan that is out of date does no harm if the nodes just run in order.  */
 static bool
 is_usable (struct segment *segment, bool is_for_gpu)
@@ -90,7 +99,7 @@ run_on_cpu (const struct segment *segment)
 {
   if (!wants_threads (segment) || resident_any ()
       || !scheduler_run (&segment->predecessors, &segment->successors,
-                         run_node, segment))
+                         run_node, segment, useful_threads (segment)))
     LIST_FOR_EACH (node, segment->nodes)
       node_run (*node);
 }

@@ -37,7 +37,7 @@ struct scheduler
   scheduler_job *job;
   const void *context;
   struct worker_state *workers;
-  int threads;
+  int threads, hands; /* As in struct pool_share.  */
   struct ambient ambient;
   atomic_uint *waits; /* For each node, its predecessors that are not done.  */
 
@@ -110,9 +110,8 @@ offer (struct pool_share *share, davit_task *task, void *context,
 static bool
 help_any (struct scheduler *scheduler, int64_t worker)
 {
-  for (int step = 1; step < scheduler->threads; step++)
-    if (help (&scheduler->workers[(worker + step) % scheduler->threads],
-              worker))
+  for (int step = 1; step < scheduler->hands; step++)
+    if (help (&scheduler->workers[(worker + step) % scheduler->hands], worker))
       return true;
   return false;
 }
@@ -187,9 +186,10 @@ serve (void *context, int64_t chunk, int64_t worker)
 static void
 initialise (struct scheduler *scheduler)
 {
-  for (int i = 0; i < scheduler->threads; i++)
+  for (int i = 0; i < scheduler->hands; i++)
     scheduler->workers[i]
-        = (struct worker_state){ .share = { scheduler->threads, offer },
+        = (struct worker_state){ .share = { scheduler->threads,
+                                            scheduler->hands, offer },
                                  .scheduler = scheduler };
   for (uint32_t place = 0; place < scheduler->predecessors->ends.count;
        place++)
@@ -209,7 +209,7 @@ schedule (struct scheduler *scheduler)
   pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &cancel_state);
   initialise (scheduler);
   struct stint stint = ambient_open (&scheduler->ambient);
-  pool_run (serve, scheduler, scheduler->threads);
+  pool_run (serve, scheduler, scheduler->hands);
   ambient_close (&stint);
   pthread_setcancelstate (cancel_state, NULL);
 }
@@ -217,7 +217,7 @@ schedule (struct scheduler *scheduler)
 bool
 scheduler_run (const struct edges *predecessors,
                const struct edges *successors, scheduler_job *job,
-               const void *context)
+               const void *context, uint64_t useful)
 {
   struct lease lease = { .time = LEASE_UNBOUNDED };
   int saved_errno = errno;
@@ -226,14 +226,16 @@ scheduler_run (const struct edges *predecessors,
   if (threads == 1)
     return false;
   size_t count = predecessors->ends.count;
+  int hands = useful < (uint64_t)threads ? (int)useful : threads;
   struct scheduler scheduler
       = { .predecessors = predecessors,
           .successors = successors,
           .job = job,
           .context = context,
           .workers = aligned_alloc (alignof (struct worker_state),
-                                    threads * sizeof (struct worker_state)),
+                                    hands * sizeof (struct worker_state)),
           .threads = threads,
+          .hands = hands,
           .waits = calloc (count, sizeof *scheduler.waits),
           .queue = calloc (count + 1, sizeof *scheduler.queue),
           .unfinished = count };

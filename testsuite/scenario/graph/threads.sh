@@ -13,3 +13,5 @@ check "a function that may do anything runs alone, on the caller's thread" ./app
 check "workers round as the caller does" ./app rounding
 check "a node may run another graph" ./app nested
 check "a graph runs in a child of fork" ./app after_fork
+check "a small one starts a few of 256 threads" \
+  env -u DAVIT_FORCE DAVIT_THREADS=256 ./app small

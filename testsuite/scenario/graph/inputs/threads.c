@@ -4,6 +4,7 @@
 
 #include <fenv.h>
 #include <pthread.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "checks.h"
@@ -162,5 +163,19 @@ after_fork (void)
   davit_graph_free (graph);
 }
 
-MAIN (CASE (side_by_side), CASE (helping), CASE (host_function),
+static void
+small (void)
+{
+  static float halves[2][20 * SIZE];
+  davit_graph *graph = davit_graph_new ();
+  for (int i = 0; i < 2; i++)
+    DAVIT_GRAPH_CALL (graph, thirds, halves[i], 20 * SIZE);
+  run_and_free (graph, 1);
+  struct stat tasks;
+  EXPECT (stat ("/proc/self/task", &tasks) == 0);
+  /* A folder has two links of its own.  */
+  EXPECT (tasks.st_nlink - 2 > 1 && tasks.st_nlink - 2 < 64);
+}
+
+MAIN (CASE (small), CASE (side_by_side), CASE (helping), CASE (host_function),
       CASE (rounding), CASE (nested), CASE (after_fork))
