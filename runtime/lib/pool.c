@@ -25,6 +25,9 @@
 /* The longest call for which signals are put off.  */
 #define BRIEF_TIME MILLISECOND
 
+/* The longest chunk for which a wake-up is put off.  */
+#define BRIEF_CHUNK_TIME (50 * MICROSECOND)
+
 /* The work that pays for a thread that serves only one call.  */
 #define PASSING_TIME (150 * MICROSECOND)
 
@@ -127,8 +130,6 @@ pool_run (davit_task *task, void *context, int64_t chunks)
       share->run (share, task, context, chunks);
       return chunks < share->hands ? (int)chunks : share->hands;
     }
-  if (chunks < 1)
-    return 0;
   struct lease *lease = pool.lease;
   int wanted = chunks <= lease->workers ? (int)chunks - 1 : lease->workers;
   if (workers_seated (wanted) < wanted)
@@ -136,7 +137,10 @@ pool_run (davit_task *task, void *context, int64_t chunks)
   else if (!lease->has_begun)
     take_signals (lease);
   int hands = workers_seated (wanted) + 1;
-  seats_launch (task, context, chunks, hands);
+  seats_launch (task, context, chunks, hands,
+                lease->is_certain && !settings.force
+                    && lease->time < BRIEF_TIME
+                    && lease->time / BRIEF_CHUNK_TIME < chunks);
   return hands;
 }
 

@@ -33,6 +33,9 @@
  */
 #define CALLER_SPIN_TIME (100 * MICROSECOND)
 
+/* Less work than this is done before a sleeping worker can be of much use.  */
+#define WAKING_TIME (100 * MICROSECOND)
+
 /* Steps of this length reach every seat, and soon lie evenly among them.  */
 #define SCATTERING_PRIME 2654435761U
 
@@ -88,6 +91,7 @@ static struct
 {
   alignas (2 * CACHE_LINE) struct ambient ambient;
   atomic_int cpu;
+  int64_t cold_end; /* Of the last launch that found the workers asleep.  */
 } caller;
 
 /* Runs.  */
@@ -242,16 +246,46 @@ launch (struct job job, uint64_t chunks, int hands)
   ambient_close (&stint);
 }
 
-void
-seats_launch (davit_task *task, void *context, int64_t chunks, int hands)
+/* Runs the first chunks, for as long as the rest are too little to wake anyone
+   for, and counts them.  Close behind another launch, anything is enough.  */
+static int64_t
+go_alone (davit_task *task, void *context, int64_t chunks)
+{
+  int64_t start = now (), time = start, done = 0;
+  if (start - caller.cold_end <= LONGEST_SPIN)
+    return 0;
+  while (done < chunks
+         && (done + 1 == chunks
+             || (time - start) * (chunks - done) <= WAKING_TIME * done))
+    {
+      task (context, done++, 0);
+      time = now ();
+    }
+  return done;
+}
+
+/* Runs the chunks from JOB's first up to END.  */
+static void
+share_out (struct job job, int64_t end, int hands)
 {
   int cpu = current_cpu ();
   if (PEEK (caller.cpu) != cpu)
     POKE (caller.cpu, cpu);
-  struct job job = { task, context, 0 };
-  for (; chunks - job.first_chunk > MAX_DEAL; job.first_chunk += MAX_DEAL / 2)
-    launch (job, MAX_DEAL / 2, hands);
-  launch (job, (uint64_t)(chunks - job.first_chunk), hands);
+  for (int64_t left; (left = end - job.first_chunk) > 0;
+       job.first_chunk += MAX_DEAL)
+    launch (job, left < MAX_DEAL ? (uint64_t)left : MAX_DEAL,
+            left < hands ? (int)left : hands);
+}
+
+void
+seats_launch (davit_task *task, void *context, int64_t chunks, int hands,
+              bool is_brief)
+{
+  bool is_cold = PEEK (seats[1].bell) == ASLEEP;
+  int64_t done = is_cold && is_brief ? go_alone (task, context, chunks) : 0;
+  share_out ((struct job){ task, context, done }, chunks, hands);
+  if (is_cold)
+    caller.cold_end = now ();
 }
 
 /* Workers.  */

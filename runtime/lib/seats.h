@@ -10,9 +10,11 @@
 
 /* For the caller, in seat 0.  */
 
-/* Has the first HANDS seats run TASK on each of the CHUNKS, of which there are
-   no fewer, and returns when all are done.  */
-void seats_launch (davit_task *task, void *context, int64_t chunks, int hands);
+/* Has the first HANDS seats run TASK on each of the CHUNKS, and returns when
+   all are done.  If a chunk IS_BRIEF, the caller may try one to see whether
+   the rest are worth a wake-up.  */
+void seats_launch (davit_task *task, void *context, int64_t chunks, int hands,
+                   bool is_brief);
 
 /* Comes before a worker starts in SEAT.  */
 void seat_open (int seat);

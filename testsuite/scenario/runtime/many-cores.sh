@@ -17,7 +17,7 @@ plain_cc "${flags[@]}" ./*.o "$INPUTS"/machine/*.c -o launches \
 
 for case in starts_what_it_needs wakes_what_it_needs shares_few_lines \
   spins_while_it_pays keeps_its_parts helps_the_slow runs_each_chunk_once \
-  keeps_out_of_the_way; do
+  keeps_out_of_the_way does_a_rare_trifle_alone; do
   check "the pool ${case//_/ }" ./launches $case
 done
 for case in has_siblings_far_apart has_four_siblings_in_a_row has_no_siblings; do

@@ -20,6 +20,7 @@ enum
 };
 
 static atomic_int runs[MAX_CHUNKS], runner[MAX_CHUNKS];
+static int64_t expected_time = SECOND;
 
 static void
 note (void *context, int64_t chunk, int64_t worker)
@@ -33,7 +34,7 @@ note (void *context, int64_t chunk, int64_t worker)
 static int
 launch (davit_task *task, void *context, int chunks)
 {
-  struct lease lease = { .time = MICROSECOND, .is_certain = true };
+  struct lease lease = { .time = expected_time, .is_certain = true };
   REQUIRE (pool_acquire (&lease) == cores_available ());
   int hands = pool_run (task, context, chunks);
   pool_release ();
@@ -158,6 +159,37 @@ spins_while_it_pays (void)
   REQUIRE (launch_with_pauses (20, 20) == 40 && take_wakes () == 0);
   REQUIRE (launch_with_pauses (5, 1000) <= 30 && take_wakes () == 1);
   REQUIRE (launch_with_pauses (1000, 1000) == 0);
+}
+
+/* The first chunk takes long, and the rest need a thread each.  */
+static void
+start_slowly (void *barrier, int64_t chunk, int64_t worker)
+{
+  if (chunk)
+    keep_in_step (barrier, chunk, worker);
+  else
+    {
+      note (NULL, chunk, worker);
+      let_time_pass (60 * MICROSECOND);
+    }
+}
+
+static void
+does_a_rare_trifle_alone (void)
+{
+  launch_evenly (3, 1);
+  expected_time = 10 * MICROSECOND;
+  let_time_pass (MILLISECOND);
+  launch (note, NULL, 3);
+  REQUIRE (take_wakes () == 0);
+  launch_evenly (3, 1);
+  REQUIRE (take_wakes () == 2);
+
+  pthread_barrier_t barrier;
+  pthread_barrier_init (&barrier, NULL, 2);
+  let_time_pass (MILLISECOND);
+  launch (start_slowly, &barrier, 3);
+  REQUIRE (take_wakes () == 1);
 }
 
 /* Sharing.  */
@@ -306,7 +338,7 @@ is_one_of_four_ranks (void)
 RUN_CASES (CASE (starts_what_it_needs), CASE (wakes_what_it_needs),
            CASE (shares_few_lines), CASE (spins_while_it_pays),
            CASE (keeps_its_parts), CASE (helps_the_slow),
-           CASE (keeps_out_of_the_way), CASE (runs_each_chunk_once),
-           CASE (has_siblings_far_apart), CASE (has_four_siblings_in_a_row),
-           CASE (has_no_siblings), CASE (is_bound_by_openmp),
-           CASE (is_one_of_four_ranks))
+           CASE (does_a_rare_trifle_alone), CASE (keeps_out_of_the_way),
+           CASE (runs_each_chunk_once), CASE (has_siblings_far_apart),
+           CASE (has_four_siblings_in_a_row), CASE (has_no_siblings),
+           CASE (is_bound_by_openmp), CASE (is_one_of_four_ranks))
