@@ -459,7 +459,7 @@ judge_region (const region &code)
   arena *memory = arena_new ();
   outliner state (memory, code);
   translate_with_outputs (state);
-  prospect found = { PROSPECT_INSIDE, state.job.blocker.reason, 0 };
+  prospect found = { PROSPECT_INSIDE, state.job.blocker.reason, 0, false };
   if (!state.job.blocker)
     {
       IR_FOR_EACH_NESTED (node, state.job.fn->body)

@@ -50,7 +50,7 @@ struct part
   /* What weigh finds.  */
   bool is_weighed = false;
   trial translated = {};
-  prospect outlook = { PROSPECT_WHOLE, DAVIT_REASON_NONE, 0 };
+  prospect outlook = { PROSPECT_WHOLE, DAVIT_REASON_NONE, 0, false };
 
   /* Whether it is reason enough for a region.  */
   bool
@@ -58,6 +58,13 @@ struct part
   {
     return loops () && !translated.blocker
            && outlook.verdict == PROSPECT_WHOLE;
+  }
+
+  /* Whether it gains in another loop's region, though not in one of its own. */
+  bool
+  may_ride () const
+  {
+    return loop && outlook.verdict == PROSPECT_NONE && outlook.only_moves;
   }
 
   bool
@@ -181,7 +188,7 @@ cut_back (const std::vector<const part *> &run)
   std::vector<const part *> kept;
   region later;
   for (size_t i = run.size (); i-- > 0;)
-    if (run[i]->is_wanted () || leads_to (*run[i], later))
+    if (run[i]->is_wanted () || run[i]->may_ride () || leads_to (*run[i], later))
       {
         kept.insert (kept.begin (), run[i]);
         later.add (run[i]->code);
@@ -247,7 +254,7 @@ finder::grow (std::vector<part> &parts, size_t first) const
 {
   std::vector<const part *> run = { &parts[first] };
   region so_far = parts[first].code;
-  unsigned size = size_of (parts[first]);
+  unsigned size = std::min (size_of (parts[first]), max_region_size);
   size_t end = parts.size ();
   while (!parts[end - 1].loops ())
     end--;
@@ -297,14 +304,18 @@ finder::search (class loop *outer, const std::vector<basic_block> &blocks)
       if (!parts[i].loops () || taken.count (&parts[i]))
         continue;
       weigh (parts[i]);
-      if (!parts[i].is_wanted ())
+      std::vector<const part *> run;
+      if (parts[i].is_wanted () || parts[i].may_ride ())
+        run = grow (parts, i);
+      if (std::none_of (run.begin (), run.end (),
+                        std::mem_fn (&part::is_wanted)))
         {
           search_inside (parts[i]);
           continue;
         }
       region code;
       code.location = parts[i].code.location;
-      for (const part *member : grow (parts, i))
+      for (const part *member : run)
         {
           taken.insert (member);
           code.add (member->code);

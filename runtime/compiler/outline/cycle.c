@@ -28,7 +28,7 @@ enum
   SUM = 1 << 0,
   PRODUCT = 1 << 1,
   BITS = 1 << 2,
-  CONTEST = 1 << 3,
+  EXTREME = 1 << 3,
   OTHER = 1 << 4
 };
 
@@ -82,12 +82,14 @@ kind_of (const ir_node *node)
       return node->flags & IR_RELAXED ? SUM : OTHER;
     case IR_FMUL:
       return node->flags & IR_RELAXED ? PRODUCT : OTHER;
+    case IR_EQ:
+    case IR_NE:
+      return ir_is_const (ir_operand (node, 1), 0) ? 0 : OTHER;
     case IR_FMIN:
     case IR_FMAX:
-      return CONTEST;
+      return EXTREME;
     default:
-      return ir_is_extreme (node->op) || node->type == IR_BOOL ? CONTEST
-                                                               : OTHER;
+      return ir_is_extreme (node->op) ? EXTREME : OTHER;
     }
 }
 
@@ -96,7 +98,7 @@ kind_of (const ir_node *node)
 static bool
 is_associative (unsigned kinds)
 {
-  return !(kinds & ~(SUM | PRODUCT)) || !(kinds & ~(SUM | CONTEST))
+  return !(kinds & ~(SUM | PRODUCT)) || !(kinds & ~(SUM | EXTREME))
          || kinds == BITS;
 }
 
@@ -128,7 +130,30 @@ is_cursor (const node_set *tainted, const ir_node *loop)
   return false;
 }
 
-/* Adds to SERIAL the cycle from START to END, a next value or a store.  */
+static bool
+is_branch_that_stores (const ir_node *node)
+{
+  return node->op == IR_IF && ir_nested_traits (node) & IR_WRITES;
+}
+
+static bool
+can_regroup (const node_set *tainted, const node_set *needed, ir_node *loop,
+             ir_node *start, ir_node *end)
+{
+  unsigned kinds = 0;
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (node != start && set_has (tainted, node) && set_has (needed, node))
+      kinds |= kind_of (node);
+  if (is_associative (kinds))
+    return true;
+  if (end->op != IR_STORE)
+    return is_choice (tainted, loop, start, end);
+  return !ir_is_inside (ir_operand (end, 0), loop)
+         && is_choice (tainted, loop, start, ir_operand (end, 1));
+}
+
+/* Adds to SERIAL the cycle from START to END, a next value or a store, and the
+   branches that store as it decides.  */
 static void
 add_cycle (node_set *serial, ir_node *loop, ir_node *start, ir_node *end)
 {
@@ -138,42 +163,70 @@ add_cycle (node_set *serial, ir_node *loop, ir_node *start, ir_node *end)
   spread_taint (&tainted, ir_body (loop));
   add_slice (&needed, end, loop);
 
-  ir_nodes cycle = { 0 };
   bool orders_all = is_cursor (&tainted, loop);
-  unsigned kinds = orders_all ? OTHER : 0;
-  IR_FOR_EACH_NESTED (node, ir_body (loop))
-    if (set_has (&tainted, node) && (orders_all || set_has (&needed, node)))
-      {
-        VEC_PUSH (scratch, cycle, node);
-        kinds |= node == start ? 0 : kind_of (node);
-      }
-  if (!is_associative (kinds)
-      && !is_choice (&tainted, loop, start,
-                     end->op == IR_STORE ? ir_operand (end, 1) : end))
-    VEC_FOR_EACH (node, cycle)
-      set_add (serial, *node);
+  if (orders_all || !can_regroup (&tainted, &needed, loop, start, end))
+    IR_FOR_EACH_NESTED (node, ir_body (loop))
+      if (set_has (&tainted, node)
+          && (orders_all || set_has (&needed, node)
+              || is_branch_that_stores (node)))
+        set_add (serial, node);
   arena_free (scratch);
 }
 
-/* What moves with LOOP's counter, as the rows of its iterations do.  */
-static node_set
-moving_in (arena *memory, const ir_node *loop)
+/* Where a store goes from one iteration of a loop to the next.  */
+
+typedef struct placement
 {
-  node_set moving = { .arena = memory };
-  VEC_FOR_EACH (argument, ir_body (loop)->args)
-    set_add (&moving, *argument);
-  IR_FOR_EACH_NESTED (node, ir_body (loop))
-    if (node->op == IR_LOCAL)
-      set_add (&moving, node);
-  for (unsigned known = 0; known != moving.count;)
+  const ir_node *loop, *store;
+  const node_set *varying;
+  bool has_row;      /* A part of the address sets the iterations apart.  */
+  bool is_scattered; /* A part is read from the data, for each store.  */
+  uint64_t counter_step, inner_step;
+} placement;
+
+static void
+place (placement *it, ir_node *value, uint64_t scale)
+{
+  linear_form form = linear_form_of (value);
+  for (linear_term *term = form.terms; term < form.terms + form.count; term++)
     {
-      known = moving.count;
-      spread_taint (&moving, ir_body (loop));
-      IR_FOR_EACH_NESTED (node, ir_body (loop))
-        if (node->op == IR_FOR && set_has (&moving, ir_lower (node)))
-          set_add (&moving, ir_counter (node));
+      ir_node *part = term->value;
+      uint64_t step = scale * (uint64_t)(term->scale < 0 ? -(ir_int)term->scale : term->scale);
+      unsigned index;
+      const ir_node *counted = ir_counted_loop (part);
+      const ir_node *inner = counted ? counted : carrying_loop (part, &index);
+      if (!ir_is_inside (part, it->loop))
+        continue;
+      if (ir_is_extension (part) || part->op == IR_TRUNC)
+        place (it, ir_operand (part, 0), step);
+      else if (counted == it->loop)
+        it->counter_step = step;
+      else if (inner == it->loop)
+        it->has_row = true;
+      else if (inner)
+        {
+          it->inner_step = step;
+          place (it, counted ? ir_lower (inner) : *ir_initial (inner, index),
+                 step);
+        }
+      else if (part->type != IR_PTR
+               && loads_behind (it->varying->arena, part,
+                                ir_loop_around (it->store))
+                      .count)
+        it->is_scattered = true;
+      else
+        it->has_row |= set_has (it->varying, part) || part->op == IR_RESULT;
     }
-  return moving;
+}
+
+static placement
+place_store (const ir_node *store, const ir_node *loop, const node_set *varying)
+{
+  placement it = { loop, store, .varying = varying };
+  place (&it, ir_operand (store, 0), 1);
+  /* In a[i + j], the iterations of i share their elements.  */
+  it.has_row |= it.counter_step && it.counter_step != it.inner_step;
+  return it;
 }
 
 static bool
@@ -201,6 +254,27 @@ load_fed_by (const ir_node *store, const ir_node *loop)
   return NULL;
 }
 
+/* Whether STORE puts back something that it makes of what LOAD read there.  */
+static bool
+is_update (const ir_node *store, const ir_node *load)
+{
+  const ir_node *value = ir_operand (store, 1);
+  return load && value->op != IR_LOAD && ir_is_inside (value, ir_parent (store))
+         && edit_same_expression (ir_operand (store, 0), ir_operand (load, 0));
+}
+
+ir_nodes
+loads_behind (arena *memory, ir_node *value, const ir_node *loop)
+{
+  node_set slice = { .arena = memory };
+  ir_nodes loads = { 0 };
+  add_slice (&slice, value, loop);
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (node->op == IR_LOAD && set_has (&slice, node))
+      VEC_PUSH (memory, loads, node);
+  return loads;
+}
+
 bool
 is_innermost (const ir_node *loop)
 {
@@ -217,14 +291,17 @@ serial_cycles (arena *memory, ir_node *loop)
   for (unsigned i = 0; i < loop->results.count; i++)
     add_cycle (&serial, loop, ir_carried (loop, i), *ir_next (loop, i));
 
-  node_set moving = moving_in (memory, loop);
+  node_set varying = varying_in (memory, loop);
   IR_FOR_EACH_NESTED (node, ir_body (loop))
-    if (node->op == IR_STORE && !set_has (&serial, node)
-        && !set_has (&moving, ir_operand (node, 0)))
-      {
-        ir_node *load = load_fed_by (node, loop);
-        if (load)
-          add_cycle (&serial, loop, load, node);
-      }
+    {
+      if (node->op != IR_STORE || set_has (&serial, node))
+        continue;
+      placement where = place_store (node, loop, &varying);
+      ir_node *load = where.has_row ? NULL : load_fed_by (node, loop);
+      if (load)
+        add_cycle (&serial, loop, load, node);
+      if (!where.has_row && where.is_scattered && !is_update (node, load))
+        set_add (&serial, node);
+    }
   return serial;
 }

@@ -11,6 +11,9 @@
    the addresses of a run could show.  */
 node_set serial_cycles (arena *, ir_node *loop);
 
+/* The loads inside LOOP that VALUE depends on.  */
+ir_nodes loads_behind (arena *, ir_node *value, const ir_node *loop);
+
 bool is_innermost (const ir_node *loop);
 
 #endif

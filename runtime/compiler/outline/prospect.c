@@ -51,6 +51,7 @@ typedef struct tally
   unsigned size, serial_size;
   bool has_gain;       /* Some loop would gain by itself.  */
   davit_reason reason; /* Why the first serial loop is so.  */
+  bool only_moves; /* The first loop is a plain copy or fill.  */
 } tally;
 
 typedef struct prospector
@@ -118,67 +119,80 @@ most_trips (prospector *self, const ir_node *loop)
 
 /* Kinds of loop.  */
 
-/* The loads inside SCOPE that VALUE depends on.  */
-static ir_nodes
-loads_behind (prospector *self, ir_node *value, const ir_node *scope)
-{
-  node_set slice = { .arena = self->scratch };
-  ir_nodes loads = { 0 };
-  add_slice (&slice, value, scope);
-  IR_FOR_EACH_NESTED (node, ir_body (scope))
-    if (node->op == IR_LOAD && set_has (&slice, node))
-      VEC_PUSH (self->scratch, loads, node);
-  return loads;
-}
-
-/* Whether ACCESS, directly in LOOP, goes from one element to the next.  */
-static bool
-is_dense (const ir_node *access, const ir_node *loop)
+/* The bytes by which ACCESS moves in each iteration of LOOP; or zero if that
+   is not a constant.  */
+static ir_int
+stride_of (const ir_node *access, const ir_node *loop)
 {
   linear_form address = linear_form_of (ir_operand (access, 0));
-  int64_t bytes = ir_bytes (ir_access_type (access)), stride = 0;
+  ir_int stride = 0;
   for (linear_term *it = address.terms; it < address.terms + address.count;
        it++)
     if (it->value == ir_counter (loop))
       stride = it->scale;
     else if (ir_is_inside (it->value, loop))
-      return false;
-  return ir_parent (access) == loop && (stride == bytes || stride == -bytes);
+      return 0;
+  return stride;
 }
 
-/* Whether the `for' LOOP only clears memory, or only fills or copies bytes. */
+/* Whether LOOP, a `for', only clears memory, or only fills or copies runs of
+   bytes, words or records.  These are mostly short, and libc is as quick.  */
 static bool
-is_library_loop (const ir_node *loop)
+only_moves_data (const ir_node *loop)
 {
-  bool stores = false;
-  IR_FOR_EACH_NESTED (node, ir_body (loop))
-    if (node->op == IR_STORE)
-      {
-        const ir_node *value = ir_operand (node, 1);
-        bool is_moved = !ir_is_inside (value, loop)
-                        || (value->op == IR_LOAD && is_dense (value, loop));
-        if (!is_dense (node, loop)
-            || !(ir_is_const (value, 0) || (is_moved && value->type == IR_I8)))
-          return false;
-        stores = true;
-      }
-  return stores && !loop->results.count;
+  ir_type type = IR_VOID;
+  ir_int stride = 0, copied = 0;
+  bool has_floats = false, has_records = false, shuffles = false;
+  IR_FOR_EACH_NODE (node, ir_body (loop))
+    {
+      if (node->blocks[0] || node->op == IR_CALL)
+        return false;
+      if (node->op != IR_STORE)
+        continue;
+      const ir_node *value = ir_operand (node, 1);
+      bool is_fixed = !ir_is_inside (value, loop);
+      if (!is_fixed && value->op != IR_LOAD && value->type != IR_PTR)
+        return false;
+      has_records |= value->type == IR_PTR || (type && type != value->type);
+      type = value->type;
+      has_floats |= ir_is_float (type) && !ir_is_const (value, 0);
+      if (is_fixed || value->op != IR_LOAD)
+        continue;
+      stride = stride_of (node, loop);
+      copied += ir_bytes (type);
+      shuffles |= stride_of (value, loop) != stride;
+    }
+  shuffles |= copied != stride && copied != -stride;
+  return type && !loop->results.count && !has_floats
+         && (has_records || !shuffles);
 }
 
 /* Whether lanes could find where LOOP, a `for', leaves early.  A search
-   through bytes is mostly for the end of a word or of a match.  */
+   through bytes is mostly for the end of a word or of a match, also where
+   `xor' compares several at once.  */
 static davit_reason
-rule_out_search (prospector *self, ir_node *loop, ir_nodes tested)
+rule_out_search (prospector *self, ir_node *loop)
 {
-  bool is_bytewise = true;
-  VEC_FOR_EACH (load, tested)
-    {
-      if (loads_behind (self, ir_operand (*load, 0), loop).count)
-        return DAVIT_REASON_UNCOUNTED;
-      is_bytewise &= (*load)->type == IR_I8;
-    }
-  return !is_innermost (loop) || !tested.count ? DAVIT_REASON_UNCOUNTED
-         : is_bytewise                         ? DAVIT_REASON_BYTEWISE
+  node_set tested = { .arena = self->scratch };
+  add_slice (&tested, ir_go_on (loop), loop);
+  bool has_numbers = false;
+  for (unsigned i = 0; i < loop->results.count; i++)
+    if (set_has (&tested, ir_carried (loop, i)))
+      return DAVIT_REASON_UNCOUNTED;
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (ir_is_loop (node))
+      return DAVIT_REASON_UNCOUNTED;
+    else if (node->op == IR_XOR && node->type != IR_BOOL
+             && set_has (&tested, node))
+      return DAVIT_REASON_BYTEWISE;
+    else if (node->op == IR_LOAD && set_has (&tested, node))
+      {
+        if (node->type == IR_PTR
+            || loads_behind (self->scratch, ir_operand (node, 0), loop).count)
+          return DAVIT_REASON_UNCOUNTED;
+        has_numbers |= node->type != IR_I8;
+      }
+  return !has_numbers                                   ? DAVIT_REASON_BYTEWISE
          : most_trips (self, loop) < LEAST_SEARCH_TRIPS ? DAVIT_REASON_SLIGHT
                                                         : DAVIT_REASON_NONE;
 }
@@ -199,13 +213,14 @@ likely_trips (prospector *self, const ir_node *loop)
                                : LIKELY_TRIPS;
 }
 
+/* Adds BLOCK, which runs so many TIMES.  With no SERIAL set, all of it is.  */
 static void
 add_shares (prospector *self, shares *total, const node_set *serial,
             const ir_block *block, double times)
 {
   IR_FOR_EACH_NODE (node, block)
     {
-      bool is_serial = set_has (serial, node);
+      bool is_serial = !serial || set_has (serial, node);
       double *share = is_serial ? &total->serial : &total->rest;
       if (is_serial && ir_is_loop (node))
         *share += times
@@ -217,7 +232,8 @@ add_shares (prospector *self, shares *total, const node_set *serial,
         {
           *share += times * (double)work_of (node);
           for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
-            add_shares (self, total, serial, node->blocks[i], times);
+            add_shares (self, total, is_serial ? NULL : serial, node->blocks[i],
+                        times);
         }
     }
 }
@@ -250,9 +266,8 @@ rule_out (prospector *self, ir_node *loop, const tally *whole)
   if (trips < LEAST_TRIPS && whole->has_gain && whole->size > SMALL_REGION)
     return DAVIT_REASON_BULK;
   if (ir_is_inside (ir_go_on (loop), loop))
-    return rule_out_search (self, loop,
-                            loads_behind (self, ir_go_on (loop), loop));
-  if (is_library_loop (loop))
+    return rule_out_search (self, loop);
+  if (only_moves_data (loop))
     return DAVIT_REASON_BYTEWISE;
   return is_mostly_serial (self, loop) ? DAVIT_REASON_RECURRENCE
                                        : DAVIT_REASON_NONE;
@@ -271,7 +286,8 @@ add_tally (tally *total, tally more)
   total->size += more.size;
   total->serial_size += more.serial_size;
   total->has_gain |= more.has_gain;
-  total->reason = total->reason ? total->reason : more.reason;
+  if (!total->reason)
+    total->reason = more.reason, total->only_moves = more.only_moves;
 }
 
 /* Whether the loop around LOOP reads its count from the data, as a decoder
@@ -281,7 +297,7 @@ is_run (prospector *self, const ir_node *loop)
 {
   const ir_node *outer = ir_loop_around (loop);
   return outer && loop->op == IR_FOR
-         && loads_behind (self, ir_upper (loop), outer).count;
+         && loads_behind (self->scratch, ir_upper (loop), outer).count;
 }
 
 static tally
@@ -296,6 +312,8 @@ tally_loop (prospector *self, ir_node *loop)
   whole->likely_work = (whole->likely_work + ITERATION_WORK) * trips;
   whole->parallel_work *= trips;
   whole->reason = rule_out (self, loop, whole);
+  whole->only_moves = whole->reason == DAVIT_REASON_BYTEWISE
+                      && ir_is_const (ir_go_on (loop), true);
   if (!whole->reason && !is_short)
     {
       whole->parallel_work = whole->likely_work;
@@ -334,6 +352,7 @@ judge (tally whole)
                      .size = whole.size };
   bool is_bulky = whole.serial_size > MAX_SERIAL_SIZE
                   || (whole.reason && whole.size > SMALL_REGION);
+  found.only_moves = whole.most_work >= LEAST_WORK && whole.only_moves;
   if (whole.most_work < LEAST_WORK)
     found.reason = DAVIT_REASON_SLIGHT;
   else if (2 * whole.parallel_work <= whole.likely_work && !whole.has_gain)
