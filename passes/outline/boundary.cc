@@ -458,6 +458,7 @@ judge_region (const region &code)
 {
   arena *memory = arena_new ();
   outliner state (memory, code);
+  state.job.is_judging = true;
   translate_with_outputs (state);
   prospect found = { PROSPECT_INSIDE, state.job.blocker.reason, 0, false };
   if (!state.job.blocker)

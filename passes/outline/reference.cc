@@ -76,6 +76,21 @@ byte_count (activation &body, tree bytes, tree count, unsigned unit)
   return refuse (body, DAVIT_REASON_TYPE, "an object of unknown size")[0];
 }
 
+/* The elements of ARRAY, or zero if it may have more than its type says.  */
+int64_t
+declared_length (tree array)
+{
+  tree domain = TYPE_DOMAIN (TREE_TYPE (array));
+  tree last = domain ? TYPE_MAX_VALUE (domain) : NULL_TREE;
+  bool is_closed = TREE_CODE (array) == COMPONENT_REF
+                       ? DECL_CHAIN (TREE_OPERAND (array, 1)) != NULL_TREE
+                       : TREE_CODE (array) == ARRAY_REF || VAR_P (array);
+  return is_closed && last && tree_fits_shwi_p (last)
+                 && tree_to_shwi (last) > 0 && tree_to_shwi (last) < INT32_MAX
+             ? tree_to_shwi (last) + 1
+             : 0;
+}
+
 ir_node *
 element_offset (activation &body, tree reference)
 {
@@ -83,6 +98,9 @@ element_offset (activation &body, tree reference)
   ir_node *index = scalar_as (body, ssizetype, TREE_OPERAND (reference, 1));
   if (!integer_zerop (array_ref_low_bound (reference)))
     return refuse (body, DAVIT_REASON_TYPE, "an array that starts above 0")[0];
+  int64_t length = declared_length (TREE_OPERAND (reference, 0));
+  if (body.job.is_judging && length && index->type == IR_I64)
+    index = assume_range (body.b, index, 0, length);
   return scaled (body, index,
                  byte_count (body, TYPE_SIZE_UNIT (element),
                              TREE_OPERAND (reference, 3),

@@ -60,7 +60,8 @@ struct part
            && outlook.verdict == PROSPECT_WHOLE;
   }
 
-  /* Whether it gains in another loop's region, though not in one of its own. */
+  /* Whether it gains in another loop's region, though not in one of its own.
+   */
   bool
   may_ride () const
   {
@@ -188,7 +189,8 @@ cut_back (const std::vector<const part *> &run)
   std::vector<const part *> kept;
   region later;
   for (size_t i = run.size (); i-- > 0;)
-    if (run[i]->is_wanted () || run[i]->may_ride () || leads_to (*run[i], later))
+    if (run[i]->is_wanted () || run[i]->may_ride ()
+        || leads_to (*run[i], later))
       {
         kept.insert (kept.begin (), run[i]);
         later.add (run[i]->code);

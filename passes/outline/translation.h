@@ -70,6 +70,9 @@ struct translation
      calls that those are.  */
   bool is_checking = false;
   std::vector<const gcall *> static_calls;
+  /* Whether the IR is only for judging a prospect.  It then trusts that
+     indices stay inside their arrays.  */
+  bool is_judging = false;
   /* The values of the kernel's own SSA names, once it is translated.  */
   std::map<tree, components> kernel_names;
   /* Whether outermost loops get checkpoints; by their numbers, those loops;

@@ -3,17 +3,18 @@
 
    Numbers are LEB128, and signed ones are zigzagged first.
 
-     image     = "DVIR" version name location block
+     image     = "DVIR" version name name place block
      block     = leaves node... (the last one a yield)
      leaves    = count (type name)...
-     node      = op type present count operand... [flags] [imm] [extent]
-                 [name] [location] [leaves block...]
-     operand   = 0 type value (a constant) | 1 type (an undef)
-               | 1 + how many values ago it was defined
+     node      = op (type + T * count) present operand... [flags] [imm]
+                 [extent] [name] [file's name] [place] [leaves block...]
+     operand   = type value (a constant) | T + type (an undef)
+               | 2 * T + how many values ago it was defined, from zero
      name      = 0 (none) | 1 length byte... | 2 + the number of an earlier one
-     location  = name line column, or a null name alone
+     place     = lines past the last place, column
 
-   A node with no location of its own has the one before it.  */
+   T is the number of types.  A node with no file or place of its own has the
+   one before it.  */
 
 #include "ir/binary.h"
 
@@ -35,14 +36,16 @@ enum present
   HAS_IMM = 1 << 1,
   HAS_ATTRIBUTE = 1 << 2,
   HAS_NAME = 1 << 3,
-  HAS_LOCATION = 1 << 4,
-  HAS_ANY = (1 << 5) - 1
+  HAS_FILE = 1 << 4,
+  HAS_PLACE = 1 << 5,
+  HAS_ANY = (1 << 6) - 1
 };
 
 enum
 {
-  OPERAND_CONST,
-  OPERAND_UNDEF
+  OPERAND_CONST = 0,
+  OPERAND_UNDEF = IR_SCALAR_COUNT,
+  OPERAND_VALUE = 2 * IR_SCALAR_COUNT
 };
 
 enum
@@ -103,14 +106,15 @@ put_name (writer *w, const char *name)
 }
 
 static void
-put_location (writer *w, ir_location location)
+put_location (writer *w, ir_location location, unsigned present)
 {
-  w->location = location;
-  put_name (w, location.file);
-  if (!location.file)
+  if (present & HAS_FILE)
+    put_name (w, w->location.file = location.file);
+  if (!(present & HAS_PLACE))
     return;
-  put (w, location.line);
+  put_signed (w, (ir_int)location.line - w->location.line);
   put (w, location.column);
+  w->location = location;
 }
 
 static void
@@ -130,11 +134,11 @@ put_operand (writer *w, const ir_node *value)
 {
   if (value->op != IR_CONST && value->op != IR_UNDEF)
     {
-      put (w, OPERAND_UNDEF + w->value_count - w->numbers[value->id]);
+      put (w, OPERAND_VALUE + w->value_count - 1 - w->numbers[value->id]);
       return;
     }
-  put (w, value->op == IR_CONST ? OPERAND_CONST : OPERAND_UNDEF);
-  put (w, value->type);
+  put (w,
+       value->type + (value->op == IR_CONST ? OPERAND_CONST : OPERAND_UNDEF));
   if (value->op == IR_CONST)
     put_signed (w, value->imm);
 }
@@ -145,15 +149,17 @@ static unsigned
 present_fields (const writer *w, const ir_node *node)
 {
   ir_location here = node->location, last = w->location;
-  bool moved = !same_name (here.file, last.file)
-               || (here.file
-                   && (here.line != last.line || here.column != last.column));
+  unsigned moved
+      = (same_name (here.file, last.file) ? 0 : HAS_FILE)
+        | (here.file && (here.line != last.line || here.column != last.column)
+               ? HAS_PLACE
+               : 0);
   bool stale_slot = (node->op == IR_LOAD || node->op == IR_SPECULATIVE_LOAD)
                     && !(node->flags & IR_HINTED);
   return (node->flags ? HAS_FLAGS : 0)
          | (node->imm && !stale_slot ? HAS_IMM : 0)
          | (node->attribute ? HAS_ATTRIBUTE : 0) | (node->name ? HAS_NAME : 0)
-         | (moved && node->op != IR_YIELD ? HAS_LOCATION : 0);
+         | (node->op != IR_YIELD ? moved : 0);
 }
 
 static void put_block (writer *, const ir_block *);
@@ -163,9 +169,8 @@ put_node (writer *w, const ir_node *node)
 {
   unsigned present = present_fields (w, node);
   put (w, node->op);
-  put (w, node->type);
+  put (w, node->type + (ir_uint)IR_SCALAR_COUNT * node->operands.count);
   put (w, present);
-  put (w, node->operands.count);
   VEC_FOR_EACH (operand, node->operands)
     put_operand (w, *operand);
   if (present & HAS_FLAGS)
@@ -176,8 +181,7 @@ put_node (writer *w, const ir_node *node)
     put (w, node->attribute);
   if (present & HAS_NAME)
     put_name (w, node->name);
-  if (present & HAS_LOCATION)
-    put_location (w, node->location);
+  put_location (w, node->location, present);
   if (node->type != IR_VOID)
     w->numbers[node->id] = w->value_count++;
   if (node->blocks[0])
@@ -203,7 +207,8 @@ ir_encode (const ir_function *fn)
     put (&w, (unsigned char)magic[i]);
   put (&w, FORMAT_VERSION);
   put_name (&w, fn->name);
-  put_location (&w, fn->location);
+  put_location (&w, fn->location.file ? fn->location : (ir_location){ 0 },
+                HAS_FILE | HAS_PLACE);
   put_block (&w, fn->body);
   return (ir_image){ w.bytes.items, w.bytes.count };
 }
@@ -284,14 +289,17 @@ get_name (reader *r)
   return name;
 }
 
-static void
-get_location (reader *r)
+static ir_location
+get_location (reader *r, unsigned present)
 {
-  r->location = (ir_location){ .file = get_name (r) };
-  if (!r->location.file)
-    return;
-  r->location.line = (unsigned)get (r, UINT32_MAX);
-  r->location.column = (unsigned)get (r, UINT32_MAX);
+  if (present & HAS_FILE)
+    r->location.file = get_name (r);
+  if (present & HAS_PLACE)
+    {
+      r->location.line += (unsigned)get_signed (r);
+      r->location.column = (unsigned)get (r, UINT32_MAX);
+    }
+  return r->location.file ? r->location : (ir_location){ 0 };
 }
 
 /* Reads the arguments of BLOCK, or else the results of CONTROL.  */
@@ -311,20 +319,20 @@ get_leaves (reader *r, ir_block *block, ir_node *control)
 static ir_node *
 get_operand (reader *r)
 {
-  size_t code = (size_t)get (r, OPERAND_UNDEF + r->values.count);
-  if (code > OPERAND_UNDEF)
-    return r->values.items[r->values.count - (code - OPERAND_UNDEF)];
-  ir_type type = get_type (r);
-  if (code == OPERAND_UNDEF || type == IR_VOID)
+  size_t code = (size_t)get (r, OPERAND_VALUE + r->values.count - 1);
+  if (code >= OPERAND_VALUE)
+    return r->values.items[r->values.count - 1 - (code - OPERAND_VALUE)];
+  ir_type type = (ir_type)(code % IR_SCALAR_COUNT);
+  if (code >= OPERAND_UNDEF || type == IR_VOID)
     return ir_undef (r->fn, type);
   return ir_const (r->fn, type, get_signed (r));
 }
 
 static void
-get_fields (reader *r, ir_node *node)
+get_fields (reader *r, ir_node *node, size_t count)
 {
   unsigned present = (unsigned)get (r, HAS_ANY);
-  for (size_t count = get_count (r); count && !r->error; count--)
+  for (; count && !r->error; count--)
     ir_add_operand (r->fn, node, get_operand (r));
   if (present & HAS_FLAGS)
     node->flags = (unsigned)get (r, UINT32_MAX);
@@ -334,9 +342,7 @@ get_fields (reader *r, ir_node *node)
     node->attribute = (uint64_t)get (r, UINT64_MAX);
   if (present & HAS_NAME)
     node->name = get_name (r);
-  if (present & HAS_LOCATION)
-    get_location (r);
-  node->location = r->location;
+  node->location = get_location (r, present);
 }
 
 static void
@@ -350,9 +356,11 @@ get_block (reader *r, ir_block *block, unsigned depth)
       ir_op op = (ir_op)get (r, FIRST_JIT_OP - 1);
       if (!ir_ops[op].name)
         reject (r, "the IR has an operation that this version does not know");
-      ir_node *node = ir_node_new (r->fn, op, get_type (r));
+      size_t shape = (size_t)get (r, UINT32_MAX);
+      ir_node *node
+          = ir_node_new (r->fn, op, (ir_type)(shape % IR_SCALAR_COUNT));
       ir_insert (block, NULL, node);
-      get_fields (r, node);
+      get_fields (r, node, shape / IR_SCALAR_COUNT);
       if (node->type != IR_VOID)
         VEC_PUSH (r->arena, r->values, node);
       if (node->blocks[0])
@@ -369,8 +377,7 @@ get_function (reader *r)
     return "the IR is of a format version that this Davit does not read";
   const char *name = get_name (r);
   r->fn = ir_function_new (r->arena, name ? name : "");
-  get_location (r);
-  r->fn->location = r->location;
+  r->fn->location = get_location (r, HAS_FILE | HAS_PLACE);
   get_block (r, r->fn->body, 1);
   if (r->at != r->end)
     reject (r, "bytes follow the end of the IR");

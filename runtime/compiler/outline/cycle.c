@@ -191,7 +191,9 @@ place (placement *it, ir_node *value, uint64_t scale)
   for (linear_term *term = form.terms; term < form.terms + form.count; term++)
     {
       ir_node *part = term->value;
-      uint64_t step = scale * (uint64_t)(term->scale < 0 ? -(ir_int)term->scale : term->scale);
+      uint64_t step
+          = scale
+            * (uint64_t)(term->scale < 0 ? -(ir_int)term->scale : term->scale);
       unsigned index;
       const ir_node *counted = ir_counted_loop (part);
       const ir_node *inner = counted ? counted : carrying_loop (part, &index);
@@ -220,7 +222,8 @@ place (placement *it, ir_node *value, uint64_t scale)
 }
 
 static placement
-place_store (const ir_node *store, const ir_node *loop, const node_set *varying)
+place_store (const ir_node *store, const ir_node *loop,
+             const node_set *varying)
 {
   placement it = { loop, store, .varying = varying };
   place (&it, ir_operand (store, 0), 1);
@@ -259,7 +262,8 @@ static bool
 is_update (const ir_node *store, const ir_node *load)
 {
   const ir_node *value = ir_operand (store, 1);
-  return load && value->op != IR_LOAD && ir_is_inside (value, ir_parent (store))
+  return load && value->op != IR_LOAD
+         && ir_is_inside (value, ir_parent (store))
          && edit_same_expression (ir_operand (store, 0), ir_operand (load, 0));
 }
 

@@ -28,7 +28,7 @@
 enum
 {
   /* Less work than this does not pay for the frame and a variant's guards.  */
-  LEAST_WORK = 512,
+  LEAST_WORK = 1024,
   /* Fewer iterations do not fill vectors; a search starts with scalar ones. */
   LEAST_TRIPS = 8,
   LEAST_SEARCH_TRIPS = 65,
@@ -40,7 +40,9 @@ enum
   /* The work of an iteration that pays for a pass of its own.  */
   SEPARABLE_WORK = 3,
   /* The nodes that a region may have outside its parallel loops.  */
-  MAX_SERIAL_SIZE = 250
+  MAX_SERIAL_SIZE = 250,
+  /* A nest with more is too complex for the optimiser.  */
+  MAX_ACCESSES = 400
 };
 
 /* What a block or a loop amounts to.  */
@@ -48,10 +50,10 @@ typedef struct tally
 {
   double most_work;
   double likely_work, parallel_work;
-  unsigned size, serial_size;
+  unsigned size, serial_size, accesses;
   bool has_gain;       /* Some loop would gain by itself.  */
   davit_reason reason; /* Why the first serial loop is so.  */
-  bool only_moves; /* The first loop is a plain copy or fill.  */
+  bool only_moves;     /* The first loop is a plain copy or fill.  */
 } tally;
 
 typedef struct prospector
@@ -103,37 +105,82 @@ hoist_hopefully (ir_block *block)
     }
 }
 
-static double
-most_trips (prospector *self, const ir_node *loop)
-{
-  if (loop->op != IR_FOR)
-    return (double)INT64_MAX;
-  linear_form span;
-  if (linear_difference (ir_upper (loop), ir_lower (loop), &span)
-      && !span.count)
-    return span.constant > 0 ? (double)span.constant : 0;
-  ir_int trips = range_in (self->ranges, ir_upper (loop), loop->block).upper
-                 - range_in (self->ranges, ir_lower (loop), loop->block).lower;
-  return trips > 0 ? (double)trips : 0;
-}
-
-/* Kinds of loop.  */
-
-/* The bytes by which ACCESS moves in each iteration of LOOP; or zero if that
-   is not a constant.  */
+/* By how much the first operand of NODE, an address or an index, moves in each
+   iteration of LOOP; or zero if that is not a constant.  */
 static ir_int
-stride_of (const ir_node *access, const ir_node *loop)
+stride_of (const ir_node *node, const ir_node *loop)
 {
-  linear_form address = linear_form_of (ir_operand (access, 0));
+  linear_form sum = linear_form_of (ir_operand (node, 0));
   ir_int stride = 0;
-  for (linear_term *it = address.terms; it < address.terms + address.count;
-       it++)
+  for (linear_term *it = sum.terms; it < sum.terms + sum.count; it++)
     if (it->value == ir_counter (loop))
       stride = it->scale;
     else if (ir_is_inside (it->value, loop))
       return 0;
   return stride;
 }
+
+static bool
+is_index_bound (const ir_node *node)
+{
+  return node->op == IR_ASSUME && node->type == IR_I64
+         && ir_loop_around (node);
+}
+
+/* Leaves the bounds of indices standing, but out of the way of addresses.  */
+static void
+bypass_index_bounds (ir_function *fn, arena *scratch)
+{
+  ir_map bypassed = { .arena = scratch };
+  IR_FOR_EACH_NESTED (node, fn->body)
+    if (is_index_bound (node))
+      ir_map_put (&bypassed, node, ir_operand (node, 0));
+  edit_update_block (&bypassed, fn->body);
+}
+
+static bool
+is_always_reached (const ir_node *node, const ir_node *loop)
+{
+  for (node = ir_parent (node); node != loop; node = ir_parent (node))
+    if (node->op == IR_IF)
+      return false;
+  return true;
+}
+
+/* How long LOOP can go on before an index leaves its array, or else TRIPS.  */
+static ir_int
+trips_in_arrays (const ir_node *loop, ir_int trips)
+{
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    {
+      bool is_index = is_index_bound (node) && is_always_reached (node, loop);
+      ir_int step = is_index ? stride_of (node, loop) : 0;
+      if (!step)
+        continue;
+      ir_int span = ir_operand (node, 2)->imm - ir_operand (node, 1)->imm;
+      ir_int most = span / (step < 0 ? -step : step) + 1;
+      trips = most < trips ? most : trips;
+    }
+  return trips;
+}
+
+static double
+most_trips (prospector *self, const ir_node *loop)
+{
+  if (loop->op != IR_FOR)
+    return (double)INT64_MAX;
+  linear_form span;
+  ir_int trips
+      = linear_difference (ir_upper (loop), ir_lower (loop), &span)
+                && !span.count
+            ? span.constant
+            : range_in (self->ranges, ir_upper (loop), loop->block).upper
+                  - range_in (self->ranges, ir_lower (loop), loop->block)
+                        .lower;
+  return trips > 0 ? (double)trips_in_arrays (loop, trips) : 0;
+}
+
+/* Kinds of loop.  */
 
 /* Whether LOOP, a `for', only clears memory, or only fills or copies runs of
    bytes, words or records.  These are mostly short, and libc is as quick.  */
@@ -162,7 +209,7 @@ only_moves_data (const ir_node *loop)
       copied += ir_bytes (type);
       shuffles |= stride_of (value, loop) != stride;
     }
-  shuffles |= copied != stride && copied != -stride;
+  shuffles |= copied && (!stride || copied < stride || copied < -stride);
   return type && !loop->results.count && !has_floats
          && (has_records || !shuffles);
 }
@@ -232,10 +279,36 @@ add_shares (prospector *self, shares *total, const node_set *serial,
         {
           *share += times * (double)work_of (node);
           for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
-            add_shares (self, total, is_serial ? NULL : serial, node->blocks[i],
-                        times);
+            add_shares (self, total, is_serial ? NULL : serial,
+                        node->blocks[i], times);
         }
     }
+}
+
+/* Whether TEST can fail on data alone, whatever the SERIAL nodes give.  */
+static bool
+is_sieve (const ir_node *test, const node_set *serial, const ir_node *loop)
+{
+  if (test->op == IR_AND && set_has (serial, test))
+    return is_sieve (ir_operand (test, 0), serial, loop)
+           || is_sieve (ir_operand (test, 1), serial, loop);
+  return !set_has (serial, test) && ir_is_inside (test, loop);
+}
+
+/* Whether lanes could find the iterations of LOOP that store anything.  */
+static bool
+is_filter (const ir_node *loop, const node_set *serial)
+{
+  unsigned branches = 0;
+  IR_FOR_EACH_NODE (node, ir_body (loop))
+    if (node->op != IR_YIELD && ir_nested_traits (node) & IR_WRITES)
+      {
+        if (node->op != IR_IF || !is_empty_block (node->blocks[1])
+            || !is_sieve (ir_operand (node, 0), serial, loop))
+          return false;
+        branches++;
+      }
+  return branches == 1 && is_innermost (loop);
 }
 
 /* Whether too little is left of LOOP once its cycles have a loop of their own.
@@ -246,7 +319,8 @@ is_mostly_serial (prospector *self, ir_node *loop)
   node_set serial = serial_cycles (self->scratch, loop);
   shares total = { 0 };
   add_shares (self, &total, &serial, ir_body (loop), 1);
-  return serial.count && total.rest < 2 * total.serial + SEPARABLE_WORK;
+  return serial.count && total.rest < 2 * total.serial + SEPARABLE_WORK
+         && !is_filter (loop, &serial);
 }
 
 /* Why neither threads nor lanes could share out the iterations of LOOP, whose
@@ -263,7 +337,8 @@ rule_out (prospector *self, ir_node *loop, const tally *whole)
   double trips = most_trips (self, loop);
   if (trips < 2 || (trips < LEAST_TRIPS && whole->most_work < LEAST_WORK))
     return DAVIT_REASON_SLIGHT;
-  if (trips < LEAST_TRIPS && whole->has_gain && whole->size > SMALL_REGION)
+  if (whole->accesses > MAX_ACCESSES
+      || (trips < LEAST_TRIPS && whole->size > SMALL_REGION))
     return DAVIT_REASON_BULK;
   if (ir_is_inside (ir_go_on (loop), loop))
     return rule_out_search (self, loop);
@@ -284,6 +359,7 @@ add_tally (tally *total, tally more)
   total->likely_work += more.likely_work;
   total->parallel_work += more.parallel_work;
   total->size += more.size;
+  total->accesses += more.accesses;
   total->serial_size += more.serial_size;
   total->has_gain |= more.has_gain;
   if (!total->reason)
@@ -334,8 +410,9 @@ tally_block (prospector *self, const ir_block *block)
     {
       double work = (double)work_of (node);
       unsigned size = node->op != IR_INPUT && node->op != IR_YIELD;
-      add_tally (&total,
-                 (tally){ work, work, .size = size, .serial_size = size });
+      add_tally (&total, (tally){ work, work, .size = size,
+                                  .accesses = ir_is_load_or_store (node),
+                                  .serial_size = size });
       if (ir_is_loop (node))
         add_tally (&total, tally_loop (self, node));
       else
@@ -375,6 +452,7 @@ prospect_of (ir_function *fn)
   prospector self = { .scratch = arena_new () };
   self.ranges = range_analysis_in (self.scratch);
   self.tallies.arena = self.scratch;
+  bypass_index_bounds (fn, self.scratch);
   prospect found = judge (tally_block (&self, fn->body));
   arena_free (self.scratch);
   return found;
