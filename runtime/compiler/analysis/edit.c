@@ -235,6 +235,14 @@ defines_any (const ir_node *control, ir_nodes values)
   return false;
 }
 
+static bool
+is_rare_arm (const ir_block *block)
+{
+  const ir_node *owner = block->owner;
+  return owner->op == IR_IF && owner->flags & IR_RARE
+         && block == owner->blocks[0];
+}
+
 ir_node *
 outermost_loop_after (const ir_node *node, ir_nodes values,
                       const ir_block *scope)
@@ -242,8 +250,8 @@ outermost_loop_after (const ir_node *node, ir_nodes values,
   ir_node *outermost = NULL;
   for (ir_node *up = ir_parent (node);
        up != scope->owner && !ir_is_concurrent (up)
-       && !defines_any (up, values);
-       up = ir_parent (up))
+       && !is_rare_arm (node->block) && !defines_any (up, values);
+       node = up, up = ir_parent (up))
     if (ir_is_loop (up))
       outermost = up;
   return outermost;

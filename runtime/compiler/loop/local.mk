@@ -69,6 +69,7 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/transform/reindex.c \
   runtime/compiler/loop/transform/reindex.h \
   runtime/compiler/loop/transform/rematerialise.c \
+  runtime/compiler/loop/transform/reroll.c \
   runtime/compiler/loop/transform/rotation.c \
   runtime/compiler/loop/transform/scalar-replace.c \
   runtime/compiler/loop/transform/scatter-to-gather.c \

@@ -22,7 +22,8 @@
 enum
 {
   /* The analysis asks about every pair.  */
-  MAX_ACCESSES = 400
+  MAX_ACCESSES = 400,
+  FAR_LARGER = 8
 };
 
 /* Where a loop stands.  */
@@ -197,8 +198,40 @@ try_checking_loads (const surroundings *where, ir_node *loop)
   return true;
 }
 
+/* Whether each innermost loop of LOOP is rare.  */
+static bool
+is_cold (arena *memory, const ir_node *loop)
+{
+  ir_nodes inner = loops_in (memory, ir_body (loop));
+  VEC_FOR_EACH (each, inner)
+    if (!is_cold (memory, *each))
+      return false;
+  return inner.count || loop->flags & IR_RARE;
+}
+
+/* Whether LOOP only copies or fills memory, in some iterations of a far larger
+   loop.  The original mostly has libc do that, which is as fast.  */
+static bool
+is_occasional_copy (const ir_node *loop)
+{
+  const ir_node *outer = ir_loop_around (loop), *load = NULL, *store = NULL;
+  if (!outer || ir_parent (loop) == outer || loop->results.count
+      || node_count (outer) < FAR_LARGER * node_count (loop))
+    return false;
+  IR_FOR_EACH_NODE (node, ir_body (loop))
+    if (node->op == IR_LOAD && !load)
+      load = node;
+    else if (node->op == IR_STORE && !store)
+      store = node;
+    else if (!ir_can_speculate (node) && node->op != IR_YIELD)
+      return false;
+  return store
+         && (load ? ir_operand (store, 1) == load
+                  : !ir_is_inside (ir_operand (store, 1), loop));
+}
+
 static void
-optimise_loop (const surroundings *where, ir_node *loop)
+try_each_way (const surroundings *where, ir_node *loop)
 {
   bool can_split,
       has_inner = loops_in (where->job->fn->arena, ir_body (loop)).count;
@@ -227,6 +260,19 @@ optimise_loop (const surroundings *where, ir_node *loop)
   if (!where->gains->serial.reason)
     where->gains->serial = problem;
   optimise_block (where, ir_body (loop));
+}
+
+static void
+optimise_loop (const surroundings *where, ir_node *loop)
+{
+  if (is_cold (where->job->fn->arena, loop))
+    return;
+  step_log *log = &where->gains->log;
+  unsigned earlier = log->count;
+  bool is_incidental = is_occasional_copy (loop);
+  try_each_way (where, loop);
+  for (unsigned i = earlier; is_incidental && i < log->count; i++)
+    log->items[i].is_gain = false;
 }
 
 static bool
@@ -289,7 +335,7 @@ report_gains (jit_job *job, const gains *total)
                                 .lanes = 1 };
       return;
     }
-  if (total->threads)
+  if (total->threads && !outcome->declined)
     return;
   outcome->reason
       = total->serial.reason ? total->serial.reason : DAVIT_REASON_NO_GAIN;

@@ -14,6 +14,8 @@ libmap_la_SOURCES = \
   runtime/compiler/map/cpu/pipeline.h \
   runtime/compiler/map/cpu/plan.c \
   runtime/compiler/map/cpu/plan.h \
+  runtime/compiler/map/cpu/ration.c \
+  runtime/compiler/map/cpu/ration.h \
   runtime/compiler/map/cpu/threads.c \
   runtime/compiler/map/cpu/threads.h \
   runtime/compiler/map/cpu/tile.c \

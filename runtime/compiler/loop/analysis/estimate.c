@@ -20,22 +20,22 @@ at_least_one (ir_int trips)
 }
 
 double
-expected_trips (nest *n, const ir_node *loop)
+guess_trips (algebra *al, const ir_node *loop, const ir_node *scope)
 {
   if (loop->flags & IR_RARE)
     return 1;
   if (loop->op != IR_FOR)
     return UNKNOWN_WHILE_TRIPS;
-  const poly *trips = trip_count (&n->algebra, loop);
-  ir_int most = most_trips (n, loop);
+  const poly *trips = trip_count (al, loop);
+  ir_int most = greatest_value (al, trips);
   double limit
       = ir_is_const (ir_go_on (loop), 1) ? UNKNOWN_TRIPS : UNKNOWN_WHILE_TRIPS;
   if (poly_is_constant (trips, NULL) && limit == UNKNOWN_TRIPS)
     return at_least_one (most);
   /* Bounds from memory are those of a sparse row, or of a list.  */
-  POLY_FOR_EACH (term, trips ? trips : poly_constant (&n->algebra, 0))
+  POLY_FOR_EACH (term, trips ? trips : poly_constant (al, 0))
   if (term->degree && term->atoms[0]->op == IR_LOAD
-      && ir_is_inside (term->atoms[0], n->version))
+      && ir_is_inside (term->atoms[0], scope))
     limit = UNKNOWN_WHILE_TRIPS;
   return (double)most < limit ? at_least_one (most) : limit;
 }

@@ -8,8 +8,14 @@
 #include "analysis/premise.h"
 #include "loop/analysis/nest.h"
 
-/* How often LOOP runs, or is taken to.  */
-double expected_trips (nest *, const ir_node *loop);
+/* How often LOOP runs, or is taken to, as a part of SCOPE.  */
+double guess_trips (algebra *, const ir_node *loop, const ir_node *scope);
+
+static inline double
+expected_trips (nest *n, const ir_node *loop)
+{
+  return guess_trips (&n->algebra, loop, n->version);
+}
 
 /* Whether BRANCH hardly ever does anything, like that which mends a complex
    product.  */

@@ -14,7 +14,9 @@
 enum
 {
   LARGEST_LOG = 64 << 20, /* In bytes, for all stores together.  */
-  GUESSED_TRIPS = 1024    /* Of a loop whose bounds are yet to be loaded.  */
+  GUESSED_TRIPS = 1024,   /* Of a loop whose bounds are yet to be loaded.  */
+  /* Each log is cleared and read in full, whether its store ran or not.  */
+  MAX_CONDITIONAL_STORES = 8
 };
 
 static bool
@@ -66,13 +68,22 @@ may_read_back (nest *n, const memory_access *store, const memory_access *load)
     }
 }
 
+static bool
+is_conditional (const nest *n, const ir_node *node)
+{
+  const ir_node *up = ir_parent (node);
+  return up != n->version && (up->op == IR_IF || is_conditional (n, up));
+}
+
 static const memory_access *
 find_undeferrable (nest *n)
 {
+  unsigned conditional = 0;
   VEC_FOR_EACH (store, n->accesses)
     if (is_visible_store (*store))
       {
-        if (!can_replay (n, *store))
+        conditional += is_conditional (n, (*store)->node);
+        if (!can_replay (n, *store) || conditional > MAX_CONDITIONAL_STORES)
           return *store;
         VEC_FOR_EACH (load, n->accesses)
           if (!(*load)->writes && may_read_back (n, *store, *load))
@@ -99,13 +110,6 @@ emit_entry (const nest *n, ir_builder *b, const ir_node *node,
   ir_node *done
       = ir_binary (b, IR_SUB, ir_mapped (map, ir_counter (up)), ir_lower (up));
   return ir_binary (b, IR_ADD, ir_binary (b, IR_MUL, outer, trips), done);
-}
-
-static bool
-is_conditional (const nest *n, const ir_node *node)
-{
-  const ir_node *up = ir_parent (node);
-  return up != n->version && (up->op == IR_IF || is_conditional (n, up));
 }
 
 /* Memory for COUNT entries of BYTES each.  */

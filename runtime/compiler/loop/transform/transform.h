@@ -19,6 +19,9 @@ void drop_redundant_accesses (nest *);
 /* The same, for another step's use.  Returns whether it found any.  */
 bool forget_redundant_accesses (nest *);
 
+/* Gives a loop whose body is copies of one computation only one of them.  */
+void reroll_loops (nest *);
+
 /* Computes afresh what a loop only remembers of its last few iterations.  */
 void rematerialise_delays (nest *);
 

@@ -8,6 +8,7 @@
 #include "loop/optimise.h"
 #include "map/cpu/borders.h"
 #include "map/cpu/plan.h"
+#include "map/cpu/ration.h"
 #include "scalar/opt.h"
 
 static const loop_step borders = { DAVIT_STEP_BORDERS, .run = split_borders };
@@ -35,6 +36,7 @@ static step_list transform = {
   SHARED_STEP (MASKS),
   SHARED_STEP (STRIDES),
   SHARED_STEP (REDUNDANT_ACCESSES),
+  SHARED_STEP (REROLL),
   SHARED_STEP (REMATERIALISE),
   SHARED_STEP (ARGMAX),
   SHARED_STEP (PRIVATISE),
@@ -112,6 +114,7 @@ map_nest (nest *n)
 static void
 map_region (jit_job *job)
 {
+  ration_code (job);
   gains total = optimise_nests (job, &cpu_pipeline);
   report_gains (job, &total);
 }

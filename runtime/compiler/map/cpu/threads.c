@@ -102,6 +102,7 @@ emit_split (ir_builder *b, const ir_node *loop, ir_node *trips,
   ir_node *if_pays = ir_if (
       b, ir_binary (b, IR_AND, pays, ir_binary (b, IR_SLT, one, trips)));
 
+  if_pays->flags = IR_RARE; /* Beside the work that it shares out.  */
   ir_builder in = ir_at_end (b->fn, if_pays->blocks[0]);
   ir_node *wanted = emit_wanted_chunks (&in, plan, threads, grain);
   split it = lay_out_partials (loop, &plan->carried);
