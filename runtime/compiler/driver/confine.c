@@ -3,6 +3,7 @@
 
 #include "driver/confine.h"
 
+#include <malloc.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@
 enum
 {
   STACK_MEGABYTES = 64,
+  HEAP_STEP_MEGABYTES = 32,
   MILLISECONDS_BETWEEN_CHECKS = 400,
   /* Eight compiles may share one idle CPU.  Less than this is starving.  */
   LEAST_PERCENT_OF_A_CPU = 5
@@ -116,6 +118,9 @@ confine (arena *memory, unsigned seconds, const char *workshop)
   set_limit (RLIMIT_AS, (rlim_t)CONFINED_MEGABYTES << 20);
 #endif
   replace_environment (memory, workshop);
+  /* Each pass of GCC would fault in again what the last gave back.  */
+  mallopt (M_TOP_PAD, HEAP_STEP_MEGABYTES << 20);
+  mallopt (M_MMAP_THRESHOLD, HEAP_STEP_MEGABYTES << 20);
 }
 
 /* Priority.  */

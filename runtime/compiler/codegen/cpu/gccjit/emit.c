@@ -67,12 +67,11 @@ static void
 set_debug_options (emitter *e)
 {
   const char *temporary = getenv ("TMPDIR");
-  add_option (e, "-g1");
-  /* Or libgccjit follows every temporary, which doubles the time.  */
-  add_option (e, "-fno-var-tracking");
-  add_option (e, "-fno-var-tracking-assignments");
   /* With version 5, addr2line 2.40 gives libgccjit's name for the file.  */
   add_option (e, "-gdwarf-4");
+  /* After that, which also asks for level 2.  There GCC describes and follows
+     every temporary, at twice the time and many times the size.  */
+  add_option (e, "-g1");
   add_option (e, "-gno-record-gcc-switches");
   setenv ("PWD", "/proc/self/cwd", 1);
   add_option (e, "-fdebug-prefix-map=/proc/self/cwd=.");
