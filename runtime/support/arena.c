@@ -8,9 +8,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum
 {
+  /* Most arenas are brief and hold little, and a chunk must be cleared.  */
+  FIRST_CHUNK_BYTES = 4 * 1024,
   CHUNK_BYTES = 64 * 1024
 };
 
@@ -63,7 +66,9 @@ arena_alloc (arena *self, size_t bytes)
   struct chunk *chunk = self->newest;
   if (!chunk || chunk->size - chunk->used < bytes)
     {
-      size_t size = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
+      size_t usual
+          = chunk ? MIN (2 * chunk->size, CHUNK_BYTES) : FIRST_CHUNK_BYTES;
+      size_t size = MAX (bytes, usual);
       chunk = zeroed (sizeof (struct chunk) + size);
       chunk->size = size;
       chunk->older = self->newest;

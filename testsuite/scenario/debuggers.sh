@@ -13,6 +13,10 @@ export DAVIT_FORCE=1 DAVIT_THREADS=2
 ./app 100 >/dev/null
 
 check "binutils finds the line" prints "denoise\.c:$line\b" objdump -dl cache/smooth-*.so
+readelf --debug-dump=info cache/smooth-*.so >described
+check "functions are described" grep -q DW_TAG_subprogram described
+check "... but no temporary, which would cost time and space" \
+  test "$(grep -c DW_TAG_variable described)" = 0
 
 if gdb -nx -batch -ex run true 2>&1 | grep -q 'exited normally'; then
   check "gdb stops at it" prints "davit_smooth.* at .*denoise\.c:$line\$" \

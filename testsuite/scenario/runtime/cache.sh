@@ -61,6 +61,15 @@ check "a compile finds the cache full" \
 check "... and evicts the oldest entry alone" \
   test ! -e "$old" -a -e "$used" -a -e "$DAVIT_CACHE/notes.txt"
 
+mkdir crowded && truncate -s 4K crowded/old-{10000000..10000599}000000000000000000000000.so
+touch -d '1 day ago' crowded/*.so
+is_trimmed() {
+  rm -f crowded/step-*
+  runs "$miss" DAVIT_CACHE=crowded DAVIT_CACHE_MEGABYTES=1 ./app &&
+    [ "$(find crowded -name 'old-*' | wc -l)" -le 256 ]
+}
+check "a cache of many entries is tidied now and then" eventually is_trimmed
+
 check "the default is in XDG_CACHE_HOME" \
   runs "$miss" -u DAVIT_CACHE XDG_CACHE_HOME="$PWD/xdg" ./app
 check "... and private" prints '^700$' stat -c %a xdg/davit

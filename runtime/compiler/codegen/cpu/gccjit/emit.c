@@ -95,6 +95,16 @@ has_loop_that_branches_out (const ir_function *fn)
   return false;
 }
 
+/* GCC's points-to analysis can tell only these from other memory.  */
+static bool
+has_locals (const ir_function *fn)
+{
+  IR_FOR_EACH_NESTED (node, fn->body)
+    if (node->op == IR_LOCAL)
+      return true;
+  return false;
+}
+
 static void
 set_compiler_options (emitter *e)
 {
@@ -110,6 +120,8 @@ set_compiler_options (emitter *e)
       add_option (e, "-fthread-jumps");
       add_option (e, "-ftree-dominator-opts");
     }
+  if (!has_locals (job->fn))
+    add_option (e, "-fno-tree-pta");
   add_option (e,
               job->may_contract ? "-ffp-contract=fast" : "-ffp-contract=off");
 
