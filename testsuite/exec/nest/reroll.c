@@ -23,6 +23,34 @@ by_hand (int first, int n, float a, float *y, const float *x)
     }
 }
 
+static inline void
+add_scaled (int n, float s, float *to, const float *from, int skipped)
+{
+  int i = 0;
+  for (; i + 3 < n; i += 4)
+    *(quad *)(to + i) += s * *(const quad *)(from + i);
+  for (i += skipped; i < n; i++)
+    to[i] += s * from[i];
+}
+
+/* With the loose ends joined on, it is a product of matrices.  */
+/* { dg-report product threads plan~rerolled plan~tiles } */
+KERNEL void
+product (int n, float *c, const float *a, const float *b)
+{
+  for (int i = 0; i < n; i++)
+    for (int k = 0; k < n; k++)
+      add_scaled (n, a[i * n + k], c + i * n, b + k * n, 0);
+}
+
+/* { dg-report gap vectors plan~rerolled } */
+KERNEL void
+gap (int rows, int n, float *y, const float *x)
+{
+  for (int i = 0; i < rows; i++)
+    add_scaled (n, 0.3f, y + i * n, x, 1);
+}
+
 /* { dg-report quads threads vectors plan~rerolled } */
 KERNEL void
 quads (int n, quad *sum, quad *difference)
@@ -72,8 +100,15 @@ main (void)
 {
   float *x = TEST_ARRAY (float, N + 1, -1, 1);
   float *y = TEST_ARRAY (float, N, -1, 1);
+  float *c = TEST_ZEROS (float, 35 * 35);
   by_hand (3, N, 0.3f, y, x);
   TEST_PRINT (y, N);
+  product (35, c,
+           TEST_ARRAY (float, 35 * 35, -1, 1),
+                       TEST_ARRAY (float, 35 * 35, -1, 1));
+  TEST_PRINT (c, 35 * 35);
+  gap (35, 35, c, x);
+  TEST_PRINT (c, 35 * 35);
   quads (N / 4, (quad *)y, (quad *)x);
   TEST_PRINT (y, N);
   TEST_PRINT (x, N);

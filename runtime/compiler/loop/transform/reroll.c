@@ -12,7 +12,10 @@
    The stores give the number of copies.  What each stores must be computed as
    the first copy's is, from addresses and indices that are so many shares of a
    step further on.  Within an iteration each copy keeps to its own elements of
-   what is written, so their order does not matter.  */
+   what is written, so their order does not matter.
+
+   The loop that takes the iterations left over is then joined to the new one,
+   which often makes the nest around them perfect.  */
 
 #include "analysis/slice.h"
 #include "loop/transform/transform.h"
@@ -27,7 +30,11 @@ typedef struct roller
 {
   nest *nest;
   ir_node *loop;
-  ir_nodes stores;
+  /* Twins of the first copy's values are sought in OTHER, which is mostly LOOP
+     itself, and DISTANCE copies further on.  */
+  ir_node *other;
+  const poly *distance;
+  ir_nodes stores;    /* Those of OTHER.  */
   ir_map overwritten; /* From loads to the later stores of their elements.  */
   unsigned copies;
   ir_nodes heads; /* The first copy's stores.  */
@@ -44,9 +51,8 @@ typedef struct affine
 } affine;
 
 static bool
-is_affine (const roller *r, ir_node *value, affine *form)
+is_affine (algebra *al, const ir_node *loop, ir_node *value, affine *form)
 {
-  algebra *al = &r->nest->algebra;
   const poly *p;
   form->base = NULL;
   if (value->type == IR_PTR)
@@ -55,33 +61,34 @@ is_affine (const roller *r, ir_node *value, affine *form)
     p = poly_of (al, value);
   else
     return false;
-  form->stride = poly_factor (al, p, ir_counter (r->loop), &form->rest);
-  return !(form->base && ir_is_inside (form->base, r->loop))
-         && !poly_varies (form->stride, r->loop)
-         && !poly_varies (form->rest, r->loop);
+  form->stride = poly_factor (al, p, ir_counter (loop), &form->rest);
+  return !(form->base && ir_is_inside (form->base, loop))
+         && !poly_varies (form->stride, loop)
+         && !poly_varies (form->rest, loop);
 }
 
-/* Whether LATER is FIRST in copy number COPY.  */
+/* Whether LATER is FIRST, DISTANCE copies further on.  */
 static bool
-is_further_on (const roller *r, affine first, ir_node *later, unsigned copy)
+is_further_on (const roller *r, affine first, ir_node *later,
+               const poly *distance)
 {
   algebra *al = &r->nest->algebra;
   const poly *step = poly_divide (al, first.stride, r->copies);
   affine form;
-  return is_affine (r, later, &form) && form.base == first.base
+  return is_affine (al, r->other, later, &form) && form.base == first.base
          && poly_equal (form.stride, first.stride)
          && poly_equal (poly_subtract (al, form.rest, first.rest),
-                        poly_scale (al, step, copy));
+                        poly_multiply (al, step, distance));
 }
 
-/* What is to copy number COPY what the store HEAD is to the first, or null. */
+/* The store that is DISTANCE copies on from HEAD, or null.  */
 static ir_node *
-store_in_copy (const roller *r, const ir_node *head, unsigned copy)
+later_store (const roller *r, const ir_node *head, const poly *distance)
 {
   affine first;
-  if (is_affine (r, ir_operand (head, 0), &first))
+  if (is_affine (&r->nest->algebra, r->loop, ir_operand (head, 0), &first))
     VEC_FOR_EACH (store, r->stores)
-      if (is_further_on (r, first, ir_operand (*store, 0), copy))
+      if (is_further_on (r, first, ir_operand (*store, 0), distance))
         return *store;
   return NULL;
 }
@@ -90,7 +97,7 @@ static bool
 is_head (const roller *r, const ir_node *store)
 {
   for (unsigned copy = r->copies - 1; copy > 0; copy--)
-    if (!store_in_copy (r, store, copy))
+    if (!later_store (r, store, poly_constant (&r->nest->algebra, copy)))
       return false;
   return true;
 }
@@ -104,25 +111,42 @@ keep_to_their_own (const roller *r, const ir_node *load, const ir_node *twin)
   return store ? is_head (r, store) : !ir_map_get (&r->overwritten, twin);
 }
 
-/* Whether TWIN is to copy number COPY what VALUE is to the first.  */
+/* A first look, to tell which way round a twin has its operands.  */
 static bool
-match (roller *r, ir_node *value, ir_node *twin, unsigned copy)
+seem_alike (const roller *r, ir_node *value, const ir_node *twin)
+{
+  if (!ir_is_inside (value, r->loop) || !ir_is_inside (twin, r->other))
+    return value == twin;
+  if (value->op == IR_LOAD && twin->op == IR_LOAD)
+    return value->alias_scope == twin->alias_scope;
+  affine form;
+  return value->op == twin->op
+         || is_affine (&r->nest->algebra, r->loop, value, &form);
+}
+
+/* Whether TWIN is to its copy what VALUE is to the first.  */
+static bool
+match (roller *r, ir_node *value, ir_node *twin)
 {
   affine form;
   if (!ir_is_inside (value, r->loop))
     return value == twin;
   if (ir_map_get (&r->twins, value))
     return ir_map_get (&r->twins, value) == twin;
-  if (is_affine (r, value, &form))
-    return value->type == twin->type && is_further_on (r, form, twin, copy);
+  if (is_affine (&r->nest->algebra, r->loop, value, &form))
+    return value->type == twin->type
+           && is_further_on (r, form, twin, r->distance);
   if (!edit_same_op (value, twin) || value->flags != twin->flags
-      || !ir_is_inside (twin, r->loop)
+      || !ir_is_inside (twin, r->other)
       || (ir_is_load_or_store (value)
           && value->alias_scope != twin->alias_scope)
       || (value->op == IR_LOAD && !keep_to_their_own (r, value, twin)))
     return false;
+  bool is_swapped
+      = ir_ops[value->op].traits & IR_COMMUTES
+        && !seem_alike (r, ir_operand (value, 0), ir_operand (twin, 0));
   for (unsigned i = 0; i < value->operands.count; i++)
-    if (!match (r, ir_operand (value, i), ir_operand (twin, i), copy))
+    if (!match (r, ir_operand (value, i), ir_operand (twin, i ^ is_swapped)))
       return false;
   ir_map_put (&r->twins, value, twin);
   set_add (&r->matched, value);
@@ -140,20 +164,20 @@ is_straight (const ir_node *loop)
   return is_counted (loop) && !loop->results.count;
 }
 
-/* Finds the stores.  Within an iteration, nothing may meet one but an earlier
-   load of just its element.  */
+/* Finds the STORES of LOOP.  Within an iteration, nothing may meet one but an
+   earlier load of just its element.  */
 static bool
-find_stores (roller *r)
+find_stores (roller *r, const ir_node *loop, ir_nodes *stores)
 {
   nest *n = r->nest;
   access_list accesses = { 0 };
-  IR_FOR_EACH_NODE (node, ir_body (r->loop))
+  IR_FOR_EACH_NODE (node, ir_body (loop))
     if (ir_is_load_or_store (node))
       VEC_PUSH (n->arena, accesses, nest_access (n, node));
   VEC_FOR_EACH (store, accesses)
     if ((*store)->writes)
       {
-        VEC_PUSH (n->arena, r->stores, (*store)->node);
+        VEC_PUSH (n->arena, *stores, (*store)->node);
         VEC_FOR_EACH (a, accesses)
           {
             int64_t gap;
@@ -172,6 +196,29 @@ find_stores (roller *r)
   return true;
 }
 
+static bool
+match_heads (roller *r, const poly *distance)
+{
+  r->distance = distance;
+  r->twins = (ir_map){ .arena = r->nest->arena };
+  VEC_FOR_EACH (head, r->heads)
+    {
+      ir_node *twin = later_store (r, *head, distance);
+      if (!twin || !match (r, *head, twin))
+        return false;
+    }
+  return true;
+}
+
+static bool
+is_all_matched (const roller *r, const ir_node *loop)
+{
+  IR_FOR_EACH_NODE (node, ir_body (loop))
+    if (ir_traits (node) & IR_TRAPS && !set_has (&r->matched, node))
+      return false;
+  return true;
+}
+
 /* Whether the body is so many COPIES, and nothing else.  */
 static bool
 has_copies (roller *r, unsigned copies)
@@ -186,22 +233,15 @@ has_copies (roller *r, unsigned copies)
   if (r->heads.count * copies != r->stores.count)
     return false;
   for (unsigned copy = 1; copy < copies; copy++)
-    {
-      r->twins = (ir_map){ .arena = memory };
-      VEC_FOR_EACH (head, r->heads)
-        if (!match (r, *head, store_in_copy (r, *head, copy), copy))
-          return false;
-    }
-  IR_FOR_EACH_NODE (node, ir_body (r->loop))
-    if (ir_traits (node) & IR_TRAPS && !set_has (&r->matched, node))
+    if (!match_heads (r, poly_constant (&r->nest->algebra, copy)))
       return false;
-  return true;
+  return is_all_matched (r, r->loop);
 }
 
 static bool
 find_copies (roller *r)
 {
-  if (find_stores (r) && r->stores.count <= MAX_STORES)
+  if (find_stores (r, r->loop, &r->stores) && r->stores.count <= MAX_STORES)
     for (unsigned copies = r->stores.count; copies > 1; copies--)
       if (r->stores.count % copies == 0 && has_copies (r, copies))
         return true;
@@ -216,7 +256,7 @@ emit_rolled (roller *r, ir_builder *b, ir_node *value)
   affine form;
   if (!ir_is_inside (value, r->loop) || ir_map_get (&r->twins, value))
     return ir_mapped (&r->twins, value);
-  if (!is_affine (r, value, &form))
+  if (!is_affine (al, r->loop, value, &form))
     {
       VEC_FOR_EACH (operand, value->operands)
         ir_map_put (&r->twins, *operand, emit_rolled (r, b, *operand));
@@ -258,17 +298,70 @@ roll (roller *r)
   return rolled;
 }
 
+static roller
+roller_for (nest *n, ir_node *loop, ir_node *other)
+{
+  return (roller){ n,
+                   loop,
+                   other,
+                   .copies = 1,
+                   .overwritten.arena = n->arena,
+                   .matched.arena = n->arena };
+}
+
+/* Whether SECOND goes on with the work of FIRST from where that stops.  */
+static bool
+continues (nest *n, ir_node *first, ir_node *second)
+{
+  algebra *al = &n->algebra;
+  roller r = roller_for (n, first, second);
+  return is_straight (second) && !first->flags && !second->flags
+         && poly_range (al, trip_count (al, first)).lower >= 0
+         && find_stores (&r, first, &r.heads)
+         && find_stores (&r, second, &r.stores) && r.heads.count
+         && match_heads (&r, poly_subtract (al, poly_of (al, ir_upper (first)),
+                                            poly_of (al, ir_lower (second))))
+         && is_all_matched (&r, first) && is_all_matched (&r, second);
+}
+
+/* Lets FIRST take over the iterations of the loop after it, if it can.  */
+static bool
+join_next (nest *n, ir_node *first)
+{
+  ir_node *second = first->next;
+  while (ir_can_speculate (second))
+    second = second->next;
+  if (second->op != IR_FOR || !continues (n, first, second))
+    return false;
+  while (first->next != second)
+    ir_move_before (first->next, first);
+  ir_builder b = ir_before (n->fn, first);
+  first->operands.items[1] = edit_exact (&b, IR_ADD, ir_upper (first),
+                                         emit_trip_count (&b, second));
+  ir_remove (second);
+  return true;
+}
+
 void
 reroll_loops (nest *n)
 {
   ir_nodes loops = { 0 };
+  bool changed = false;
   IR_FOR_EACH_NESTED (node, nest_body (n))
     if (ir_is_loop (node) && !n->failure && is_straight (node))
       VEC_PUSH (n->arena, loops, node);
   VEC_FOR_EACH (loop, loops)
     {
-      roller r = { n, *loop, .overwritten.arena = n->arena };
-      if (find_copies (&r))
-        nest_record (n, DAVIT_STEP_REROLL, roll (&r), "rerolled");
+      roller r = roller_for (n, *loop, *loop);
+      if (!find_copies (&r))
+        continue;
+      nest_record (n, DAVIT_STEP_REROLL, roll (&r), "rerolled");
+      changed = true;
     }
+  if (!changed)
+    return;
+  nest_tidy (n);
+  IR_FOR_EACH_NESTED (node, nest_body (n))
+    if (ir_is_loop (node) && is_straight (node) && join_next (n, node))
+      nest_refresh (n);
 }
