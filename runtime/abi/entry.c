@@ -112,7 +112,7 @@ davit_entry_decode (char *image, size_t size, struct davit_entry *entry)
   memcpy (&footer, image + body, sizeof footer);
   if (footer.magic != ENTRY_MAGIC || footer.format != ENTRY_FORMAT
       || footer.numbers.object_size > body
-      || footer.numbers.status > DAVIT_ENTRY_TUNED
+      || footer.numbers.status > DAVIT_ENTRY_NOTE
       || footer.checksum != checksum (image, size))
     return false;
 

@@ -20,7 +20,7 @@ enum davit_entry_status
   DAVIT_ENTRY_COMPILED,
   DAVIT_ENTRY_DECLINED,
   DAVIT_ENTRY_FAILED,
-  DAVIT_ENTRY_TUNED /* No variant, but what DAVIT_AUTOTUNE chose.  */
+  DAVIT_ENTRY_NOTE /* No variant, but something that libdavit has measured. */
 };
 
 struct davit_entry_numbers

@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "abi/cpu.h"
 #include "abi/path.h"
@@ -17,6 +18,7 @@
 #include "lib/places.h"
 #include "lib/process.h"
 #include "lib/settings.h"
+#include "lib/system.h"
 
 enum
 {
@@ -115,18 +117,26 @@ is_current (const char *path, const struct davit_entry *entry)
   return true;
 }
 
+/* In the user's cache, if that can be trusted; for the caller to free.  */
+static char *
+own_path (const struct davit_region_info *info, const char *signature)
+{
+  const struct places *places = places_get ();
+  if (!places)
+    return NULL;
+  char *directory = davit_trusted_directory (places->user_cache, NULL);
+  char *path = entry_path (directory, info, places->cpu_level, signature);
+  free (directory);
+  return path;
+}
+
 bool
 cache_find_own (const struct davit_region_info *info, const char *signature,
                 struct product *product)
 {
-  const struct places *places = places_get ();
-  if (!places || settings.dump)
-    return false;
-  char *directory = davit_trusted_directory (places->user_cache, NULL);
-  char *path = entry_path (directory, info, places->cpu_level, signature);
+  char *path = settings.dump ? NULL : own_path (info, signature);
   bool found = path && load_if (path, is_current, product);
   free (path);
-  free (directory);
   return found;
 }
 
@@ -146,4 +156,64 @@ cache_find_shipped (const struct davit_region_info *info,
         free (path);
       }
   return found;
+}
+
+bool
+cache_recall (const struct davit_region_info *info, const char *title,
+              struct davit_entry *entry)
+{
+  char *path = own_path (info, title);
+  bool found = path && davit_entry_read (path, entry);
+  if (found
+      && (entry->numbers.status != DAVIT_ENTRY_NOTE
+          || !is_current (path, entry)))
+    {
+      free (entry->image);
+      found = false;
+    }
+  free (path);
+  return found;
+}
+
+/* A reader that finds only part of it sees a wrong checksum, and a miss.  To
+   empty the file first would make ext4 write it out at once.  */
+static void
+write_entry (const char *path, const struct davit_entry *entry)
+{
+  size_t size;
+  char *image = davit_entry_encode (entry, &size);
+  int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
+  int file = image && size <= soft_limit (RLIMIT_FSIZE)
+                 ? open (path, flags, 0644)
+                 : -1;
+  if (file >= 0
+      && (write (file, image, size) != (ssize_t)size
+          || ftruncate (file, (off_t)size) != 0))
+    unlink (path);
+  if (file >= 0)
+    close (file);
+  free (image);
+}
+
+void
+cache_remember (const struct davit_region_info *info, const char *title,
+                const char *summary, const void *bytes, size_t size)
+{
+  const struct places *places = places_get ();
+  if (!places || !places->user_cache)
+    return;
+  davit_make_directories (places->user_cache, 0700);
+  char *path = own_path (info, title);
+  if (!path)
+    return;
+  write_entry (path, &(struct davit_entry){
+                         .numbers = { places->stamp, size, DAVIT_ENTRY_NOTE },
+                         .texts = { [DAVIT_ENTRY_NAME] = basename (path),
+                                    [DAVIT_ENTRY_SYMBOL] = "",
+                                    [DAVIT_ENTRY_CPU]
+                                    = davit_cpu_name (places->cpu_level),
+                                    [DAVIT_ENTRY_SIGNATURE] = title,
+                                    [DAVIT_ENTRY_PLAN] = summary },
+                         .image = (char *)bytes });
+  free (path);
 }

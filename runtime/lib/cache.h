@@ -27,4 +27,12 @@ bool cache_find_own (const struct davit_region_info *info,
 bool cache_find_shipped (const struct davit_region_info *info,
                          const char *signature, struct product *);
 
+/* A *note* is an entry of the user's cache with no code, about INFO and under
+   a TITLE.  Its SUMMARY is for people.  The caller of cache_recall frees
+   ENTRY->image, which starts with the bytes.  */
+bool cache_recall (const struct davit_region_info *info, const char *title,
+                   struct davit_entry *entry);
+void cache_remember (const struct davit_region_info *info, const char *title,
+                     const char *summary, const void *bytes, size_t size);
+
 #endif

@@ -16,6 +16,9 @@
 #include "lib/places.h"
 #include "lib/settings.h"
 #include "lib/spawn.h"
+#include "lib/system.h"
+
+#define USUAL_TIME (60 * MILLISECOND)
 
 enum
 {
@@ -167,6 +170,16 @@ compile_is_crowded (void)
        it = it->next)
     under_way += !compile_has_ended (it);
   return under_way >= MAX_BACKGROUND;
+}
+
+int64_t
+compile_total_time (void)
+{
+  int64_t time = 0;
+  for (const struct compile *it = compiles; it && !compile_is_inherited (it);
+       it = it->next)
+    time += compile_has_ended (it) ? it->page->cpu_nanoseconds : USUAL_TIME;
+  return time;
 }
 
 bool

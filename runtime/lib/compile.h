@@ -17,6 +17,10 @@ struct compile *compile_start (const struct davit_region_info *info,
 /* Whether as many are under way as may run in the background.  */
 bool compile_is_crowded (void);
 
+/* The CPU time of this process's compiles, with a guess for those under way.
+ */
+int64_t compile_total_time (void);
+
 /* Whether it was started before a fork, and so will never end here.  */
 bool compile_is_inherited (const struct compile *);
 

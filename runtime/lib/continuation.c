@@ -1,18 +1,35 @@
 /* A region's continuations, each of which libdavit treats as a region.
    SPDX-License-Identifier: MIT
 
+   No exact call waits for the compiler.  One that has no variant polls between
+   the iterations of its outer loops.  If much is left to do, a continuation is
+   compiled, and does the rest as soon as it is ready.
+
    An object holds nothing for them but checkpoints in the region's IR, so
    their descriptions are made here, at the first poll.  */
 
-#include "lib/continuation.h"
-
-#include <stdalign.h>
-#include <string.h>
-
 #include "abi/description.h"
+#include "lib/budget.h"
 #include "lib/export.h"
 #include "lib/keep.h"
-#include "lib/state.h"
+#include "lib/launch.h"
+#include "lib/original.h"
+#include "lib/settings.h"
+
+#define POLLING_TIME (500 * MICROSECOND)
+
+/* How long a loop runs before what is left is worked out; how much must be
+   left for a continuation to come in time; and how long a loop with no count
+   runs before as much is assumed.  */
+#define SAMPLING_TIME (2 * MILLISECOND)
+#define WORTHWHILE_TIME (80 * MILLISECOND)
+#define PERSISTENT_TIME (30 * MILLISECOND)
+
+enum
+{
+  /* In case later iterations are slower.  */
+  MAX_BETWEEN_POLLS = 4096
+};
 
 /* Its description follows it.  */
 struct continuation
@@ -40,25 +57,103 @@ find_continuation (struct state *state, unsigned checkpoint)
   return &it->region;
 }
 
+/* Polls come twice as far apart each time, up to POLLING_TIME.  */
+static void
+schedule_poll (struct watch *watch, int64_t elapsed)
+{
+  uint64_t count = elapsed < POLLING_TIME
+                       ? watch->iterations + 1
+                       : scale (watch->iterations, POLLING_TIME, elapsed);
+  if (count > MAX_BETWEEN_POLLS)
+    count = MAX_BETWEEN_POLLS;
+  watch->countdown = (int64_t)count - 1;
+  if (watch->iterations < UINT32_MAX - count)
+    watch->iterations += count;
+}
+
+/* How far a loop has come.  */
+struct progress
+{
+  int64_t elapsed;
+  int64_t left; /* For the original loops; 0 if they have no count.  */
+};
+
+static struct progress
+note_poll (struct watch *watch, unsigned checkpoint, uint64_t work)
+{
+  int64_t moment = now ();
+  if (watch->checkpoint != checkpoint)
+    {
+      watch->checkpoint = (uint8_t)checkpoint;
+      watch->polled_at = moment;
+      watch->first_work = work;
+      watch->iterations = 0;
+    }
+  struct progress progress = { moment - watch->polled_at, 0 };
+  if (work < watch->first_work)
+    progress.left
+        = (int64_t)scale (progress.elapsed, work, watch->first_work - work);
+  schedule_poll (watch, progress.elapsed);
+  return progress;
+}
+
+/* One that has been asked for may as well do the little that is left.  */
+static bool
+is_due (const struct davit_region *continuation, struct progress progress)
+{
+  const struct state *state
+      = __atomic_load_n (&continuation->state, __ATOMIC_ACQUIRE);
+  if (!progress.left)
+    return progress.elapsed >= PERSISTENT_TIME;
+  return progress.left
+         >= (state && state->variant_count ? SAMPLING_TIME : WORTHWHILE_TIME);
+}
+
+static bool
+try_continuation (struct davit_region *continuation, davit_slot *frame,
+                  uint64_t work, struct progress progress)
+{
+  struct watch *watch = (struct watch *)frame;
+  struct state *state = launch_find_state (continuation);
+  if (!state)
+    return false;
+  if (progress.left)
+    cost_learn (&state->cost, work, progress.left);
+  cost_expect (&state->cost, progress.left ? progress.left : progress.elapsed);
+
+  int64_t start = now ();
+  struct verdict verdict = launch (continuation, frame, work);
+  if (!verdict.done)
+    {
+      /* A later loop may fare better.  */
+      if (verdict.errand != ERRAND_HEAT)
+        watch->countdown = INT64_MAX;
+      return false;
+    }
+  watch->has_resumed = true;
+  watch->saved = progress.left ? progress.left - (now () - start) : 0;
+  budget_refund (progress.left ? watch->saved : progress.elapsed);
+  return true;
+}
+
 EXPORT int
 davit_resume (struct davit_region *region, davit_slot *frame, uint64_t work,
               unsigned checkpoint)
 {
-  struct state *state = __atomic_load_n (&region->state, __ATOMIC_ACQUIRE);
-  struct davit_region *continuation = find_continuation (state, checkpoint);
-  if (!continuation)
+  struct watch *watch = (struct watch *)frame;
+  if (!watch->polls)
     {
-      frame[DAVIT_FRAME_COUNTDOWN] = INT64_MAX;
+      watch->countdown = INT64_MAX;
       return DAVIT_RUN_ORIGINAL;
     }
-
-  /* Both calls have a use for the reserved slots.  */
-  alignas (DAVIT_FRAME_ALIGNMENT) davit_slot rest[state->info->slot_count];
-  memcpy (rest, frame, sizeof rest);
-  if (launch_continuation (continuation, rest, work, frame) != DAVIT_DONE)
+  struct progress progress = note_poll (watch, checkpoint, work);
+  if (progress.elapsed < SAMPLING_TIME && !settings.force)
     return DAVIT_RUN_ORIGINAL;
-  memcpy (frame + DAVIT_FRAME_RESERVED, rest + DAVIT_FRAME_RESERVED,
-          sizeof rest - DAVIT_FRAME_RESERVED * sizeof *rest);
+  struct davit_region *continuation = find_continuation (
+      __atomic_load_n (&region->state, __ATOMIC_ACQUIRE), checkpoint);
+  if (!continuation || !(settings.force || is_due (continuation, progress))
+      || !try_continuation (continuation, frame, work, progress))
+    return DAVIT_RUN_ORIGINAL;
   davit_finish (region, frame);
   return DAVIT_DONE;
 }

@@ -1,60 +1,55 @@
-/* The cost model.  doc/runtime.md gives its figures in words.
+/* What a region's original loops cost.  doc/runtime.md gives the figures.
    SPDX-License-Identifier: MIT
 
-   It uses no floating point, whose flags and traps are the program's.  */
+   Threads that race here can only spoil a sample.  */
 
 #include "lib/cost.h"
 
 #include "lib/settings.h"
 
-/* A compile is earned by this much time on the original path.  */
-#define EARNING_TIME (5 * MILLISECOND)
+/* Until a call has been timed.  The benchmarks do 3 to 20 operations in a
+   nanosecond.  */
+#define USUAL_PACE (UNIT_PACE / 8)
 
-/* A repeatable region switches to its variant after this, on any cache.  */
-#define SWITCHING_TIME MILLISECOND
+/* A reading of the clock, which every sample includes.  */
+#define CLOCK_TIME INT64_C (20)
 
-/* A call that takes this long wins back a wait of about 250 ms.  */
-#define WAITING_TIME (400 * MILLISECOND)
+/* A shorter sample depends too much on the state of the caches.  */
+#define RELIABLE_TIME (100 * MICROSECOND)
 
-#define MAX_WORK (UINT64_C (1) << 62)
+/* How long calls run inline between two launches that gain nothing.  */
+#define SHORTEST_RESPITE (32 * MICROSECOND)
+#define LONGEST_RESPITE MILLISECOND
+
+/* The heat that earns the first look in the caches.  */
+#define LOOKING_TIME (8 * MICROSECOND)
+
+#define MAX_HEAT (INT64_C (1) << 55)
 
 enum
 {
-  OPERATIONS_A_NANOSECOND = 8, /* From 3 to 20 in the benchmarks.  */
-  UNIT_PACE = 256,
-  WIDE_LANES = 8,
-
   /* Less work than this does not pay for the frame and a variant's guards.  */
   LAUNCH_WORK = 512,
-  /* The work that runs inline between two launches that gain nothing.  */
-  CREDIT_WORK = 1 << 18,
-  /* The heat that earns the first look in the caches.  */
-  LOOK_WORK = 1 << 16,
+  WIDE_LANES = 8,
   /* How far a guess may be short before it has been timed.  */
-  GUESS_MARGIN = 64
+  GUESS_MARGIN = 64,
+  ENOUGH_SAMPLES = 16,
+  /* One part in so many of a region's time may go to failed attempts.  */
+  WASTE_SHARE = 64,
+  HEAT_BETWEEN_LOOKS = 8 /* A factor.  */
 };
-
-/* VALUE * FACTOR / DIVISOR, kept from 1 to MAX_WORK.  */
-static uint64_t
-scale (uint64_t value, uint64_t factor, uint64_t divisor)
-{
-  __extension__ unsigned __int128 product = value;
-  product = product * factor / divisor;
-  return product < 1 ? 1 : product < MAX_WORK ? (uint64_t)product : MAX_WORK;
-}
 
 static uint64_t
 pace (const struct cost *cost)
 {
   uint64_t timed = PEEK (cost->pace);
-  return timed ? timed : UNIT_PACE;
+  return timed ? timed : USUAL_PACE;
 }
 
-/* The estimate of a call that has WORK.  */
 static uint64_t
-estimate_for (const struct cost *cost, uint64_t work)
+estimate_for (const struct cost *cost, int64_t time)
 {
-  return cost->guessed ? scale (work, UNIT_PACE, pace (cost)) : work;
+  return scale ((uint64_t)time, UNIT_PACE, pace (cost));
 }
 
 void
@@ -62,7 +57,8 @@ cost_start (struct cost *cost, const struct davit_region_info *info)
 {
   cost->repeatable = info->flags & DAVIT_REGION_RELAXED
                      && info->flags & DAVIT_REGION_USES_FLOAT;
-  cost->guessed = info->flags & DAVIT_REGION_WORK_GUESSED && !cost->repeatable;
+  cost->is_measured = !cost->repeatable && !settings.force;
+  cost->guessed = info->flags & DAVIT_REGION_WORK_GUESSED && cost->is_measured;
 }
 
 int64_t
@@ -73,21 +69,40 @@ cost_threshold (const struct cost *cost)
   return settings.force || cost->guessed ? 0 : LAUNCH_WORK;
 }
 
-/* A large call pays for its own launch, and the next may fare better.  A guess
-   gets none until it has been timed.  */
 int64_t
-cost_credit (const struct cost *cost, uint64_t estimate)
+cost_time (const struct cost *cost, uint64_t estimate)
 {
-  if (settings.force || cost_work (cost, estimate) >= THREAD_GRAIN
-      || (cost->guessed && !PEEK (cost->pace)))
-    return 0;
-  return (int64_t)estimate_for (cost, CREDIT_WORK);
+  return time_for (pace (cost), estimate);
 }
 
 uint64_t
 cost_work (const struct cost *cost, uint64_t estimate)
 {
-  return cost->guessed ? scale (estimate, pace (cost), UNIT_PACE) : estimate;
+  return cost->guessed ? scale (estimate, pace (cost), USUAL_PACE) : estimate;
+}
+
+/* Each launch in vain doubles the respite.  There is none until a call has
+   been timed.  */
+int64_t
+cost_give_credit (struct cost *cost, uint64_t estimate, int64_t wasted,
+                  bool may_gain)
+{
+  int64_t respite = 2 * PEEK (cost->respite);
+  if (may_gain || !cost->is_measured || respite < SHORTEST_RESPITE)
+    respite = SHORTEST_RESPITE;
+  if (respite > LONGEST_RESPITE)
+    respite = LONGEST_RESPITE;
+  POKE (cost->respite, respite);
+  if (cost->is_measured && respite / WASTE_SHARE < wasted)
+    respite = wasted * WASTE_SHARE;
+
+  uint64_t credit = estimate_for (cost, respite);
+  /* A larger call pays for its own launch, and the next may fare better.  */
+  if (credit < estimate || settings.force
+      || (cost->is_measured && !PEEK (cost->pace)))
+    credit = 0;
+  POKE (cost->credit, credit);
+  return (int64_t)credit;
 }
 
 bool
@@ -97,64 +112,73 @@ cost_is_too_small (const struct cost *cost, uint64_t estimate)
     return false;
   if (!cost->guessed)
     return estimate < LAUNCH_WORK;
-  return PEEK (cost->pace) ? cost_work (cost, estimate) < SEARCH_WORK
-                           : estimate < SEARCH_WORK / GUESS_MARGIN;
+  return PEEK (cost->pace)
+             ? cost_work (cost, estimate) < UINT64_C (2) * LAUNCH_WORK
+             : estimate < SEARCH_WORK / GUESS_MARGIN;
 }
 
+bool
+cost_is_known (const struct cost *cost)
+{
+  return PEEK (cost->samples) >= ENOUGH_SAMPLES;
+}
+
+/* Where threads are raced, they may be tried on less.  */
 int64_t
 cost_grain (const struct cost *cost, unsigned lanes)
 {
-  uint64_t work = lanes >= WIDE_LANES ? 1 << MAX_GRAIN_BITS
-                  : lanes > 1         ? 2 * THREAD_GRAIN
-                                      : THREAD_GRAIN;
-  return settings.force ? 0 : (int64_t)estimate_for (cost, work);
-}
-
-int64_t
-cost_time (const struct cost *cost, uint64_t estimate)
-{
-  return (int64_t)(scale (estimate, pace (cost), UNIT_PACE)
-                   / OPERATIONS_A_NANOSECOND);
+  uint64_t work = THREAD_GRAIN * (lanes >= WIDE_LANES ? 4 : lanes > 1 ? 2 : 1);
+  if (settings.force)
+    return 0;
+  if (!cost->is_measured)
+    return (int64_t)work;
+  uint64_t least = scale (work, USUAL_PACE, pace (cost));
+  /* No size of call lies on both sides of a power of two.  */
+  return INT64_C (1) << (63
+                         ^ __builtin_clzll (
+                             cost->guessed || least < work ? least : work));
 }
 
 void
-cost_learn (struct cost *cost, uint64_t estimate, int64_t shortest,
-            int64_t longest)
+cost_learn (struct cost *cost, uint64_t estimate, int64_t time)
 {
-  if (cost->repeatable)
+  if (!cost->is_measured)
     return;
-  int64_t expected = cost_time (cost, estimate);
-  int64_t time = expected < shortest  ? shortest
-                 : expected > longest ? longest
-                                      : expected;
-  POKE (cost->pace,
-        scale ((uint64_t)time, (uint64_t)OPERATIONS_A_NANOSECOND * UNIT_PACE,
-               estimate ? estimate : 1));
+  uint64_t sample = pace_of (time - CLOCK_TIME, estimate);
+  uint64_t before = PEEK (cost->pace);
+  _Atomic uint64_t *best = &cost->best_paces[size_class (estimate)];
+  POKE (cost->pace, before ? before - before / 4 + sample / 4 : sample);
+  POKE (cost->samples, PEEK (cost->samples) + !cost_is_known (cost));
+  if (time >= RELIABLE_TIME && (!PEEK (*best) || sample < PEEK (*best)))
+    POKE (*best, sample);
 }
 
-/* A look that finds nothing is repeated each time that the heat doubles.  */
-static bool
-earns_look (const struct cost *cost, uint64_t heat)
+static void
+add_time (_Atomic int64_t *sum, int64_t time)
 {
-  uint64_t least = LOOK_WORK;
-  if (cost->guessed && !PEEK (cost->pace))
-    least /= GUESS_MARGIN;
-  return cost_work (cost, heat) >= least
-         && heat / 2 >= PEEK (cost->heat_at_look);
+  int64_t total = PEEK (*sum) + (time < MAX_HEAT ? time : MAX_HEAT);
+  POKE (*sum, total < MAX_HEAT ? total : MAX_HEAT);
 }
 
-enum effort
-cost_heat (struct cost *cost, uint64_t estimate)
+void
+cost_heat (struct cost *cost, uint64_t estimate, int64_t time)
 {
-  uint64_t heat = scale (PEEK (cost->heat) + estimate, 1, 1);
-  POKE (cost->heat, heat + (uint64_t)cost_credit (cost, estimate));
-  int64_t needed = cost->repeatable ? SWITCHING_TIME : EARNING_TIME;
-  if (settings.force || cost->urgent || cost_time (cost, heat) >= needed)
-    return EFFORT_COMPILE;
-  if (cost->repeatable || !earns_look (cost, heat))
-    return EFFORT_NONE;
-  POKE (cost->heat_at_look, heat);
-  return EFFORT_LOOK;
+  int64_t unseen = time_for (pace_of (time, estimate), PEEK (cost->credit));
+  if (cost->is_measured)
+    {
+      /* One interrupted sample must not stand for many calls.  */
+      int64_t moment = now (), since = moment - time - PEEK (cost->sampled_at);
+      POKE (cost->sampled_at, moment);
+      unseen = since < 0 ? 0 : since < unseen ? since : unseen;
+    }
+  add_time (&cost->heat, time + unseen);
+  add_time (&cost->total_heat, time + unseen);
+}
+
+void
+cost_expect (struct cost *cost, int64_t time)
+{
+  POKE (cost->heat, time < MAX_HEAT ? time : MAX_HEAT);
 }
 
 void
@@ -162,21 +186,26 @@ cost_cool (struct cost *cost)
 {
   POKE (cost->heat, 0);
   POKE (cost->heat_at_look, 0);
+  POKE (cost->heat_when_asked, 0);
+  POKE (cost->respite, 0);
 }
 
 bool
-cost_always_waits (const struct cost *cost)
+cost_earns_look (struct cost *cost, uint64_t estimate)
 {
-  return settings.force || cost->repeatable || cost->urgent;
+  int64_t heat = PEEK (cost->heat) + cost_time (cost, estimate);
+  int64_t least = cost->guessed && !PEEK (cost->pace)
+                      ? LOOKING_TIME / GUESS_MARGIN
+                      : LOOKING_TIME;
+  if (cost->repeatable || heat < least
+      || heat / HEAT_BETWEEN_LOOKS < PEEK (cost->heat_at_look))
+    return false;
+  POKE (cost->heat_at_look, heat);
+  return true;
 }
 
-int64_t
-cost_patience (const struct cost *cost, uint64_t estimate)
+bool
+cost_waits (const struct cost *cost)
 {
-  /* A compile ends within its limit, but may be tried in two places.  */
-  int64_t longest = 3 * SECOND * settings.compile_seconds;
-  int64_t time = cost_time (cost, estimate);
-  if (cost_always_waits (cost) || time > longest)
-    return longest;
-  return time >= WAITING_TIME ? time : 0;
+  return settings.force || cost->repeatable || cost->urgent;
 }

@@ -3,21 +3,26 @@
 
 #include "lib/dispatch.h"
 
+#include "lib/budget.h"
 #include "lib/call.h"
+#include "lib/gate.h"
 #include "lib/host.h"
 #include "lib/imports.h"
+#include "lib/lookup.h"
 #include "lib/machine.h"
 #include "lib/mappings.h"
 #include "lib/pool.h"
 #include "lib/process.h"
+#include "lib/record.h"
 #include "lib/settings.h"
-#include "lib/variants.h"
 #include "lib/verify.h"
 
 enum
 {
-  /* The most that a variant is taken to gain beyond its lanes and threads.  */
-  OTHER_GAINS = 4
+  /* How far the original loops may beat the usual pace.  */
+  PACE_MARGIN = 3,
+  /* A variant is expected to serve for so many times its region's heat.  */
+  PROSPECT = 2
 };
 
 /* Why a call that ran did so on one thread, or took a slow path.  NO_POOL says
@@ -35,14 +40,13 @@ explain (const struct call *call, const struct product *product,
              : DAVIT_REASON_TOO_SMALL;
 }
 
-/* One call of VARIANT, which may be timed.  */
+/* One call of VARIANT.  */
 struct attempt
 {
   const struct request *request;
   struct variant *variant;
   struct call call;
   struct lease lease;
-  bool timed;
 };
 
 static struct verdict
@@ -54,10 +58,8 @@ run_call (struct attempt *attempt)
   /* A variant may call a function that holds another kernel.  */
   process_leave ();
   process_in_library = settings.verify;
-  int64_t start = attempt->timed ? now () : 0;
   verdict.reason
       = call_variant (call, product->entry, attempt->request->frame);
-  verdict.nanoseconds = attempt->timed ? now () - start : 0;
   process_enter ();
   if (verdict.reason)
     return verdict;
@@ -84,103 +86,167 @@ run_verified (struct attempt *attempt)
 }
 
 static struct verdict
-run_large (struct attempt *attempt)
+run_with_pool (struct attempt *attempt)
 {
   struct state *state = attempt->request->state;
-  uint64_t work = cost_work (&state->cost, attempt->request->estimate);
-  attempt->timed |= work >= LEAST_TIMED_WORK;
-  attempt->lease.time = cost_time (&state->cost, attempt->request->estimate);
+  uint64_t estimate = attempt->request->estimate;
+  uint64_t pace = PEEK (attempt->variant->pace);
+  attempt->lease.time
+      = pace ? time_for (pace, estimate) : cost_time (&state->cost, estimate);
   attempt->lease.is_certain = state->is_bounded;
   attempt->call.host.threads = pool_acquire (&attempt->lease);
-  /* Even on one thread, a variant's services make system calls.  */
-  if (attempt->lease.why == DAVIT_REASON_SANDBOXED)
-    return (struct verdict){ .reason = DAVIT_REASON_SANDBOXED,
-                             .variant = attempt->variant };
   struct verdict verdict
-      = settings.verify ? run_verified (attempt) : run_call (attempt);
+      = { .reason = DAVIT_REASON_SANDBOXED, .variant = attempt->variant };
+  /* Even on one thread, a variant's services make system calls.  */
+  if (attempt->lease.why != DAVIT_REASON_SANDBOXED)
+    verdict = settings.verify ? run_verified (attempt) : run_call (attempt);
   if (attempt->call.host.threads > 1)
     pool_release ();
-  if (verdict.done && work >= LEAST_TIMED_WORK)
-    cost_model_learn_cpu (&state->gpu_record, work, verdict.nanoseconds);
   return verdict;
 }
 
 static struct verdict
-run_on_trial (struct attempt *attempt)
+run_as (enum runner runner, const struct request *request,
+        struct variant *variant)
 {
-  struct trials *trials = &attempt->variant->trials;
-  uint64_t estimate = attempt->request->estimate;
-  struct trial *trial = &trials->sizes[trial_size (estimate)];
-  if (attempt->request->state->cost.repeatable)
-    trial_waive (trials, estimate);
-  enum trial_turn turn = trial_take_turn (trials, estimate);
-  if (turn == TRIAL_LOST || turn == TRIAL_ORIGINAL)
-    return (struct verdict){ .reason = DAVIT_REASON_TOO_SMALL,
-                             .variant = attempt->variant,
-                             .trial = turn == TRIAL_ORIGINAL ? trial : NULL };
-  attempt->timed |= turn == TRIAL_VARIANT;
-  struct verdict verdict = run_call (attempt);
-  if (verdict.done && turn == TRIAL_VARIANT)
-    trial_record (trial, turn, verdict.nanoseconds);
-  return verdict;
+  struct attempt attempt
+      = { request, variant, call_template, { .why = DAVIT_REASON_TOO_SMALL } };
+  attempt.call.host.grain = cost_grain (request->cost, variant->product.lanes);
+  if (request->estimate < (uint64_t)attempt.call.host.grain)
+    return run_call (&attempt);
+  if (runner == RUNNER_SHARED)
+    return run_with_pool (&attempt);
+  if (host_forbids_helpers () == DAVIT_REASON_SANDBOXED)
+    return (struct verdict){ .reason = DAVIT_REASON_SANDBOXED,
+                             .variant = variant };
+  attempt.lease.why = DAVIT_REASON_THREADS_SLOWER;
+  return run_call (&attempt);
 }
 
-/* Calls of a guessed size are too unlike each other for a trial.  */
-static struct verdict
-run_small (struct attempt *attempt)
+/* Races.  */
+
+static struct form
+form_of_original (const struct cost *cost, uint64_t estimate)
 {
-  const struct product *product = &attempt->variant->product;
-  bool has_only_threads = product->lanes <= 1 && !product->reason;
-  if (!attempt->request->state->cost.guessed)
-    return run_on_trial (attempt);
-  if (!has_only_threads)
-    return run_call (attempt);
-  return (struct verdict){ .reason = DAVIT_REASON_TOO_SMALL,
-                           .variant = attempt->variant };
+  struct form form = { PEEK (cost->best_paces[size_class (estimate)]),
+                       PEEK (cost->pace), cost->guessed };
+  if (!form.pace && !cost->guessed)
+    form.pace = pace_of (cost_time (cost, estimate) / PACE_MARGIN, estimate);
+  return form;
 }
 
-static struct verdict
-run (const struct request *request, struct variant *variant)
+void
+dispatch_record (struct state *state, struct variant *variant,
+                 const struct timing *timing)
 {
-  struct cost *cost = &request->state->cost;
-  unsigned lanes = variant->product.lanes;
-  struct attempt attempt = { request,
-                             variant,
-                             call_template,
-                             { .why = DAVIT_REASON_TOO_SMALL },
-                             cost->guessed || settings.report };
-  attempt.call.host.grain = cost_grain (cost, lanes);
-  struct verdict verdict
-      = request->estimate < (uint64_t)attempt.call.host.grain
-            ? run_small (&attempt)
-            : run_large (&attempt);
-  if (verdict.done && cost->guessed)
-    cost_learn (cost, request->estimate, verdict.nanoseconds,
-                verdict.nanoseconds * verdict.threads * lanes * OTHER_GAINS);
-  return verdict;
+  struct race *race = &variant->races[size_class (timing->estimate)];
+  struct form form = form_of_original (&state->cost, timing->estimate);
+  enum race_news news = race_record (race, timing, &form);
+  if (news == RACE_VARIANT_WINS && variant->compile)
+    {
+      int64_t heat = atomic_exchange (&state->cost.total_heat, 0);
+      budget_refund (race_saving (race, PROSPECT * heat));
+    }
+  if (!news || variant->stand_in || host_forbids_libc ())
+    return;
+  struct caller caller = process_come_in ();
+  record_write (state);
+  process_go_out (caller);
 }
 
-static struct verdict
-choose_and_run (const struct request *request)
+/* A continuation has no turns: the variant of its whole region has.  */
+static struct race *
+race_for (const struct request *request, struct variant *variant)
+{
+  return request->cost->is_measured && settings.race
+                 && !(request->state->info->flags & DAVIT_REGION_CONTINUES)
+             ? &variant->races[size_class (request->estimate)]
+             : NULL;
+}
+
+/* Notes that VARIANT is the way to run calls of this size.  */
+static void
+note_winner (const struct request *request, struct variant *variant)
 {
   struct state *state = request->state;
-  struct answer answer = variants_choose (request);
+  uint32_t size = UINT32_C (1) << size_class (request->estimate);
+  if (!(PEEK (state->won_sizes) & size))
+    state->won_sizes |= size;
+  if (settings.report
+      || request->estimate
+             >= (uint64_t)cost_grain (request->cost, variant->product.lanes))
+    return;
+  if (!(PEEK (variant->quick_sizes) & size))
+    variant->quick_sizes |= size;
+  if (PEEK (state->quick) != variant)
+    atomic_store_explicit (&state->quick, variant, memory_order_release);
+}
+
+static struct verdict
+run (const struct request *request, struct answer answer)
+{
+  struct state *state = request->state;
+  struct race *race = race_for (request, answer.variant);
+  enum runner runner = race ? race_runner (race) : RUNNER_SHARED;
+  bool is_racing = race && !PEEK (race->is_over);
+  if (runner == RUNNER_ORIGINAL)
+    return (struct verdict){ .reason = is_racing ? DAVIT_REASON_RACING
+                                                 : DAVIT_REASON_SLOWER,
+                             .variant = answer.variant,
+                             .errand = is_racing ? ERRAND_RACE : ERRAND_NONE };
+
+  uint64_t work = cost_work (request->cost, request->estimate);
+  bool is_timed = is_racing || answer.provisional || settings.report
+                  || work >= LEAST_TIMED_WORK;
+  int64_t start = is_timed ? now () : 0;
+  struct verdict verdict = run_as (runner, request, answer.variant);
+  verdict.nanoseconds = is_timed ? now () - start : 0;
+  if (!verdict.done)
+    return verdict;
+
+  if (is_timed && request->cost->is_measured)
+    POKE (answer.variant->pace,
+          pace_of (verdict.nanoseconds * verdict.threads, request->estimate));
+  if (work >= LEAST_TIMED_WORK && !(is_racing && runner == RUNNER_ALONE))
+    cost_model_learn_cpu (&state->gpu_record, work, verdict.nanoseconds);
+  if (is_racing && verdict.reason == DAVIT_REASON_THREADS_SLOWER)
+    verdict.reason = DAVIT_REASON_RACING;
+  if (is_racing)
+    dispatch_record (state, answer.variant,
+                     &(struct timing){ runner, request->estimate,
+                                       verdict.nanoseconds, verdict.threads });
+  else if (!answer.provisional)
+    note_winner (request, answer.variant);
+  return verdict;
+}
+
+static struct verdict
+run_if_permitted (const struct request *request, struct answer answer)
+{
+  struct state *state = request->state;
+  davit_reason why = answer.reason;
   if (!answer.variant || !answer.variant->product.entry)
-    return (struct verdict){ .reason = answer.reason,
-                             .variant = answer.variant };
-  davit_reason why
-      = mappings_forbid (state->info, request->frame,
+    return (struct verdict){ .reason = why, .variant = answer.variant };
+  why = mappings_forbid (state->info, request->frame,
                          cost_time (&state->cost, request->estimate));
   if (!why && settings.verify)
     why = host_forbids_libc ();
   if (why)
     return (struct verdict){ .reason = why, .variant = answer.variant };
-  struct verdict verdict = run (request, answer.variant);
-  if (verdict.done && !answer.provisional && !settings.report
-      && PEEK (state->quick) != answer.variant
-      && trial_is_won (&answer.variant->trials, request->estimate))
-    atomic_store_explicit (&state->quick, answer.variant,
-                           memory_order_release);
+  return run (request, answer);
+}
+
+static struct verdict
+choose_and_run (const struct request *request)
+{
+  struct answer answer = lookup_variant (request);
+  struct verdict verdict = run_if_permitted (request, answer);
+  if (!answer.provisional || !request->cost->is_measured)
+    return verdict;
+  if (verdict.done)
+    cost_heat (request->cost, request->estimate, verdict.nanoseconds);
+  else if (!verdict.errand)
+    verdict.errand = ERRAND_HEAT;
   return verdict;
 }
 
@@ -193,31 +259,52 @@ are_flags_observed (const struct state *state, uint64_t estimate)
   return imports_find () & IMPORTS_FLOAT_FLAGS && state->keeps_flags;
 }
 
-static struct verdict
-decide (struct state *state, davit_slot *frame, uint64_t estimate)
+/* Fills in REQUEST, or returns why no variant may run.  */
+static davit_reason
+make_request (struct request *request, struct state *state, davit_slot *frame,
+              uint64_t estimate)
 {
   uint32_t mode = state->uses_float ? float_mode () : 0;
   if (cost_is_too_small (&state->cost, estimate))
-    return (struct verdict){ .reason = DAVIT_REASON_TOO_SMALL };
+    return DAVIT_REASON_TOO_SMALL;
   if (mode & ~FLOAT_MODE_FLUSH)
-    return (struct verdict){ .reason = DAVIT_REASON_FLOAT_MODE };
+    return DAVIT_REASON_FLOAT_MODE;
 
   uint32_t flags = (mode ? DAVIT_SIGNATURE_FLUSH : 0)
                    | (settings.verify ? DAVIT_SIGNATURE_VERIFY : 0);
   if (are_flags_observed (state, estimate))
     flags |= DAVIT_SIGNATURE_FLAGS_OBSERVED;
-  struct request request
-      = { state, &state->cost, frame, estimate,
-          .demand
-          = { mode, flags, davit_frame_shape (state->info, frame), false } };
-  struct verdict verdict;
+  *request = (struct request){
+    state, &state->cost, frame, estimate,
+    .demand = { mode, flags, davit_frame_shape (state->info, frame), false }
+  };
+  return DAVIT_REASON_NONE;
+}
+
+static struct verdict
+decide (struct state *state, davit_slot *frame, uint64_t estimate)
+{
+  struct request request;
+  struct verdict verdict
+      = { .reason = make_request (&request, state, frame, estimate) };
+  if (verdict.reason)
+    return verdict;
   do
     verdict = choose_and_run (&request);
-  while (
-      !verdict.done
-      && variants_change_demand (&request, verdict.reason, verdict.variant));
+  while (!verdict.done
+         && lookup_change_demand (&request, verdict.reason, verdict.variant));
   return verdict;
 }
+
+void
+dispatch_prepare (struct state *state, davit_slot *frame, uint64_t estimate)
+{
+  struct request request;
+  if (!make_request (&request, state, frame, estimate))
+    lookup_variant (&request);
+}
+
+/* The gate.  */
 
 /* Whether the launch gained less than it cost.  */
 static bool
@@ -225,7 +312,7 @@ was_in_vain (struct state *state, const struct verdict *verdict,
              uint64_t estimate)
 {
   if (!verdict->done)
-    return !verdict->trial;
+    return verdict->errand != ERRAND_RACE;
   if (PEEK (state->last_run) == verdict->variant)
     return false;
   bool switched = PEEK (state->last_run) != NULL;
@@ -233,14 +320,37 @@ was_in_vain (struct state *state, const struct verdict *verdict,
   return switched && cost_work (&state->cost, estimate) < SEARCH_WORK;
 }
 
+/* Whether no call up to this size is likely ever to gain.  */
+static bool
+is_lost_cause (const struct state *state, const struct verdict *verdict,
+               uint64_t estimate)
+{
+  const struct cost *cost = &state->cost;
+  bool is_final = verdict->variant
+                      ? !verdict->variant->product.entry
+                            || verdict->reason == DAVIT_REASON_SLOWER
+                      : verdict->reason == DAVIT_REASON_TOO_SMALL;
+  return is_final && !verdict->done && verdict->errand != ERRAND_HEAT
+         && cost_is_known (cost) && estimate < (uint64_t)cost_grain (cost, 1)
+         && !(PEEK (state->won_sizes)
+              & ((UINT32_C (2) << size_class (estimate)) - 1));
+}
+
 struct verdict
 dispatch (struct state *state, struct davit_region *gate, davit_slot *frame,
           uint64_t estimate)
 {
   struct verdict verdict = decide (state, frame, estimate);
-  int64_t credit = was_in_vain (state, &verdict, estimate)
-                       ? cost_credit (&state->cost, estimate)
-                       : 0;
+  int64_t credit = 0;
+  if (was_in_vain (state, &verdict, estimate))
+    credit = cost_give_credit (&state->cost, estimate,
+                               verdict.done ? 0 : verdict.nanoseconds,
+                               PEEK (state->won_sizes));
   __atomic_store_n (&gate->credit, credit, __ATOMIC_RELAXED);
+  if (is_lost_cause (state, &verdict, estimate))
+    gate_raise (state, gate,
+                INT64_C (2) << (63 ^ __builtin_clzll (estimate | 1)));
+  if (!verdict.done && !verdict.errand && state->cost.is_measured)
+    verdict.errand = ERRAND_PACE;
   return verdict;
 }

@@ -38,8 +38,26 @@ set_threshold (struct davit_region *region, const struct state *state)
   bool is_open = all_are_open || settings.report
                  || davit_takes_device_pointers (state->info);
   __atomic_store_n (&region->threshold,
-                    is_open ? DAVIT_ALWAYS_LAUNCH : state->gate.threshold,
+                    is_open ? DAVIT_ALWAYS_LAUNCH
+                            : gate_threshold (&state->gate),
                     __ATOMIC_RELAXED);
+}
+
+/* One that has been opened meanwhile stays so.  */
+static void
+raise_threshold (struct davit_region *gate, int64_t threshold)
+{
+  int64_t old = gate_threshold (gate);
+  if (old >= 0 && old < threshold)
+    __atomic_compare_exchange_n (&gate->threshold, &old, threshold, false,
+                                 __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+}
+
+void
+gate_raise (struct state *state, struct davit_region *gate, int64_t threshold)
+{
+  raise_threshold (&state->gate, threshold);
+  raise_threshold (gate, threshold);
 }
 
 bool

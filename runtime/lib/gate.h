@@ -9,6 +9,10 @@
 /* Gives REGION its STATE and its threshold.  False if memory is short.  */
 bool gate_attach (struct davit_region *region, struct state *state);
 
+/* Keeps calls with less than THRESHOLD of work from the library, for good.
+   GATE is the one that the call came through.  */
+void gate_raise (struct state *, struct davit_region *gate, int64_t threshold);
+
 /* Brings every threshold into line with whether any array is resident.  */
 void gates_refresh (void);
 
@@ -17,11 +21,17 @@ void gates_keep_open (bool);
 
 void gates_after_fork (void);
 
+static inline int64_t
+gate_threshold (const struct davit_region *region)
+{
+  return __atomic_load_n (&region->threshold, __ATOMIC_RELAXED);
+}
+
 /* Whether every call of REGION comes to the library.  */
 static inline bool
 gate_is_open (const struct davit_region *region)
 {
-  return __atomic_load_n (&region->threshold, __ATOMIC_RELAXED) < 0;
+  return gate_threshold (region) < 0;
 }
 
 #endif

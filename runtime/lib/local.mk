@@ -4,6 +4,8 @@ libdavit_la_SOURCES = \
   runtime/lib/ambient.h \
   runtime/lib/apart.c \
   runtime/lib/apart.h \
+  runtime/lib/budget.c \
+  runtime/lib/budget.h \
   runtime/lib/cache.c \
   runtime/lib/cache.h \
   runtime/lib/call.c \
@@ -13,7 +15,6 @@ libdavit_la_SOURCES = \
   runtime/lib/compile.c \
   runtime/lib/compile.h \
   runtime/lib/continuation.c \
-  runtime/lib/continuation.h \
   runtime/lib/cores.c \
   runtime/lib/cores.h \
   runtime/lib/cost.c \
@@ -98,19 +99,29 @@ libdavit_la_SOURCES = \
   runtime/lib/keep.c \
   runtime/lib/keep.h \
   runtime/lib/launch.c \
+  runtime/lib/launch.h \
+  runtime/lib/lookup.c \
+  runtime/lib/lookup.h \
   runtime/lib/machine.h \
   runtime/lib/mappings.c \
   runtime/lib/mappings.h \
   runtime/lib/names.c \
   runtime/lib/operators.c \
+  runtime/lib/original.c \
+  runtime/lib/original.h \
+  runtime/lib/pace.h \
   runtime/lib/places.c \
   runtime/lib/places.h \
   runtime/lib/pool.c \
   runtime/lib/pool.h \
   runtime/lib/process.c \
   runtime/lib/process.h \
+  runtime/lib/race.c \
+  runtime/lib/race.h \
   runtime/lib/ranks.c \
   runtime/lib/ranks.h \
+  runtime/lib/record.c \
+  runtime/lib/record.h \
   runtime/lib/registry.c \
   runtime/lib/registry.h \
   runtime/lib/report.c \
@@ -137,12 +148,10 @@ libdavit_la_SOURCES = \
   runtime/lib/trace-file.h \
   runtime/lib/trace.c \
   runtime/lib/trace.h \
-  runtime/lib/trial.c \
-  runtime/lib/trial.h \
   runtime/lib/tune.c \
   runtime/lib/tune.h \
-  runtime/lib/variants.c \
-  runtime/lib/variants.h \
+  runtime/lib/variant.c \
+  runtime/lib/variant.h \
   runtime/lib/verify.c \
   runtime/lib/verify.h \
   runtime/lib/workers.c \

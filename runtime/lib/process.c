@@ -47,6 +47,27 @@ process_leave (void)
   process_in_library = false;
 }
 
+static void
+leave_by_jump (void *unused)
+{
+  (void)unused;
+  process_in_library = false;
+}
+
+void
+process_begin_visit (struct jump_watch *watch)
+{
+  jump_watch_arm (watch, leave_by_jump, NULL);
+  process_enter ();
+}
+
+void
+process_end_visit (struct jump_watch *watch)
+{
+  process_leave ();
+  jump_watch_disarm (watch);
+}
+
 struct caller
 process_come_in (void)
 {

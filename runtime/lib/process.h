@@ -23,6 +23,11 @@ extern _Thread_local struct status process_status
 void process_enter (void);
 void process_leave (void);
 
+/* The same around a whole call of the library, which a signal handler may jump
+   out of.  */
+void process_begin_visit (struct jump_watch *);
+void process_end_visit (struct jump_watch *);
+
 /* The state of a thread that has called the library.  */
 struct caller
 {

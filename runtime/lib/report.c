@@ -13,6 +13,7 @@
 #include "lib/json.h"
 #include "lib/process.h"
 #include "lib/settings.h"
+#include "lib/variant.h"
 
 enum
 {
@@ -30,9 +31,10 @@ struct summary
 };
 
 void
-report_time (struct state *state, int64_t nanoseconds)
+report_original (struct state *state, int64_t nanoseconds, bool has_resumed)
 {
   state->tally.nanoseconds += (uint64_t)nanoseconds;
+  state->tally.resumed_calls += has_resumed;
 }
 
 void
@@ -59,7 +61,9 @@ report_call (struct state *state, const struct verdict *verdict)
       return;
     }
   ++*(verdict->on_gpu ? &tally->cuda_calls : &tally->cpu_calls);
-  report_time (state, verdict->nanoseconds);
+  /* A continuation's time is part of the call that it finishes.  */
+  if (!(state->info->flags & DAVIT_REGION_CONTINUES))
+    tally->nanoseconds += (uint64_t)verdict->nanoseconds;
   if (!PEEK (verdict->variant->ran))
     POKE (verdict->variant->ran, true);
   unsigned most = PEEK (tally->threads);
@@ -157,11 +161,12 @@ write_variants (FILE *out, const struct state *state)
   for (size_t i = 0; i < sizeof state->info->hash; i++)
     fprintf (out, "%02x", state->info->hash[i]);
   fputs ("\", \"variants\": [", out);
-  for (unsigned i = 0; i < state->variant_count; i++)
-    {
-      fputs (i ? ", " : "", out);
-      json_write_string (out, state->variants[i]->text);
-    }
+  for (unsigned i = 0, written = 0; i < state->variant_count; i++)
+    if (variant_is_in_use (state->variants[i]))
+      {
+        fputs (written++ ? ", " : "", out);
+        json_write_string (out, state->variants[i]->text);
+      }
   fputc (']', out);
 }
 

@@ -11,7 +11,7 @@ void report_offload (struct state *, const struct verdict *);
 
 /* Counts one call, and the time of one that ran the original loops.  */
 void report_call (struct state *, const struct verdict *);
-void report_time (struct state *, int64_t nanoseconds);
+void report_original (struct state *, int64_t nanoseconds, bool has_resumed);
 
 /* A child reports only its own calls.  */
 void report_after_fork (void);

@@ -67,12 +67,14 @@ read_once (void)
   struct davit_step_set steps = { 0 };
   davit_steps_parse (settings.disabled, "davit: DAVIT_DISABLE", &steps);
   settings.specialise = !steps.has[DAVIT_STEP_SPECIALISE];
+  settings.race = !steps.has[DAVIT_STEP_RACE];
   settings.off = device && strcmp (device, "off") == 0;
   settings.allows_gpu = !settings.off && !(device && !strcmp (device, "cpu"));
   settings.prefers_gpu = device && strcmp (device, "cuda") == 0;
   settings.verify = settings_number ("DAVIT_VERIFY") != 0;
   const char *force = davit_variable ("DAVIT_FORCE");
-  settings.force_resume = force && strcmp (force, "resume") == 0;
+  settings.force_resume
+      = force && !strcmp (force, "resume") && !settings.verify;
   settings.force = settings.verify || settings.force_resume
                    || settings_number ("DAVIT_FORCE") != 0;
   settings.compile_seconds = seconds ? seconds : DAVIT_USUAL_COMPILE_SECONDS;

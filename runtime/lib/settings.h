@@ -8,7 +8,7 @@
 
 struct settings
 {
-  bool off, force, verify, specialise;
+  bool off, force, verify, specialise, race;
   bool force_resume; /* Forced calls start on the original loops.  */
   bool allows_gpu, prefers_gpu;
   int compile_seconds;

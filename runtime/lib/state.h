@@ -10,8 +10,9 @@
 
 #include "abi/policy.h"
 #include "lib/cache.h"
+#include "lib/cost.h"
 #include "lib/device/device.h"
-#include "lib/trial.h"
+#include "lib/race.h"
 
 enum
 {
@@ -35,8 +36,13 @@ struct variant
   struct product product;
   struct demand demand;
   unsigned spoilers; /* The import_kinds that keep it off the quick path.  */
-  struct trials trials;
+  _Atomic uint32_t quick_sizes; /* Those that it runs unasked, a bit each.  */
+  _Atomic uint64_t pace; /* On all its threads together, when last timed.  */
   atomic_bool settled, ran;
+  /* It comes from the region's record, and is loaded when a call first fits;
+     by then its entry may be gone.  */
+  bool is_dormant;
+  atomic_bool is_missing;
   /* A general variant from a shipped cache, which serves only until one has
      been compiled for the call.  */
   bool stand_in;
@@ -44,6 +50,7 @@ struct variant
   struct compile *_Atomic compile;
   char *text; /* The signature's.  */
   struct davit_signature signature;
+  struct race races[SIZES];
 };
 
 /* For the run report.  */
@@ -59,8 +66,8 @@ struct tally
 
 struct state
 {
-  /* Calls of a size that it has won try this at once.  Null while every call
-     must be seen.  */
+  /* Calls of its quick sizes try this at once.  Null while every call must be
+     seen.  */
   const struct variant *_Atomic quick;
   bool uses_float;
   bool keeps_flags; /* It must raise the source's exception flags.  */
@@ -70,7 +77,10 @@ struct state
   const struct davit_region_info *info; /* A copy.  */
   struct cost cost;
   const struct variant *_Atomic last_run;
-  struct cost gpu_cost; /* Its estimates are work, so none is a guess.  */
+  _Atomic uint32_t won_sizes; /* Where some variant has not lost.  */
+  atomic_bool record_is_read, is_notable;
+  atomic_uint earlier_runs; /* Those that found it notable.  */
+  struct cost gpu_cost;     /* Its estimates are work, so none is a guess.  */
   struct gpu_record gpu_record;
 
   /* Added to under the process lock, and read without it.  */

@@ -8,23 +8,20 @@
 
 #include "lib/tune.h"
 
-#include <fcntl.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <davit.h>
 
-#include "abi/cpu.h"
-#include "abi/entry.h"
 #include "abi/path.h"
+#include "lib/cache.h"
 #include "lib/cores.h"
 #include "lib/export.h"
-#include "lib/places.h"
 #include "lib/process.h"
 #include "lib/settings.h"
 #include "lib/system.h"
@@ -34,6 +31,7 @@ enum
   /* The first may include a compile, or loading the variant.  */
   RUNS_FOR_EACH_VALUE = 3,
   BUCKETS = 256,
+  TITLE_BYTES = 256,
   /* Past this many lists of keys, new ones get the first value.  */
   MAX_TUNINGS = 4096
 };
@@ -67,7 +65,8 @@ static _Thread_local int64_t fallbacks
 void
 tune_note_fallback (davit_reason why)
 {
-  fallbacks += why == DAVIT_REASON_COLD || why == DAVIT_REASON_COMPILING;
+  fallbacks += why == DAVIT_REASON_COLD || why == DAVIT_REASON_COMPILING
+               || why == DAVIT_REASON_RACING;
 }
 
 static XXH128_hash_t
@@ -83,97 +82,53 @@ hash_trial (const struct davit_trial_ *trial)
 
 /* The cache.  */
 
-/* A choice holds for one CPU level, number of threads and choice of device. */
-static void
-name_entry (XXH128_hash_t hash, const struct places *places,
-            char name[DAVIT_ENTRY_NAME_BYTES])
+/* What a choice is noted under.  It holds for one CPU level, number of threads
+   and choice of device.  */
+struct subject
 {
-  struct named_info
-  {
-    struct davit_region_info info;
-    char name[sizeof "autotune"];
-  } head = { { .kernel = offsetof (struct named_info, name) }, "autotune" };
-  memcpy (head.info.hash, &hash, sizeof head.info.hash);
-  const char *device = davit_variable ("DAVIT_DEVICE");
-  char machine[64];
-  snprintf (machine, sizeof machine, "%d %s", cores_available (),
-            device ? device : "auto");
-  davit_entry_name (&(struct davit_key){ &head.info,
-                                         davit_cpu_name (places->cpu_level),
-                                         machine, settings.disabled },
-                    name);
-}
+  struct davit_region_info info;
+  char name[sizeof "autotune"];
+  char title[TITLE_BYTES];
+};
 
-/* Where the choice for HASH belongs, for the caller to free; or null.  */
-static char *
-entry_path (XXH128_hash_t hash, const struct places *places)
+static struct subject
+subject_of (const struct davit_trial_ *trial)
 {
-  char name[DAVIT_ENTRY_NAME_BYTES];
-  name_entry (hash, places, name);
-  char *directory = davit_trusted_directory (places->user_cache, NULL);
-  char *path = davit_path_join (directory, name);
-  free (directory);
-  return path;
+  struct subject subject
+      = { { .kernel = offsetof (struct subject, name) }, "autotune", "" };
+  XXH128_hash_t hash = hash_trial (trial);
+  const char *device = davit_variable ("DAVIT_DEVICE");
+  memcpy (subject.info.hash, &hash, sizeof subject.info.hash);
+  snprintf (subject.title, sizeof subject.title, "%d threads, device %s",
+            cores_available (), device ? device : "auto");
+  return subject;
 }
 
 /* The index of the value that an earlier process chose, or -1.  */
 static int
-recall (XXH128_hash_t hash, int value_count)
+recall (const struct davit_trial_ *trial)
 {
-  const struct places *places = places_get ();
-  char *path = places ? entry_path (hash, places) : NULL;
+  struct subject subject = subject_of (trial);
   struct davit_entry entry;
-  long index = -1;
-  if (path && davit_entry_read (path, &entry))
-    {
-      if (entry.numbers.status == DAVIT_ENTRY_TUNED
-          && davit_entry_is_current (&entry, places->stamp))
-        index = strtol (entry.texts[DAVIT_ENTRY_PLAN], NULL, 10);
-      free (entry.image);
-    }
-  free (path);
-  return index < value_count ? (int)index : -1;
-}
-
-/* A reader that finds only part of it sees a wrong checksum, and a miss.  */
-static void
-write_entry (const char *path, const struct davit_entry *entry)
-{
-  size_t size;
-  char *image = davit_entry_encode (entry, &size);
-  int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW;
-  int file = image ? open (path, flags | O_NONBLOCK, 0644) : -1;
-  if (file >= 0 && write (file, image, size) != (ssize_t)size)
-    unlink (path);
-  if (file >= 0)
-    close (file);
-  free (image);
+  int index = -1;
+  if (!cache_recall (&subject.info, subject.title, &entry))
+    return -1;
+  if (entry.numbers.object_size == sizeof index)
+    memcpy (&index, entry.image, sizeof index);
+  free (entry.image);
+  return index < trial->value_count ? index : -1;
 }
 
 static void
 remember (const struct davit_trial_ *trial, int index)
 {
-  const struct places *places = places_get ();
-  if (!places || !places->user_cache || settings.verify)
-    return;
-  davit_make_directories (places->user_cache, 0700);
-  char *path = entry_path (hash_trial (trial), places);
-  if (!path)
-    return;
-  char choice[256], number[16];
+  struct subject subject = subject_of (trial);
+  char choice[TITLE_BYTES];
   snprintf (choice, sizeof choice, "%d at %s", trial->values[index],
             trial->where);
-  snprintf (number, sizeof number, "%d", index);
-  write_entry (
-      path,
-      &(struct davit_entry){
-          .numbers = { .stamp = places->stamp, .status = DAVIT_ENTRY_TUNED },
-          .texts = { [DAVIT_ENTRY_NAME] = basename (path),
-                     [DAVIT_ENTRY_SYMBOL] = "",
-                     [DAVIT_ENTRY_CPU] = davit_cpu_name (places->cpu_level),
-                     [DAVIT_ENTRY_SIGNATURE] = choice,
-                     [DAVIT_ENTRY_PLAN] = number } });
-  free (path);
+  if (!settings.verify)
+    cache_remember (&subject.info, subject.title, choice, &index,
+                    sizeof index);
 }
 
 /* The table.  These need the process lock.  */
@@ -229,7 +184,7 @@ choose (struct davit_trial_ *trial)
   if (!tuning && tuning_count < MAX_TUNINGS)
     {
       process_unlock ();
-      int chosen = recall (hash, trial->value_count);
+      int chosen = recall (trial);
       process_lock ();
       if (!(tuning = find (hash)))
         tuning = add (hash, chosen, trial->value_count);

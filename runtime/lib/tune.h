@@ -6,8 +6,8 @@
 
 #include "abi/reason.h"
 
-/* Takes note of WHY a call of this thread ran the original loops.  If a
-   variant is yet to come, the call's time says nothing about its values.  */
+/* Takes note of WHY a call of this thread did not run at its best.  If that is
+   yet to come, the call's time says nothing about its values.  */
 void tune_note_fallback (davit_reason why);
 
 #endif

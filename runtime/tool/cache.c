@@ -61,7 +61,9 @@ list_entry (const store_file *file)
       = davit_reason_text ((int)entry.numbers.reason);
   printf ("%s  %s", entry.texts[DAVIT_ENTRY_CPU],
           entry.texts[DAVIT_ENTRY_SIGNATURE]);
-  if (entry.numbers.status != DAVIT_ENTRY_COMPILED && reason)
+  if (entry.numbers.status == DAVIT_ENTRY_NOTE)
+    printf (": %s", entry.texts[DAVIT_ENTRY_PLAN]);
+  else if (entry.numbers.status != DAVIT_ENTRY_COMPILED && reason)
     printf ("  no code: %s", reason->key);
   putchar ('\n');
   free (entry.image);

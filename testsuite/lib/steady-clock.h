@@ -9,6 +9,7 @@
 #ifndef DAVIT_STEADY_CLOCK_H
 #define DAVIT_STEADY_CLOCK_H
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -16,6 +17,9 @@
 
 /* It is 0 on other threads, which read the kernel's clock.  */
 static _Thread_local long long steady_tick;
+
+/* A test may add to it, so that something takes longer.  */
+static long long steady_elapsed;
 
 __attribute__ ((constructor)) static void
 steady_clock_start (void)
@@ -30,11 +34,14 @@ int
 steady_clock_read (clockid_t clock, struct timespec *time)
 {
   const long long second = 1000000000;
-  static long long elapsed;
   if (!steady_tick)
     return (int)syscall (SYS_clock_gettime, clock, time);
-  elapsed += steady_tick;
-  *time = (struct timespec){ second + elapsed / second, elapsed % second };
+  /* The program is taken to be busy all the time.  */
+  bool is_cpu_time = clock == CLOCK_PROCESS_CPUTIME_ID;
+  steady_elapsed += is_cpu_time ? 0 : steady_tick;
+  *time = (struct timespec){ (is_cpu_time ? 0 : second)
+                                 + steady_elapsed / second,
+                             steady_elapsed % second };
   return 0;
 }
 

@@ -15,11 +15,11 @@
 #include "lib/device/transaction.h"
 #include "lib/host.h"
 #include "lib/imports.h"
+#include "lib/lookup.h"
 #include "lib/machine.h"
 #include "lib/mappings.h"
 #include "lib/process.h"
 #include "lib/settings.h"
-#include "lib/variants.h"
 
 _Thread_local const struct offload_hints *offload_hints;
 
@@ -141,7 +141,7 @@ run (struct candidate *call, struct variant *variant)
 static struct verdict
 choose_and_run (struct candidate *call)
 {
-  struct answer answer = variants_choose (&call->request);
+  struct answer answer = lookup_variant (&call->request);
   if (!answer.variant || !answer.variant->product.entry)
     return (struct verdict){ .reason = answer.reason,
                              .variant = answer.variant };
@@ -172,8 +172,8 @@ attempt (struct candidate *call)
   do
     verdict = choose_and_run (call);
   while (!verdict.done
-         && (variants_change_demand (&call->request, verdict.reason,
-                                     verdict.variant)
+         && (lookup_change_demand (&call->request, verdict.reason,
+                                   verdict.variant)
              || go_through_host (call, verdict.reason)));
   return verdict;
 }

@@ -5,7 +5,9 @@
 
 build choice
 
-# No outcome is to depend on when a compile ends.
+# No outcome is to depend on when a compile ends.  By this clock a variant would
+# be no faster than the original loops, and the pool's readings would add to it.
+export DAVIT_DISABLE=race DAVIT_THREADS=1
 for case in heavy huge deep relaxed bound_by_copies lasting resident; do
   DAVIT_FORCE=1 DAVIT_DEVICE=cpu ./choice $case
   DAVIT_FORCE=1 DAVIT_DEVICE=cuda CUDA_SIM_DEVICES=0 ./choice $case

@@ -62,7 +62,8 @@ upgrade
 check "it stays valid after an upgrade" \
   runs 'cpu compiles==0' DAVIT_CACHE_PATH=shipped DAVIT_JIT=upgraded ./app
 check "hot loops still get their own variant, beside it" \
-  runs 'cpu compiles==1' -u DAVIT_FORCE DAVIT_CACHE_PATH=shipped ./app 131072 200
+  runs 'calls.cpu>0 compiles==1' -u DAVIT_FORCE DAVIT_CACHE_PATH=shipped \
+  CLOCK_TICK=1000000 ./app 131072 200
 eventually is_idle
 check "compile needs regions" \
   refuses 'has no regions' davit compile --output shipped "$BUILD/davit"

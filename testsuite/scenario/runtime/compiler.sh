@@ -58,7 +58,8 @@ check "davit-jit is stopped" outlasts as stop-supervisor
 : >runs
 hanging=(DAVIT_TOOLS="$PWD/as" MISCHIEF=hang)
 check "it hangs after the program has gone" cold runs 'reason==compiling compiles==1' \
-  -u DAVIT_FORCE "$EXIT_EARLY" "${hanging[@]}" DAVIT_COMPILE_SECONDS=1000 ./app 1000 10000
+  -u DAVIT_FORCE "$EXIT_EARLY" "${hanging[@]}" DAVIT_COMPILE_SECONDS=1000 \
+  CLOCK_TICK=20000000 ./app 1000 2
 eventually eval '[ -s runs ] || is_idle'
 read -r _ supervisor <runs
 is_limited() { grep -Eqs "^Max $1 " "/proc/$(pgrep -nP "$supervisor")/limits"; }

@@ -9,14 +9,14 @@ check "tiny calls never leave the original loops" \
   runs 'calls.original==100000 reason==too-small compiles==0' ./app 4 100000
 check "one small call earns no compile" \
   runs 'original reason==cold compiles==0' ./app 1000
-check "nor do 4.5 ms of them" runs 'original reason==cold compiles==0' ./app 1000 4500
+check "nor does one of 1.5 ms" runs 'original reason==cold compiles==0' CLOCK_TICK=1500000 ./app
 check "... and no cache is made" test ! -e "$DAVIT_CACHE"
 
-check "5.5 ms do" runs 'compiles==1 calls.original>4500' ./app 1000 5500
+check "one of 20 ms does, for the next run" runs 'original compiles==1' CLOCK_TICK=20000000 ./app
 eventually is_idle
-check "the compile finishes into the cache" has_entry
-check "small calls then run on one thread" \
-  runs 'calls.cpu>=12 cache_hits==1 serial reason==too-small' ./app 1000 1000
+check "the compile finishes into the cache" runs 'cpu threads cache_hits==1 compiles==0' ./app
+check "small calls run on one thread" \
+  runs 'calls.cpu>=12 cache_hits==1 serial' DAVIT_THREADS=2 ./app 1024 1000
 
 davit_cc -O2 -fplugin-arg-davit-relaxed "$INPUTS/app.c" "$INPUTS/step.c" -o relaxed
 calls() { DAVIT_CACHE=other ./relaxed 1000 2000 && jq -c '.regions[0].calls' "$DAVIT_REPORT"; }
@@ -25,19 +25,18 @@ check "a relaxed kernel switches at the same call, cold or warm" \
 check "... and does switch" reports step 'calls.cpu>0' 'calls.original>0' cache_hits==1
 
 copy_from_now_on
-check "a call of 450 ms waits for the compiler" \
-  runs 'calls.original==1 calls.cpu==1 compiles==1' CLOCK_TICK=450000000 ./app 131000 2
-check "one of 350 ms does not, and nor does the program's exit" \
+check "a call of 5 s does not wait for the compiler, and nor does the program's exit" \
   cold runs 'original reason==compiling' GATE="$PWD/gate" \
-  "$EXIT_EARLY" CLOCK_TICK=350000000 ./app 131000 2
+  "$EXIT_EARLY" CLOCK_TICK=5000000000 ./app 131072 2
 eventually test -e gate.reached
 check "... nor does its file stay busy" eventually eval 'true 2>/dev/null >>app'
 touch gate
 eventually is_idle
-check "... and the compile finishes all the same" has_entry
+check "... and the compile finishes all the same" prints 's8=' davit cache list
 rm gate
 check "one in a temporary directory is abandoned" \
-  runs reason==compiling "$EXIT_EARLY" GATE="$PWD/gate" DAVIT_CACHE=/dev/null ./app 1000 20000
+  runs reason==compiling "$EXIT_EARLY" GATE="$PWD/gate" DAVIT_CACHE=/dev/null \
+  CLOCK_TICK=20000000 ./app 1000 2
 eventually is_idle
 check "... and clears up" is_empty tmp
 unset DAVIT_JIT

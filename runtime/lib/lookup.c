@@ -1,23 +1,26 @@
 /* Finding, loading or compiling the variant for a call.
    SPDX-License-Identifier: MIT
 
-   A region's variants are kept in the order in which they came, so the special
-   precede the general, and the first that fits a call is the best.  A call
-   that none fits adds heat; enough heat earns a look in the caches, and more
-   earns a compile, for the values of the call that happens to be there.  */
+   A region's variants are kept in the order in which they came, in this run or
+   in those of its record.  So the special precede the general, and the first
+   that fits a call is the best.  Calls that none fits add heat; a little earns
+   a look in the caches, and more may earn a compile, for the values of the
+   call that happens to be there.  */
 
-#include "lib/variants.h"
+#include "lib/lookup.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/budget.h"
 #include "lib/compile.h"
 #include "lib/host.h"
-#include "lib/imports.h"
 #include "lib/keep.h"
 #include "lib/places.h"
 #include "lib/process.h"
+#include "lib/record.h"
 #include "lib/settings.h"
+#include "lib/variant.h"
 
 typedef bool cache_search (const struct davit_region_info *, const char *,
                            struct product *);
@@ -39,6 +42,7 @@ first_fit (const struct request *request, bool stand_in)
   unsigned count = state->variant_count;
   for (unsigned i = 0; i < count; i++)
     if (state->variants[i]->stand_in == stand_in
+        && !state->variants[i]->is_missing
         && fits (state->variants[i], request))
       return state->variants[i];
   return NULL;
@@ -73,17 +77,6 @@ find (const struct request *request)
              : (struct answer){ NULL, DAVIT_REASON_COLD, true };
 }
 
-static void
-free_variant (struct variant *variant)
-{
-  if (variant)
-    {
-      free (variant->product.plan);
-      free (variant->text);
-    }
-  free (variant);
-}
-
 /* Whether constants may be folded.  The compiler folds them with subnormal
    numbers, which a caller that flushes those to zero would notice.  */
 static bool
@@ -100,36 +93,27 @@ new_variant (const struct request *request, enum davit_precision precision,
              bool stand_in)
 {
   const struct state *state = request->state;
-  struct variant *variant = calloc (1, sizeof *variant);
-  if (!variant)
-    return NULL;
-  variant->demand = request->demand;
-  variant->spoilers = IMPORTS_SHARING;
-  if (state->keeps_flags
-      && !(request->demand.flags & DAVIT_SIGNATURE_FLAGS_OBSERVED))
-    variant->spoilers |= IMPORTS_FLOAT_FLAGS;
-  variant->stand_in = stand_in;
-  variant->any_shape = precision == DAVIT_PRECISION_NONE;
-  variant->signature.flags = request->demand.flags;
+  struct davit_signature signature = { .flags = request->demand.flags };
   process_lock ();
-  davit_choose_facts (
-      &variant->signature, state->info, request->frame, precision,
-      !stand_in && may_specialise (request) ? state->history : NULL);
+  davit_choose_facts (&signature, state->info, request->frame, precision,
+                      !stand_in && may_specialise (request) ? state->history
+                                                            : NULL);
   process_unlock ();
-  variant->text = davit_signature_text (&variant->signature);
-  if (variant->text)
-    return variant;
-  free (variant);
-  return NULL;
+  struct variant *variant = variant_new (state, &request->demand, &signature);
+  if (variant)
+    {
+      variant->stand_in = stand_in;
+      variant->any_shape = precision == DAVIT_PRECISION_NONE;
+    }
+  return variant;
 }
 
 static void
 start_compile (const struct request *request, struct variant *variant)
 {
   struct state *state = request->state;
-  bool background = cost_patience (request->cost, request->estimate) == 0;
-  struct compile *compile
-      = compile_start (state->info, variant->text, background);
+  struct compile *compile = compile_start (state->info, variant->text,
+                                           !cost_waits (request->cost));
   if (compile)
     {
       variant->compile = compile;
@@ -154,13 +138,13 @@ add (const struct request *request, struct variant *variant)
         state->tally.cache_hits++;
       else
         start_compile (request, variant);
-      kept = state->variants[state->variant_count] = variant;
-      state->variant_count++;
+      variant_append (state, kept = variant);
       cost_cool (request->cost);
+      budget_count_wait (request->cost);
     }
   process_unlock ();
   if (kept != variant)
-    free_variant (variant);
+    variant_free (variant);
   return kept;
 }
 
@@ -187,7 +171,7 @@ look (const struct request *request, enum davit_precision first,
           variant->settled = true;
           return add (request, variant);
         }
-      free_variant (variant);
+      variant_free (variant);
     }
   return NULL;
 }
@@ -222,6 +206,7 @@ observe (const struct request *request, enum davit_precision *precision)
     {
       for (unsigned i = 0; i < state->variant_count; i++)
         own += !state->variants[i]->stand_in
+               && variant_is_in_use (state->variants[i])
                && !((state->variants[i]->demand.flags ^ request->demand.flags)
                     & DAVIT_SIGNATURE_GPU);
       davit_history_add (state->history, info, request->frame);
@@ -239,50 +224,93 @@ has_stand_in (const struct request *request)
   return stand_in && stand_in->product.entry;
 }
 
-static bool
-may_compile (const struct request *request)
+/* Loads a variant that the record lists.  */
+static void
+wake (struct state *state, struct variant *variant)
 {
-  if (cost_always_waits (request->cost))
-    return !has_stand_in (request);
-  return !compile_is_crowded ()
-         || cost_patience (request->cost, request->estimate) != 0;
+  struct product product = { 0 };
+  bool found = search_all_caches (state->info, variant->text, &product);
+  process_lock ();
+  if (variant->settled)
+    free (product.plan);
+  else if (found)
+    {
+      state->tally.cache_hits++;
+      variant->product = product;
+      variant->settled = true;
+    }
+  else
+    variant->is_missing = true;
+  process_unlock ();
+}
+
+/* The first variant that fits, once those that are missing are passed over. */
+static struct variant *
+recall (const struct request *request)
+{
+  struct variant *variant;
+  if (request->cost->is_measured)
+    record_read (request->state);
+  while ((variant = first_fit (request, false))
+         && !variant_is_in_use (variant))
+    wake (request->state, variant);
+  return variant;
 }
 
 static struct variant *
-make_effort (const struct request *request, enum effort effort,
-             davit_reason *why)
+search (const struct request *request, enum davit_precision precision,
+        bool looks, bool is_due, davit_reason *why)
 {
   struct state *state = request->state;
-  enum davit_precision precision;
-  *why = DAVIT_REASON_NO_RESOURCES;
-  if (state->variant_count == MAX_VARIANTS || !observe (request, &precision)
-      || (effort && !places_get ()))
-    return NULL;
-
-  *why = DAVIT_REASON_COLD;
-  struct variant *variant
-      = effort ? look_in_caches (request, precision) : NULL;
-  if (variant || effort < EFFORT_COMPILE)
+  struct cost *cost = request->cost;
+  struct variant *variant = recall (request);
+  if (variant)
     return variant;
-  if (!may_compile (request))
+  bool compiles = is_due && budget_allows (cost, state->earlier_runs);
+  if (looks || compiles)
+    variant = look_in_caches (request, precision);
+  if (cost_waits (cost) && has_stand_in (request))
+    cost_cool (cost);
+  else if (!variant && compiles)
     {
-      cost_cool (request->cost);
-      return NULL;
+      *why = DAVIT_REASON_NO_RESOURCES;
+      variant = new_variant (request, precision, false);
+      variant = variant ? add (request, variant) : NULL;
     }
-  *why = DAVIT_REASON_NO_RESOURCES;
-  variant = new_variant (request, precision, false);
-  return variant ? add (request, variant) : NULL;
+
+  bool is_news = variant;
+  if (cost->is_measured && is_due)
+    is_news |= !atomic_exchange (&state->is_notable, true);
+  if (cost->is_measured && is_news)
+    record_write (state);
+  return variant;
 }
 
-/* A new variant for a call that none fits; or null, and *WHY.  */
+/* A variant for a call that none in use fits; or null, and *WHY.  IS_LISTED
+   says that a dormant one does.  */
 static struct variant *
-earn (const struct request *request, davit_reason *why)
+earn (const struct request *request, bool is_listed, davit_reason *why)
 {
-  enum effort effort = cost_heat (request->cost, request->estimate);
-  if (effort && (*why = host_forbids_libc ()))
+  struct cost *cost = request->cost;
+  if (!cost->is_measured)
+    cost_heat (cost, request->estimate, cost_time (cost, request->estimate));
+  bool looks = cost_earns_look (cost, request->estimate);
+  bool is_due = budget_is_due (cost);
+  bool searches = is_listed || looks || is_due;
+  if (searches && (*why = host_forbids_libc ()))
     return NULL;
+
   struct caller caller = process_come_in ();
-  struct variant *variant = make_effort (request, effort, why);
+  struct variant *variant = NULL;
+  enum davit_precision precision;
+  *why = DAVIT_REASON_NO_RESOURCES;
+  if ((is_listed || request->state->variant_count < MAX_VARIANTS)
+      && observe (request, &precision) && (!searches || places_get ()))
+    {
+      *why = DAVIT_REASON_COLD;
+      variant
+          = searches ? search (request, precision, looks, is_due, why) : NULL;
+    }
   process_go_out (caller);
   return variant;
 }
@@ -325,16 +353,16 @@ advance (const struct request *request, struct variant *variant)
 static davit_reason
 collect (const struct request *request, struct variant *variant)
 {
-  int64_t patience = has_stand_in (request)
-                         ? 0
-                         : cost_patience (request->cost, request->estimate);
-  if (!patience && !compile_is_inherited (variant->compile)
+  bool waits = cost_waits (request->cost) && !has_stand_in (request);
+  if (!waits && !compile_is_inherited (variant->compile)
       && !compile_has_ended (variant->compile))
     return DAVIT_REASON_COMPILING;
   davit_reason why = host_forbids_libc ();
   if (why)
     return why;
-  int64_t deadline = patience ? now () + patience : 0;
+  /* A compile ends within its limit, but may be tried in two places.  */
+  int64_t deadline
+      = waits ? now () + 3 * SECOND * settings.compile_seconds : 0;
   do
     advance (request, variant);
   while (!variant->settled && compile_await (variant->compile, deadline));
@@ -342,15 +370,15 @@ collect (const struct request *request, struct variant *variant)
 }
 
 struct answer
-variants_choose (const struct request *request)
+lookup_variant (const struct request *request)
 {
   struct answer answer = find (request);
   if (answer.variant)
     return answer;
   davit_reason why = DAVIT_REASON_NONE;
   struct variant *variant = first_fit (request, false);
-  if (!variant)
-    variant = earn (request, &why);
+  if (!variant || !variant_is_in_use (variant))
+    variant = earn (request, variant != NULL, &why);
   if (variant && !variant->settled)
     why = collect (request, variant);
   return answer_with (request, variant, why);
@@ -358,8 +386,8 @@ variants_choose (const struct request *request)
 
 /* A forced call is to run even if its constants leave nothing to gain.  */
 bool
-variants_change_demand (struct request *request, davit_reason reason,
-                        const struct variant *variant)
+lookup_change_demand (struct request *request, davit_reason reason,
+                      const struct variant *variant)
 {
   struct demand *demand = &request->demand;
   if (reason == DAVIT_REASON_WIDE_INDEX

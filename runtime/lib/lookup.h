@@ -1,8 +1,8 @@
 /* Finding, loading or compiling the variant for a call.
    SPDX-License-Identifier: MIT  */
 
-#ifndef DAVIT_LIB_VARIANTS_H
-#define DAVIT_LIB_VARIANTS_H
+#ifndef DAVIT_LIB_LOOKUP_H
+#define DAVIT_LIB_LOOKUP_H
 
 #include "lib/state.h"
 
@@ -26,11 +26,11 @@ struct answer
 
 /* Does whatever the cost model allows to get an answer.  One that is known and
    final takes no lock and no system call.  */
-struct answer variants_choose (const struct request *);
+struct answer lookup_variant (const struct request *);
 
 /* Whether another kind of variant might run, where VARIANT, which may be null,
    did not for the REASON.  If so, it changes the request's demand.  */
-bool variants_change_demand (struct request *, davit_reason reason,
-                             const struct variant *variant);
+bool lookup_change_demand (struct request *, davit_reason reason,
+                           const struct variant *variant);
 
 #endif
