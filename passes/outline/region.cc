@@ -198,6 +198,16 @@ cut_back (const std::vector<const part *> &run)
   return kept;
 }
 
+/* Whether all that enter RUN come to a part that is wanted.  */
+bool
+reaches_gain (const std::vector<const part *> &run)
+{
+  for (const part *member : run)
+    if (member->is_wanted () || member->code.exits ().size () != 1)
+      return member->is_wanted ();
+  return false;
+}
+
 void
 remark_on_taking (const part &taken)
 {
@@ -309,8 +319,7 @@ finder::search (class loop *outer, const std::vector<basic_block> &blocks)
       std::vector<const part *> run;
       if (parts[i].is_wanted () || parts[i].may_ride ())
         run = grow (parts, i);
-      if (std::none_of (run.begin (), run.end (),
-                        std::mem_fn (&part::is_wanted)))
+      if (!reaches_gain (run))
         {
           search_inside (parts[i]);
           continue;

@@ -184,6 +184,19 @@ typedef struct placement
   uint64_t counter_step, inner_step;
 } placement;
 
+/* Whether VALUE comes from data that each store, and each iteration, has its
+   own of.  */
+static bool
+is_read_anew (const placement *it, ir_node *value)
+{
+  ir_nodes loads
+      = loads_behind (it->varying->arena, value, ir_loop_around (it->store));
+  VEC_FOR_EACH (load, loads)
+    if (set_has (it->varying, *load))
+      return true;
+  return false;
+}
+
 static void
 place (placement *it, ir_node *value, uint64_t scale)
 {
@@ -211,10 +224,7 @@ place (placement *it, ir_node *value, uint64_t scale)
           place (it, counted ? ir_lower (inner) : *ir_initial (inner, index),
                  step);
         }
-      else if (part->type != IR_PTR
-               && loads_behind (it->varying->arena, part,
-                                ir_loop_around (it->store))
-                      .count)
+      else if (part->type != IR_PTR && is_read_anew (it, part))
         it->is_scattered = true;
       else
         it->has_row |= set_has (it->varying, part) || part->op == IR_RESULT;

@@ -60,7 +60,6 @@ typedef struct prospector
 {
   arena *scratch;
   range_analysis *ranges;
-  ir_map tallies; /* Of loops.  */
 } prospector;
 
 /* Counting.  */
@@ -227,7 +226,7 @@ rule_out_search (prospector *self, ir_node *loop)
     if (set_has (&tested, ir_carried (loop, i)))
       return DAVIT_REASON_UNCOUNTED;
   IR_FOR_EACH_NESTED (node, ir_body (loop))
-    if (ir_is_loop (node))
+    if (ir_is_loop (node) || node->op == IR_STORE)
       return DAVIT_REASON_UNCOUNTED;
     else if (node->op == IR_XOR && node->type != IR_BOOL
              && set_has (&tested, node))
@@ -248,6 +247,7 @@ rule_out_search (prospector *self, ir_node *loop)
 
 typedef struct shares
 {
+  const node_set *cycles;
   double serial, rest;
 } shares;
 
@@ -260,28 +260,46 @@ likely_trips (prospector *self, const ir_node *loop)
                                : LIKELY_TRIPS;
 }
 
-/* Adds BLOCK, which runs so many TIMES.  With no SERIAL set, all of it is.  */
+static bool
+holds_serial_store (const ir_block *block, const node_set *serial)
+{
+  IR_FOR_EACH_NESTED (node, block)
+    if (node->op == IR_STORE && set_has (serial, node))
+      return true;
+  return false;
+}
+
+/* How closely a block is tied to the cycles.  */
+typedef enum bond
+{
+  LOOSE,
+  /* It has a store of theirs.  Only floats would be worth taking out.  */
+  TANGLED,
+  BOUND /* They decide whether it runs.  */
+} bond;
+
+/* Adds BLOCK, which runs so many TIMES.  */
 static void
-add_shares (prospector *self, shares *total, const node_set *serial,
-            const ir_block *block, double times)
+add_shares (prospector *self, shares *total, const ir_block *block,
+            double times, bond tie)
 {
   IR_FOR_EACH_NODE (node, block)
     {
-      bool is_serial = !serial || set_has (serial, node);
-      double *share = is_serial ? &total->serial : &total->rest;
-      if (is_serial && ir_is_loop (node))
-        *share += times
-                  * ((tally *)ir_map_get (&self->tallies, node))->likely_work;
-      else if (ir_is_loop (node))
-        add_shares (self, total, serial, ir_body (node),
-                    times * likely_trips (self, node));
-      else
-        {
-          *share += times * (double)work_of (node);
-          for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
-            add_shares (self, total, is_serial ? NULL : serial,
-                        node->blocks[i], times);
-        }
+      bond own = set_has (total->cycles, node) ? BOUND : tie;
+      bool is_free
+          = own == LOOSE || (own == TANGLED && ir_is_float (node->type));
+      /* What stays in one place would be kept in a register.  */
+      if (!ir_is_load_or_store (node)
+          || ir_is_inside (ir_operand (node, 0), ir_loop_around (node)))
+        *(is_free ? &total->rest : &total->serial)
+            += times * (double)work_of (node);
+      for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+        add_shares (
+            self, total, node->blocks[i],
+            ir_is_loop (node) ? times * likely_trips (self, node) : times,
+            own == LOOSE && holds_serial_store (node->blocks[i], total->cycles)
+                ? TANGLED
+                : own);
     }
 }
 
@@ -317,8 +335,8 @@ static bool
 is_mostly_serial (prospector *self, ir_node *loop)
 {
   node_set serial = serial_cycles (self->scratch, loop);
-  shares total = { 0 };
-  add_shares (self, &total, &serial, ir_body (loop), 1);
+  shares total = { .cycles = &serial };
+  add_shares (self, &total, ir_body (loop), 1, LOOSE);
   return serial.count && total.rest < 2 * total.serial + SEPARABLE_WORK
          && !is_filter (loop, &serial);
 }
@@ -379,27 +397,25 @@ is_run (prospector *self, const ir_node *loop)
 static tally
 tally_loop (prospector *self, ir_node *loop)
 {
-  tally *whole = ARENA_NEW (self->scratch, tally);
-  *whole = tally_block (self, ir_body (loop));
-  bool is_short = whole->likely_work < LIGHT_WORK && is_run (self, loop);
+  tally whole = tally_block (self, ir_body (loop));
+  bool is_short = whole.likely_work < LIGHT_WORK && is_run (self, loop);
   double trips = is_short ? RUN_TRIPS : likely_trips (self, loop);
-  whole->most_work
-      = (whole->most_work + ITERATION_WORK) * most_trips (self, loop);
-  whole->likely_work = (whole->likely_work + ITERATION_WORK) * trips;
-  whole->parallel_work *= trips;
-  whole->reason = rule_out (self, loop, whole);
-  whole->only_moves = whole->reason == DAVIT_REASON_BYTEWISE
-                      && ir_is_const (ir_go_on (loop), true);
-  if (!whole->reason && !is_short)
+  whole.most_work
+      = (whole.most_work + ITERATION_WORK) * most_trips (self, loop);
+  whole.likely_work = (whole.likely_work + ITERATION_WORK) * trips;
+  whole.parallel_work *= trips;
+  whole.reason = rule_out (self, loop, &whole);
+  whole.only_moves = whole.reason == DAVIT_REASON_BYTEWISE
+                     && ir_is_const (ir_go_on (loop), true);
+  if (!whole.reason && !is_short)
     {
-      whole->parallel_work = whole->likely_work;
-      whole->serial_size = 0;
-      whole->has_gain |= whole->most_work >= LEAST_WORK;
+      whole.parallel_work = whole.likely_work;
+      whole.serial_size = 0;
+      whole.has_gain |= whole.most_work >= LEAST_WORK;
     }
-  else if (whole->reason == DAVIT_REASON_BYTEWISE)
-    whole->likely_work = 0; /* It takes the same time on any path.  */
-  ir_map_put (&self->tallies, loop, whole);
-  return *whole;
+  else if (whole.reason == DAVIT_REASON_BYTEWISE)
+    whole.likely_work = 0; /* It takes the same time on any path.  */
+  return whole;
 }
 
 static tally
@@ -451,7 +467,6 @@ prospect_of (ir_function *fn)
 
   prospector self = { .scratch = arena_new () };
   self.ranges = range_analysis_in (self.scratch);
-  self.tallies.arena = self.scratch;
   bypass_index_bounds (fn, self.scratch);
   prospect found = judge (tally_block (&self, fn->body));
   arena_free (self.scratch);
