@@ -64,6 +64,9 @@ run_call (struct attempt *attempt)
   if (verdict.reason)
     return verdict;
   verdict.done = true;
+  if (davit_reason_is_overlap ((davit_reason)call->host.note)
+      && !(attempt->variant->demand.flags & DAVIT_SIGNATURE_LEVELS))
+    POKE (attempt->variant->wants_levels, true);
   verdict.reason = explain (call, product, attempt->lease.why);
   verdict.threads = call->threads_offered ? call->threads_offered : 1;
   return verdict;
@@ -198,6 +201,7 @@ run (const struct request *request, struct answer answer)
   uint64_t work = cost_work (request->cost, request->estimate);
   bool is_timed = is_racing || answer.provisional || settings.report
                   || work >= LEAST_TIMED_WORK;
+  bool wanted_levels = PEEK (answer.variant->wants_levels);
   int64_t start = is_timed ? now () : 0;
   struct verdict verdict = run_as (runner, request, answer.variant);
   verdict.nanoseconds = is_timed ? now () - start : 0;
@@ -215,7 +219,8 @@ run (const struct request *request, struct answer answer)
     dispatch_record (state, answer.variant,
                      &(struct timing){ runner, request->estimate,
                                        verdict.nanoseconds, verdict.threads });
-  else if (!answer.provisional)
+  else if (!answer.provisional
+           && PEEK (answer.variant->wants_levels) == wanted_levels)
     note_winner (request, answer.variant);
   return verdict;
 }
@@ -236,10 +241,25 @@ run_if_permitted (const struct request *request, struct answer answer)
   return run (request, answer);
 }
 
+/* A variant whose guard fails after a write cannot decline.  It serves until
+   there is one with levels.  */
+static struct answer
+choose (const struct request *request)
+{
+  struct answer answer = lookup_variant (request);
+  if (!answer.variant || !PEEK (answer.variant->wants_levels))
+    return answer;
+  struct request deeper = *request;
+  deeper.demand.flags |= DAVIT_SIGNATURE_LEVELS;
+  struct answer better = lookup_variant (&deeper);
+  answer.provisional |= better.provisional;
+  return better.variant && better.variant->product.entry ? better : answer;
+}
+
 static struct verdict
 choose_and_run (const struct request *request)
 {
-  struct answer answer = lookup_variant (request);
+  struct answer answer = choose (request);
   struct verdict verdict = run_if_permitted (request, answer);
   if (!answer.provisional || !request->cost->is_measured)
     return verdict;

@@ -26,6 +26,19 @@ SCALE (interleaved)
 /* { dg-report shifted serial reason==overlap } */
 SCALE (shifted)
 
+/* It has written by the time that its guard fails, so only the next call can
+   have another variant.  */
+/* { dg-report late calls.cpu==2 vectors reason==overlap variants~levels } */
+KERNEL void
+late (int rows, int width, int pitch, float *y, const float *x)
+{
+  for (int i = 1; i < width; i++)
+    y[i] = y[i - 1] / 2 + 1;
+  for (int i = 0; i < rows; i++)
+    for (int j = 0; j < width; j++)
+      y[i * pitch + j] += x[i * pitch + j];
+}
+
 /* There is no level to fall back on.  */
 /* { dg-report flat original reason==overlap } */
 KERNEL void
@@ -45,6 +58,9 @@ main (void)
   interleaved (ROWS, WIDTH, 2 * WIDTH, a + WIDTH, a);
   TEST_PRINT (a, n);
   shifted (ROWS, WIDTH, 2 * WIDTH, a + 1, a);
+  TEST_PRINT (a, n);
+  for (int call = 0; call < 2; call++)
+    late (ROWS, WIDTH, 2 * WIDTH, a + WIDTH, a);
   TEST_PRINT (a, n);
   flat (n - 1, a + 1, a);
   TEST_PRINT (a, n);
