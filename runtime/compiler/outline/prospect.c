@@ -329,16 +329,21 @@ is_filter (const ir_node *loop, const node_set *serial)
   return branches == 1 && is_innermost (loop);
 }
 
-/* Whether too little is left of LOOP once its cycles have a loop of their own.
- */
-static bool
-is_mostly_serial (prospector *self, ir_node *loop)
+/* Enough must be left of LOOP once its cycles have a loop of their own.  */
+static davit_reason
+rule_out_cycles (prospector *self, ir_node *loop)
 {
   node_set serial = serial_cycles (self->scratch, loop);
   shares total = { .cycles = &serial };
   add_shares (self, &total, ir_body (loop), 1, LOOSE);
-  return serial.count && total.rest < 2 * total.serial + SEPARABLE_WORK
-         && !is_filter (loop, &serial);
+  if (!serial.count || total.rest >= 2 * total.serial + SEPARABLE_WORK
+      || is_filter (loop, &serial))
+    return DAVIT_REASON_NONE;
+  for (unsigned i = 0; i < loop->results.count; i++)
+    if (serial.count == 1 && (*ir_next (loop, i))->op == IR_FADD
+        && set_has (&serial, *ir_next (loop, i)))
+      return DAVIT_REASON_FLOAT_REDUCTION;
+  return DAVIT_REASON_RECURRENCE;
 }
 
 /* Why neither threads nor lanes could share out the iterations of LOOP, whose
@@ -362,8 +367,7 @@ rule_out (prospector *self, ir_node *loop, const tally *whole)
     return rule_out_search (self, loop);
   if (only_moves_data (loop))
     return DAVIT_REASON_BYTEWISE;
-  return is_mostly_serial (self, loop) ? DAVIT_REASON_RECURRENCE
-                                       : DAVIT_REASON_NONE;
+  return rule_out_cycles (self, loop);
 }
 
 /* Adding up.  */
