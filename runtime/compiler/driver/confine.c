@@ -10,7 +10,6 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -131,14 +130,6 @@ void
 confine_to_spare_time (void)
 {
   sched_setscheduler (0, SCHED_IDLE, &(struct sched_param){ 0 });
-}
-
-static bool
-has_exited (pid_t child)
-{
-  siginfo_t info = { .si_pid = 0 };
-  return waitid (P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0
-         || info.si_pid != 0;
 }
 
 static bool

@@ -5,7 +5,7 @@
 #define DAVIT_DRIVER_CONFINE_H
 
 #include <stdbool.h>
-#include <sys/types.h>
+#include <sys/wait.h>
 
 #include "support/arena.h"
 
@@ -30,5 +30,14 @@ void confine_to_spare_time (void);
 /* Waits until CHILD has ended, or has shown that it gets next to no CPU time.
    Does not reap it.  */
 bool confine_is_starved (pid_t child);
+
+/* Does not reap CHILD.  */
+static inline bool
+has_exited (pid_t child)
+{
+  siginfo_t info = { .si_pid = 0 };
+  return waitid (P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0
+         || info.si_pid != 0;
+}
 
 #endif

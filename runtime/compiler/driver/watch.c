@@ -22,6 +22,7 @@
 #include <unistd.h>
 
 #include "abi/compiler.h"
+#include "driver/confine.h"
 #include "support/store.h"
 
 enum
@@ -52,14 +53,6 @@ reap (pid_t child)
   while (waitpid (-child, NULL, 0) > 0)
     continue;
   return status;
-}
-
-static bool
-has_exited (pid_t child)
-{
-  siginfo_t info = { .si_pid = 0 };
-  return waitid (P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0
-         || info.si_pid != 0;
 }
 
 /* False if time runs out, or the only program that wants the result goes.  */

@@ -95,6 +95,25 @@ has_loop_that_branches_out (const ir_function *fn)
   return false;
 }
 
+/* Whether the entry has so many blocks that the passes whose time grows with
+   their square would take most of a second.  */
+static bool
+has_many_branches (const ir_function *fn)
+{
+  enum
+  {
+    MANY_BRANCHES = 750
+  };
+  unsigned branches = 0;
+  const ir_node *task = NULL;
+  IR_FOR_EACH_NESTED (node, fn->body)
+    if (node->op == IR_PARALLEL)
+      task = node;
+    else if (node->blocks[0] || node->op == IR_SELECT)
+      branches += !task || !ir_is_inside (node, task);
+  return branches > MANY_BRANCHES;
+}
+
 /* GCC's points-to analysis can tell only these from other memory.  */
 static bool
 has_locals (const ir_function *fn)
@@ -115,7 +134,12 @@ set_compiler_options (emitter *e)
     add_option (e, semantic_options[i]);
   for (size_t i = 0; i < sizeof speed_options / sizeof (char *); i++)
     add_option (e, speed_options[i]);
-  if (has_loop_that_branches_out (job->fn))
+  if (has_many_branches (job->fn))
+    {
+      add_option (e, "-fno-gcse");
+      add_option (e, "-fira-region=one");
+    }
+  else if (has_loop_that_branches_out (job->fn))
     {
       add_option (e, "-fthread-jumps");
       add_option (e, "-ftree-dominator-opts");
