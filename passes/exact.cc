@@ -125,6 +125,18 @@ add_hosts (cgraph_node *node, std::vector<cgraph_node *> &hosts)
       add_hosts (call->caller, hosts);
 }
 
+/* With LTO, whether the code of HOST, one of HOSTS, could be inlined into
+   another unit.  */
+bool
+may_leave_unit (cgraph_node *host, const std::vector<cgraph_node *> &hosts)
+{
+  for (cgraph_edge *call = host->callers; call; call = call->next_caller)
+    if (!std::count (hosts.begin (), hosts.end (), call->caller))
+      return true;
+  return TREE_PUBLIC (host->decl) || host->address_taken
+         || host->has_aliases_p ();
+}
+
 void
 keep_from_loose_callers (const std::vector<cgraph_node *> &hosts)
 {
@@ -132,7 +144,8 @@ keep_from_loose_callers (const std::vector<cgraph_node *> &hosts)
       = with_helpers (functions_that (is_loose));
   for (cgraph_node *host : hosts)
     if (!must_be_inlined (host)
-        && (flag_generate_lto || (host->address_taken && !reached.empty ())
+        && ((flag_generate_lto && may_leave_unit (host, hosts))
+            || (host->address_taken && !reached.empty ())
             || std::count (reached.begin (), reached.end (), host)))
       DECL_UNINLINABLE (host->decl) = 1;
 }

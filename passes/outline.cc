@@ -20,6 +20,7 @@
 #include "passes/notes.h"
 #include "passes/outline/guard.h"
 #include "passes/outline/helpers.h"
+#include "passes/outline/inlining.h"
 #include "passes/outline/narrow.h"
 #include "passes/outline/outside.h"
 #include "passes/passes.h"
@@ -116,6 +117,7 @@ outline_kernels ()
   std::map<cgraph_node *, std::vector<outline>> outlines;
   std::vector<open_statement> open;
   std::set<cgraph_node *> whole = taken_whole (kernels);
+  small_functions small;
   bool has_dropped_loops = false;
   with_normal_loops (kernels, [&] {
     for_each_function (kernels, [&] (cgraph_node *kernel) {
@@ -123,9 +125,14 @@ outline_kernels ()
       kernel_parts parts = find_regions (whole.count (kernel));
       has_dropped_loops |= parts.has_dropped_loops;
       outlines[kernel] = outline_kernel (memory, parts, kernels);
-      for (const outline &region : outlines[kernel])
-        open.insert (open.end (), region.open_statements.begin (),
-                     region.open_statements.end ());
+      for (outline &region : outlines[kernel])
+        {
+          open.insert (open.end (), region.open_statements.begin (),
+                       region.open_statements.end ());
+          region.may_fold = small.contains (kernel) && !whole.count (kernel)
+                            && !region.frame.work_guessed;
+          has_dropped_loops |= region.may_fold;
+        }
     });
     for_each_function (kernels, narrow_kernel);
   });
@@ -138,6 +145,7 @@ outline_kernels ()
   for_each_function (kernels, [&] (cgraph_node *kernel) {
     connect_kernel (outlines[kernel], library, enters_data);
   });
+  small.keep_inlined ();
   arena_free (memory);
 }
 

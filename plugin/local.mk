@@ -36,6 +36,8 @@ davit_la_SOURCES = \
   passes/outline/guard.h \
   passes/outline/helpers.cc \
   passes/outline/helpers.h \
+  passes/outline/inlining.cc \
+  passes/outline/inlining.h \
   passes/outline/intrinsic.cc \
   passes/outline/lifetime.cc \
   passes/outline/lifetime.h \

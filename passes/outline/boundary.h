@@ -46,6 +46,8 @@ struct outline
   std::vector<state_source> state; /* By frame_entry::origin.  */
   std::vector<poll_site> polls;    /* Number I has the checkpoint I + 1.  */
   std::vector<open_statement> open_statements;
+  /* Whether libdavit need not see a call that GCC finds to be small.  */
+  bool may_fold = false;
   ir_function *fn = nullptr;
   region_frame frame = {};
   ir_image description = {};

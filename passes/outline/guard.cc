@@ -19,11 +19,8 @@
 #include <cfghooks.h>
 #include <gimplify.h>
 #include <memmodel.h>
-#include <predict.h>
 #include <stor-layout.h>
 #include <tree-into-ssa.h>
-
-#include <gimple-predict.h>
 
 #include "passes/outline/probe.h"
 #include "passes/outline/thunk.h"
@@ -36,6 +33,10 @@ namespace
 
 /* Of a region, and of a description, whose slots have 64-bit members.  */
 const unsigned data_alignment = 8;
+
+/* A dearer estimate, in nodes of its probe, is not made for a region that will
+   never launch.  */
+const unsigned most_estimate_for_nothing = 6;
 
 /* The data.  */
 
@@ -78,9 +79,15 @@ define_region (const outline &region, tree description)
   tree type = build_array_type_nelts (ptr_type_node,
                                       sizeof (davit_region) / sizeof (void *));
   tree variable = static_variable ("davit_region", type, region.code.location);
-  DECL_INITIAL (variable) = build_constructor_single (
-      type, size_int (offsetof (davit_region, info) / sizeof (void *)),
-      build_fold_addr_expr_with_type (description, ptr_type_node));
+  vec<constructor_elt, va_gc> *words = nullptr;
+  auto set = [&] (size_t offset, tree value) {
+    CONSTRUCTOR_APPEND_ELT (words, size_int (offset / sizeof (void *)), value);
+  };
+  set (offsetof (davit_region, threshold),
+       build_int_cst (ptr_type_node, DAVIT_ALWAYS_LAUNCH));
+  set (offsetof (davit_region, info),
+       build_fold_addr_expr_with_type (description, ptr_type_node));
+  DECL_INITIAL (variable) = build_constructor (type, words);
   TREE_STATIC (DECL_INITIAL (variable)) = 1;
   varpool_node::finalize_decl (variable);
   return variable;
@@ -130,7 +137,8 @@ private:
 
   tree state_field (const writer &, size_t offset) const;
   tree load_state (const writer &, size_t offset) const;
-  writer test_work (const writer &, basic_block original);
+  writer skip_if_known_small (const writer &, basic_block original);
+  writer test_work (writer, basic_block original);
   tree launch (const writer &);
 
   tree state_value (const writer &, unsigned slot, edge back) const;
@@ -213,32 +221,57 @@ guard::load_state (const writer &out, size_t offset) const
                    { state_field (out, offset), relaxed_order () });
 }
 
+/* Goes from START to ORIGINAL if inlining has made the work a small constant,
+   which leaves nothing of the guard.  Otherwise nothing is left of this, and
+   control goes to the block that it returns.  */
+writer
+guard::skip_if_known_small (const writer &start, basic_block original)
+{
+  tree type = long_integer_type_node;
+  tree work = start.convert (type, m_probe.output (start, SURVEY_WORK_SLOT));
+  tree is_small
+      = start.convert (integer_type_node,
+                       start.compute (LT_EXPR, boolean_type_node, work,
+                                      build_int_cst (type, DAVIT_LEAST_WORK)));
+  tree is_known
+      = start.call (builtin_decl_explicit (BUILT_IN_CONSTANT_P), { is_small });
+  writer rest = start.branch (
+      EQ_EXPR,
+      start.compute (BIT_AND_EXPR, integer_type_node, is_known, is_small),
+      integer_zero_node);
+  rest.go_to (original);
+  return rest;
+}
+
 /* Goes from START to ORIGINAL, unless there is to be a launch.  Returns the
    block for that.  */
 writer
-guard::test_work (const writer &start, basic_block original)
+guard::test_work (writer start, basic_block original)
 {
-  tree rough = m_probe.output (start, SURVEY_ROUGH_SLOT);
-  tree threshold
-      = start.convert (long_integer_type_node,
-                       load_state (start, offsetof (davit_region, threshold)));
-  writer charge = start.branch (
-      GE_EXPR, start.convert (long_integer_type_node, rough), threshold);
-  tree work = m_probe.output (charge, SURVEY_WORK_SLOT);
+  tree type = long_integer_type_node;
+  if (m_region.may_fold)
+    start = skip_if_known_small (start, original);
+  tree threshold = start.convert (
+      type, load_state (start, offsetof (davit_region, threshold)));
+  if (!m_region.may_fold
+      && m_probe.size_of (SURVEY_WORK_SLOT) > most_estimate_for_nothing)
+    {
+      start = start.branch (LT_EXPR, threshold,
+                            build_int_cst (type, DAVIT_NEVER_LAUNCH));
+      start.go_to (original);
+    }
+  tree work = m_probe.output (start, SURVEY_WORK_SLOT);
+  writer charge
+      = start.branch (GE_EXPR, start.convert (type, work), threshold);
   size_t offset = offsetof (davit_region, credit);
   tree credit = charge.compute (MINUS_EXPR, TREE_TYPE (work),
                                 load_state (charge, offset), work);
   charge.call (builtin_decl_explicit (BUILT_IN_ATOMIC_STORE_8),
                { state_field (charge, offset), credit, relaxed_order () });
-  tree either
-      = charge.compute (BIT_IOR_EXPR, long_integer_type_node, threshold,
-                        charge.convert (long_integer_type_node, credit));
+  tree either = charge.compute (BIT_IOR_EXPR, type, threshold,
+                                charge.convert (type, credit));
   charge.go_to (original);
-  writer spent = charge.branch (LT_EXPR, either,
-                                build_zero_cst (long_integer_type_node));
-  /* So that GCC spends its registers on the original loops.  */
-  spent.add (gimple_build_predict (PRED_COLD_LABEL, NOT_TAKEN));
-  return spent;
+  return charge.rare_branch (LT_EXPR, either, build_zero_cst (type));
 }
 
 tree
@@ -329,9 +362,8 @@ guard::add_poll (unsigned checkpoint, tree how, basic_block done) const
   writer test = { split_edge (find_edge (site.latch, site.header)),
                   m_region.code.location };
   basic_block latch = split_edge (single_succ_edge (test.block));
-  writer count = test.branch (
+  writer count = test.rare_branch (
       EQ_EXPR, how, build_int_cst (integer_type_node, DAVIT_RUN_AND_FINISH));
-  count.add (gimple_build_predict (PRED_COLD_LABEL, NOT_TAKEN));
   tree type = long_integer_type_node;
   tree countdown
       = build4 (ARRAY_REF, type, m_frame, size_int (DAVIT_FRAME_COUNTDOWN),
@@ -341,8 +373,7 @@ guard::add_poll (unsigned checkpoint, tree how, basic_block done) const
   count.store (countdown, left);
   count.go_to (latch);
 
-  writer poll = count.branch (LT_EXPR, left, build_zero_cst (type));
-  poll.add (gimple_build_predict (PRED_COLD_LABEL, NOT_TAKEN));
+  writer poll = count.rare_branch (LT_EXPR, left, build_zero_cst (type));
   tree answer = resume (poll, checkpoint, single_succ_edge (latch));
   poll.go_to (done);
   restart_loop (poll.branch (NE_EXPR, answer,
@@ -393,9 +424,8 @@ guard::add_finish (size_t exit, edge way, tree how) const
 {
   writer test = { split_edge (way), m_region.code.location };
   basic_block join = split_edge (single_succ_edge (test.block));
-  writer finish = test.branch (
+  writer finish = test.rare_branch (
       EQ_EXPR, how, build_int_cst (integer_type_node, DAVIT_RUN_AND_FINISH));
-  finish.add (gimple_build_predict (PRED_COLD_LABEL, NOT_TAKEN));
   for (const live_out &value : m_region.outputs)
     store_live_out (finish, value, exit);
   finish.call (m_library.finish, { build_fold_addr_expr (m_state),

@@ -99,6 +99,15 @@ address_of_zero ()
       tree_output_constant_def (build_zero_cst (uint64_type_node)));
 }
 
+const ir_node *
+output_of (const ir_function *probe, unsigned slot)
+{
+  IR_FOR_EACH_NODE (node, probe->body)
+    if (node->op == IR_OUTPUT && node->imm == slot)
+      return ir_operand (node, 0);
+  gcc_unreachable ();
+}
+
 } // namespace
 
 tree
@@ -113,10 +122,26 @@ probe_emitter::input (const writer &out, unsigned slot)
 tree
 probe_emitter::output (const writer &out, unsigned slot)
 {
-  IR_FOR_EACH_NODE (node, m_probe->body)
-    if (node->op == IR_OUTPUT && node->imm == slot)
-      return value (out, ir_operand (node, 0));
-  gcc_unreachable ();
+  return value (out, output_of (m_probe, slot));
+}
+
+unsigned
+probe_emitter::size_of (unsigned slot) const
+{
+  std::set<const ir_node *> seen;
+  unsigned size = 0;
+  for (std::vector<const ir_node *> work = { output_of (m_probe, slot) };
+       !work.empty ();)
+    {
+      const ir_node *node = work.back ();
+      work.pop_back ();
+      if (!node->operands.count || !seen.insert (node).second)
+        continue;
+      size += node->op != IR_ASSUME && !ir_is_extension (node);
+      work.insert (work.end (), node->operands.items,
+                   node->operands.items + node->operands.count);
+    }
+  return size;
 }
 
 tree

@@ -29,6 +29,9 @@ public:
   /* The unsigned value of the probe's output for SLOT.  */
   tree output (const writer &, unsigned slot);
 
+  /* How many operations that output takes.  */
+  unsigned size_of (unsigned slot) const;
+
 private:
   tree value (const writer &, const ir_node *);
   tree emit (const writer &, const ir_node *);

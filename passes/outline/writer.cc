@@ -82,7 +82,23 @@ writer::branch (tree_code code, tree left, tree right) const
     single_succ_edge (block)->flags = EDGE_FALSE_VALUE;
   writer taken = new_block ();
   make_edge (block, taken.block, EDGE_TRUE_VALUE);
+  /* GCC would believe that the old edge is still always taken.  */
+  for (edge way : block->succs)
+    way->probability = profile_probability::uninitialized ();
   return taken;
+}
+
+writer
+writer::rare_branch (tree_code code, tree left, tree right) const
+{
+  tree type = long_integer_type_node, zero = build_zero_cst (type);
+  REAL_VALUE_TYPE probability;
+  real_from_string (&probability, "0.9999");
+  tree holds
+      = call (builtin_decl_explicit (BUILT_IN_EXPECT_WITH_PROBABILITY),
+              { convert (type, compute (code, boolean_type_node, left, right)),
+                zero, build_real (double_type_node, probability) });
+  return branch (NE_EXPR, holds, zero);
 }
 
 writer

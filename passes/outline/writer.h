@@ -30,6 +30,10 @@ struct writer
      control goes to a new block, with no successor yet, instead.  */
   writer branch (tree_code, tree left, tree right) const;
 
+  /* The same for a test that GCC is to take for nearly always false, so that
+     it spends its registers and its bytes on the other way.  */
+  writer rare_branch (tree_code, tree left, tree right) const;
+
   /* A block with no edges, in the same loop.  */
   writer new_block () const;
 

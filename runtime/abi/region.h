@@ -5,9 +5,9 @@
    so the guard, davit_region and the head of a description never change.
    Around a region's original loops the plugin puts
 
-     work = <an estimate from the live-ins, at least 1>;
+     work = <an estimate from the live-ins>;
      how = DAVIT_RUN_ORIGINAL;
-     if (<work, or a cheaper bound on it> >= region.threshold
+     if (work >= region.threshold
          && ((region.credit -= work) | region.threshold) < 0)
        {
          <store live-ins and hints in the frame>
@@ -38,7 +38,7 @@
        }
 
    Work is counted in operations of the original loops, about one for each
-   arithmetic op or access, and stays below 2^62.  */
+   arithmetic op or access.  An estimate is signed, and may have wrapped.  */
 
 #ifndef DAVIT_ABI_REGION_H
 #define DAVIT_ABI_REGION_H
@@ -149,9 +149,9 @@ struct davit_region_info
   uint16_t padding;
 };
 
-/* A region's writable part.  All but INFO start as zero, so the first call
-   always launches.  THRESHOLD and CREDIT are read and written by relaxed
-   atomic loads and stores; a lost update is harmless.  */
+/* A region's writable part.  It starts with DAVIT_ALWAYS_LAUNCH, no credit and
+   no state.  THRESHOLD and CREDIT are read and written by relaxed atomic loads
+   and stores; a lost update is harmless.  */
 struct davit_region
 {
   int64_t threshold;
@@ -160,10 +160,24 @@ struct davit_region
   const struct davit_region_info *info;
 };
 
+/* A threshold that no estimate is below, and that no credit overrules.  */
+#define DAVIT_ALWAYS_LAUNCH INT64_MIN
+
 enum
 {
-  DAVIT_ALWAYS_LAUNCH = -1 /* A threshold that no credit overrules.  */
+  /* From this threshold on, a guard need not even make its estimate.  */
+  DAVIT_NEVER_LAUNCH = INT32_MAX,
+  /* Less work than this does not pay for the frame and a variant's guards.  */
+  DAVIT_LEAST_WORK = 512
 };
+
+/* The work that a guard's ESTIMATE stands for, which is in [1, 2^62).  */
+static inline uint64_t
+davit_work_of (uint64_t estimate)
+{
+  const int64_t most = INT64_MAX >> 1, work = (int64_t)estimate;
+  return (uint64_t)(work < 1 ? 1 : work > most ? most : work);
+}
 
 enum davit_launch_result
 {

@@ -146,6 +146,7 @@ davit_resume (struct davit_region *region, davit_slot *frame, uint64_t work,
       watch->countdown = INT64_MAX;
       return DAVIT_RUN_ORIGINAL;
     }
+  work = davit_work_of (work);
   struct progress progress = note_poll (watch, checkpoint, work);
   if (progress.elapsed < SAMPLING_TIME && !settings.force)
     return DAVIT_RUN_ORIGINAL;

@@ -28,8 +28,6 @@
 
 enum
 {
-  /* Less work than this does not pay for the frame and a variant's guards.  */
-  LAUNCH_WORK = 512,
   WIDE_LANES = 8,
   /* How far a guess may be short before it has been timed.  */
   GUESS_MARGIN = 64,
@@ -66,7 +64,7 @@ cost_threshold (const struct cost *cost)
 {
   if (settings.off)
     return INT64_MAX;
-  return settings.force || cost->guessed ? 0 : LAUNCH_WORK;
+  return settings.force || cost->guessed ? 0 : DAVIT_LEAST_WORK;
 }
 
 int64_t
@@ -111,9 +109,9 @@ cost_is_too_small (const struct cost *cost, uint64_t estimate)
   if (settings.force)
     return false;
   if (!cost->guessed)
-    return estimate < LAUNCH_WORK;
+    return estimate < DAVIT_LEAST_WORK;
   return PEEK (cost->pace)
-             ? cost_work (cost, estimate) < UINT64_C (2) * LAUNCH_WORK
+             ? cost_work (cost, estimate) < UINT64_C (2) * DAVIT_LEAST_WORK
              : estimate < SEARCH_WORK / GUESS_MARGIN;
 }
 

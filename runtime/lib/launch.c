@@ -210,6 +210,7 @@ EXPORT int
 davit_launch (struct davit_region *region, davit_slot *frame, uint64_t work)
 {
   struct state *state = __atomic_load_n (&region->state, __ATOMIC_ACQUIRE);
+  work = davit_work_of (work);
   if (state && !gate_is_open (region) && run_quickly (state, frame, work))
     return DAVIT_DONE;
   return launch_slowly (region, frame, work);

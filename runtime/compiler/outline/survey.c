@@ -83,19 +83,6 @@ emit_output (ir_builder *b, ir_node *value, unsigned slot)
   return output;
 }
 
-/* Returns the first of the two outputs.  */
-static ir_node *
-add_work (ir_function *probe, ir_node *estimate)
-{
-  ir_builder b = ir_at_end (probe, probe->body);
-  ir_node *rough = ir_binary_imm (&b, IR_AND, estimate, INT64_MAX);
-  ir_node *first = emit_output (&b, rough, SURVEY_ROUGH_SLOT);
-  ir_node *work = ir_binary_imm (&b, IR_SMAX, estimate, 1);
-  work = ir_binary_imm (&b, IR_SMIN, work, INT64_MAX >> 1);
-  emit_output (&b, work, SURVEY_WORK_SLOT);
-  return first;
-}
-
 static void
 add_hint (surveyor *self, const candidate *chosen, unsigned roles)
 {
@@ -170,7 +157,8 @@ opt_survey (ir_function *fn, unsigned first_free_slot, bool may_speculate)
 
   ir_node *estimate
       = work_estimate (copy, &self.survey.work_guessed, self.scratch);
-  ir_node *first_output = add_work (copy, estimate);
+  ir_builder b = ir_at_end (copy, copy->body);
+  ir_node *first_output = emit_output (&b, estimate, SURVEY_WORK_SLOT);
   list_slots (&self, roles);
   remove_region (copy, first_output);
   opt_simplify (copy, copy->body);

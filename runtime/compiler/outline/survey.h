@@ -9,8 +9,7 @@
 enum
 {
   /* Where a survey's probe puts the work.  No input or hint is there.  */
-  SURVEY_WORK_SLOT,
-  SURVEY_ROUGH_SLOT
+  SURVEY_WORK_SLOT
 };
 
 /* An input of the region, or a hint.  */
@@ -30,9 +29,7 @@ typedef struct region_survey
      integers and bools of at most 64 bits that cannot trap.  Arithmetic has
      no flags, so it must wrap.  Each output is an i64.
 
-     SURVEY_WORK_SLOT gets the work, in [1, 2^62).  SURVEY_ROUGH_SLOT gets what
-     takes fewer instructions to tell a small call by: it is at least the work
-     less 1, and is mostly the same.
+     SURVEY_WORK_SLOT gets the work, which may be negative if there is none.
 
      The address of a `speculative_load' is good if its SAFE is true.  If not,
      it must not be loaded, and the value is zero.  */

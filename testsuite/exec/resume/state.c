@@ -118,7 +118,7 @@ roots (int n, float *y, const float *x)
 }
 
 /* Its pointers overlap, although both come from one that is `restrict'.  */
-/* { dg-report same_origin#2 compiles==1 } */
+/* { dg-report same_origin#1 resumed==1 } */
 KERNEL void
 same_origin (int n, float *restrict y)
 {

@@ -117,11 +117,6 @@ check_probe (const trial *self)
     {
       machine state = it->before;
       const char *complaint = interpret (survey.probe, &state);
-      ir_int work = state.slots[SURVEY_WORK_SLOT];
-      if (!complaint && (work < 1 || work >> 62))
-        complaint = "the work is out of range";
-      if (!complaint && state.slots[SURVEY_ROUGH_SLOT] < work - 1)
-        complaint = "the rough work is too low";
       require (self, "survey", complaint, survey.probe, it);
     }
 }
