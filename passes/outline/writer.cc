@@ -88,6 +88,8 @@ writer::branch (tree_code code, tree left, tree right) const
   return taken;
 }
 
+/* Not zero: GCC would spread that to the loops that the branch rejoins, and
+   put them in the cold section.  */
 writer
 writer::rare_branch (tree_code code, tree left, tree right) const
 {

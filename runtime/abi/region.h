@@ -109,8 +109,16 @@ struct davit_slot_info
   uint8_t bytes;
   uint8_t checkpoint; /* That of DAVIT_SLOT_STATE; else zero.  */
   uint32_t roles;
-  uint64_t name;        /* An offset, as in davit_region_info.  */
-  int64_t lower, upper; /* With DAVIT_ROLE_RANGE.  */
+  uint64_t name; /* An offset, as in davit_region_info.  */
+  union
+  {
+    int64_t lower; /* With DAVIT_ROLE_RANGE, like UPPER.  */
+    int64_t base;  /* The slot that a hint lies OFFSET bytes past; or zero.  */
+  };
+  union
+  {
+    int64_t upper, offset;
+  };
 };
 
 enum davit_region_flag

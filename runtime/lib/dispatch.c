@@ -6,6 +6,7 @@
 #include "lib/budget.h"
 #include "lib/call.h"
 #include "lib/gate.h"
+#include "lib/hints.h"
 #include "lib/host.h"
 #include "lib/imports.h"
 #include "lib/lookup.h"
@@ -290,6 +291,8 @@ make_request (struct request *request, struct state *state, davit_slot *frame,
   if (mode & ~FLOAT_MODE_FLUSH)
     return DAVIT_REASON_FLOAT_MODE;
 
+  if (estimate >= UINT64_C (4) * SEARCH_WORK)
+    hints_complete (state->info, frame);
   uint32_t flags = (mode ? DAVIT_SIGNATURE_FLUSH : 0)
                    | (settings.verify ? DAVIT_SIGNATURE_VERIFY : 0);
   if (are_flags_observed (state, estimate))

@@ -88,6 +88,8 @@ libdavit_la_SOURCES = \
   runtime/lib/graph/scheduler.h \
   runtime/lib/homes.c \
   runtime/lib/homes.h \
+  runtime/lib/hints.c \
+  runtime/lib/hints.h \
   runtime/lib/host.c \
   runtime/lib/host.h \
   runtime/lib/imports.c \

@@ -49,7 +49,9 @@ frame_lay_out (ir_function *fn, bool may_speculate)
       if (found->is_hint)
         *entry = (frame_entry){ .kind = DAVIT_SLOT_HINT,
                                 .type = found->type,
-                                .name = found->name };
+                                .name = found->name,
+                                .lower = found->base,
+                                .upper = found->offset };
       entry->roles = found->roles;
     }
   reach_find (fn, &frame);

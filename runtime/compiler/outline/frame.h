@@ -13,7 +13,7 @@ typedef struct frame_entry
   ir_type type;
   const char *name; /* May be null.  */
   unsigned roles;
-  int64_t lower, upper; /* With DAVIT_ROLE_RANGE.  */
+  int64_t lower, upper; /* As in davit_slot_info.  */
   /* What an input's or an output's IMM was before it had a slot.  */
   unsigned origin;
   unsigned checkpoint; /* With DAVIT_SLOT_STATE.  */

@@ -38,6 +38,7 @@ typedef struct surveyor
   ir_function *fn, *copy;
   arena *scratch;
   ir_map copies;
+  ir_map hint_outputs; /* By speculative load.  */
   VEC (candidate) candidates;
   region_survey survey;
 } surveyor;
@@ -72,7 +73,7 @@ list_slot (surveyor *self, const ir_node *source, unsigned slot,
 {
   VEC_PUSH (self->fn->arena, self->survey.slots,
             (survey_slot){ slot, source->op == IR_SPECULATIVE_LOAD,
-                           source->type, source->name, roles });
+                           source->type, source->name, roles, 0, 0 });
 }
 
 static ir_node *
@@ -83,21 +84,36 @@ emit_output (ir_builder *b, ir_node *value, unsigned slot)
   return output;
 }
 
+/* Notes in HINT where SPECULATIVE reads, if that is a constant distance from
+   an input or an earlier hint.  */
+static void
+locate (surveyor *self, survey_slot *hint, const ir_node *speculative)
+{
+  ir_node *base = ir_operand (speculative, 0);
+  for (; base->op == IR_PTRADD && ir_operand (base, 1)->op == IR_CONST;
+       base = ir_operand (base, 0))
+    hint->offset += (int64_t)ir_operand (base, 1)->imm;
+  const ir_node *source
+      = base->op == IR_INPUT ? base : ir_map_get (&self->hint_outputs, base);
+  hint->base = source ? (unsigned)source->imm : 0;
+}
+
 static void
 add_hint (surveyor *self, const candidate *chosen, unsigned roles)
 {
   ir_node *speculative = ir_operand (chosen->holder, 0);
   unsigned slot = self->survey.slot_limit++;
   list_slot (self, speculative, slot, roles);
+  locate (self, &self->survey.slots.items[self->survey.slots.count - 1],
+          speculative);
   VEC_FOR_EACH (load, chosen->loads)
     (*load)->flags |= IR_HINTED, (*load)->imm = slot;
 
   ir_builder b = ir_at_end (self->copy, self->copy->body);
   ir_node *value = edit_resized (&b, IR_SEXT, IR_I64, speculative);
-  emit_output (&b,
-               ir_select (&b, ir_operand (speculative, 1), value,
-                          ir_i64 (&b, DAVIT_NO_HINT)),
-               slot);
+  value = ir_select (&b, ir_operand (speculative, 1), value,
+                     ir_i64 (&b, DAVIT_NO_HINT));
+  ir_map_put (&self->hint_outputs, speculative, emit_output (&b, value, slot));
 }
 
 static void
@@ -144,7 +160,7 @@ region_survey
 opt_survey (ir_function *fn, unsigned first_free_slot, bool may_speculate)
 {
   surveyor self = { .fn = fn, .scratch = arena_new () };
-  self.copies.arena = self.scratch;
+  self.copies.arena = self.hint_outputs.arena = self.scratch;
   self.survey.slot_limit = first_free_slot;
   ir_function *copy = ir_clone_function (fn, &self.copies);
   self.copy = self.survey.probe = copy;

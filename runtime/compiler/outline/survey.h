@@ -20,6 +20,9 @@ typedef struct survey_slot
   ir_type type;
   const char *name; /* May be null.  */
   unsigned roles;   /* Bits of enum davit_slot_role, up to WRITTEN.  */
+  /* Where a hint lies, as in davit_slot_info.  */
+  unsigned base;
+  int64_t offset;
 } survey_slot;
 
 typedef struct region_survey
