@@ -461,11 +461,33 @@ judge (tally whole)
   return found;
 }
 
+/* A large region needs a parallel loop around it.  Most fail at a glance, and
+   counting all their loops would slow the build.  */
+static davit_reason
+rule_out_large (ir_function *fn)
+{
+  unsigned size = 0;
+  ir_node *outermost = NULL;
+  IR_FOR_EACH_NESTED (node, fn->body)
+    {
+      size += node->op != IR_INPUT && node->op != IR_YIELD;
+      if (!outermost && ir_is_loop (node))
+        outermost = node;
+    }
+  return size > SMALL_REGION && outermost
+                 && !can_count_roughly (fn, outermost)
+             ? DAVIT_REASON_UNCOUNTED
+             : DAVIT_REASON_NONE;
+}
+
 prospect
 prospect_of (ir_function *fn)
 {
   status_ignore_flags (fn);
   hoist_hopefully (fn->body);
+  davit_reason reason = rule_out_large (fn);
+  if (reason)
+    return (prospect){ PROSPECT_INSIDE, .reason = reason };
   opt_simplify (fn, fn->body);
   count_loops_roughly (fn);
 

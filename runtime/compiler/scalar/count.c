@@ -417,3 +417,13 @@ count_loops_roughly (ir_function *fn)
   while (run_round (fn, fn->body, DOUBT_IGNORE))
     continue;
 }
+
+bool
+can_count_roughly (ir_function *fn, ir_node *loop)
+{
+  counter_pass self = { fn, arena_new (), DOUBT_IGNORE };
+  counted found;
+  bool can = loop->op == IR_FOR || choose_test (&self, loop, &found);
+  arena_free (self.scratch);
+  return can;
+}

@@ -10,4 +10,7 @@
    change what FN does.  */
 void count_loops_roughly (ir_function *fn);
 
+/* Whether that could start with LOOP.  It may add dead code ahead of it.  */
+bool can_count_roughly (ir_function *fn, ir_node *loop);
+
 #endif
