@@ -358,11 +358,12 @@ rule_out (prospector *self, ir_node *loop, const tally *whole)
   if (loop->op != IR_FOR)
     return DAVIT_REASON_UNCOUNTED;
   double trips = most_trips (self, loop);
-  if (trips < 2 || (trips < LEAST_TRIPS && whole->most_work < LEAST_WORK))
+  if (trips < 2
+      || (trips < LEAST_TRIPS
+          && (whole->most_work < LEAST_WORK || whole->size > SMALL_REGION)))
     return DAVIT_REASON_SLIGHT;
-  if (whole->accesses > MAX_ACCESSES
-      || (trips < LEAST_TRIPS && whole->size > SMALL_REGION))
-    return DAVIT_REASON_BULK;
+  if (whole->accesses > MAX_ACCESSES)
+    return DAVIT_REASON_TOO_COMPLEX;
   if (ir_is_inside (ir_go_on (loop), loop))
     return rule_out_search (self, loop);
   if (only_moves_data (loop))
@@ -445,20 +446,22 @@ tally_block (prospector *self, const ir_block *block)
 static prospect
 judge (tally whole)
 {
-  prospect found = { whole.has_gain ? PROSPECT_INSIDE : PROSPECT_NONE,
-                     .size = whole.size };
+  if (whole.most_work < LEAST_WORK)
+    return (prospect){ PROSPECT_NONE, .reason = DAVIT_REASON_SLIGHT };
+  prospect found = { PROSPECT_WHOLE, .size = whole.size };
   bool is_bulky = whole.serial_size > MAX_SERIAL_SIZE
                   || (whole.reason && whole.size > SMALL_REGION);
-  found.only_moves = whole.most_work >= LEAST_WORK && whole.only_moves;
-  if (whole.most_work < LEAST_WORK)
-    found.reason = DAVIT_REASON_SLIGHT;
-  else if (2 * whole.parallel_work <= whole.likely_work && !whole.has_gain)
-    found.reason = whole.reason ? whole.reason : DAVIT_REASON_SLIGHT;
-  else if (is_bulky)
-    found.reason = DAVIT_REASON_BULK;
-  else
-    found.verdict = PROSPECT_WHOLE;
-  return found;
+  if (whole.has_gain)
+    return is_bulky ? (prospect){ PROSPECT_INSIDE, .reason = DAVIT_REASON_BULK }
+                    : found;
+
+  /* Short loops gain only in the region of the one around them.  */
+  double least_share = is_bulky ? 0.9 : 0.5;
+  if (whole.parallel_work > least_share * whole.likely_work)
+    return found;
+  return (prospect){ PROSPECT_NONE,
+                     whole.reason ? whole.reason : DAVIT_REASON_SLIGHT,
+                     .only_moves = whole.only_moves };
 }
 
 /* A large region needs a parallel loop around it.  Most fail at a glance, and

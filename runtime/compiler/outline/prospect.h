@@ -24,7 +24,7 @@ typedef struct prospect
 {
   prospect_verdict verdict;
   davit_reason reason; /* Unless the whole gains.  */
-  unsigned size;       /* In nodes.  */
+  unsigned size;       /* In nodes, if it does.  */
   /* It copies or fills, which lanes do well if a variant is running anyway. */
   bool only_moves;
 } prospect;
