@@ -17,9 +17,8 @@
    translating it.
 
    A function that is only marked by name has fewer and smaller regions.  They
-   start and end with a loop that may gain
-   (runtime/compiler/outline/prospect.c), and take in nothing else that is
-   large.  */
+   start and end with a loop that may gain, as outline/prospect.c judges, or
+   with a copy beside one.  They take in nothing else that is large.  */
 
 #include "passes/outline/region.h"
 
@@ -182,7 +181,7 @@ leads_to (const part &from, const region &to)
   return false;
 }
 
-/* Drops the parts of RUN that do not lead to one in it that is wanted.  */
+/* Drops the parts of RUN that do not lead to a loop in it that may gain.  */
 std::vector<const part *>
 cut_back (const std::vector<const part *> &run)
 {

@@ -18,7 +18,9 @@
 
 enum
 {
-  MAX_DIMENSIONS = 6
+  MAX_DIMENSIONS = 6,
+  /* In one nest, since the analysis asks about every pair.  */
+  MAX_ACCESSES = 400
 };
 
 /* A load, a store, or something else that may do either.  */

@@ -21,8 +21,6 @@
 
 enum
 {
-  /* The analysis asks about every pair.  */
-  MAX_ACCESSES = 400,
   FAR_LARGER = 8
 };
 

@@ -17,6 +17,7 @@
 
 #include "outline/prospect.h"
 
+#include "analysis/access.h"
 #include "analysis/linear.h"
 #include "analysis/range.h"
 #include "analysis/work.h"
@@ -40,9 +41,7 @@ enum
   /* The work of an iteration that pays for a pass of its own.  */
   SEPARABLE_WORK = 3,
   /* The nodes that a region may have outside its parallel loops.  */
-  MAX_SERIAL_SIZE = 250,
-  /* A nest with more is too complex for the optimiser.  */
-  MAX_ACCESSES = 400
+  MAX_SERIAL_SIZE = 250
 };
 
 /* What a block or a loop amounts to.  */
@@ -452,8 +451,9 @@ judge (tally whole)
   bool is_bulky = whole.serial_size > MAX_SERIAL_SIZE
                   || (whole.reason && whole.size > SMALL_REGION);
   if (whole.has_gain)
-    return is_bulky ? (prospect){ PROSPECT_INSIDE, .reason = DAVIT_REASON_BULK }
-                    : found;
+    return is_bulky
+               ? (prospect){ PROSPECT_INSIDE, .reason = DAVIT_REASON_BULK }
+               : found;
 
   /* Short loops gain only in the region of the one around them.  */
   double least_share = is_bulky ? 0.9 : 0.5;
@@ -477,8 +477,7 @@ rule_out_large (ir_function *fn)
       if (!outermost && ir_is_loop (node))
         outermost = node;
     }
-  return size > SMALL_REGION && outermost
-                 && !can_count_roughly (fn, outermost)
+  return size > SMALL_REGION && outermost && !can_count_roughly (fn, outermost)
              ? DAVIT_REASON_UNCOUNTED
              : DAVIT_REASON_NONE;
 }
