@@ -5,14 +5,16 @@ SPDX-License-Identifier: GPL-3.0-or-later
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import log
 from statistics import geometric_mean, median
 from typing import Literal
 
 from .program import Program, Recipe
 from .results import Result, output_faults
-from .timing import Sample
+from .timing import WARMING_RUNS, Sample
 
 Row = tuple[Program, Result]
+LEAST_GAIN = 1.1
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,9 @@ def megabytes(result: Result, column: str) -> float:
     return min(sample["peak_kilobytes"] for sample in samples(result, column)) / 1024
 
 
-def compile_seconds(result: Result, column: str) -> float:
-    return median(sum(sample["compiles"]) for sample in samples(result, column))
+def compile_share(result: Result, column: str) -> float:
+    spent = median(sum(sample["compiles"]) for sample in samples(result, column))
+    return spent / seconds(result, "plain")
 
 
 def speed_up(title: str, column: str) -> Column:
@@ -104,8 +107,8 @@ COSTS = (
     figure("Plain build, s", lambda result: result["builds"]["plain"]["cpu_seconds"], ".0f"),
     growth("Build", "cpu_seconds"),
     figure("Compiles", lambda result: len(samples(result, "davit-cold")[0]["compiles"])),
-    figure("Compiling cold, s", lambda result: compile_seconds(result, "davit-cold"), ".1f"),
-    figure("Compiling warm, s", lambda result: compile_seconds(result, "davit"), ".1f"),
+    figure("Compiling, cold", lambda result: compile_share(result, "davit-cold"), ".0%"),
+    figure("Compiling, warm", lambda result: compile_share(result, "davit"), ".0%"),
 )
 
 GROUPS: dict[str, Callable[[Recipe], bool]] = {
@@ -143,19 +146,35 @@ def table(columns: Sequence[Column], rows: Sequence[Row]) -> str:
 
 def compile_summary(rows: Sequence[Row]) -> str:
     timings = [result["timing"] for _, result in rows if "timing" in result]
-    cold = [sample for timing in timings for sample in timing["samples"].get("davit-cold", [])[:1]]
-    compiles = [seconds for sample in cold for seconds in sample["compiles"]]
+    runs = [sample for timing in timings
+            for column, count in (("davit-cold", 1), ("davit-warming", WARMING_RUNS))
+            for sample in timing["samples"].get(column, [])[:count]]
+    compiles = [seconds for sample in runs for seconds in sample["compiles"]]
     entries = [size for timing in timings for size in timing["entry_bytes"]]
     if not (compiles and entries):
         return ""
     return (
-        f"Of {len(compiles)} compiles in cold runs, the median took {median(compiles):.2f} s "
-        f"and the longest {max(compiles):.2f} s. "
-        f"The median file in a warm cache has {median(entries) / 1024:.0f} KiB."
+        f"Of {len(compiles)} compiles that filled the caches, the median took "
+        f"{median(compiles):.3f} s and the longest {max(compiles):.2f} s. "
+        f"The median variant has {median(entries) / 1024:.0f} KiB."
+    )
+
+
+def cold_summary(rows: Sequence[Row]) -> str:
+    pairs = [(speed_up("", "davit").of(result), speed_up("", "davit-cold").of(result))
+             for _, result in rows]
+    gains = [(warm, cold) for warm, cold in pairs
+             if isinstance(warm, float) and isinstance(cold, float) and warm >= LEAST_GAIN]
+    if not gains:
+        return ""
+    warm, cold = map(geometric_mean, zip(*gains, strict=True))
+    return (
+        f"The {len(gains)} programs that gain at least {LEAST_GAIN} gain {warm:.2f} warm and "
+        f"{cold:.2f} cold, which is {log(cold) / log(warm):.0%} of it on a log scale."
     )
 
 
 def report(rows: Sequence[Row]) -> str:
     rows = sorted(rows, key=lambda row: (not row[0].recipe.numeric, row[0].recipe.field))
-    parts = [table(SPEED, rows), table(COSTS, rows), compile_summary(rows)]
+    parts = [table(SPEED, rows), table(COSTS, rows), cold_summary(rows), compile_summary(rows)]
     return "\n\n".join(filter(None, parts))

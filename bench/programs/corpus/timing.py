@@ -26,7 +26,7 @@ class Timing(TypedDict):
     # By column: a flavour's name, and for Davit's also NAME-cold and NAME-warming.
     samples: dict[str, list[Sample]]
     output_faults: list[str]
-    entry_bytes: list[int]  # Of the exact build's warm cache
+    entry_bytes: list[int]  # Of the variants in the exact build's warm cache
 
 
 def timed_jit(folder: Path, log: Path) -> Path:
@@ -97,5 +97,6 @@ def measure(program: Program, flavours: Sequence[Flavour], rounds: int) -> Timin
                 watch.sample_cold(flavour, watch.cache("cold"))
             watch.sample(flavour, flavour.name, watch.cache(flavour.name))
     entries = (path for path in watch.cache(MARKED.name).rglob("*") if path.is_file())
-    watch.timing["entry_bytes"] = sorted(path.stat().st_size for path in entries)
+    images = (path.read_bytes() for path in entries)
+    watch.timing["entry_bytes"] = sorted(len(image) for image in images if image[:4] == b"\x7fELF")
     return watch.timing
