@@ -36,11 +36,11 @@ for file in "$SOURCE"/bench/{basic,ceiling,everyday,fresh,index,small,textbook}/
   "$SOURCE"/testsuite/exec/{express,found,gpu,hazards,index,nest,prove}/*.c; do
   lost "$file"
   if grep -qi relaxed "$file"; then lost "$file" -fplugin-arg-davit-relaxed; fi
-done | sort -u >lost
+done | sort -u >losses
 
 # A match of bytes is left on purpose.  That it is found shows the search works.
 echo 'testsuite/exec/nest/skip-scan.c: while (i < n && a[i] == b[i])' >expected
-check "no gain is lost" diff expected lost
+check "no gain is lost" diff expected losses
 
 cat >serial.c <<'SOURCE'
 struct node { struct node *next; int key; };
