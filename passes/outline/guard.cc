@@ -331,14 +331,20 @@ guard::resume (const writer &out, unsigned checkpoint, edge back) const
                      build_int_cst (unsigned_type_node, checkpoint) });
 }
 
+/* The way into the loop that BACK repeats.  */
+edge
+entry_edge (edge back)
+{
+  return EDGE_PRED (back->dest, EDGE_PRED (back->dest, 0) == back);
+}
+
 /* Makes the loop that BACK repeats start again from FROM, with the values that
    BACK would bring.  */
 void
 restart_loop (const writer &from, edge back)
 {
   basic_block header = back->dest;
-  basic_block again
-      = split_edge (EDGE_PRED (header, EDGE_PRED (header, 0) == back));
+  basic_block again = split_edge (entry_edge (back));
   edge first = single_pred_edge (again), later = from.go_to (again);
   for (gphi *phi : phis_of (header))
     {
@@ -370,7 +376,11 @@ guard::add_poll (unsigned checkpoint, tree how, basic_block done) const
                 NULL_TREE, NULL_TREE);
   tree left = count.compute (MINUS_EXPR, type, count.evaluate (countdown),
                              build_one_cst (type));
-  count.store (countdown, left);
+  count.store (unshare_expr (countdown), left);
+  /* The count of an earlier, quicker loop could outlast this one.  */
+  if (checkpoint > 1)
+    writer{ split_edge (entry_edge (single_succ_edge (latch))), test.location }
+        .store (unshare_expr (countdown), build_zero_cst (type));
   count.go_to (latch);
 
   writer poll = count.rare_branch (LT_EXPR, left, build_zero_cst (type));

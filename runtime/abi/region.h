@@ -27,7 +27,8 @@
 
    An outermost loop may have a *checkpoint* in the IR, numbered from 1.  The
    rest of the region from there is a *continuation*, which has the region's IR
-   and frame.  Between its iterations the original loop then polls:
+   and frame.  A loop after the first clears the countdown as it starts.
+   Between its iterations the original loop polls:
 
      if (how == DAVIT_RUN_AND_FINISH && --frame[DAVIT_FRAME_COUNTDOWN] < 0)
        {

@@ -10,11 +10,11 @@
 
 #define INTEGER(kind, bytes, roles)                                           \
   {                                                                           \
-    DAVIT_SLOT_##kind, DAVIT_VALUE_INTEGER, bytes, 0, roles, 0, 0, 0          \
+    DAVIT_SLOT_##kind, DAVIT_VALUE_INTEGER, bytes, 0, roles, 0, { 0 }, { 0 }  \
   }
 #define POINTER(kind, roles)                                                  \
   {                                                                           \
-    DAVIT_SLOT_##kind, DAVIT_VALUE_POINTER, 8, 0, roles, 0, 0, 0              \
+    DAVIT_SLOT_##kind, DAVIT_VALUE_POINTER, 8, 0, roles, 0, { 0 }, { 0 }      \
   }
 
 enum

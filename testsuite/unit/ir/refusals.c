@@ -40,7 +40,7 @@ static const struct
   { "%a = if true { yield %n }", "does not match the results" },
   { "if true { output %n slot=3 }", "is not in the function's body" },
   { "parallel %c, %w of 2 { decline reason=65 }", "is inside `parallel'" },
-  { "%a = scratch ptr 8 buffer=16", "names no buffer" },
+  { "%a = scratch ptr 8 buffer=17", "names no buffer" },
   { "yield\nnote reason=65", "is not the last of its block" },
 };
 
