@@ -2,7 +2,8 @@
    SPDX-License-Identifier: MIT
 
    A compile is a bet.  A region must have had a share of the program's CPU
-   time, and the compiles that have not paid off may take only another share.
+   time.  The compiles that have not paid off may have taken only another
+   share, beyond what this region has.
    A first run is frugal, for there may never be a second.  The next two get
    all that is worth having, and later ones ask for more than those did, so
    that a program that behaves as before compiles nothing.
@@ -37,7 +38,7 @@ static const struct terms
   int64_t least_heat;
   int heat_share, debt_share;
 } terms_by_run[] = {
-  { 4 * NOTABLE_HEAT, 12, 32 },
+  { 4 * NOTABLE_HEAT, 24, 16 },
   { NOTABLE_HEAT, 128, 2 },
   { NOTABLE_HEAT, 128, 2 },
   { 4 * NOTABLE_HEAT, 24, 16 },
@@ -88,11 +89,9 @@ budget_allows (const struct cost *cost, unsigned earlier_runs)
   const struct terms *terms
       = &terms_by_run[earlier_runs < last ? earlier_runs : last];
   int64_t heat = PEEK (cost->heat), spent = process_time ();
-  /* A continuation's heat is still to come.  */
-  int64_t whole = heat > spent ? heat : spent;
+  int64_t debt = compile_total_time () - PEEK (refunds);
   return heat >= terms->least_heat && heat >= spent / terms->heat_share
-         && compile_total_time () - PEEK (refunds)
-                <= whole / terms->debt_share;
+         && debt <= spent / terms->debt_share + heat;
 }
 
 void
