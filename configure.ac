@@ -61,6 +61,8 @@ AC_CHECK_HEADER([xxhash.h], [], [DAVIT_MISSING([xxhash.h], [libxxhash-dev])])
 DAVIT_LIBRARY([ISL], [isl/ctx.h], [isl], [isl_ctx_alloc], [libisl-dev])
 DAVIT_LIBRARY([GCCJIT], [libgccjit.h], [gccjit], [gcc_jit_context_new_bitcast],
   [libgccjit-12-dev])
+DAVIT_LIBRARY([ZYDIS], [Zydis/Zydis.h], [Zydis], [ZydisDecoderDecodeFull],
+  [libzydis-dev])
 DAVIT_LIBRARY([YAML], [yaml.h], [yaml], [yaml_parser_initialize], [libyaml-dev])
 DAVIT_LIBRARY([JANSSON], [jansson.h], [jansson], [json_loadf], [libjansson-dev])
 DAVIT_LIBRARY([ELF], [gelf.h], [elf], [gelf_getsym], [libelf-dev])

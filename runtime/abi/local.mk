@@ -9,6 +9,8 @@ libabi_la_SOURCES = \
   runtime/abi/entry.c \
   runtime/abi/entry.h \
   runtime/abi/footprint.h \
+  runtime/abi/libm.c \
+  runtime/abi/libm.h \
   runtime/abi/notes.h \
   runtime/abi/path.c \
   runtime/abi/path.h \

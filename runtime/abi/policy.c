@@ -87,6 +87,14 @@ wants_constant (const struct davit_slot_info *slot, davit_slot value)
          && contains ((struct interval){ -SMALL_FLAG, SMALL_FLAG }, value);
 }
 
+/* One that has had many large values is unlikely to stay at a small one.  */
+static bool
+is_plain_size (const struct davit_slot_info *slot)
+{
+  return slot->roles & SIZE_ROLES && slot->value_class == DAVIT_VALUE_INTEGER
+         && !(slot->roles & (DAVIT_ROLE_GRID | DAVIT_ROLE_RANGE));
+}
+
 static bool
 keeps_changing (const struct davit_slot_history *history,
                 const struct davit_slot_info *slot)
@@ -114,9 +122,15 @@ davit_history_add (struct davit_slot_history *history,
 {
   const struct davit_slot_info *slots = davit_description_slots (info);
   for (uint32_t i = 0; i < info->slot_count; i++)
-    if (slots[i].roles && !keeps_changing (&history[i], &slots[i])
-        && wants_constant (&slots[i], frame[i]))
-      remember (&history[i], frame[i]);
+    if (matters (&slots[i], frame[i]))
+      {
+        bool wants = wants_constant (&slots[i], frame[i]);
+        history[i].wanted_constant |= wants;
+        history[i].was_uneven |= frame[i] % MULTIPLE != 0;
+        if ((wants || is_plain_size (&slots[i]))
+            && !keeps_changing (&history[i], &slots[i]))
+          remember (&history[i], frame[i]);
+      }
 }
 
 const char *
@@ -244,7 +258,8 @@ size_class (const struct choice *choice, uint32_t index)
   const struct davit_slot_info *slot = &choice->slots[index];
   bool may_be_small = !(slot->roles & SIZE_ROLES) || !choice->history
                       || choice->precision > DAVIT_PRECISION_CONSTANTS
-                      || keeps_changing (&choice->history[index], slot);
+                      || (keeps_changing (&choice->history[index], slot)
+                          && choice->history[index].wanted_constant);
   const struct interval *found = &classes[may_be_small];
   while (!contains (*found, choice->frame[index]))
     found++;
@@ -305,7 +320,8 @@ add_multiple (struct choice *choice, uint32_t index)
   if (roles & (SIZE_ROLES | ACCESS_ROLES)
       && !(roles & (DAVIT_ROLE_DYNAMIC | DAVIT_ROLE_RANGE | DAVIT_ROLE_GRID))
       && choice->frame[index] % MULTIPLE == 0 && !is_constant (choice, index)
-      && choice->history && choice->history[index].count == 0)
+      && choice->history && !choice->history[index].wanted_constant
+      && !choice->history[index].was_uneven)
     add_fact (choice,
               (struct davit_fact){ DAVIT_FACT_MULTIPLE, index, MULTIPLE, 0 });
 }

@@ -24,11 +24,12 @@ enum davit_precision
   DAVIT_PRECISION_NONE
 };
 
-/* The values that one slot could have been a constant for.  */
+/* The values that one slot has had, as a size or as a possible constant.  */
 struct davit_slot_history
 {
   /* One more than the slot's limit once it has been passed.  */
   uint32_t count;
+  bool wanted_constant, was_uneven; /* At any time; no multiple of 16.  */
   int64_t values[DAVIT_MAX_CONSTEXPR];
 };
 

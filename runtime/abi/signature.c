@@ -71,9 +71,9 @@ print_fact (char *out, const struct davit_fact *fact)
 char *
 davit_signature_text (const struct davit_signature *signature)
 {
-  if (signature->fact_count == 0 && signature->flags == 0)
+  if (!signature->fact_count && !signature->flags && !signature->libm)
     return strdup ("general");
-  char *text = calloc (signature->fact_count + FLAG_COUNT, ITEM_BYTES);
+  char *text = calloc (signature->fact_count + FLAG_COUNT + 1, ITEM_BYTES);
   if (!text)
     return NULL;
   char *end = text;
@@ -82,6 +82,10 @@ davit_signature_text (const struct davit_signature *signature)
   for (unsigned bit = 0; bit < FLAG_COUNT; bit++)
     if (signature->flags >> bit & 1)
       end += snprintf (end, ITEM_BYTES, "%s,", flag_names[bit]);
+  if (signature->libm == DAVIT_ANY_LIBM)
+    end += snprintf (end, ITEM_BYTES, "libm,");
+  else if (signature->libm)
+    end += snprintf (end, ITEM_BYTES, "libm=%" PRIu64 ",", signature->libm);
   end[-1] = 0;
   return text;
 }
@@ -146,6 +150,13 @@ read_item (const char **text, uint32_t slot_count,
         signature->flags |= 1u << bit;
         return true;
       }
+  if (skip (text, "libm"))
+    {
+      int64_t identity = DAVIT_ANY_LIBM;
+      bool is_read = !skip (text, "=") || read_number (text, &identity);
+      signature->libm = (uint64_t)identity;
+      return is_read && identity > 0;
+    }
   return signature->fact_count < DAVIT_MAX_FACTS
          && read_fact (text, slot_count,
                        &signature->facts[signature->fact_count++]);
@@ -155,7 +166,7 @@ bool
 davit_signature_parse (const char *text, uint32_t slot_count,
                        struct davit_signature *signature)
 {
-  signature->flags = signature->fact_count = 0;
+  signature->libm = signature->flags = signature->fact_count = 0;
   if (strcmp (text, "general") == 0)
     return true;
   do

@@ -16,7 +16,10 @@
 
 enum
 {
-  DAVIT_MAX_FACTS = 48
+  DAVIT_MAX_FACTS = 48,
+  /* The compiler's own, for looking at a variant.  libdavit never asks for
+     it.  */
+  DAVIT_ANY_LIBM = 1
 };
 
 enum davit_fact_kind
@@ -65,6 +68,9 @@ enum davit_signature_flag
 struct davit_signature
 {
   uint32_t flags, fact_count;
+  /* The identity of the libm that the region calls, as abi/libm.h has it; or
+     zero.  */
+  uint64_t libm;
   struct davit_fact facts[DAVIT_MAX_FACTS];
 };
 

@@ -90,6 +90,9 @@ struct davit_host
   /* A grid's variant for DAVIT_SIGNATURE_VERIFY may first run the programs in
      order, and tell this of each EVENT.  */
   int64_t (*trace) (struct davit_host *, int64_t event);
+
+  /* Where the libm that the signature names is loaded.  */
+  const char *const *libm;
 };
 
 /* A variant's one exported function.  It returns zero when it has done the

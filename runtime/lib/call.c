@@ -10,6 +10,7 @@
 
 #include "lib/apart.h"
 #include "lib/cost.h"
+#include "lib/libm.h"
 #include "lib/pool.h"
 #include "lib/verify.h"
 
@@ -120,4 +121,5 @@ const struct call call_template = { .host = { .threads = 1,
                                               .readable = readable,
                                               .will_write = will_write,
                                               .apart = extents_are_apart,
-                                              .trace = trace } };
+                                              .trace = trace,
+                                              .libm = &libm_base } };

@@ -102,6 +102,8 @@ libdavit_la_SOURCES = \
   runtime/lib/keep.h \
   runtime/lib/launch.c \
   runtime/lib/launch.h \
+  runtime/lib/libm.c \
+  runtime/lib/libm.h \
   runtime/lib/lookup.c \
   runtime/lib/lookup.h \
   runtime/lib/machine.h \

@@ -16,6 +16,7 @@
 #include "lib/compile.h"
 #include "lib/host.h"
 #include "lib/keep.h"
+#include "lib/libm.h"
 #include "lib/places.h"
 #include "lib/process.h"
 #include "lib/record.h"
@@ -93,7 +94,8 @@ new_variant (const struct request *request, enum davit_precision precision,
              bool stand_in)
 {
   const struct state *state = request->state;
-  struct davit_signature signature = { .flags = request->demand.flags };
+  struct davit_signature signature
+      = { .flags = request->demand.flags, .libm = stand_in ? 0 : state->libm };
   process_lock ();
   davit_choose_facts (&signature, state->info, request->frame, precision,
                       !stand_in && may_specialise (request) ? state->history
@@ -263,6 +265,9 @@ search (const struct request *request, enum davit_precision precision,
 {
   struct state *state = request->state;
   struct cost *cost = request->cost;
+  if (!state->libm_is_known && !(state->info->flags & DAVIT_REGION_RELAXED))
+    state->libm = libm_identity (state->info, request->frame);
+  state->libm_is_known = true;
   struct variant *variant = recall (request);
   if (variant)
     return variant;

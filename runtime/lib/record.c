@@ -59,7 +59,9 @@ static void
 restore_variant (struct state *state, const struct listing *listing)
 {
   struct variant *variant
-      = variant_new (state, &listing->demand, &listing->signature);
+      = listing->signature.libm == state->libm
+            ? variant_new (state, &listing->demand, &listing->signature)
+            : NULL;
   if (!variant)
     return;
   variant->any_shape = listing->any_shape;

@@ -81,6 +81,8 @@ struct state
   _Atomic uint32_t won_sizes; /* Where some variant has not lost.  */
   atomic_bool record_is_read, is_notable;
   atomic_uint earlier_runs; /* Those that found it notable.  */
+  atomic_bool libm_is_known;
+  _Atomic uint64_t libm; /* For its signatures.  */
   struct cost gpu_cost;     /* Its estimates are work, so none is a guess.  */
   struct gpu_record gpu_record;
 

@@ -140,7 +140,7 @@ add_region (batch *self, region info)
         add_for_each_level (self, info,
                             region_usual_signature (self->arena, info,
                                                     general->precision,
-                                                    general->flags),
+                                                    general->flags, 0),
                             general->purpose);
     }
   add_recorded (self, info);

@@ -94,12 +94,31 @@ print_summary (arena *memory, region info)
       print_slot (info, i);
 }
 
+static ir_function *
+decode_ir (arena *memory, region info, const char **error)
+{
+  ir_image image = { (const unsigned char *)info + info->ir, info->ir_size };
+  return ir_decode (memory, image, error);
+}
+
+/* A run would name this machine's libm, if the region has exact calls of it.
+ */
+static uint64_t
+libm_for (arena *memory, region info)
+{
+  const char *error;
+  const ir_function *fn = decode_ir (memory, info, &error);
+  return fn && !(info->flags & DAVIT_REGION_RELAXED)
+                 && ir_has_flags_inside (fn->body, IR_LIBM)
+             ? DAVIT_ANY_LIBM
+             : 0;
+}
+
 static int
 print_ir (arena *memory, region info)
 {
   const char *error;
-  ir_image image = { (const unsigned char *)info + info->ir, info->ir_size };
-  ir_function *fn = ir_decode (memory, image, &error);
+  ir_function *fn = decode_ir (memory, info, &error);
   if (!fn)
     return fail ("cannot read the IR of %s: %s", region_title (memory, info),
                  error);
@@ -171,7 +190,7 @@ choose_signature (const inspection *self, region info)
   uint32_t flags = self->cuda || self->ptx ? DAVIT_SIGNATURE_GPU : 0;
   if (!self->signature)
     return region_usual_signature (self->arena, info, DAVIT_PRECISION_SIGNS,
-                                   flags);
+                                   flags, libm_for (self->arena, info));
   if (!flags || strstr (self->signature, "cuda"))
     return self->signature;
   return strcmp (self->signature, "general") == 0

@@ -86,7 +86,8 @@ region_hash (arena *memory, region info)
 
 const char *
 region_usual_signature (arena *memory, region info,
-                        enum davit_precision precision, uint32_t flags)
+                        enum davit_precision precision, uint32_t flags,
+                        uint64_t libm)
 {
   const struct davit_slot_info *slots = davit_description_slots (info);
   davit_slot *frame = ARENA_ARRAY (memory, davit_slot, info->slot_count);
@@ -94,7 +95,7 @@ region_usual_signature (arena *memory, region info,
     frame[i] = slots[i].value_class == DAVIT_VALUE_POINTER ? i + 1
                : slots[i].roles & DAVIT_ROLE_RANGE         ? slots[i].lower
                                                            : 1;
-  struct davit_signature signature = { .flags = flags };
+  struct davit_signature signature = { .flags = flags, .libm = libm };
   davit_choose_facts (&signature, info, frame, precision, NULL);
   char *text = davit_signature_text (&signature);
   const char *kept = arena_strdup (memory, text ? text : "general");

@@ -23,9 +23,9 @@ const char *region_title (arena *, region);
 /* Its hash, as the run report spells it.  */
 const char *region_hash (arena *, region);
 
-/* The signature, at PRECISION and with FLAGS, of a call that has separate
-   arrays and positive sizes.  It has no constants.  */
+/* The signature, at PRECISION and with FLAGS and LIBM, of a call that has
+   separate arrays and positive sizes.  It has no constants.  */
 const char *region_usual_signature (arena *, region, enum davit_precision,
-                                    uint32_t flags);
+                                    uint32_t flags, uint64_t libm);
 
 #endif

@@ -439,6 +439,8 @@ check_special (const ir_node *node)
     case IR_GRAIN:
     case IR_TRACE:
       return check_types (node, IR_I64, 0, NULL);
+    case IR_LIBM_BASE:
+      return check_types (node, IR_PTR, 0, NULL);
     case IR_GUARD:
       REQUIRE (node->imm > 0 && node->imm <= INT32_MAX, "has no reason");
       return check_types (node, IR_VOID, 1, (ir_type[]){ IR_BOOL });

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "analysis/alias.h"
+#include "pass/libm.h"
 #include "pass/passes.h"
 #include "scalar/float-status.h"
 #include "scalar/narrow.h"
@@ -69,6 +70,8 @@ jit_clean_up (jit_job *job)
   opt_simplify (fn, fn->body);
   if (jit_enabled (job, DAVIT_STEP_NARROW))
     narrow (job);
+  /* Narrowed, their lanes would keep changing width.  */
+  expand_routines (job);
   if (jit_enabled (job, DAVIT_STEP_DIVIDE))
     opt_expand_divisions (fn, fn->body);
   opt_hoist_invariants (fn, fn->body);

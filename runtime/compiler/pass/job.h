@@ -9,7 +9,7 @@
 #include "abi/reason.h"
 #include "abi/signature.h"
 #include "abi/step.h"
-#include "ir/ir.h"
+#include "math/lift/routine.h"
 #include "target/cpu.h"
 
 /* One thing that a step has done.  */
@@ -53,6 +53,7 @@ typedef struct jit_job
   jit_outcome outcome;
   const char *flaw; /* The first thing that the verifier has found, or null. */
   ir_function *programs; /* A plain copy of a grid, to verify; or null.  */
+  VEC (const routine *) routines; /* Each that has been asked for.  */
 } jit_job;
 
 static inline bool

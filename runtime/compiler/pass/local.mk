@@ -4,6 +4,8 @@ libpass_la_SOURCES = \
   runtime/compiler/pass/floats.c \
   runtime/compiler/pass/job.c \
   runtime/compiler/pass/job.h \
+  runtime/compiler/pass/libm.c \
+  runtime/compiler/pass/libm.h \
   runtime/compiler/pass/passes.h \
   runtime/compiler/pass/programs.c \
   runtime/compiler/pass/specialise.c \

@@ -196,6 +196,8 @@ host_rule (rewriter *r, ir_node *node)
       return ir_load (b, IR_I64, HOST_MEMBER (b, threads));
     case IR_GRAIN:
       return ir_load (b, IR_I64, HOST_MEMBER (b, grain));
+    case IR_LIBM_BASE:
+      return ir_load (b, IR_PTR, ir_load (b, IR_PTR, HOST_MEMBER (b, libm)));
     case IR_NOTE:
       return store_privately (b, HOST_MEMBER (b, note),
                               ir_const (b->fn, IR_I64, node->imm));

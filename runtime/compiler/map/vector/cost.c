@@ -7,6 +7,8 @@
 
 #include "map/vector/cost.h"
 
+#include "pass/libm.h"
+
 enum
 {
   CACHE_LINE = 64
@@ -17,6 +19,10 @@ static const double new_line = 4, further_line = 1.5;
 static const double gathered_lane = 1.3, scattered_lane = 2, stalled_load = 30;
 
 static const double load_latency = 5, gather_latency = 35, misprediction = 12;
+
+/* Of a routine's ops, those that are neither folded away nor skipped.  They
+   are too many for the CPU to overlap iterations, so each also waits.  */
+static const double routine_share = 0.4, routine_wait = 0.3;
 
 static const double slow_masked_store = 16;
 /* One that owns its lanes loads, blends and stores instead.  */
@@ -335,6 +341,12 @@ op_cycles (const estimate *e, const ir_node *node)
   nest *n = e->view->nest;
   unsigned bytes = element_bytes (e->view, node);
   double count = parts (e, bytes), lanes = e->shape.lanes;
+  const routine *lifted = exact_routine (n->job, node);
+  if (lifted)
+    return routine_share * vector_op
+           * (lifted->narrow_cost * parts (e, 4)
+              + lifted->wide_cost * parts (e, 8)
+              + routine_wait * (lifted->narrow_cost + lifted->wide_cost));
   if (node->op == IR_CALL)
     return has_vector_call (n, node) ? 14 * count : lanes * (call_cycles + 5);
   if (node->op == IR_FDIV || node->op == IR_SQRT)

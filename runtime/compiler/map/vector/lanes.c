@@ -3,6 +3,7 @@
 
 #include "map/vector/lanes.h"
 
+#include "pass/libm.h"
 #include "target/libmvec.h"
 
 enum
@@ -382,5 +383,6 @@ bool
 has_vector_call (const nest *n, const ir_node *call)
 {
   return call->flags & IR_RELAXED && call->flags & IR_LIBM
-         && cpu_has_vector_math (&n->job->target, call->name);
+             ? cpu_has_vector_math (&n->job->target, call->name)
+             : exact_routine (n->job, call) != NULL;
 }
