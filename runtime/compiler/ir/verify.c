@@ -440,6 +440,7 @@ check_special (const ir_node *node)
     case IR_TRACE:
       return check_types (node, IR_I64, 0, NULL);
     case IR_LIBM_BASE:
+    case IR_ERRNO_ADDRESS:
       return check_types (node, IR_PTR, 0, NULL);
     case IR_GUARD:
       REQUIRE (node->imm > 0 && node->imm <= INT32_MAX, "has no reason");
@@ -470,7 +471,7 @@ allowed_flags (ir_op op)
     [IR_STORE] = IR_PRIVATE | IR_UNALIGNED | IR_OWNED,
     [IR_SCATTER] = IR_PRIVATE,
     [IR_CALL] = IR_CONST_CALL | IR_LIBM | IR_FATAL | IR_VARIADIC | IR_MESSAGE
-                | IR_ARGMEM,
+                | IR_ARGMEM | IR_PROBE,
     [IR_ATOMIC] = IR_UNORDERED,
     [IR_FOR]
     = IR_INDEPENDENT | IR_PARALLEL_SAFE | IR_RARE | IR_UNROLLED | IR_STRIPS,

@@ -77,6 +77,7 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/transform/speculate.h \
   runtime/compiler/loop/transform/split.c \
   runtime/compiler/loop/transform/strides.c \
+  runtime/compiler/loop/transform/tabulate.c \
   runtime/compiler/loop/transform/transform.h \
   runtime/compiler/loop/transform/triangles.c \
   runtime/compiler/loop/transform/unflatten.c \

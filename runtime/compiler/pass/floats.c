@@ -13,7 +13,8 @@ static const davit_step speculating_steps[]
         DAVIT_STEP_REMATERIALISE,     DAVIT_STEP_ARGMAX,
         DAVIT_STEP_SCATTER_TO_GATHER, DAVIT_STEP_NANS,
         DAVIT_STEP_EXTREMES,          DAVIT_STEP_TILE,
-        DAVIT_STEP_SKIP_SCAN,         DAVIT_STEP_TABLES };
+        DAVIT_STEP_SKIP_SCAN,         DAVIT_STEP_TABLES,
+        DAVIT_STEP_TABULATE };
 
 static bool
 is_all_relaxed (const ir_function *fn)

@@ -9,6 +9,7 @@
 
    For DAVIT_SIGNATURE_VERIFY, each visible write first tells will_write.  */
 
+#include <math.h>
 #include <stddef.h>
 
 #include "abi/variant.h"
@@ -109,6 +110,20 @@ lower_speculative_load (ir_builder *b, const ir_node *speculative)
       ir_const (b->fn, speculative->type, 0));
 }
 
+/* The call loses its flags, so that nothing is moved past it.  */
+static ir_node *
+lower_probe (ir_builder *b, const ir_node *probe)
+{
+  ir_node *place = ir_emit (b, IR_ERRNO_ADDRESS, IR_PTR, 0, NULL);
+  ir_node *saved = ir_load (b, IR_I32, place);
+  store_privately (b, place, ir_const (b->fn, IR_I32, 0));
+  ir_node *call = ir_clone (b, probe, &(ir_map){ .arena = b->fn->arena });
+  call->flags = 0;
+  ir_node *fails = ir_binary_imm (b, IR_NE, ir_load (b, IR_I32, place), 0);
+  store_privately (b, place, saved);
+  return ir_select (b, fails, ir_const_float (b->fn, call->type, NAN), call);
+}
+
 static ir_node *
 lower_checked (ir_builder *b, const ir_node *checked)
 {
@@ -196,8 +211,13 @@ host_rule (rewriter *r, ir_node *node)
       return ir_load (b, IR_I64, HOST_MEMBER (b, threads));
     case IR_GRAIN:
       return ir_load (b, IR_I64, HOST_MEMBER (b, grain));
+    case IR_CALL:
+      return node->flags & IR_PROBE ? lower_probe (b, node) : NULL;
     case IR_LIBM_BASE:
       return ir_load (b, IR_PTR, ir_load (b, IR_PTR, HOST_MEMBER (b, libm)));
+    case IR_SET_ERRNO:
+      return store_privately (b, ir_emit (b, IR_ERRNO_ADDRESS, IR_PTR, 0, NULL),
+                              ir_const (b->fn, IR_I32, node->imm));
     case IR_NOTE:
       return store_privately (b, HOST_MEMBER (b, note),
                               ir_const (b->fn, IR_I64, node->imm));

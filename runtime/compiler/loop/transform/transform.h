@@ -22,6 +22,9 @@ bool forget_redundant_accesses (nest *);
 /* Gives a loop whose body is copies of one computation only one of them.  */
 void reroll_loops (nest *);
 
+/* Makes a table of each call of libm that has few different arguments.  */
+void tabulate_calls (nest *);
+
 /* Computes afresh what a loop only remembers of its last few iterations.  */
 void rematerialise_delays (nest *);
 

@@ -177,7 +177,7 @@ widen_op (widener *w, const ir_node *node)
                                  : widened (w, operand);
     }
   if (w->mask && node->flags & (IR_ERRNO | IR_RAISES))
-    for (unsigned i = 0; i < node->operands.count; i++)
+    for (unsigned i = node->op == IR_CALL; i < node->operands.count; i++)
       operands[i] = one_where_idle (w, operands[i]);
   else if (w->mask && ir_traits (node) & IR_TRAPS)
     operands[1] = one_where_idle (w, operands[1]);

@@ -480,6 +480,8 @@ special_value (emitter *e, const ir_node *node)
           e, emit_operand (e, node, 0), emit_type (e, node->type)));
     case IR_LOCAL:
       return local (e, node);
+    case IR_ERRNO_ADDRESS:
+      return emit_library_call (e, "__errno_location", IR_PTR, 0, NULL);
     case IR_CALL:
       return call (e, node);
     case IR_ATOMIC:
@@ -549,14 +551,6 @@ emit_operation (emitter *e, const ir_node *node)
   if (node->op >= IR_MACHINE)
     {
       machine (e, node);
-      return;
-    }
-  if (node->op == IR_SET_ERRNO)
-    {
-      gcc_jit_rvalue *place
-          = emit_library_call (e, "__errno_location", IR_PTR, 0, NULL);
-      emit_assign (e, emit_memory (e, place, emit_type (e, IR_I32)),
-                   emit_constant (e, IR_I32, node->imm));
       return;
     }
   if (node->op == IR_STORE)
