@@ -15,7 +15,7 @@ Source0:        davit-%{version}.tar.xz
 ExclusiveArch:  x86_64 aarch64
 
 BuildRequires:  gcc gcc-c++ make gcc-plugin-devel libgccjit-devel
-BuildRequires:  gmp-devel isl-devel libyaml-devel xxhash-devel
+BuildRequires:  gmp-devel isl-devel libyaml-devel xxhash-devel zydis-devel
 BuildRequires:  elfutils-libelf-devel jansson-devel
 %if %{with check}
 BuildRequires:  dejagnu jq

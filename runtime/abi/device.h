@@ -85,7 +85,8 @@ enum
   DAVIT_DEVICE_ALIGNMENT = 256,
   DAVIT_DEVICE_BUFFERS = 64,
   DAVIT_LOG_ARGUMENTS = 15,
-  DAVIT_LOG_RECORDS = 4096
+  DAVIT_LOG_RECORDS = 4096,
+  DAVIT_LOG_NEEDS_LIBM = 1
 };
 
 /* Calls that kernels leave for the host to make, in order, when the variant
@@ -99,7 +100,9 @@ struct davit_log
     uint64_t function; /* Zero if the record is not used.  */
     uint64_t arguments[DAVIT_LOG_ARGUMENTS];
   } records[DAVIT_LOG_RECORDS];
-  /* The first failed assertion, which comes last and does not return.  */
+  /* The first failed assertion, which comes last and does not return.  Or its
+     function is DAVIT_LOG_NEEDS_LIBM: a kernel has met an argument that only
+     libm itself can take, and the call fails.  */
   struct davit_log_record fatal;
 };
 
@@ -146,6 +149,10 @@ struct davit_device
 
   /* Whether BYTES could be reserved.  Zero is no failure here.  */
   int64_t (*has_room) (struct davit_host *, int64_t bytes);
+
+  /* The address on the device of a copy of libm's constants, which are BYTES
+     at START.  It fails if the call could not go to the CPU instead.  */
+  int64_t (*constants) (struct davit_host *, const void *start, int64_t bytes);
 };
 
 #endif

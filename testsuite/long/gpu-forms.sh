@@ -6,8 +6,8 @@
 
 sizes=$SOURCE/bench/gpu/sizes.txt
 
-# Exact mode keeps expf on the CPU, and a compaction has no parallel loop.
-declare -A allowed_reasons=([softmax]=gpu-libm [peaks]=dependence)
+# A compaction has no parallel loop.
+declare -A allowed_reasons=([peaks]=dependence)
 
 prepare() {
   plain_cc -O2 -c "$SOURCE/bench/driver.c" -o "$RESULTS/driver.o"

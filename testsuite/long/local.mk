@@ -1,4 +1,4 @@
-CLEAN_FOLDERS += testsuite/gcc-12
+CLEAN_FOLDERS += testsuite/gcc-12 testsuite/glibc-*
 
 check_PROGRAMS += make-nests
 make_nests_SOURCES = \
@@ -53,7 +53,7 @@ math_cases_LDADD = $(cases_libraries) -lmpfr
 
 long_suites = check-backend check-tsvc check-torture check-vect \
   check-graphite check-csmith \
-  check-nests check-wild check-chains check-ptx check-gpu-forms
+  check-nests check-wild check-chains check-ptx check-gpu-forms check-libm
 
 .PHONY: check-long check-matrix check-ranges $(long_suites)
 $(long_suites): all $(check_PROGRAMS)

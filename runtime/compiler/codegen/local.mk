@@ -43,6 +43,7 @@ libcodegen_la_SOURCES = \
   runtime/compiler/codegen/ptx/emit-value.c \
   runtime/compiler/codegen/ptx/emit.c \
   runtime/compiler/codegen/ptx/emit.h \
+  runtime/compiler/codegen/ptx/expand-log.c \
   runtime/compiler/codegen/ptx/expand-memory.c \
   runtime/compiler/codegen/ptx/expand-vector.c \
   runtime/compiler/codegen/ptx/expand-wide.c \

@@ -61,6 +61,12 @@ in_arm (const ir_builder *b, ir_node *branch, unsigned arm)
 }
 
 ir_node *
+make_any (ir_builder *b, ir_node *test)
+{
+  return ir_is_vector (test->type) ? IR_EMIT (b, IR_ANY, IR_BOOL, test) : test;
+}
+
+ir_node *
 make_lanewise (ir_builder *b, const ir_node *node)
 {
   ir_node *vector = ir_emit (b, IR_BUILD, node->type, 0, NULL);

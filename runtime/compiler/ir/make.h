@@ -26,6 +26,9 @@ ir_node *make_offset (ir_builder *, ir_node *pointer, int64_t bytes);
 /* A builder at the end of an arm of BRANCH; 0 is `then'.  */
 ir_builder in_arm (const ir_builder *, ir_node *branch, unsigned arm);
 
+/* Whether TEST, a bool or a mask, holds in some lane.  */
+ir_node *make_any (ir_builder *, ir_node *test);
+
 /* NODE's op, done on each lane apart.  */
 ir_node *make_lanewise (ir_builder *, const ir_node *node);
 

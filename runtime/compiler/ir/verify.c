@@ -4,6 +4,7 @@
 
 #include "ir/verify.h"
 
+#include "abi/reason.h"
 #include "abi/variant.h"
 #include "ir/syntax.h"
 
@@ -471,7 +472,7 @@ allowed_flags (ir_op op)
     [IR_STORE] = IR_PRIVATE | IR_UNALIGNED | IR_OWNED,
     [IR_SCATTER] = IR_PRIVATE,
     [IR_CALL] = IR_CONST_CALL | IR_LIBM | IR_FATAL | IR_VARIADIC | IR_MESSAGE
-                | IR_ARGMEM | IR_PROBE,
+                | IR_ARGMEM | IR_PROBE | IR_LIFTED,
     [IR_ATOMIC] = IR_UNORDERED,
     [IR_FOR]
     = IR_INDEPENDENT | IR_PARALLEL_SAFE | IR_RARE | IR_UNROLLED | IR_STRIPS,
@@ -552,7 +553,8 @@ check_form (verifier *v, const ir_node *node)
   if (node->op == IR_INPUT || node->op == IR_OUTPUT || node->flags & IR_HINTED)
     REQUIRE (node->imm >= 0 && node->imm < IR_MAX_SLOTS, "names no slot");
   if (ir_is_concurrent (node) || node->op == IR_SCRATCH
-      || node->op == IR_DECLINE || node->op == IR_SERVICE)
+      || (node->op == IR_DECLINE && node->imm != DAVIT_REASON_GPU_LIBM)
+      || node->op == IR_SERVICE)
     REQUIRE (!v->in_parallel, "is inside `parallel'");
   return meet_leaves (v, NULL, node);
 }

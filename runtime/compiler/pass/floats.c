@@ -4,6 +4,7 @@
    Most programs never look at the exception flags, and then float ops may run
    anywhere.  */
 
+#include "pass/libm.h"
 #include "pass/passes.h"
 #include "scalar/float-status.h"
 
@@ -33,6 +34,8 @@ jit_choose_floats (jit_job *job)
   if (!jit_keeps_flags (job))
     {
       status_ignore_flags (job->fn);
+      if (job->signature.flags & DAVIT_SIGNATURE_GPU)
+        mark_lifted_calls (job);
       return;
     }
   for (size_t i = 0; i < sizeof speculating_steps / sizeof (davit_step); i++)

@@ -27,8 +27,9 @@ may_use_routines (const jit_job *job)
 {
   uint64_t wanted = job->signature.libm;
   return wanted && jit_enabled (job, DAVIT_STEP_LIFT)
-         && job->target.isa >= CPU_AVX2 && !job->may_contract
-         && !jit_keeps_flags (job)
+         && (job->signature.flags & DAVIT_SIGNATURE_GPU
+             || job->target.isa >= CPU_AVX2)
+         && !job->may_contract && !jit_keeps_flags (job)
          && !(job->signature.flags & DAVIT_SIGNATURE_FLUSH)
          && (wanted == DAVIT_ANY_LIBM || wanted == routine_libm_identity ());
 }
@@ -53,6 +54,22 @@ exact_routine (jit_job *job, const ir_node *call)
     return NULL;
   const routine *it = find_routine (job, call->name);
   return it->graph && ir_element (call->type) == it->type ? it : NULL;
+}
+
+void
+mark_lifted_calls (jit_job *job)
+{
+  IR_FOR_EACH_NESTED (node, job->fn->body)
+    if (exact_routine (job, node))
+      node->flags |= IR_LIFTED;
+}
+
+ir_node *
+emit_is_interposed (ir_builder *b, const ir_node *call, const routine *it,
+                    ir_node *base)
+{
+  return ir_binary (b, IR_NE, ir_operand (call, 0),
+                    make_offset (b, base, (int64_t)it->offset));
 }
 
 /* Returns RESULT's value with the lost lanes made good.  */
@@ -90,10 +107,10 @@ expand_call (jit_job *job, ir_node *call, ir_node *base)
   const routine *it = exact_routine (job, call);
   ir_builder b = ir_before (fn, call);
   routine_result result = routine_emit (
-      &b, it, base, call->operands.items + 1,
+      &b, it, make_offset (&b, base, (int64_t)it->constants.start),
+      call->operands.items + 1,
       cpu_lookup_steps (&job->target, 8, SMALL_TABLE / 8) ? SMALL_TABLE : 0);
-  ir_node *is_other = ir_binary (&b, IR_NE, ir_operand (call, 0),
-                                 make_offset (&b, base, (int64_t)it->offset));
+  ir_node *is_other = emit_is_interposed (&b, call, it, base);
   ir_node *branch
       = ir_if (&b, ir_binary (&b, IR_OR, is_other,
                               IR_EMIT (&b, IR_ANY, IR_BOOL, result.is_lost)));
@@ -102,9 +119,9 @@ expand_call (jit_job *job, ir_node *call, ir_node *base)
   result.is_lost
       = ir_binary (&rarely, IR_OR, result.is_lost,
                    ir_splat (&rarely, is_other, ir_lanes (call->type)));
-  ir_replace (call,
-              ir_merge (fn, branch, call_for_lost_lanes (&rarely, call, result),
-                        result.value));
+  ir_replace (call, ir_merge (fn, branch,
+                              call_for_lost_lanes (&rarely, call, result),
+                              result.value));
   ir_remove (call);
 }
 
@@ -114,7 +131,8 @@ expand_routines (jit_job *job)
   ir_function *fn = job->fn;
   ir_nodes calls = { 0 };
   IR_FOR_EACH_NESTED (node, fn->body)
-    if (ir_is_vector (node->type) && exact_routine (job, node))
+    if (ir_is_vector (node->type) && !(node->flags & IR_LIFTED)
+        && exact_routine (job, node))
       VEC_PUSH (fn->arena, calls, node);
   if (!calls.count)
     return;

@@ -9,7 +9,15 @@
 /* The routine that may stand for CALL; or null.  */
 const routine *exact_routine (jit_job *, const ir_node *call);
 
-/* Gives each such call on vectors its code.  */
+/* Gives each such call IR_LIFTED.  */
+void mark_lifted_calls (jit_job *);
+
+/* Gives each such call on a CPU's vectors its code.  */
 void expand_routines (jit_job *);
+
+/* A bool for whether CALL is of another function than the one that IT was
+   lifted from, in the libm at BASE.  */
+ir_node *emit_is_interposed (ir_builder *, const ir_node *call,
+                             const routine *it, ir_node *base);
 
 #endif

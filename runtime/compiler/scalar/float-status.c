@@ -14,6 +14,7 @@
 
 #include "analysis/edit.h"
 #include "analysis/premise.h"
+#include "ir/make.h"
 
 enum
 {
@@ -104,9 +105,7 @@ is_infinite (ir_builder *b, ir_node *value)
 static ir_builder
 if_any (ir_builder *b, ir_node *test)
 {
-  ir_node *branch = ir_if (b, ir_is_vector (test->type)
-                                  ? IR_EMIT (b, IR_ANY, IR_BOOL, test)
-                                  : test);
+  ir_node *branch = ir_if (b, make_any (b, test));
   branch->flags = IR_RARE;
   return ir_at_end (b->fn, branch->blocks[0]);
 }
@@ -131,7 +130,8 @@ status_set_errno (ir_function *fn)
 {
   IR_FOR_EACH_NESTED (node, fn->body)
     if (node->flags & IR_ERRNO && ir_is_float (node->type)
-        && (node->op != IR_CALL || launch_around (node)))
+        && (node->op != IR_CALL
+            || (launch_around (node) && !(node->flags & IR_LIFTED))))
       {
         node->flags &= ~IR_ERRNO;
         report_new (fn, node, is_nan, EDOM);

@@ -19,7 +19,8 @@ static davit_reason
 call_obstacle (const ir_node *call)
 {
   if (call->flags & IR_LIBM && math_accuracy_of (call) != MATH_MISSING)
-    return call->flags & IR_RELAXED || math_accuracy_of (call) == MATH_EXACT
+    return call->flags & (IR_RELAXED | IR_LIFTED)
+                   || math_accuracy_of (call) == MATH_EXACT
                ? 0
                : DAVIT_REASON_GPU_LIBM;
   if (!(call->flags & (IR_MESSAGE | IR_FATAL))

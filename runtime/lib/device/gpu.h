@@ -27,6 +27,7 @@ struct gpu
   pthread_mutex_t lock;
   struct stream *idle_streams, *abandoned_streams;
   struct module *modules;
+  struct block *_Atomic libm_constants; /* A copy, once it has arrived.  */
   struct kernel *_Atomic kernels[GPU_KERNEL_BUCKETS];
 };
 

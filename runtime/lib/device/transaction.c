@@ -101,9 +101,14 @@ struct messages
 static bool
 fetch_fatal (struct transaction *self, struct davit_log_record *fatal)
 {
-  return transaction_require (self, stream_fetch (self->stream, fatal,
-                                                  LOG_MEMBER (self, fatal),
-                                                  sizeof *fatal));
+  if (!transaction_require (self, stream_fetch (self->stream, fatal,
+                                                LOG_MEMBER (self, fatal),
+                                                sizeof *fatal)))
+    return false;
+  if (fatal->function != DAVIT_LOG_NEEDS_LIBM)
+    return true;
+  fatal->function = 0;
+  return transaction_check (self, DAVIT_REASON_GPU_LIBM);
 }
 
 static bool
@@ -204,6 +209,37 @@ has_room (struct davit_host *host, int64_t bytes)
             : NULL;
   memory_pool_return (block);
   return block != NULL;
+}
+
+/* Of two threads that make a copy at once, the later gives its own back.  */
+static void
+upload_constants (struct transaction *self, const void *start, size_t bytes)
+{
+  struct gpu *gpu = stream_gpu (self->stream);
+  struct block *block = memory_pool_take (&gpu->memory, bytes, NULL);
+  if (!block)
+    transaction_check (self, DAVIT_REASON_GPU_MEMORY);
+  else if (!transaction_require (
+               self,
+               stream_upload (self->stream, block->address, start, bytes, NULL)
+                   && stream_wait (self->stream))
+           || !atomic_compare_exchange_strong (
+               &gpu->libm_constants, &(struct block *){ NULL }, block))
+    memory_pool_return (block);
+}
+
+static int64_t
+constants (struct davit_host *host, const void *start, int64_t bytes)
+{
+  struct transaction *self = transaction_of (host);
+  if (self->outcome.met_device_pointers)
+    return transaction_check (self, DAVIT_REASON_GPU_LIBM);
+  if (!open_stream_if_worthwhile (self))
+    return 0;
+  struct gpu *gpu = stream_gpu (self->stream);
+  if (!gpu->libm_constants)
+    upload_constants (self, start, (size_t)bytes);
+  return gpu->libm_constants ? (int64_t)gpu->libm_constants->address : 0;
 }
 
 static int64_t
@@ -307,8 +343,8 @@ apart (struct davit_host *host, const struct davit_extent *extents,
 }
 
 static const struct davit_device services
-    = { map_buffers,  reserve,  launch,      fetch,   read_memory,
-        write_memory, open_log, start_chunk, has_room };
+    = { map_buffers,  reserve,  launch,      fetch,    read_memory,
+        write_memory, open_log, start_chunk, has_room, constants };
 
 /* Ending.  */
 

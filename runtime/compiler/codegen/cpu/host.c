@@ -128,9 +128,7 @@ static ir_node *
 lower_checked (ir_builder *b, const ir_node *checked)
 {
   ir_node *fails = ir_not (b, ir_operand (checked, 1));
-  ir_node *branch = ir_if (b, ir_is_vector (checked->type)
-                                  ? IR_EMIT (b, IR_ANY, IR_BOOL, fails)
-                                  : fails);
+  ir_node *branch = ir_if (b, make_any (b, fails));
   branch->flags = IR_RARE;
   ir_builder then = in_arm (b, branch, 0);
   store_privately (&then, ir_operand (checked, 2),
@@ -216,7 +214,8 @@ host_rule (rewriter *r, ir_node *node)
     case IR_LIBM_BASE:
       return ir_load (b, IR_PTR, ir_load (b, IR_PTR, HOST_MEMBER (b, libm)));
     case IR_SET_ERRNO:
-      return store_privately (b, ir_emit (b, IR_ERRNO_ADDRESS, IR_PTR, 0, NULL),
+      return store_privately (b,
+                              ir_emit (b, IR_ERRNO_ADDRESS, IR_PTR, 0, NULL),
                               ir_const (b->fn, IR_I32, node->imm));
     case IR_NOTE:
       return store_privately (b, HOST_MEMBER (b, note),

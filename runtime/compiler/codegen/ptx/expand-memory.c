@@ -1,5 +1,5 @@
-/* Expanding what reaches memory or other threads: accesses, atomics,
-   exchanges, and calls that are left for the host.
+/* Expanding what reaches memory or other threads: accesses, atomics and
+   exchanges.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "codegen/ptx/expand.h"
@@ -81,7 +81,7 @@ ptx_expand_access (rewriter *r, ir_node *node)
 /* Atomics.  What is left is unordered, and is a load, a sum of 32 or 64 bits,
    or another op on i32 or i64.  `add' of a float may flush.  */
 
-static ir_node *
+ir_node *
 make_atomic (ir_builder *b, ir_op op, ir_node *pointer, ir_node *value,
              ir_node *expected)
 {
@@ -270,73 +270,4 @@ ptx_expand_exchange (rewriter *r, ir_node *node)
     moved[i] = IR_EMIT (b, IR_EXCHANGE, IR_I32, make_lane (b, words, i), lane);
   return make_bitcast (b, node->type,
                        ir_emit (b, IR_BUILD, type, ir_lanes (type), moved));
-}
-
-/* The log.  */
-
-static ir_node *
-log_address (ir_function *fn, ir_node *launch)
-{
-  size_t member = offsetof (struct davit_device, log);
-  for (ir_node *node = launch; node; node = node->prev)
-    if (node->op == IR_SERVICE && node->imm == member)
-      return node;
-  ir_builder host = ir_before (fn, launch);
-  return ir_checked_service (&host, member, 0, NULL);
-}
-
-static void
-write_record (ir_builder *b, ir_node *record, const ir_node *call,
-              unsigned first)
-{
-  for (unsigned i = first; i < call->operands.count; i++)
-    ir_store (b, make_offset (b, record, (int64_t)(i * sizeof (uint64_t))),
-              edit_resized (b, IR_SEXT, IR_I64, ir_operand (call, i)));
-}
-
-static ir_node *
-log_message (ir_builder *b, ir_node *log, const ir_node *call)
-{
-  ir_node *number = make_atomic (b, IR_ADD, log, ir_i64 (b, 1), NULL);
-  ir_node *branch
-      = ir_if (b, ir_binary_imm (b, IR_ULT, number, DAVIT_LOG_RECORDS));
-  ir_builder then = in_arm (b, branch, 0);
-  ir_node *records
-      = make_offset (&then, log, offsetof (struct davit_log, records));
-  write_record (
-      &then,
-      ir_index (&then, records, number, sizeof (struct davit_log_record)),
-      call, 0);
-  return branch;
-}
-
-/* The first thread to store the function has the record.  */
-static ir_node *
-log_failure (ir_builder *b, ir_node *log, const ir_node *call)
-{
-  ir_node *record = make_offset (b, log, offsetof (struct davit_log, fatal));
-  ir_node *earlier = make_atomic (
-      b, IR_EQ, record, make_bitcast (b, IR_I64, ir_operand (call, 0)),
-      ir_i64 (b, 0));
-  ir_builder then
-      = in_arm (b, ir_if (b, ir_binary_imm (b, IR_EQ, earlier, 0)), 0);
-  write_record (&then, record, call, 1);
-  return make_instruction (b, "exit", IR_VOID, 0, NULL);
-}
-
-ir_node *
-ptx_expand_call (rewriter *r, ir_node *node)
-{
-  ir_builder *b = r->b;
-  ir_node *launch = launch_around (node);
-  ir_node *address = log_address (b->fn, launch);
-  ir_builder host = ir_before (b->fn, launch);
-  ir_node *log = make_bitcast (&host, IR_PTR, address);
-  if (node->op == IR_SET_ERRNO)
-    return make_atomic (
-        b, IR_SMAX, make_offset (b, log, offsetof (struct davit_log, error)),
-        ir_const (b->fn, IR_I64, node->imm), NULL);
-  ir_node *done = node->flags & IR_FATAL ? log_failure (b, log, node)
-                                         : log_message (b, log, node);
-  return node->type == IR_VOID ? done : ir_undef (b->fn, node->type);
 }

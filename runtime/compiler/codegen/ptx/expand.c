@@ -355,6 +355,7 @@ expand_any (rewriter *r, ir_node *node)
     case IR_EXCHANGE:
       return ptx_expand_exchange (r, node);
     case IR_CALL:
+    case IR_DECLINE:
     case IR_SET_ERRNO:
       return ptx_expand_call (r, node);
     default:

@@ -19,7 +19,11 @@ ir_node *ptx_expand_access (rewriter *, ir_node *);
 ir_node *ptx_expand_atomic (rewriter *, ir_node *);
 ir_node *ptx_expand_exchange (rewriter *, ir_node *);
 
-/* A message or a failed assertion.  */
+/* One that is unordered.  EXPECTED is null, except to compare and swap.  */
+ir_node *make_atomic (ir_builder *, ir_op, ir_node *pointer, ir_node *value,
+                      ir_node *expected);
+
+/* A message, a failed assertion, `set_errno' or `decline'.  */
 ir_node *ptx_expand_call (rewriter *, ir_node *);
 
 #endif

@@ -9,6 +9,7 @@
 
 #include "codegen/ptx/launch.h"
 #include "math/math.h"
+#include "pass/libm.h"
 
 static ir_node *
 fuse (rewriter *r, ir_node *sum)
@@ -32,13 +33,49 @@ fuse (rewriter *r, ir_node *sum)
   return NULL;
 }
 
+/* The GPU's copy of libm's constants, for the launch around CALL.  */
+static ir_node *
+find_constants (ir_builder *host, const routine *it, ir_node *base)
+{
+  size_t member = offsetof (struct davit_device, constants);
+  ir_node *address = service_before (host->before, member);
+  if (!address)
+    address = IR_CALL_SERVICE (
+        host, constants,
+        make_offset (host, base, (int64_t)it->constants.start),
+        ir_i64 (host, (int64_t)it->constants.size));
+  return make_bitcast (host, IR_PTR, address);
+}
+
+/* An argument that the routine loses sends the whole call to the CPU.  */
+static ir_node *
+inline_routine (rewriter *r, ir_node *call)
+{
+  const routine *it = exact_routine (r->job, call);
+  jit_record (r->job, DAVIT_STEP_LIFT, call,
+              arena_printf (r->b->fn->arena, "%s on the GPU", call->name));
+  ir_builder host = ir_before (r->b->fn, launch_around (call));
+  ir_node *base = ir_emit (&host, IR_LIBM_BASE, IR_PTR, 0, NULL);
+  routine_result result = routine_emit (
+      r->b, it, find_constants (&host, it, base), call->operands.items + 1, 0);
+  ir_node *branch
+      = ir_if (r->b, ir_binary (r->b, IR_OR, result.is_lost,
+                                emit_is_interposed (r->b, call, it, base)));
+  branch->flags = IR_RARE;
+  ir_builder rarely = in_arm (r->b, branch, 0);
+  ir_emit (&rarely, IR_DECLINE, IR_VOID, 0, NULL)->imm = DAVIT_REASON_GPU_LIBM;
+  return result.value;
+}
+
 static ir_node *
 inline_call (rewriter *r, ir_node *node)
 {
   if (node->op != IR_CALL || !(node->flags & IR_LIBM))
     return NULL;
-  return ir_is_vector (node->type) ? make_lanewise (r->b, node)
-                                   : math_expand (r->b, node);
+  if (ir_is_vector (node->type))
+    return make_lanewise (r->b, node);
+  return node->flags & IR_LIFTED ? inline_routine (r, node)
+                                 : math_expand (r->b, node);
 }
 
 void

@@ -13,6 +13,15 @@ launches_of (ir_function *fn)
   return launches;
 }
 
+ir_node *
+service_before (ir_node *launch, size_t member)
+{
+  ir_node *node = launch;
+  while (node && (node->op != IR_SERVICE || node->imm != (ir_int)member))
+    node = node->prev;
+  return node;
+}
+
 void
 ptx_rewrite (jit_job *job, rewrite_rule *rule)
 {

@@ -11,6 +11,9 @@
 /* The launches of FN, in the order of the text.  */
 ir_nodes launches_of (ir_function *fn);
 
+/* A call of that MEMBER of davit_device earlier in LAUNCH's block; or null. */
+ir_node *service_before (ir_node *launch, size_t member);
+
 /* Moves what is invariant out of the loops of each launch, and leaves to the
    host what is the same for every thread.  */
 void ptx_hoist (jit_job *);

@@ -219,13 +219,16 @@ reserves_late (const ir_block *block, bool *has_launched)
 static void
 tell_which_is_last (ir_function *fn, const ir_nodes *nodes)
 {
+  bool may_need_libm = false;
+  IR_FOR_EACH_NESTED (node, fn->body)
+    may_need_libm |= node->flags & IR_LIFTED && launch_around (node);
   VEC_FOR_EACH (node, *nodes)
     if (is_service (*node, offsetof (struct davit_device, map)))
       {
         ir_builder b = ir_before (fn, *node);
         set_field (&b, ir_operand (*node, 2),
                    offsetof (struct davit_workload, is_last),
-                   ir_i64 (&b, !has_sequel (*node)
+                   ir_i64 (&b, !may_need_libm && !has_sequel (*node)
                                    && !reserves_late ((*node)->block,
                                                       &(bool){ false })));
       }

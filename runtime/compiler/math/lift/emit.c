@@ -63,8 +63,7 @@ emit_arm (emitter *e, term *value, ir_node *condition, bool truth)
   e->needed = truth ? condition : ir_not (outside, condition);
   if (outer)
     e->needed = ir_binary (outside, IR_AND, outer, e->needed);
-  ir_node *branch
-      = ir_if (outside, IR_EMIT (outside, IR_ANY, IR_BOOL, e->needed));
+  ir_node *branch = ir_if (outside, make_any (outside, e->needed));
   ir_builder inside = in_arm (outside, branch, 0);
   e->b = &inside;
   ir_node *node = emit (e, value);
@@ -123,9 +122,15 @@ find_table (emitter *e, ir_type type, term *index)
 static ir_node *
 emit_load (emitter *e, ir_type type, table t, unsigned field)
 {
-  ir_node *gather = IR_EMIT (
-      e->b, IR_GATHER, ir_vector (type, e->lanes),
-      make_offset (e->b, t.start, (int64_t)field * ir_bytes (type)), t.index);
+  ir_node *start
+      = make_offset (e->b, t.start, (int64_t)field * ir_bytes (type));
+  if (e->lanes == 1)
+    return ir_load (e->b, type,
+                    ir_index (e->b, start,
+                              ir_convert (e->b, IR_ZEXT, IR_I64, t.index),
+                              ir_bytes (type)));
+  ir_node *gather
+      = IR_EMIT (e->b, IR_GATHER, ir_vector (type, e->lanes), start, t.index);
   gather->imm = ir_bytes (type);
   return gather;
 }
@@ -154,7 +159,7 @@ static ir_node *
 emit_field (emitter *e, term *row, unsigned field)
 {
   table t = find_table (e, IR_I64, row->operands[0]);
-  if (t.bytes < e->small_table)
+  if (t.bytes < e->small_table || e->lanes == 1)
     return emit_load (e, IR_I64, t, field);
   ir_node *rows = emit (e, row);
   int *picks = ARENA_ARRAY (e->graph->arena, int, e->lanes);
@@ -201,13 +206,13 @@ emit (emitter *e, term *value)
 }
 
 routine_result
-routine_emit (ir_builder *b, const routine *it, ir_node *base,
+routine_emit (ir_builder *b, const routine *it, ir_node *constants,
               ir_node *const *arguments, unsigned small_table)
 {
   const graph *g = it->graph;
   emitter e = { b,
                 g,
-                make_offset (b, base, (int64_t)g->libm.constants.start),
+                constants,
                 arguments,
                 ir_lanes (arguments[0]->type),
                 small_table,

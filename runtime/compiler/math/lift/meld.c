@@ -119,6 +119,13 @@ unpair_from (melder *m, unsigned first)
     }
 }
 
+/* No select can choose between rows.  */
+static int
+select_cost (const term *value)
+{
+  return value->op == IR_GATHER ? MAX_TERMS : SELECT_COST;
+}
+
 /* Returns what it saves to have one term for ONE and OTHER.  */
 static int
 try_pair (melder *m, term *one, term *other)
@@ -126,7 +133,7 @@ try_pair (melder *m, term *one, term *other)
   if (one == other || m->partners[one->id] == other)
     return 0;
   if (!may_pair (one, other) || m->partners[one->id] || m->partners[other->id])
-    return -SELECT_COST;
+    return -select_cost (one);
   unsigned first = m->trial.count;
   bool is_swapped = is_better_swapped (m, one, other);
   m->partners[one->id] = other, m->partners[other->id] = one;
@@ -135,10 +142,10 @@ try_pair (melder *m, term *one, term *other)
   for (unsigned i = 0; i < one->count; i++)
     saving += try_pair (m, operand (m, one, i, false),
                         operand (m, other, i, is_swapped));
-  if (saving >= -SELECT_COST)
+  if (saving >= -select_cost (one))
     return saving;
   unpair_from (m, first);
-  return -SELECT_COST;
+  return -select_cost (one);
 }
 
 /* Melding.  */

@@ -261,9 +261,9 @@ add_costs (routine *it)
   VEC_FOR_EACH (each, live)
     {
       const term *value = *each;
-      bool is_wide = ir_bits (value->type) == 64
-                     || (value->count
-                         && ir_bits (value->operands[0]->type) == 64);
+      bool is_wide
+          = ir_bits (value->type) == 64
+            || (value->count && ir_bits (value->operands[0]->type) == 64);
       *(is_wide ? &it->wide_cost : &it->narrow_cost) += term_cost (value);
     }
 }
@@ -290,6 +290,7 @@ routine_lift (arena *memory, const char *name)
   if (!agrees (g, &s))
     return it;
   it.graph = g;
+  it.constants = g->libm.constants;
   it.type = s.type;
   add_costs (&it);
   return it;

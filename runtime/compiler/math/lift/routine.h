@@ -10,6 +10,7 @@
 #ifndef DAVIT_MATH_LIFT_ROUTINE_H
 #define DAVIT_MATH_LIFT_ROUTINE_H
 
+#include "abi/libm.h"
 #include "ir/build.h"
 
 typedef struct routine
@@ -17,9 +18,10 @@ typedef struct routine
   const char *name;
   struct graph *graph; /* Null if the function cannot be lifted.  */
   uint64_t offset;     /* Of the function, from libm's base.  */
+  struct davit_segment constants;
   ir_type type;
-  /* About how many instructions it takes for a register of each size: of 4-byte
-     lanes or narrower, and of 8-byte lanes.  */
+  /* About how many instructions it takes for a register of each size: of
+     4-byte lanes or narrower, and of 8-byte lanes.  */
   unsigned narrow_cost, wide_cost;
 } routine;
 
@@ -34,10 +36,10 @@ typedef struct routine_result
   ir_node *value, *is_lost;
 } routine_result;
 
-/* Adds the code for ARGUMENTS, which are vectors.  It reads libm's tables from
-   the library at BASE.  Those of up to SMALL_TABLE bytes are quick to gather
-   from.  */
-routine_result routine_emit (ir_builder *, const routine *, ir_node *base,
+/* Adds the code for ARGUMENTS, which are scalars or vectors.  It reads libm's
+   tables from its CONSTANTS, or a copy of them.  Those of up to SMALL_TABLE
+   bytes are quick to gather from.  */
+routine_result routine_emit (ir_builder *, const routine *, ir_node *constants,
                              ir_node *const *arguments, unsigned small_table);
 
 #endif
