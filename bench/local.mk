@@ -1,8 +1,11 @@
 CLEAN_FOLDERS += bench/results bench/corpus
 
-.PHONY: bench bench-sizes programs
+.PHONY: bench bench-libm bench-sizes programs
 bench: all
 	@$(srcdir)/bench/run $(BENCHFLAGS)
+
+bench-libm: all
+	@$(srcdir)/bench/libm
 
 bench-sizes: all
 	@$(srcdir)/bench/sizes

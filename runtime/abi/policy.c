@@ -122,7 +122,7 @@ davit_history_add (struct davit_slot_history *history,
 {
   const struct davit_slot_info *slots = davit_description_slots (info);
   for (uint32_t i = 0; i < info->slot_count; i++)
-    if (matters (&slots[i], frame[i]))
+    if (slots[i].roles && matters (&slots[i], frame[i]))
       {
         bool wants = wants_constant (&slots[i], frame[i]);
         history[i].wanted_constant |= wants;

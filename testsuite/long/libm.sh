@@ -18,6 +18,7 @@ next_loader=("$next_libraries/ld-linux-x86-64.so.2" --library-path "$next_librar
 list_functions() {
   sed -En 's/^LIFTED \(([a-z0-9]+), ([12]),.*/\1 \2/p' \
     "$SOURCE/runtime/compiler/math/lift/functions.def"
+  echo sincos 1
 }
 
 # From the machine's first repository of Debian.  Its own keys may be too old to
@@ -80,6 +81,7 @@ run_case() {
     { type=float && read -r _ arguments < <(list_functions | grep "^${name%f} "); }
   words=(-D_GNU_SOURCE -DFUNCTION="$name" -DARGUMENTS="$arguments" -DREAL="$type"
     "$SOURCE/testsuite/long/libm/apply.c")
+  [[ $name != sincos* ]] || words+=(-DTWO_RESULTS)
   build_plain "${words[@]}" && build_marked '' "${words[@]}" || return
 
   case $part in

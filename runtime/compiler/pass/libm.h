@@ -1,4 +1,4 @@
-/* Calls of libm that have vectors, and keep libm's bits.
+/* Calls of libm in vectors, and on a GPU.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef DAVIT_PASS_LIBM_H
@@ -14,6 +14,9 @@ void mark_lifted_calls (jit_job *);
 
 /* Gives each such call on a CPU's vectors its code.  */
 void expand_routines (jit_job *);
+
+/* Spares relaxed calls on vectors the special arguments that are common.  */
+void divert_special_arguments (jit_job *);
 
 /* A bool for whether CALL is of another function than the one that IT was
    lifted from, in the libm at BASE.  */

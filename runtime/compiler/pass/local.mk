@@ -8,5 +8,6 @@ libpass_la_SOURCES = \
   runtime/compiler/pass/libm.h \
   runtime/compiler/pass/passes.h \
   runtime/compiler/pass/programs.c \
+  runtime/compiler/pass/special-arguments.c \
   runtime/compiler/pass/specialise.c \
   runtime/compiler/pass/specialise.h

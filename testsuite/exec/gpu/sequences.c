@@ -114,6 +114,7 @@ drive (int steps, int n, double *now, double *next)
     }
 }
 
+/* Some of its arguments are rare ones.  */
 /* { dg-report exact_libm cpu cuda_reason==gpu-libm } */
 KERNEL void
 exact_libm (int n, double *x)

@@ -31,7 +31,9 @@ KERNEL __attribute__ ((noipa)) void
 apply (int n)
 {
   for (int i = 0; i < n; i++)
-#if ARGUMENTS == 1
+#ifdef TWO_RESULTS
+    FUNCTION (x[i], &results[i], &y[i]);
+#elif ARGUMENTS == 1
     results[i] = FUNCTION (x[i]);
 #else
     results[i] = FUNCTION (x[i], y[i]);
@@ -128,11 +130,11 @@ fill_randomly (REAL *values, int length, uint64_t *state)
 
 /* A NaN's sign and payload are free.  */
 static uint64_t
-hash_results (int length)
+hash_values (const REAL *values, int length)
 {
   uint64_t hash = 0;
   for (int i = 0; i < length; i++)
-    hash += (isnan (results[i]) ? 1 : bits_of (results[i]))
+    hash += (isnan (values[i]) ? 1 : bits_of (values[i]))
             * (2 * (uint64_t)i + 1);
   return hash;
 }
@@ -158,7 +160,10 @@ main (int count, char **words)
       errno = 0;
       apply (length);
       hash = (hash ^ hash >> 29) * 0x100000001b3u + (uint64_t)errno;
-      hash += hash_results (length);
+      hash += hash_values (results, length);
+#ifdef TWO_RESULTS
+      hash += 2 * hash_values (y, length);
+#endif
       if ((call + 1) % CALLS_A_LINE == 0 || call + 1 == calls)
         printf ("%llu: %016llx\n", (unsigned long long)call,
                 (unsigned long long)hash);

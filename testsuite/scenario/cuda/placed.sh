@@ -28,7 +28,7 @@ check "... no compiler" aborts no-compiler DAVIT_JIT=/nowhere DAVIT_CACHE="$PWD/
 check "... and DAVIT_DEVICE=off" aborts gpu-off DAVIT_DEVICE=off ./placed tiny
 
 export DAVIT_FORCE=1
-check "managed memory can use either side" runs 'exact_exp calls.cuda==0' ./placed managed
+check "managed memory can use either side" runs 'exact_gamma calls.cuda==0' ./placed managed
 check "... and is not copied" counted '.launches == 1 and .bytes_down == 0'
 
 check "a message is printed" prints '^[^ ]*placed.c:[0-9]+: saw 42$' ./placed messages

@@ -84,6 +84,13 @@ exact_exp (long n, float *a)
 }
 
 CUDA_KERNEL void
+exact_gamma (long n, float *a)
+{
+  for (long i = 0; i < n; i++)
+    a[i] = tgammaf (a[i] + 1);
+}
+
+CUDA_KERNEL void
 checked_bump (long n, int *a)
 {
   for (long i = 0; i < n; i++)
@@ -212,7 +219,7 @@ managed (void)
   CUDA (cuMemAllocManaged (&a, BYTES, 1));
   memset (a, 0, BYTES);
   add (N, a, counting (N));
-  exact_exp (1, a);
+  exact_gamma (1, a);
   EXPECT (*(float *)a == 1 && ((int *)a)[N - 1] == N - 1);
 }
 

@@ -152,12 +152,12 @@ outside_loops (void)
   EXPECT (last == out[SIZE - 1] / 2);
 }
 
-/* An exact kernel that calls libm stays on the CPU.  */
+/* A GPU has no long double.  */
 static KERNEL void
 cube_root (int *array, int n)
 {
   for (int i = 0; i < n; i++)
-    array[i] = (int)(cbrt ((double)array[i] * array[i] * array[i]) + 1.5);
+    array[i] = (int)(cbrtl (1.0L * array[i] * array[i] * array[i]) + 1.5);
 }
 
 static void
