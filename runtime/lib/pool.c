@@ -38,8 +38,9 @@ enum
 
 static struct
 {
-  alignas (2 * CACHE_LINE) atomic_bool busy;
-  struct lease *lease;
+  /* One step takes the pool and says for whom, since a handler may jump out
+     between any two.  */
+  alignas (2 * CACHE_LINE) struct lease *_Atomic lease;
   bool is_passing; /* Workers leave at the end of each call.  */
 } pool;
 
@@ -155,8 +156,7 @@ pool_is_awake (void)
 static void
 unlock (void)
 {
-  pool.lease = NULL;
-  atomic_store_explicit (&pool.busy, false, memory_order_release);
+  atomic_store_explicit (&pool.lease, NULL, memory_order_release);
 }
 
 /* A handler is jumping out of the call, perhaps to be followed by another.  */
@@ -219,12 +219,17 @@ pool_acquire (struct lease *lease)
       lease->why = DAVIT_REASON_NO_RESOURCES;
       return share->threads;
     }
-  if (PEEK (pool.busy) || atomic_exchange (&pool.busy, true))
+  if (PEEK (pool.lease))
     return 1;
   lease->has_begun = false;
   lease->deferred = 0;
-  pool.lease = lease;
   jump_watch_arm (&lease->watch, abandon, lease);
+  if (!atomic_compare_exchange_strong (&pool.lease, &(struct lease *){ NULL },
+                                       lease))
+    {
+      jump_watch_disarm (&lease->watch);
+      return 1;
+    }
   int threads = count_threads (lease);
   if (!threads || (lease->why = allot_workers (lease, threads)))
     {

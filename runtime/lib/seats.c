@@ -39,12 +39,16 @@
 /* Steps of this length reach every seat, and soon lie evenly among them.  */
 #define SCATTERING_PRIME 2654435761U
 
-/* A run is one word: the hands of its launch, its end, and its next chunk.  */
+/* A run is one word: the low bits of its launch's number, the hands of that,
+   its end, and its next chunk.  */
 enum
 {
-  CHUNK_BITS = 24,
+  CHUNK_BITS = 20,
+  HAND_BITS = 11,
   MAX_DEAL = (1 << CHUNK_BITS) - 1
 };
+
+_Static_assert(MAX_THREADS < 1 << HAND_BITS, "a run can count the hands");
 
 enum
 {
@@ -111,7 +115,7 @@ end_of (uint64_t run)
 static int
 hands_of (uint64_t run)
 {
-  return (int)(run >> 2 * CHUNK_BITS);
+  return (int)(run >> 2 * CHUNK_BITS) & ((1 << HAND_BITS) - 1);
 }
 
 static bool
@@ -120,13 +124,23 @@ has_chunks (uint64_t run)
   return next_of (run) < end_of (run);
 }
 
-/* Returns the run of seat AT from which WORKER has taken a chunk, or 0.  One
-   that lingers from a wider launch has no part in this one.  */
+/* Whether WORKER has been dealt its part of RUN's launch, and has claimed it.
+   If one that lingers from an earlier launch took another's chunks first,
+   nobody would wake that other to take its own.  */
+static bool
+may_help (int worker, uint64_t run)
+{
+  uint64_t own = PEEK (seats[worker].run);
+  return !((own ^ run) >> 2 * CHUNK_BITS) && !has_chunks (own)
+         && worker < hands_of (run);
+}
+
+/* Returns the run of seat AT from which WORKER has taken a chunk, or 0.  */
 static uint64_t
 claim (int at, int worker)
 {
   uint64_t run = PEEK (seats[at].run);
-  while (has_chunks (run) && worker < hands_of (run))
+  while (has_chunks (run) && (at == worker || may_help (worker, run)))
     if (atomic_compare_exchange_weak (
             &seats[at].run, &run,
             at == worker ? run + 1 : run - (UINT64_C (1) << CHUNK_BITS)))
@@ -207,13 +221,13 @@ deal (struct job job, uint64_t chunks, int hands)
                        - first_of (row * ROW, hands, chunks);
       POKE (rows[row].tally, 2 * (unsigned)(row ? count : count + others));
     }
-  uint64_t end = chunks;
+  uint64_t number = (seats[0].dealt >> (2 * CHUNK_BITS + HAND_BITS)) + 1;
+  uint64_t end = chunks, name = number << HAND_BITS | (uint64_t)hands;
   for (int at = hands; at-- > 0;)
     {
       struct seat *seat = &seats[at];
       uint64_t start = first_of (at, hands, chunks);
-      uint64_t run
-          = ((uint64_t)hands << CHUNK_BITS | end) << CHUNK_BITS | start;
+      uint64_t run = (name << CHUNK_BITS | end) << CHUNK_BITS | start;
       seat->job = job;
       seat->dealt = run;
       atomic_store_explicit (&seat->run, run, memory_order_release);
