@@ -100,28 +100,39 @@ call_for_lost_lanes (ir_builder *b, const ir_node *call, routine_result result)
   return ir_load (b, call->type, values);
 }
 
-static void
-expand_call (jit_job *job, ir_node *call, ir_node *base)
+/* CALL's value by the routine IT, and by the next best where that loses.  */
+static ir_node *
+emit_call (jit_job *job, ir_builder *b, const ir_node *call, const routine *it,
+           ir_node *base)
 {
-  ir_function *fn = job->fn;
-  const routine *it = exact_routine (job, call);
-  ir_builder b = ir_before (fn, call);
+  const routine *whole = exact_routine (job, call);
   routine_result result = routine_emit (
-      &b, it, make_offset (&b, base, (int64_t)it->constants.start),
+      b, it, make_offset (b, base, (int64_t)it->constants.start),
       call->operands.items + 1,
       cpu_lookup_steps (&job->target, 8, SMALL_TABLE / 8) ? SMALL_TABLE : 0);
-  ir_node *is_other = emit_is_interposed (&b, call, it, base);
-  ir_node *branch
-      = ir_if (&b, ir_binary (&b, IR_OR, is_other,
-                              IR_EMIT (&b, IR_ANY, IR_BOOL, result.is_lost)));
+  ir_node *is_other = emit_is_interposed (b, call, it, base);
+  ir_node *branch = ir_if (
+      b, ir_binary (b, IR_OR, is_other, make_any (b, result.is_lost)));
   branch->flags = IR_RARE;
-  ir_builder rarely = in_arm (&b, branch, 0);
+  ir_builder rarely = in_arm (b, branch, 0);
+  if (it != whole)
+    return ir_merge (b->fn, branch,
+                     emit_call (job, &rarely, call, whole, base),
+                     result.value);
   result.is_lost
       = ir_binary (&rarely, IR_OR, result.is_lost,
                    ir_splat (&rarely, is_other, ir_lanes (call->type)));
-  ir_replace (call, ir_merge (fn, branch,
-                              call_for_lost_lanes (&rarely, call, result),
-                              result.value));
+  return ir_merge (b->fn, branch, call_for_lost_lanes (&rarely, call, result),
+                   result.value);
+}
+
+static void
+expand_call (jit_job *job, ir_node *call, ir_node *base)
+{
+  const routine *it = exact_routine (job, call);
+  ir_builder b = ir_before (job->fn, call);
+  ir_replace (
+      call, emit_call (job, &b, call, it->shortcut ? it->shortcut : it, base));
   ir_remove (call);
 }
 

@@ -16,7 +16,6 @@
 
 enum
 {
-  LEAST_SAMPLES = 2,
   MAX_INSTRUCTIONS = 4096, /* Of one function.  */
   MAX_CALL_DEPTH = 6
 };
@@ -103,10 +102,10 @@ discover (walk *w, function *f, uint64_t address)
   instruction *it = &at->instruction;
   if (!address || !davit_segment_holds (libm->code, address, 1)
       || f->vertices.count == MAX_INSTRUCTIONS
-      || ZYAN_FAILED (ZydisDecoderDecodeFull (
-          &w->decoder, libm->base + address,
-          libm->code.start + libm->code.size - address, &it->decoded,
-          it->operands)))
+      || ZYAN_FAILED (
+          ZydisDecoderDecodeFull (&w->decoder, libm->base + address,
+                                  libm->code.start + libm->code.size - address,
+                                  &it->decoded, it->operands)))
     return NULL;
   at->address = address;
   it->next = address + it->decoded.length;
@@ -189,8 +188,8 @@ take_turn (walk *w, const path *p, term *condition)
   arena *memory = w->graph->arena;
   path *part = ARENA_NEW (memory, path);
   turn *taken = ARENA_NEW (memory, turn);
-  *taken = (turn){ p->is_whole ? p->turn : NULL,
-                   w->forks, condition, p->place->reach };
+  *taken = (turn){ p->is_whole ? p->turn : NULL, w->forks, condition,
+                   p->place->reach };
   *part = (path){ p->machine,
                   new_block (w, p->place,
                              narrowed (w->graph, p->place->reach, condition)),
@@ -214,7 +213,7 @@ branch (walk *w, path *p, const vertex *at)
   for (unsigned i = 0; i < 2; i++)
     {
       reaches[i] = narrowed (g, p->place->reach, conditions[i]);
-      is_common[i] = count_samples (g, reaches[i]) >= LEAST_SAMPLES;
+      is_common[i] = count_samples (g, reaches[i]) >= g->least_samples;
     }
   w->forks++;
   for (unsigned i = 0; i < 2; i++)
@@ -258,8 +257,8 @@ affinity (const path *one, const path *other)
     return UINT32_MAX;
   unsigned shared = 0;
   for (unsigned i = 0; i < MAX_BLOCKS / 64; i++)
-    shared += (unsigned)__builtin_popcountll (one->place->history.words[i]
-                                              & other->place->history.words[i]);
+    shared += (unsigned)__builtin_popcountll (
+        one->place->history.words[i] & other->place->history.words[i]);
   return shared;
 }
 

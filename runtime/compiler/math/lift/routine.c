@@ -17,8 +17,20 @@ enum
   /* After the batch that chose the paths, others take turns with batches of
      any bits.  */
   BATCHES = 4,
-  SMALLEST_EXPONENT = -64
+  SMALLEST_EXPONENT = -64,
+  LEAST_SAVING = 48 /* For a shortcut, in instructions.  */
 };
+
+/* In samples: the fewest on an edge that is followed; the most that are lost.
+ */
+typedef struct coverage
+{
+  unsigned least_on_edge;
+  int most_lost;
+} coverage;
+
+static const coverage full = { 2, SAMPLES / 64 },
+                      partial = { SAMPLES / 12, SAMPLES / 6 };
 
 static const struct function
 {
@@ -156,9 +168,9 @@ compare_batch (graph *g, const subject *s)
 
 /* The first batch passes along every path, since it chose them.  */
 static bool
-agrees (graph *g, subject *s)
+agrees (graph *g, subject *s, coverage wanted)
 {
-  if (compare_batch (g, s) < SAMPLES - SAMPLES / 64)
+  if (compare_batch (g, s) < SAMPLES - wanted.most_lost)
     return false;
   for (unsigned batch = 1; batch < BATCHES; batch++)
     {
@@ -225,11 +237,15 @@ drop_lost_samples (graph *g)
 
 /* The second time, no path is followed that only leads to an error.  */
 static bool
-follow_fruitful_paths (graph *g, const subject *s, uint64_t entry)
+follow_fruitful_paths (graph *g, const subject *s, uint64_t entry,
+                       coverage wanted)
 {
-  return follow_paths (g, entry, s->type, s->function->count)
-         && (!drop_lost_samples (g)
-             || follow_paths (g, entry, s->type, s->function->count));
+  g->least_samples = full.least_on_edge;
+  if (!follow_paths (g, entry, s->type, s->function->count))
+    return false;
+  g->least_samples = wanted.least_on_edge;
+  return (!drop_lost_samples (g) && g->least_samples == full.least_on_edge)
+         || follow_paths (g, entry, s->type, s->function->count);
 }
 
 static bool
@@ -268,8 +284,8 @@ add_costs (routine *it)
     }
 }
 
-routine
-routine_lift (arena *memory, const char *name)
+static routine
+lift (arena *memory, const char *name, coverage wanted)
 {
   routine it = { .name = name };
   subject s;
@@ -281,17 +297,42 @@ routine_lift (arena *memory, const char *name)
     return it;
   it.offset = (uintptr_t)s.address - (uintptr_t)g->libm.base;
   next_batch (g, &s, true);
-  if (!follow_fruitful_paths (g, &s, it.offset))
+  if (!follow_fruitful_paths (g, &s, it.offset, wanted))
     return it;
   pair_fields (g);
   meld_paths (g);
   g->batch++;
   g->is_lost = loosen (g, g->is_lost);
-  if (!agrees (g, &s))
+  if (!agrees (g, &s, wanted))
     return it;
   it.graph = g;
   it.constants = g->libm.constants;
   it.type = s.type;
   add_costs (&it);
+  return it;
+}
+
+/* That of finding the lost lanes.  Unlike a path, it is never skipped.  */
+static unsigned
+cost_of_tests (const routine *it)
+{
+  graph tests = *it->graph;
+  tests.result = tests.is_lost;
+  routine part = { .graph = &tests };
+  add_costs (&part);
+  return part.narrow_cost + 2 * part.wide_cost;
+}
+
+routine
+routine_lift (arena *memory, const char *name)
+{
+  routine it = lift (memory, name, full);
+  if (!it.graph || cost_of_tests (&it) < LEAST_SAVING)
+    return it;
+  routine *shortcut = ARENA_NEW (memory, routine);
+  *shortcut = lift (memory, name, partial);
+  if (shortcut->graph
+      && cost_of_tests (shortcut) + LEAST_SAVING <= cost_of_tests (&it))
+    it.shortcut = shortcut;
   return it;
 }

@@ -23,6 +23,8 @@ typedef struct routine
   /* About how many instructions it takes for a register of each size: of
      4-byte lanes or narrower, and of 8-byte lanes.  */
   unsigned narrow_cost, wide_cost;
+  /* One that knows only the commonest paths, if that saves much.  */
+  const struct routine *shortcut;
 } routine;
 
 /* That of abi/libm.h; zero if no routine can be had.  */

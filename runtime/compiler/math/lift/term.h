@@ -63,7 +63,8 @@ typedef struct graph
   terms constants;
   unsigned id_limit;
 
-  unsigned batch; /* From 1 up.  */
+  unsigned least_samples; /* That an edge needs, to be followed.  */
+  unsigned batch;         /* From 1 up.  */
   uint64_t arguments[MAX_ARGUMENTS][SAMPLES];
 
   /* The function's result, which is wrong wherever IS_LOST is true.  */
