@@ -13,11 +13,12 @@
    kernel is kept out of line; one that must be inlined passes its options on
    to its callers instead.  */
 
-#include "passes/outline/helpers.h"
+#include "passes/exact.h"
 
 #include <internal-fn.h>
 #include <tree-cfg.h>
 
+#include "passes/outline/helpers.h"
 #include "passes/passes.h"
 #include "plugin/kernel.h"
 
@@ -204,6 +205,16 @@ keep_vectoriser_from_fusing (const std::vector<cgraph_node *> &exact)
 }
 
 } // namespace
+
+bool
+has_one_answer (cgraph_node *node)
+{
+  std::vector<cgraph_node *> all = with_helpers ({ node });
+  return is_kernel (node->decl) || options_of_kernel (node->decl).relaxed
+         || std::none_of (all.begin (), all.end (), [] (cgraph_node *each) {
+              return is_loose (each) || may_have_fma (each);
+            });
+}
 
 void
 keep_kernels_exact ()

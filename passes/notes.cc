@@ -102,19 +102,34 @@ acts_as (const gcall *call)
 
 } // namespace
 
+/* TEXT is the assembler's for SIZE bytes.  */
+static void
+write_raw_note (unsigned type, size_t size, const std::string &text)
+{
+  std::string all = ".pushsection " DAVIT_NOTE_SECTION ", \"a\", %note\n"
+                    "\t.balign 4\n\t.long "
+                    + std::to_string (sizeof DAVIT_NOTE_OWNER) + ", "
+                    + std::to_string (size) + ", " + std::to_string (type)
+                    + "\n\t.asciz \"" DAVIT_NOTE_OWNER "\"\n\t.balign 4\n\t"
+                    + text + "\n\t.balign 4\n\t.popsection";
+  symtab->finalize_toplevel_asm (
+      build_string (unsigned (all.size () + 1), all.c_str ()));
+}
+
 void
 write_note (unsigned type, const std::string &name)
 {
-  std::string text = ".pushsection " DAVIT_NOTE_SECTION ", \"a\", %note\n"
-                     "\t.balign 4\n\t.long "
-                     + std::to_string (sizeof DAVIT_NOTE_OWNER) + ", "
-                     + std::to_string (name.size () + 1) + ", "
-                     + std::to_string (type)
-                     + "\n\t.asciz \"" DAVIT_NOTE_OWNER "\"\n\t.balign 4\n"
-                       "\t.asciz \""
-                     + name + "\"\n\t.balign 4\n\t.popsection";
-  symtab->finalize_toplevel_asm (
-      build_string (unsigned (text.size () + 1), text.c_str ()));
+  write_raw_note (type, name.size () + 1, ".asciz \"" + name + "\"");
+}
+
+void
+write_bounds_note (unsigned type, const std::string &section)
+{
+  std::string text;
+  for (const char *end : { "__start_", "__stop_" })
+    text += ".hidden " + (end + section) + "\n\t.long " + end + section
+            + " - .\n\t";
+  write_raw_note (type, 2 * sizeof (int32_t), text);
 }
 
 void

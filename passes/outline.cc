@@ -23,6 +23,7 @@
 #include "passes/outline/inlining.h"
 #include "passes/outline/narrow.h"
 #include "passes/outline/outside.h"
+#include "passes/outline/record.h"
 #include "passes/passes.h"
 #include "plugin/arguments.h"
 #include "plugin/kernel.h"
@@ -110,19 +111,27 @@ void
 outline_kernels ()
 {
   std::vector<cgraph_node *> kernels = defined_kernels ();
-  if (kernels.empty ())
+  std::vector<cgraph_node *> linkable = linkable_functions (), all = kernels;
+  all.insert (all.end (), linkable.begin (), linkable.end ());
+  if (all.empty ())
     return;
 
+  /* Only accesses outside all regions see resident arrays.  */
+  bool enters_data = unit_calls ("davit_enter_data");
+  std::vector<function_record> records;
   arena *memory = arena_new ();
   std::map<cgraph_node *, std::vector<outline>> outlines;
   std::vector<open_statement> open;
   std::set<cgraph_node *> whole = taken_whole (kernels);
   small_functions small;
   bool has_dropped_loops = false;
-  with_normal_loops (kernels, [&] {
+  with_normal_loops (all, [&] {
+    for_each_function (linkable, [&] (cgraph_node *) {
+      record_function (memory, records, open);
+    });
     for_each_function (kernels, [&] (cgraph_node *kernel) {
       calculate_dominance_info (CDI_DOMINATORS);
-      kernel_parts parts = find_regions (whole.count (kernel));
+      kernel_parts parts = find_regions (whole.count (kernel), !enters_data);
       has_dropped_loops |= parts.has_dropped_loops;
       outlines[kernel] = outline_kernel (memory, parts, kernels);
       for (outline &region : outlines[kernel])
@@ -141,11 +150,11 @@ outline_kernels ()
     write_note (DAVIT_NOTE_UNGUARDED, "");
 
   entry_points library;
-  bool enters_data = unit_calls ("davit_enter_data");
   for_each_function (kernels, [&] (cgraph_node *kernel) {
     connect_kernel (outlines[kernel], library, enters_data);
   });
   small.keep_inlined ();
+  write_records (records);
   arena_free (memory);
 }
 

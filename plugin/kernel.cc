@@ -25,6 +25,19 @@ const struct
   { "cuda", &kernel_options::cuda },
 };
 
+const char openmp_suffix[] = "._omp_fn.";
+
+/* Whether FUNCTION is what each of OpenMP's threads runs.  It is named after
+   the function that has the pragma, and inherits its attributes.  Code for
+   another device could not call libdavit.  */
+bool
+is_openmp_body (tree function)
+{
+  cgraph_node *node = cgraph_node::get (function);
+  return DECL_NAME (function) && node && !node->offloadable
+         && strstr (IDENTIFIER_POINTER (DECL_NAME (function)), openmp_suffix);
+}
+
 /* Sets the option that ARGUMENT names, if there is one.  */
 bool
 set_option (kernel_options &options, tree argument)
@@ -127,15 +140,16 @@ is_scalar (tree type)
 bool
 is_kernel (tree function)
 {
-  /* What OpenMP outlines inherits the attribute, and is threaded already.  */
-  if (DECL_ARTIFICIAL (function) || !DECL_NAME (function)
+  if (!DECL_NAME (function)
+      || (DECL_ARTIFICIAL (function) && !is_openmp_body (function))
       || is_header_name (function))
     return false;
   if (lookup_attribute ("davit_kernel", DECL_ATTRIBUTES (function)))
     return true;
-  const char *name = IDENTIFIER_POINTER (DECL_NAME (function));
+  std::string name = IDENTIFIER_POINTER (DECL_NAME (function));
+  name = name.substr (0, name.find (openmp_suffix));
   for (const std::string &glob : plugin_arguments ().kernels)
-    if (fnmatch (glob.c_str (), name, 0) == 0)
+    if (fnmatch (glob.c_str (), name.c_str (), 0) == 0)
       return true;
   return false;
 }
@@ -163,6 +177,9 @@ options_of_kernel (tree kernel)
   for (tree list : attribute_arguments (kernel, "davit_kernel"))
     for (; list; list = TREE_CHAIN (list))
       set_option (options, TREE_VALUE (list));
+  /* Its outermost loops are not those of the source.  */
+  if (is_openmp_body (kernel))
+    options = { options.relaxed, false, true, false };
   return options;
 }
 

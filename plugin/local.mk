@@ -11,6 +11,7 @@ include_HEADERS += runtime/include/davit.h runtime/include/davit-operators.h
 plugin_LTLIBRARIES += davit.la
 davit_la_SOURCES = \
   passes/exact.cc \
+  passes/exact.h \
   passes/footprint.cc \
   passes/footprint.h \
   passes/graph.cc \
@@ -27,6 +28,8 @@ davit_la_SOURCES = \
   passes/outline/checkpoint.cc \
   passes/outline/checkpoint.h \
   passes/outline/control.cc \
+  passes/outline/data.cc \
+  passes/outline/data.h \
   passes/outline/error-number.cc \
   passes/outline/error-number.h \
   passes/outline/expression.cc \
@@ -48,6 +51,8 @@ davit_la_SOURCES = \
   passes/outline/outside.h \
   passes/outline/probe.cc \
   passes/outline/probe.h \
+  passes/outline/record.cc \
+  passes/outline/record.h \
   passes/outline/reference.cc \
   passes/outline/region.cc \
   passes/outline/region.h \
@@ -59,6 +64,7 @@ davit_la_SOURCES = \
   passes/outline/translation.h \
   passes/outline/types.cc \
   passes/outline/types.h \
+  passes/outline/unseen.cc \
   passes/outline/writer.cc \
   passes/outline/writer.h \
   passes/passes.def \

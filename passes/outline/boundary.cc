@@ -354,14 +354,6 @@ verify (const ir_function *fn, const char *stage)
 }
 
 void
-relax (ir_function *fn)
-{
-  IR_FOR_EACH_NESTED (node, fn->body)
-    if (ir_may_be_relaxed (node->op) && ir_is_float (node->type))
-      node->flags |= IR_RELAXED;
-}
-
-void
 add_parameter_options (outline &result)
 {
   VEC_FOR_EACH (entry, result.frame.slots)
@@ -379,6 +371,16 @@ add_parameter_options (outline &result)
       entry->lower = options.lower;
       entry->upper = options.upper;
     }
+}
+
+/* A callee may call through them.  */
+void
+mark_function_pointers (outline &result)
+{
+  VEC_FOR_EACH (entry, result.frame.slots)
+    if (entry->kind == DAVIT_SLOT_INPUT && result.frame.links_slot
+        && FUNCTION_POINTER_TYPE_P (TREE_TYPE (result.inputs[entry->origin])))
+      entry->roles |= DAVIT_ROLE_CALLEE;
 }
 
 void
@@ -454,7 +456,7 @@ simplify_translation (outliner &state)
 } // namespace
 
 prospect
-judge_region (const region &code)
+judge_region (const region &code, bool is_linked)
 {
   arena *memory = arena_new ();
   outliner state (memory, code);
@@ -467,7 +469,7 @@ judge_region (const region &code)
         if (ir_is_loop (node) && !state.job.source_loops.count (node))
           node->flags |= IR_RARE;
       simplify_translation (state);
-      found = prospect_of (state.job.fn);
+      found = prospect_of (state.job.fn, is_linked);
     }
   arena_free (memory);
   return found;
@@ -497,6 +499,7 @@ outline_region (arena *memory, const region &code, const region &all_regions)
   result.open_statements = state.job.open_statements;
   result.frame = frame_lay_out (fn, may_guard_load (state.job));
   add_parameter_options (result);
+  mark_function_pointers (result);
   if (state.job.grid)
     mark_grid_sizes (result, *state.job.grid);
   add_polls (state, offered);

@@ -58,8 +58,9 @@ struct outline
 outline outline_region (arena *, const region &code,
                         const region &all_regions);
 
-/* Whether the optimiser could gain on CODE, which can be translated.  */
-prospect judge_region (const region &code);
+/* Whether the optimiser could gain on CODE, which can be translated. IS_LINKED
+   is as for prospect_of.  */
+prospect judge_region (const region &code, bool is_linked);
 
 /* The SSA names that CODE sets.  */
 std::vector<tree> names_set_in (const region &code);

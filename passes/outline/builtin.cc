@@ -188,6 +188,32 @@ translate_asan_mark (activation &body, const gcall *call)
     refuse (body, DAVIT_REASON_CHECKED, "-fsanitize-address-use-after-scope");
 }
 
+#if DAVIT_GCC_MAJOR >= 12
+/* -ftrivial-auto-var-init fills each new variable with zeros, or a pattern. */
+void
+translate_deferred_init (activation &body, const gcall *call)
+{
+  const int pattern = 0xfe;
+  tree target = gimple_call_lhs (call);
+  if (!target)
+    return;
+  tree type = TREE_TYPE (target);
+  bool is_zero = tree_to_shwi (gimple_call_arg (call, 1)) == AUTO_INIT_ZERO
+                 || TREE_CODE (type) == BOOLEAN_TYPE;
+  if (TREE_CODE (target) != SSA_NAME)
+    return memory_fill (
+        body.b, address_of (body, target),
+        ir_const (body.job.fn, IR_I8, is_zero ? 0 : pattern),
+        scalar_as (body, sizetype, gimple_call_arg (call, 0)),
+        element_layout (body.job.fn->arena, strip_array_types (type)));
+  ir_int bits = is_zero ? 0 : ir_int (~ir_uint (0) / 0xff * pattern);
+  assign (
+      body, target,
+      components (component_count (type),
+                  ir_const (body.job.fn, checked_type (body, type), bits)));
+}
+#endif
+
 void
 translate_internal (activation &body, const gcall *call)
 {
@@ -203,6 +229,10 @@ translate_internal (activation &body, const gcall *call)
     case IFN_BUILTIN_EXPECT:
       return assign (body, gimple_call_lhs (call),
                      value_of (body, gimple_call_arg (call, 0)));
+#if DAVIT_GCC_MAJOR >= 12
+    case IFN_DEFERRED_INIT:
+      return translate_deferred_init (body, call);
+#endif
     case IFN_ASAN_MARK:
       return translate_asan_mark (body, call);
     default:

@@ -30,12 +30,6 @@ library_name (tree callee)
                                            : name;
 }
 
-std::string
-call_of (tree callee)
-{
-  return std::string ("the call of '") + library_name (callee) + "'";
-}
-
 /* The function that CALL is sure to reach, or null.  A helper may have been
    given it as an argument.  */
 tree
@@ -60,7 +54,7 @@ std::string
 recursion_path (const activation &body, function *helper)
 {
   std::string path = spelling (helper->decl);
-  for (const activation *up = &body; up; up = up->caller)
+  for (const activation *up = &body; up && up->fun; up = up->caller)
     {
       path.insert (0, spelling (up->fun->decl) + " -> ");
       if (up->fun == helper)
@@ -154,10 +148,16 @@ call_helper (activation &body, const gcall *call, tree callee)
   const grid_form *grid = grid_form_of (body_of (callee)->decl);
   function *fun = body_of (grid ? grid->program : callee);
   std::string cycle = recursion_path (body, fun);
-  if (is_interposable (callee))
-    refuse (body, DAVIT_REASON_INTERPOSABLE, call_of (callee));
+  bool is_linked = body.job.may_link && !body.job.vouched;
+  if (cycle.empty () && is_linked && is_recursive (callee))
+    cycle = spelling (callee) + " -> " + spelling (callee);
+  if (is_interposable (callee)
+      && !(is_linked && body.job.is_judging && cycle.empty ()))
+    call_unseen (body, call, callee, DAVIT_REASON_INTERPOSABLE,
+                 call_of (callee));
   else if (!cycle.empty ())
-    refuse (body, DAVIT_REASON_RECURSION, "the cycle " + cycle);
+    call_unseen (body, call, callee, DAVIT_REASON_RECURSION,
+                 "the cycle " + cycle);
   else if (has_own_options (body.job, fun->decl))
     refuse (body, DAVIT_REASON_OTHER_OPTIONS, call_of (callee));
   else if (!fits_definition (call, fun->decl))
@@ -300,7 +300,14 @@ keeps_to_arguments (const gcall *call, uint64_t &written)
   return true;
 }
 
-/* C passes what is narrower than an int as one.  */
+} // namespace
+
+std::string
+call_of (tree callee)
+{
+  return std::string ("the call of '") + library_name (callee) + "'";
+}
+
 tree
 passed_type (tree type)
 {
@@ -308,8 +315,6 @@ passed_type (tree type)
              ? integer_type_node
              : type;
 }
-
-} // namespace
 
 void
 set_parameter (activation &helper, tree parameter, const components &value)
@@ -398,7 +403,8 @@ translate_call (activation &body, const gcall *call)
   if (translate_intrinsic (body, call))
     return;
   if (!is_defined_here
-      && (translate_builtin (body, call) || translate_math (body, call)))
+      && (translate_builtin (body, call) || translate_math (body, call)
+          || translate_libc (body, call)))
     return;
 
   tree callee = known_callee (body, call);
@@ -415,12 +421,12 @@ translate_call (activation &body, const gcall *call)
   else if (!has_plain_convention (call))
     refuse (body, DAVIT_REASON_OPERATION, "the calling convention");
   else if (!callee)
-    refuse (body, DAVIT_REASON_INDIRECT_CALL, "this call");
+    call_unseen (body, call, callee, DAVIT_REASON_INDIRECT_CALL, "this call");
+  else if (has_address (callee))
+    call_unseen (body, call, callee, DAVIT_REASON_UNKNOWN_CALL,
+                 call_of (callee));
   else
-    refuse (body,
-            has_address (callee) ? DAVIT_REASON_UNKNOWN_CALL
-                                 : DAVIT_REASON_OPERATION,
-            call_of (callee));
+    refuse (body, DAVIT_REASON_OPERATION, call_of (callee));
 }
 
 } // namespace davit

@@ -47,6 +47,8 @@ is_inside (const activation &body, basic_block block)
 bool
 is_dead_end (const activation &body, edge way)
 {
+  if (!body.caller && body.job.code.is_check (way))
+    return true;
   return way->src->index != ENTRY_BLOCK
          && (body.caller || !is_inside (body, way->dest))
          && dead_end_call (way->dest);
@@ -236,13 +238,18 @@ void
 emit_dead_end (activation &body, edge way)
 {
   gcall *call = dead_end_call (way->dest);
-  if (gimple_call_builtin_p (call, BUILT_IN_UNREACHABLE))
+  if (call && gimple_call_builtin_p (call, BUILT_IN_UNREACHABLE))
     return;
   ir_node *branch = ir_if (body.b, edge_condition (body, way));
   ir_builder resume = *body.b;
   *body.b = ir_at_end (body.job.fn, branch->blocks[0]);
-  start_statement (body, call);
-  call_as_written (body, call, IR_FATAL);
+  if (call)
+    {
+      start_statement (body, call);
+      call_as_written (body, call, IR_FATAL);
+    }
+  else
+    emit_blind_call (body);
   *body.b = resume;
 }
 

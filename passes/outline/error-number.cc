@@ -122,7 +122,7 @@ keep_errno (activation &kernel)
     if (node->flags & IR_ERRNO
         || (node->op == IR_CALL && ir_traits (node) & IR_WRITES))
       {
-        setters++;
+        setters += node->flags & IR_UNSEEN ? 2 : 1;
         depth = ir_loop_depth (node);
       }
   const gimple *culprit = setters ? job.errno_store : nullptr;

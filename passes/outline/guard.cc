@@ -22,8 +22,9 @@
 #include <stor-layout.h>
 #include <tree-into-ssa.h>
 
+#include "passes/outline/data.h"
+#include "passes/outline/helpers.h"
 #include "passes/outline/probe.h"
-#include "passes/outline/thunk.h"
 #include "passes/outline/types.h"
 
 namespace davit
@@ -31,66 +32,25 @@ namespace davit
 namespace
 {
 
-/* Of a region, and of a description, whose slots have 64-bit members.  */
-const unsigned data_alignment = 8;
-
 /* A dearer estimate, in nodes of its probe, is not made for a region that will
    never launch.  */
 const unsigned most_estimate_for_nothing = 6;
 
 /* The data.  */
 
-tree
-static_variable (const char *suffix, tree type, location_t location)
-{
-  tree name = clone_function_name_numbered (current_function_decl, suffix);
-  tree variable = build_decl (location, VAR_DECL, name, type);
-  SET_DECL_ASSEMBLER_NAME (variable, name);
-  TREE_STATIC (variable) = TREE_USED (variable) = 1;
-  TREE_ADDRESSABLE (variable) = 1;
-  DECL_ARTIFICIAL (variable) = DECL_IGNORED_P (variable) = 1;
-  /* Descriptions lie end to end in their section.  */
-  SET_DECL_ALIGN (variable, data_alignment * BITS_PER_UNIT);
-  DECL_USER_ALIGN (variable) = 1;
-  return variable;
-}
-
-tree
-define_description (const outline &region)
-{
-  ir_image image = region.description;
-  tree type = build_array_type_nelts (unsigned_char_type_node, image.size);
-  tree bytes = build_string (image.size,
-                             reinterpret_cast<const char *> (image.bytes));
-  TREE_TYPE (bytes) = type;
-
-  tree variable = static_variable ("davit_info", type, region.code.location);
-  TREE_READONLY (variable) = 1;
-  DECL_INITIAL (variable) = bytes;
-  set_decl_section_name (variable, DAVIT_REGION_SECTION);
-  varpool_node::finalize_decl (variable);
-  return variable;
-}
-
 /* A davit_region, as an array of words.  */
 tree
-define_region (const outline &region, tree description)
+define_region (const outline &region)
 {
-  tree type = build_array_type_nelts (ptr_type_node,
-                                      sizeof (davit_region) / sizeof (void *));
-  tree variable = static_variable ("davit_region", type, region.code.location);
-  vec<constructor_elt, va_gc> *words = nullptr;
-  auto set = [&] (size_t offset, tree value) {
-    CONSTRUCTOR_APPEND_ELT (words, size_int (offset / sizeof (void *)), value);
-  };
-  set (offsetof (davit_region, threshold),
-       build_int_cst (ptr_type_node, DAVIT_ALWAYS_LAUNCH));
-  set (offsetof (davit_region, info),
-       build_fold_addr_expr_with_type (description, ptr_type_node));
-  DECL_INITIAL (variable) = build_constructor (type, words);
-  TREE_STATIC (DECL_INITIAL (variable)) = 1;
-  varpool_node::finalize_decl (variable);
-  return variable;
+  std::vector<tree> words (sizeof (davit_region) / sizeof (void *),
+                           null_pointer_node);
+  words[offsetof (davit_region, threshold) / sizeof (void *)]
+      = build_int_cst (ptr_type_node, DAVIT_ALWAYS_LAUNCH);
+  words[offsetof (davit_region, info) / sizeof (void *)]
+      = build_fold_addr_expr (define_bytes (current_function_decl,
+                                            "davit_info", region.description,
+                                            DAVIT_REGION_SECTION));
+  return define_words (current_function_decl, "davit_region", words);
 }
 
 tree
@@ -111,9 +71,7 @@ class guard
 public:
   guard (const outline &region, const entry_points &library)
       : m_region (region), m_library (library),
-        m_description (define_description (region)),
-        m_state (define_region (region, m_description)),
-        m_frame (declare_frame (region)),
+        m_state (define_region (region)), m_frame (declare_frame (region)),
         m_probe (region.frame.probe,
                  [this] (const writer &out, unsigned slot) {
                    return out.evaluate (m_region.inputs[entry (slot).origin]);
@@ -152,7 +110,7 @@ private:
 
   const outline &m_region;
   const entry_points &m_library;
-  tree m_description, m_state, m_frame;
+  tree m_state, m_frame;
   probe_emitter m_probe;
 };
 
@@ -515,16 +473,6 @@ reset_debug_uses (const outline &region)
     }
 }
 
-/* GCC has already marked the functions whose every caller it can see, and
-   would specialise them for those callers alone.  */
-void
-expose_function (tree function)
-{
-  define_if_thunk (function);
-  if (cgraph_node *node = cgraph_node::get (function))
-    node->local = node->ultimate_alias_target ()->local = false;
-}
-
 /* Makes ready the variables and functions whose addresses REGION is given.  */
 void
 expose_addresses (const outline &region)
@@ -534,13 +482,8 @@ expose_addresses (const outline &region)
       tree input = entry->kind == DAVIT_SLOT_INPUT
                        ? region.inputs[entry->origin]
                        : NULL_TREE;
-      if (!input || TREE_CODE (input) != ADDR_EXPR)
-        continue;
-      tree object = TREE_OPERAND (input, 0);
-      if (TREE_CODE (object) == FUNCTION_DECL)
-        expose_function (object);
-      if (DECL_P (object))
-        TREE_ADDRESSABLE (object) = 1;
+      if (input && TREE_CODE (input) == ADDR_EXPR)
+        expose_address (input);
     }
 }
 

@@ -79,10 +79,23 @@ called_helpers (const cgraph_node *caller)
   return found;
 }
 
+bool
+is_recursive (tree callee)
+{
+  cgraph_node *node = cgraph_node::get (body_of (callee)->decl);
+  std::vector<cgraph_node *> called = called_helpers (node);
+  return std::count (called.begin (), called.end (), node);
+}
+
 std::vector<cgraph_node *>
 with_helpers (std::vector<cgraph_node *> roots)
 {
-  std::set<cgraph_node *> seen (roots.begin (), roots.end ());
+  std::set<cgraph_node *> seen;
+  roots.erase (std::remove_if (roots.begin (), roots.end (),
+                               [&] (cgraph_node *node) {
+                                 return !seen.insert (node).second;
+                               }),
+               roots.end ());
   for (size_t i = 0; i < roots.size (); i++)
     for (cgraph_node *node : mentioned_functions (roots[i]))
       if (body_of (node->decl)

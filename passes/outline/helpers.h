@@ -28,6 +28,9 @@ function *body_of (tree callee);
 /* Whether another definition of CALLEE may be the one that runs.  */
 bool is_interposable (tree callee);
 
+/* Whether CALLEE, which has a body, calls itself directly.  */
+bool is_recursive (tree callee);
+
 /* The functions with a body that CALLER itself calls.  */
 std::vector<cgraph_node *> called_helpers (const cgraph_node *caller);
 

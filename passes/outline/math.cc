@@ -64,11 +64,10 @@ const functions real_functions = {
 
 /* These have no effect either, but need a thunk.  */
 const functions other_functions = {
-  FORMS (CABS),   FORMS (CACOS), FORMS (CACOSH), FORMS (CARG), FORMS (CASIN),
-  FORMS (CASINH), FORMS (CATAN), FORMS (CATANH), FORMS (CCOS), FORMS (CCOSH),
-  FORMS (CEXP),   FORMS (CEXPI), FORMS (CLOG),   FORMS (CPOW), FORMS (CPROJ),
-  FORMS (CSIN),   FORMS (CSINH), FORMS (CSQRT),  FORMS (CTAN), FORMS (CTANH),
-  FORMS (POWI),
+  FORMS (CABS),   FORMS (CACOS), FORMS (CACOSH), FORMS (CARG),  FORMS (CASIN),
+  FORMS (CASINH), FORMS (CATAN), FORMS (CATANH), FORMS (CCOS),  FORMS (CCOSH),
+  FORMS (CEXP),   FORMS (CLOG),  FORMS (CPOW),   FORMS (CPROJ), FORMS (CSIN),
+  FORMS (CSINH),  FORMS (CSQRT), FORMS (CTAN),   FORMS (CTANH), FORMS (POWI),
 };
 
 typedef ir_node *(*float_test) (ir_builder *, ir_node *);
@@ -204,6 +203,18 @@ translate_sincos (activation &body, const gcall *call)
             call_libm (body, { FORMS (COS) }, { arguments[0] }));
 }
 
+/* It is what GCC makes of most calls of sincos.  */
+void
+translate_cexpi (activation &body, const gcall *call)
+{
+  if (translate_as_constant (body, call))
+    return;
+  components angle = arguments_of (body, call);
+  ir_node *cosine = call_libm (body, { FORMS (COS) }, angle);
+  assign (body, gimple_call_lhs (call),
+          { cosine, call_libm (body, { FORMS (SIN) }, angle) });
+}
+
 void
 translate_modf (activation &body, const gcall *call)
 {
@@ -239,6 +250,7 @@ const struct
   functions names;
 } paired_functions[] = {
   { translate_sincos, { FORMS (SINCOS) } },
+  { translate_cexpi, { FORMS (CEXPI) } },
   { translate_modf, { FORMS (MODF) } },
   { translate_frexp, { FORMS (FREXP) } },
 };

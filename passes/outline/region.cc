@@ -16,6 +16,10 @@
    those that lead to a loop.  Whether the IR can express a part is found by
    translating it.
 
+   A loop whose only obstacles are calls, or checks that leave the nest, may be
+   a region by itself.  A run may fail to clear those, so it is searched too,
+   and holds further regions.
+
    A function that is only marked by name has fewer and smaller regions.  They
    start and end with a loop that may gain, as outline/prospect.c judges, or
    with a copy beside one.  They take in nothing else that is large.  */
@@ -49,6 +53,7 @@ struct part
   /* What weigh finds.  */
   bool is_weighed = false;
   trial translated = {};
+  region hopeful; /* Unless empty, it is a region by itself in this form.  */
   prospect outlook = { PROSPECT_WHOLE, DAVIT_REASON_NONE, 0, false };
 
   /* Whether it is reason enough for a region.  */
@@ -217,10 +222,30 @@ remark_on_taking (const part &taken)
       remark_success (loop_location (block->loop_father), "loop taken");
 }
 
+/* The exit of LOOP's own test, if a loop inside it can leave it too; else
+ * null. */
+edge
+exit_beside_checks (const part &loop)
+{
+  edge own = nullptr;
+  bool has_checks = false;
+  for (edge way : loop.code.exits ())
+    if (way->src->loop_father != loop.loop)
+      has_checks = true;
+    else if (way->src == loop.head ()
+             || (!own && single_pred_p (loop.loop->latch)
+                 && way->src == single_pred (loop.loop->latch)))
+      own = way;
+  return has_checks ? own : nullptr;
+}
+
 class finder
 {
 public:
-  explicit finder (bool takes_all) : m_takes_all (takes_all) {}
+  finder (bool takes_all, bool links)
+      : m_takes_all (takes_all), m_links (links)
+  {
+  }
 
   /* Finds the regions inside OUTER, whose blocks are BLOCKS.  */
   void search (class loop *outer, const std::vector<basic_block> &blocks);
@@ -233,7 +258,7 @@ private:
   std::vector<const part *> grow (std::vector<part> &, size_t first) const;
   void search_inside (const part &refused);
 
-  const bool m_takes_all;
+  const bool m_takes_all, m_links;
 };
 
 void
@@ -243,8 +268,21 @@ finder::weigh (part &it) const
     return;
   it.is_weighed = true;
   it.translated = try_translating (it.code);
+  region hopeful = it.code;
+  hopeful.sole_exit = it.loop ? exit_beside_checks (it) : nullptr;
+  if (it.loop && m_links && !it.translated.blocker
+      && may_link (current_function_decl)
+      && (it.translated.unseen || hopeful.sole_exit)
+      && judge_region (hopeful, true).verdict == PROSPECT_WHOLE)
+    {
+      it.hopeful = hopeful;
+      it.translated.blocker
+          = { DAVIT_REASON_UNKNOWN_CALL, UNKNOWN_LOCATION, "" };
+    }
+  if (!it.translated.blocker)
+    it.translated.blocker = it.translated.unseen;
   if (!m_takes_all && it.is_wanted ())
-    it.outlook = judge_region (it.code);
+    it.outlook = judge_region (it.code, false);
 }
 
 /* The share of a region that IT takes up.  */
@@ -289,7 +327,15 @@ void
 finder::search_inside (const part &refused)
 {
   const char *subject = refused.loop ? "loop" : "call";
-  if (refused.translated.blocker)
+  if (!refused.hopeful.blocks ().empty ())
+    {
+      remark_success (refused.code.location,
+                      refused.translated.unseen
+                          ? "loop taken, if its calls can be linked"
+                          : "loop taken, if its checks can be made ahead");
+      found.regions.push_back (refused.hopeful);
+    }
+  else if (refused.translated.blocker)
     remark_refusal (refused.code.location, subject,
                     refused.translated.blocker);
   else
@@ -398,7 +444,8 @@ region::exits () const
   std::vector<edge> found;
   for (basic_block block : m_blocks)
     for (edge way : block->succs)
-      if (!contains (way->dest) && !dead_end_call (way->dest))
+      if (!contains (way->dest) && !dead_end_call (way->dest)
+          && !is_check (way))
         found.push_back (way);
   return found;
 }
@@ -432,10 +479,10 @@ loop_location (class loop *loop)
 }
 
 kernel_parts
-find_regions (bool takes_all)
+find_regions (bool takes_all, bool links)
 {
   isolate_calls ();
-  finder regions (takes_all);
+  finder regions (takes_all, links);
   if (grid_form_of (current_function_decl))
     take_grid (regions.found);
   else

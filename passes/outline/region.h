@@ -38,10 +38,19 @@ public:
 
   edge entry () const;
 
-  /* The edges that leave, but for those to dead ends.  */
+  /* Whether WAY is one of the checks that leave, beside SOLE_EXIT.  */
+  bool
+  is_check (edge way) const
+  {
+    return sole_exit && way != sole_exit && !contains (way->dest);
+  }
+
+  /* The edges that leave, but for checks and those to dead ends.  */
   std::vector<edge> exits () const;
 
   location_t location = UNKNOWN_LOCATION;
+  /* Unless null, a variant must show ahead that control leaves by no other. */
+  edge sole_exit = nullptr;
 
 private:
   std::vector<basic_block> m_blocks;
@@ -65,9 +74,11 @@ struct kernel_parts
 };
 
 /* The regions of the current function, a kernel, with a remark on each loop.
-   Unless it TAKES_ALL, they are only those that may gain.  Splits blocks.  It
-   needs dominators, and it and its helpers need their loops in normal form. */
-kernel_parts find_regions (bool takes_all);
+   Unless it TAKES_ALL, they are only those that may gain.  If it LINKS, some
+   may have unseen calls, and come ahead of those inside them.  Splits blocks.
+   It needs dominators, and it and its helpers need their loops in normal form.
+ */
+kernel_parts find_regions (bool takes_all, bool links);
 
 } // namespace davit
 

@@ -138,10 +138,20 @@ translation::translation (arena *memory, const region &outlined)
     : code (outlined), options (options_of_kernel (current_function_decl)),
       grid (grid_form_of (current_function_decl)),
       fn (start_function (memory, code)), b (ir_at_end (fn, fn->body)),
+      may_link (davit::may_link (current_function_decl)),
       prologue_end (ir_local_in (fn, fn->body, 0, nullptr)), holders{ memory,
                                                                       nullptr,
                                                                       0, 0 }
 {
+}
+
+/* Its author's word is better, and only accesses outside all regions can
+   follow a device pointer.  */
+bool
+may_link (tree kernel)
+{
+  kernel_options options = options_of_kernel (kernel);
+  return !grid_form_of (kernel) && !options.cuda && !options.independent;
 }
 
 void
@@ -195,6 +205,14 @@ make_ssa (ir_function *fn)
   while (count_locals (fn) && count_locals (fn) < locals);
 }
 
+void
+relax (ir_function *fn)
+{
+  IR_FOR_EACH_NESTED (node, fn->body)
+    if (ir_may_be_relaxed (node->op) && ir_is_float (node->type))
+      node->flags |= IR_RELAXED;
+}
+
 std::vector<ir_node *>
 inputs_of (const ir_function *fn)
 {
@@ -227,7 +245,7 @@ try_translating (const region &code)
   if (!job.blocker && is_too_deep (job.fn))
     job.blocker
         = { DAVIT_REASON_TOO_LARGE, code.location, "the depth of its loops" };
-  trial result = { job.blocker, job.fn->id_limit };
+  trial result = { job.blocker, job.unseen, job.fn->id_limit };
   arena_free (memory);
   return result;
 }
@@ -242,6 +260,17 @@ refuse (activation &body, davit_reason reason, const std::string &culprit,
   if (!job.blocker)
     job.blocker = { reason, LOCATION_LOCUS (location), culprit };
   return components (component_count (type), ir_undef (job.fn, IR_I64));
+}
+
+void
+note_unseen (activation &body, davit_reason reason, const std::string &culprit)
+{
+  translation &job = body.job;
+  if (!job.unseen && job.statement)
+    job.unseen = { reason, LOCATION_LOCUS (gimple_location (job.statement)),
+                   culprit };
+  else if (!job.unseen)
+    job.unseen = { reason, UNKNOWN_LOCATION, culprit };
 }
 
 ir_type

@@ -40,6 +40,9 @@ struct translation
   ir_function *const fn;
   ir_builder b; /* Where the next node goes.  */
   obstacle blocker;
+  /* Whether calls may be left for libdavit to link; and the first that is.  */
+  bool may_link;
+  obstacle unseen;
   const gimple *statement = nullptr; /* The one being translated.  */
 
   /* Blocks whose values must come as inputs, however cheap they are.  */
@@ -115,9 +118,12 @@ struct activation
 
 struct trial
 {
-  obstacle blocker;
+  obstacle blocker, unseen;
   unsigned size;
 };
+
+/* Whether the regions of KERNEL may leave calls and checks to the run.  */
+bool may_link (tree kernel);
 
 /* Translates CODE, of the current function, and throws the result away.  */
 trial try_translating (const region &code);
@@ -131,12 +137,18 @@ void assume_known_ranges (translation &);
 /* Turns the `local's of a translation into SSA values, and simplifies.  */
 void make_ssa (ir_function *);
 
+/* Gives IR_RELAXED to all that can have it.  */
+void relax (ir_function *);
+
 std::vector<ir_node *> inputs_of (const ir_function *);
 
 /* Records an obstacle at the current statement, unless there is one already.
    Returns a stand-in for a value of TYPE, if that is given.  */
 components refuse (activation &, davit_reason, const std::string &culprit,
                    tree type = integer_type_node);
+
+/* Records that the current statement is a call that must be linked.  */
+void note_unseen (activation &, davit_reason, const std::string &culprit);
 
 /* The IR type of TYPE's components; refuses a type that has none.  */
 ir_type checked_type (activation &, tree type);
@@ -225,6 +237,12 @@ ir_node *assume_range (ir_builder *, ir_node *value, int64_t lower,
 
 void translate_call (activation &, const gcall *);
 
+/* "the call of 'CALLEE'".  */
+std::string call_of (tree callee);
+
+/* C passes what is narrower than an int as one.  */
+tree passed_type (tree type);
+
 /* What argument number INDEX of CALL points to.  */
 memory_place pointer_argument (activation &, const gcall *call,
                                unsigned index);
@@ -245,6 +263,24 @@ ir_node *call_by_address (activation &, tree callee, unsigned flags,
 
 /* The same with the arguments of CALL.  It sets the call's result.  */
 void call_as_written (activation &, const gcall *call, unsigned flags);
+
+/* unseen.cc  */
+
+/* Translates CALL if it is to one of analysis/libc.def.  */
+bool translate_libc (activation &, const gcall *call);
+
+/* Leaves CALL for libdavit to link, or else refuses it.  CALLEE may be null.
+ */
+void call_unseen (activation &, const gcall *call, tree callee, davit_reason,
+                  const std::string &culprit);
+
+/* Marks a place that no variant may reach.  */
+void emit_blind_call (activation &);
+
+/* Whether a linked call can pass or return a TYPE; and whether it returns it
+   through its first argument.  */
+bool is_linkable_type (tree type);
+bool is_returned_in_memory (tree type);
 
 /* intrinsic.cc  */
 

@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "abi/links.h"
+
 static bool
 has_text (const struct davit_region_info *info, uint64_t offset)
 {
@@ -27,6 +29,33 @@ has_slots (const struct davit_region_info *info)
   return true;
 }
 
+static bool
+has_function (const struct davit_region_info *info,
+              const struct davit_link *link, uint32_t count)
+{
+  const struct davit_function_info *function
+      = (const void *)((const char *)info + link->function);
+  uint64_t ir = link->function + sizeof *function;
+  return link->function % sizeof (uint64_t) == 0 && ir <= info->size
+         && ir + function->ir_size <= info->size
+         && (uint64_t)link->symbols + function->symbol_count <= count;
+}
+
+static bool
+has_links (const struct davit_region_info *info)
+{
+  const struct davit_link *end
+      = (const void *)((const char *)info + info->size);
+  uint32_t count = info->size % sizeof (uint64_t) ? 0 : end[-1].count;
+  if (!count || count > info->size / sizeof *end)
+    return false;
+  for (const struct davit_link *it = end - count; it < end; it++)
+    if (it->first >= count
+        || (it->function && !has_function (info, it, count)))
+      return false;
+  return true;
+}
+
 bool
 davit_description_is_readable (const struct davit_region_info *info,
                                size_t available)
@@ -43,7 +72,8 @@ davit_description_is_valid (const struct davit_region_info *info,
                             size_t available)
 {
   return davit_description_is_readable (info, available)
-         && info->version == DAVIT_REGION_VERSION;
+         && info->version == DAVIT_REGION_VERSION
+         && (!(info->flags & DAVIT_REGION_LINKED) || has_links (info));
 }
 
 const struct davit_region_info *

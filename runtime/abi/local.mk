@@ -11,6 +11,7 @@ libabi_la_SOURCES = \
   runtime/abi/footprint.h \
   runtime/abi/libm.c \
   runtime/abi/libm.h \
+  runtime/abi/links.h \
   runtime/abi/notes.h \
   runtime/abi/path.c \
   runtime/abi/path.h \

@@ -16,7 +16,10 @@ enum
   DAVIT_NOTE_ACTS_AS = 1,
   /* Some loop of a kernel has no guard because it cannot gain, and so would
      not see what an array holds on a GPU.  It has no text.  */
-  DAVIT_NOTE_UNGUARDED
+  DAVIT_NOTE_UNGUARDED,
+  /* The text is two int32_t.  Each is the distance from itself: to the start
+     of DAVIT_FUNCTION_SECTION, and to its end.  */
+  DAVIT_NOTE_FUNCTIONS
 };
 
 #endif

@@ -100,7 +100,8 @@ enum davit_slot_role
   DAVIT_ROLE_CONSTEXPR = 1 << 7, /* From the attributes of these names.  */
   DAVIT_ROLE_DYNAMIC = 1 << 8,
   DAVIT_ROLE_RANGE = 1 << 9,
-  DAVIT_ROLE_GRID = 1 << 10 /* A size of the grid; they come x, y, z.  */
+  DAVIT_ROLE_GRID = 1 << 10,  /* A size of the grid; they come x, y, z.  */
+  DAVIT_ROLE_CALLEE = 1 << 11 /* The address of a function to link.  */
 };
 
 struct davit_slot_info
@@ -138,7 +139,8 @@ enum davit_region_flag
   /* The original loops have checks or counters, which a variant lacks.  */
   DAVIT_REGION_INSTRUMENTED = 1 << 7,
   DAVIT_REGION_RESUMABLE = 1 << 8, /* Its original loops poll.  */
-  DAVIT_REGION_CONTINUES = 1 << 9  /* It is a continuation.  */
+  DAVIT_REGION_CONTINUES = 1 << 9, /* It is a continuation.  */
+  DAVIT_REGION_LINKED = 1 << 10
 };
 
 /* The head of a region's description: one read-only run of SIZE bytes with no
@@ -154,8 +156,8 @@ struct davit_region_info
   uint32_t slots, slot_count; /* An array of davit_slot_info.  */
   uint32_t ir, ir_size;       /* The IR's binary form.  */
   uint8_t checkpoint_count;
-  uint8_t checkpoint; /* Where a continuation starts; else zero.  */
-  uint16_t padding;
+  uint8_t checkpoint;  /* Where a continuation starts; else zero.  */
+  uint16_t links_slot; /* Zero if it has no calls to link; see links.h.  */
 };
 
 /* A region's writable part.  It starts with DAVIT_ALWAYS_LAUNCH, no credit and

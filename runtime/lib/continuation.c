@@ -13,6 +13,7 @@
 #include "lib/export.h"
 #include "lib/keep.h"
 #include "lib/launch.h"
+#include "lib/link.h"
 #include "lib/original.h"
 #include "lib/settings.h"
 
@@ -150,8 +151,8 @@ davit_resume (struct davit_region *region, davit_slot *frame, uint64_t work,
   struct progress progress = note_poll (watch, checkpoint, work);
   if (progress.elapsed < SAMPLING_TIME && !settings.force)
     return DAVIT_RUN_ORIGINAL;
-  struct davit_region *continuation = find_continuation (
-      __atomic_load_n (&region->state, __ATOMIC_ACQUIRE), checkpoint);
+  struct davit_region *continuation
+      = find_continuation (state_of_call (region, frame), checkpoint);
   if (!continuation || !(settings.force || is_due (continuation, progress))
       || !try_continuation (continuation, frame, work, progress))
     return DAVIT_RUN_ORIGINAL;

@@ -8,6 +8,7 @@
 #include "lib/imports.h"
 
 #include "abi/notes.h"
+#include "lib/objects.h"
 #include "lib/process.h"
 #include "lib/symbols.h"
 
@@ -31,8 +32,11 @@ static const struct
   { "feholdexcept", IMPORTS_FLOAT_FLAGS },
   { "fetestexcept", IMPORTS_FLOAT_FLAGS },
   { "feupdateenv", IMPORTS_FLOAT_FLAGS },
+  { "fmemopen", IMPORTS_HOOKS },
+  { "fopencookie", IMPORTS_HOOKS },
   { "ftruncate", IMPORTS_PROTECTIONS },
   { "ftruncate64", IMPORTS_PROTECTIONS },
+  { "initstate", IMPORTS_HOOKS },
   { "longjmp", IMPORTS_JUMPS },
   { "malloc", IMPORTS_MALLOC },
   { "mmap", IMPORTS_MAPPINGS },
@@ -46,6 +50,8 @@ static const struct
   { "pthread_mutex_lock", IMPORTS_LOCKS },
   { "pthread_sigmask", IMPORTS_MASKS },
   { "pthread_spin_lock", IMPORTS_LOCKS },
+  { "register_printf_function", IMPORTS_HOOKS },
+  { "register_printf_specifier", IMPORTS_HOOKS },
   { "remap_file_pages", IMPORTS_SHARING },
   { "seccomp_load", IMPORTS_SECCOMP },
   { "setcontext", IMPORTS_CONTEXTS },
@@ -143,30 +149,13 @@ kind_of (const char *name)
   return 0;
 }
 
-/* The names in the plugin's notes, which abi/notes.h describes.  */
-static unsigned
-noted_kinds (const struct dl_phdr_info *object, const ElfW (Phdr) * segment)
+static void
+add_noted_kinds (unsigned type, const void *text, void *kinds)
 {
-  const char *at = (char *)(object->dlpi_addr + segment->p_vaddr);
-  const char *end = at + segment->p_memsz;
-  size_t step = segment->p_align == 8 ? 8 : 4;
-  unsigned kinds = 0;
-  while (at + sizeof (ElfW (Nhdr)) <= end)
-    {
-      const ElfW (Nhdr) *note = (const void *)at;
-      const char *owner = at + sizeof *note, *text = owner + note->n_namesz;
-      text += -(uintptr_t)text % step;
-      at = text + note->n_descsz;
-      at += -(uintptr_t)at % step;
-      if (at > end || note->n_namesz != sizeof DAVIT_NOTE_OWNER
-          || !is_named (owner, DAVIT_NOTE_OWNER))
-        continue;
-      if (note->n_type == DAVIT_NOTE_ACTS_AS)
-        kinds |= kind_of (text);
-      else if (note->n_type == DAVIT_NOTE_UNGUARDED)
-        kinds |= IMPORTS_UNGUARDED;
-    }
-  return kinds;
+  if (type == DAVIT_NOTE_ACTS_AS)
+    *(unsigned *)kinds |= kind_of (text);
+  else if (type == DAVIT_NOTE_UNGUARDED)
+    *(unsigned *)kinds |= IMPORTS_UNGUARDED;
 }
 
 static unsigned
@@ -181,9 +170,7 @@ kinds_of (const struct dl_phdr_info *object)
   for (size_t i = 1; i < symbols.count; i++)
     if (symbols.table[i].st_shndx == SHN_UNDEF)
       kinds |= kind_of (symbols.names + symbols.table[i].st_name);
-  for (size_t i = 0; i < object->dlpi_phnum; i++)
-    if (object->dlpi_phdr[i].p_type == PT_NOTE)
-      kinds |= noted_kinds (object, &object->dlpi_phdr[i]);
+  object_visit_notes (object, add_noted_kinds, &kinds);
   if (kinds & IMPORTS_KERNELS && kinds & IMPORTS_SOLITUDE)
     kinds |= IMPORTS_OWN_SOLITUDE;
   if (kinds
@@ -244,7 +231,7 @@ imports_find (void)
 
 struct query
 {
-  uintptr_t address;
+  const void *address;
   unsigned kinds;
 };
 
@@ -253,21 +240,16 @@ read_holder (struct dl_phdr_info *object, size_t size, void *context)
 {
   (void)size;
   struct query *query = context;
-  for (const ElfW (Phdr) *it = object->dlpi_phdr;
-       it < object->dlpi_phdr + object->dlpi_phnum; it++)
-    if (it->p_type == PT_LOAD
-        && query->address - (object->dlpi_addr + it->p_vaddr) < it->p_memsz)
-      {
-        query->kinds = kinds_of (object);
-        return 1;
-      }
-  return 0;
+  if (!object_holds (object, query->address))
+    return 0;
+  query->kinds = kinds_of (object);
+  return 1;
 }
 
 unsigned
 imports_of (const void *address)
 {
-  struct query query = { (uintptr_t)address, ANY_KIND };
+  struct query query = { address, ANY_KIND };
   process_visit_objects (read_holder, &query);
   return query.kinds;
 }

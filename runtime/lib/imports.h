@@ -28,8 +28,10 @@ enum import_kind
   IMPORTS_OWN_SOLITUDE = 1 << 14, /* And it has kernels.  */
   IMPORTS_UNGUARDED = 1 << 15,    /* See DAVIT_NOTE_UNGUARDED.  */
   IMPORTS_RECOVERY = 1 << 16,     /* Its handlers could get past a fault.  */
+  /* It has stdio or rand use its own code or arrays.  */
+  IMPORTS_HOOKS = 1 << 17,
   /* Only from imports_of: a library whose ways are known to be harmless.  */
-  OBJECT_IS_DISCREET = 1 << 17
+  OBJECT_IS_DISCREET = 1 << 18
 };
 
 /* The kinds that any object has imported, be it unloaded since.  Where that

@@ -13,8 +13,10 @@
 #include "lib/device/device.h"
 #include "lib/export.h"
 #include "lib/gate.h"
+#include "lib/hints.h"
 #include "lib/host.h"
 #include "lib/imports.h"
+#include "lib/link.h"
 #include "lib/machine.h"
 #include "lib/original.h"
 #include "lib/process.h"
@@ -169,6 +171,32 @@ launch_find_state (struct davit_region *region)
   return state;
 }
 
+/* Only a linked region can have a variant.  Its callees may know of resident
+   arrays, so those stay where they are.  */
+static struct verdict
+launch_linked (struct state *unlinked, struct davit_region *region,
+               davit_slot *frame, uint64_t estimate)
+{
+  frame[unlinked->info->links_slot] = 0;
+  if (settings.off || unlinked->bar)
+    return launch_region (unlinked, region, frame, estimate);
+  if (estimate >= UINT64_C (4) * SEARCH_WORK || settings.force)
+    hints_complete (unlinked->info, frame);
+  struct state *state
+      = resident_any () ? unlinked : link_call (unlinked, frame);
+  if (state == unlinked)
+    {
+      struct verdict verdict = { .reason = DAVIT_REASON_UNKNOWN_CALL };
+      __atomic_store_n (&region->credit, INT64_C (64) * SEARCH_WORK,
+                        __ATOMIC_RELAXED);
+      report_call (state, &verdict);
+      return verdict;
+    }
+  if (!gate_is_open (region) && run_quickly (state, frame, estimate))
+    return (struct verdict){ .done = true };
+  return launch_region (state, region, frame, estimate);
+}
+
 struct verdict
 launch (struct davit_region *region, davit_slot *frame, uint64_t estimate)
 {
@@ -181,6 +209,8 @@ launch (struct davit_region *region, davit_slot *frame, uint64_t estimate)
     resident_acquire_all ();
   else if (state->info->flags & DAVIT_REGION_CONTINUES)
     verdict = launch_continuation (state, frame, estimate);
+  else if (needs_linking (state->info))
+    verdict = launch_linked (state, region, frame, estimate);
   else
     verdict = launch_region (state, region, frame, estimate);
   /* A variant that declined, or was undone, leaves no trace.  */
@@ -201,8 +231,7 @@ launch_slowly (struct davit_region *region, davit_slot *frame,
   struct verdict verdict = launch (region, frame, estimate);
   if (!verdict.errand)
     return verdict.done ? DAVIT_DONE : DAVIT_RUN_ORIGINAL;
-  original_begin (__atomic_load_n (&region->state, __ATOMIC_ACQUIRE), frame,
-                  estimate, &verdict);
+  original_begin (state_of_call (region, frame), frame, estimate, &verdict);
   return DAVIT_RUN_AND_FINISH;
 }
 

@@ -10,6 +10,8 @@ libdavit_la_SOURCES = \
   runtime/lib/cache.h \
   runtime/lib/call.c \
   runtime/lib/call.h \
+  runtime/lib/callees.c \
+  runtime/lib/callees.h \
   runtime/lib/cgroup.c \
   runtime/lib/cgroup.h \
   runtime/lib/compile.c \
@@ -104,12 +106,16 @@ libdavit_la_SOURCES = \
   runtime/lib/launch.h \
   runtime/lib/libm.c \
   runtime/lib/libm.h \
+  runtime/lib/link.c \
+  runtime/lib/link.h \
   runtime/lib/lookup.c \
   runtime/lib/lookup.h \
   runtime/lib/machine.h \
   runtime/lib/mappings.c \
   runtime/lib/mappings.h \
   runtime/lib/names.c \
+  runtime/lib/objects.c \
+  runtime/lib/objects.h \
   runtime/lib/operators.c \
   runtime/lib/original.c \
   runtime/lib/original.h \

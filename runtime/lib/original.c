@@ -5,6 +5,7 @@
 
 #include "lib/budget.h"
 #include "lib/export.h"
+#include "lib/link.h"
 #include "lib/process.h"
 #include "lib/report.h"
 #include "lib/settings.h"
@@ -73,7 +74,7 @@ davit_finish (struct davit_region *region, davit_slot *frame)
 {
   const struct watch *watch = (const struct watch *)frame;
   int64_t time = now () - watch->start;
-  struct state *state = __atomic_load_n (&region->state, __ATOMIC_ACQUIRE);
+  struct state *state = state_of_call (region, frame);
   if (watch->errand == ERRAND_VERIFY)
     {
       finish_verification (state, watch->subject, frame);

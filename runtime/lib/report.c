@@ -80,6 +80,13 @@ report_after_fork (void)
     memset (&state->tally, 0, sizeof state->tally);
 }
 
+/* A region's calls count for its linked forms.  */
+static bool
+is_listed (const struct state *state)
+{
+  return !state->linkages || state->tally.original_calls;
+}
+
 static unsigned
 larger (unsigned first, unsigned second)
 {
@@ -208,11 +215,14 @@ static void
 write_json (FILE *out)
 {
   fprintf (out, "{\"version\": %d, \"regions\": [\n", REPORT_VERSION);
+  const char *separator = "";
   for (const struct state *state = state_first (); state; state = state->next)
-    {
-      fputs (state == state_first () ? "" : ",\n", out);
-      write_region (out, state);
-    }
+    if (is_listed (state))
+      {
+        fputs (separator, out);
+        write_region (out, state);
+        separator = ",\n";
+      }
   fputs ("]}\n", out);
 }
 
@@ -242,7 +252,8 @@ write_table (FILE *out)
            "seconds", "original", "cpu", "cuda", "threads", "lanes",
            "compiles", "where");
   for (const struct state *state = state_first (); state; state = state->next)
-    write_row (out, state);
+    if (is_listed (state))
+      write_row (out, state);
 }
 
 void

@@ -83,7 +83,7 @@ struct state
   atomic_uint earlier_runs; /* Those that found it notable.  */
   atomic_bool libm_is_known;
   _Atomic uint64_t libm; /* For its signatures.  */
-  struct cost gpu_cost;     /* Its estimates are work, so none is a guess.  */
+  struct cost gpu_cost;  /* Its estimates are work, so none is a guess.  */
   struct gpu_record gpu_record;
 
   /* Added to under the process lock, and read without it.  */
@@ -101,6 +101,7 @@ struct state
   struct state *_Atomic next; /* In the order of first calls.  */
   struct state *same_hash;
   struct continuation *_Atomic continuations;
+  struct linkage *_Atomic linkages;
 };
 
 /* The state for INFO, which is readable.  Null if memory is short.  */

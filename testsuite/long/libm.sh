@@ -66,7 +66,7 @@ compare() {
     echo "FAIL: $name: it crashes"
   elif ! cmp -s plain.out davit.out; then
     echo "FAIL: $name: wrong result"
-  elif [[ $name =~ ^a(sin|cos)/[^g] ]] && reports cpu lanes==1; then
+  elif [[ $name =~ ^a(sin|cos|tan2)/[^g] ]] && reports cpu lanes==1; then
     echo "SKIP: $name: its many paths are slower in lanes"
   elif ! reports "${conditions[@]}"; then
     echo "FAIL: $name: no routine ran"

@@ -55,7 +55,7 @@ pointer_base (ir_node *pointer)
 footprint
 footprint_of (const ir_node *access)
 {
-  if (access->op == IR_CALL && access->flags & IR_ARGMEM)
+  if (access->op == IR_CALL && access->flags & (IR_ARGMEM | IR_ORDERED))
     return (footprint){ .call = access };
   if (access->op == IR_CALL || access->op == IR_APART
       || access->op == IR_ATOMIC || access->op == IR_SERVICE

@@ -204,7 +204,8 @@ may_not_return (const ir_node *node)
       if (may_not_return (inner))
         return true;
   return node->op == IR_DECLINE || node->op == IR_LEAVE
-         || (node->op == IR_CALL && !(ir_traits (node) & IR_PURE));
+         || (node->op == IR_CALL && !(ir_traits (node) & IR_PURE)
+             && !(node->flags & (IR_ORDERED | IR_BOUNDED)));
 }
 
 ir_node *

@@ -12,6 +12,9 @@ libanalysis_la_SOURCES = \
   runtime/compiler/analysis/edit.h \
   runtime/compiler/analysis/fold.c \
   runtime/compiler/analysis/fold.h \
+  runtime/compiler/analysis/libc.c \
+  runtime/compiler/analysis/libc.def \
+  runtime/compiler/analysis/libc.h \
   runtime/compiler/analysis/linear.c \
   runtime/compiler/analysis/linear.h \
   runtime/compiler/analysis/poly.c \

@@ -67,7 +67,7 @@ work_of (const ir_node *node)
     case IR_SQRT:
       return 6;
     case IR_CALL:
-      return node->flags & IR_FATAL ? 0 : 30;
+      return node->flags & IR_FATAL ? 0 : node->flags & IR_LIBC ? 12 : 30;
     default:
       if (is_division (node))
         return ir_operand (node, 1)->op == IR_CONST ? 4 : 12;

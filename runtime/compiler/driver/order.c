@@ -141,6 +141,30 @@ describe_outcome (maker *self, const jit_job *job)
   return self->entry.image && numbers->object_size;
 }
 
+/* A function whose IR cannot be read stays unseen.  */
+static void
+read_links (jit_job *job, const struct davit_region_info *info)
+{
+  arena *memory = job->fn->arena;
+  job->links_slot = info->links_slot;
+  for (const struct davit_link *place = davit_description_links (info);
+       (const char *)place < (const char *)info + info->size; place++)
+    {
+      jit_link link = { .place = *place };
+      const struct davit_function_info *head
+          = (const void *)((const char *)info + place->function);
+      const char *ignored;
+      if (place->function)
+        {
+          link.head = *head;
+          link.fn = ir_decode (
+              memory, (ir_image){ (const void *)(head + 1), head->ir_size },
+              &ignored);
+        }
+      VEC_PUSH (memory, job->links, link);
+    }
+}
+
 static int
 compile_and_publish (maker *self)
 {
@@ -161,6 +185,8 @@ compile_and_publish (maker *self)
   if (job.dump)
     setlinebuf (job.dump); /* It is most wanted when the compile crashes.  */
   bool decoded = job.fn;
+  if (decoded && info->flags & DAVIT_REGION_LINKED)
+    read_links (&job, info);
   if (decoded)
     error = jit_compile (&job);
   if (!error && !describe_outcome (self, &job))

@@ -191,7 +191,7 @@ check_call (const ir_node *node)
   REQUIRE (operand_type (node, 0) == IR_PTR, wrong_operand);
   VEC_FOR_EACH (operand, node->operands)
     REQUIRE (can_pass (node, (*operand)->type), wrong_operand);
-  REQUIRE (node->name || !(node->flags & IR_LIBM), "has no name");
+  REQUIRE (node->name || !(node->flags & (IR_LIBM | IR_LIBC)), "has no name");
   REQUIRE (!(node->flags & IR_ARGMEM) || node->operands.count <= 64,
            wrong_count);
   REQUIRE (node->type == IR_VOID || can_pass (node, node->type), wrong_type);
@@ -472,7 +472,8 @@ allowed_flags (ir_op op)
     [IR_STORE] = IR_PRIVATE | IR_UNALIGNED | IR_OWNED,
     [IR_SCATTER] = IR_PRIVATE,
     [IR_CALL] = IR_CONST_CALL | IR_LIBM | IR_FATAL | IR_VARIADIC | IR_MESSAGE
-                | IR_ARGMEM | IR_PROBE | IR_LIFTED,
+                | IR_ARGMEM | IR_PROBE | IR_LIFTED | IR_UNSEEN | IR_LIBC
+                | IR_ORDERED | IR_BOUNDED,
     [IR_ATOMIC] = IR_UNORDERED,
     [IR_FOR]
     = IR_INDEPENDENT | IR_PARALLEL_SAFE | IR_RARE | IR_UNROLLED | IR_STRIPS,

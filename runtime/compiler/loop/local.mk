@@ -35,10 +35,14 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/guard/checked-loads.h \
   runtime/compiler/loop/guard/defer-stores.c \
   runtime/compiler/loop/guard/guards.h \
+  runtime/compiler/loop/guard/effects.c \
+  runtime/compiler/loop/guard/effects.h \
   runtime/compiler/loop/guard/inspect.c \
   runtime/compiler/loop/guard/locals.c \
   runtime/compiler/loop/guard/locals.h \
   runtime/compiler/loop/guard/overlap.c \
+  runtime/compiler/loop/guard/recursion.c \
+  runtime/compiler/loop/guard/recursion.h \
   runtime/compiler/loop/guard/versioning.c \
   runtime/compiler/loop/guard/versioning.h \
   runtime/compiler/loop/guard/wrapping.c \
@@ -78,6 +82,7 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/transform/split.c \
   runtime/compiler/loop/transform/strides.c \
   runtime/compiler/loop/transform/tabulate.c \
+  runtime/compiler/loop/transform/temporaries.c \
   runtime/compiler/loop/transform/transform.h \
   runtime/compiler/loop/transform/triangles.c \
   runtime/compiler/loop/transform/unflatten.c \

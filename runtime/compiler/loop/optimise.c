@@ -165,9 +165,11 @@ try_nest (const surroundings *where, ir_node *loop, attempt how,
 }
 
 static bool
-can_check_loads (const surroundings *where)
+can_check_loads (const surroundings *where, const ir_node *loop)
 {
+  /* What a call has done cannot wait in a log.  */
   return !where->in_parallel
+         && !ir_has_flags_inside (ir_body (loop), IR_LIBC | IR_BOUNDED)
          && find_step (where->pipeline, DAVIT_STEP_CHECKED_LOADS)
          && jit_enabled (where->job, DAVIT_STEP_CHECKED_LOADS);
 }
@@ -251,7 +253,7 @@ try_each_way (const surroundings *where, ir_node *loop)
               .reason)
     return;
   if (problem.reason == DAVIT_REASON_UNBOUNDED_ACCESS
-      && can_check_loads (where) && try_checking_loads (where, loop))
+      && can_check_loads (where, loop) && try_checking_loads (where, loop))
     return;
   if (!problem.reason)
     return;
@@ -324,7 +326,8 @@ report_gains (jit_job *job, const gains *total)
       = !log_has_gain (&total->log) && jit_enabled (job, DAVIT_STEP_DECLINE);
   outcome->lanes = total->lanes;
   outcome->index_bits = total->index_bits;
-  outcome->log = total->log;
+  VEC_FOR_EACH (record, total->log)
+    VEC_PUSH (job->fn->arena, outcome->log, *record);
   /* It would be the variant whose guard has failed, over again.  */
   if (job->signature.flags & DAVIT_SIGNATURE_LEVELS && !total->has_levels)
     {

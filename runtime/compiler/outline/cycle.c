@@ -14,6 +14,7 @@
 #include <stdlib.h>
 
 #include "analysis/alias.h"
+#include "analysis/libc.h"
 #include "scalar/speculate.h"
 
 enum
@@ -308,6 +309,8 @@ serial_cycles (arena *memory, ir_node *loop)
   node_set varying = varying_in (memory, loop);
   IR_FOR_EACH_NESTED (node, ir_body (loop))
     {
+      if (libc_function_of (node)->kind == LIBC_ORDERED)
+        set_add (&serial, node);
       if (node->op != IR_STORE || set_has (&serial, node))
         continue;
       placement where = place_store (node, loop, &varying);

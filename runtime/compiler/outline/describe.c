@@ -8,6 +8,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "abi/links.h"
 #include "ir/build.h"
 
 typedef struct writer
@@ -128,6 +129,7 @@ describe_region (ir_function *fn, const region_frame *frame, unsigned flags)
              | (frame->checkpoint_count ? DAVIT_REGION_RESUMABLE : 0)
              | (frame->is_indirect ? DAVIT_REGION_INDIRECT : 0),
     .checkpoint_count = (uint8_t)frame->checkpoint_count,
+    .links_slot = (uint16_t)frame->links_slot,
     .line = fn->location.line,
     .slot_count = frame->slots.count,
   };
@@ -146,5 +148,22 @@ describe_region (ir_function *fn, const region_frame *frame, unsigned flags)
   align (&out);
   info.size = out.bytes.count;
   memcpy (out.bytes.items, &info, sizeof info);
+  return (ir_image){ out.bytes.items, out.bytes.count };
+}
+
+ir_image
+describe_function (ir_function *fn, struct davit_function_info head)
+{
+  writer out = { .arena = fn->arena };
+  ir_image image = ir_encode (fn);
+  put (&out, NULL, sizeof head);
+  put (&out, image.bytes, image.size);
+  align (&out);
+  head.size = out.bytes.count;
+  head.ir_size = (uint32_t)image.size;
+  head.version = DAVIT_REGION_VERSION;
+  if (uses_float (fn, head.flags & DAVIT_REGION_RELAXED))
+    head.flags |= DAVIT_REGION_USES_FLOAT;
+  memcpy (out.bytes.items, &head, sizeof head);
   return (ir_image){ out.bytes.items, out.bytes.count };
 }

@@ -57,5 +57,11 @@ frame_lay_out (ir_function *fn, bool may_speculate)
   reach_find (fn, &frame);
   frame.probe = survey.probe;
   frame.work_guessed = survey.work_guessed;
+  if (ir_has_flags_inside (fn->body, IR_UNSEEN))
+    {
+      frame.work_guessed = true;
+      frame.links_slot = frame.slots.count;
+      grow (fn->arena, &frame, frame.links_slot + 1);
+    }
   return frame;
 }

@@ -26,6 +26,7 @@ typedef struct region_frame
   bool is_indirect;        /* See DAVIT_REGION_INDIRECT.  */
   bool work_guessed;
   unsigned checkpoint_count;
+  unsigned links_slot; /* As in davit_region_info.  */
 } region_frame;
 
 /* Gives NODE, an input or an output, the next slot that suits it.  */

@@ -1,5 +1,7 @@
 noinst_LTLIBRARIES += liboutline.la
 liboutline_la_SOURCES = \
+  runtime/compiler/outline/calls.c \
+  runtime/compiler/outline/calls.h \
   runtime/compiler/outline/constant.c \
   runtime/compiler/outline/constant.h \
   runtime/compiler/outline/continuation.c \

@@ -21,6 +21,7 @@
 #include "analysis/linear.h"
 #include "analysis/range.h"
 #include "analysis/work.h"
+#include "outline/calls.h"
 #include "outline/cycle.h"
 #include "scalar/count.h"
 #include "scalar/float-status.h"
@@ -363,7 +364,11 @@ rule_out (prospector *self, ir_node *loop, const tally *whole)
     return DAVIT_REASON_SLIGHT;
   if (whole->accesses > MAX_ACCESSES)
     return DAVIT_REASON_TOO_COMPLEX;
-  if (ir_is_inside (ir_go_on (loop), loop))
+  if (!calls_look_promising (self->scratch, loop, whole->has_gain))
+    return DAVIT_REASON_UNKNOWN_CALL;
+  if (ir_is_inside (ir_go_on (loop), loop)
+      && !(ir_has_flags_inside (ir_body (loop), IR_LIBC)
+           && is_only_checked (self->scratch, ir_go_on (loop), loop)))
     return rule_out_search (self, loop);
   if (only_moves_data (loop))
     return DAVIT_REASON_BYTEWISE;
@@ -482,8 +487,23 @@ rule_out_large (ir_function *fn)
              : DAVIT_REASON_NONE;
 }
 
+/* Whether the outermost loop of FN has a parallel form.  Those inside it have
+   regions of their own.  */
+static prospect
+judge_linked (prospector *self, const ir_function *fn)
+{
+  ir_node *loop = fn->body->first;
+  while (loop && !ir_is_loop (loop))
+    loop = ir_next_nested (loop, fn->body);
+  tally whole = loop ? tally_loop (self, loop) : (tally){ 0 };
+  bool is_wanted = loop && !whole.reason && whole.most_work >= LEAST_WORK
+                   && whole.size <= SMALL_REGION;
+  return (prospect){ is_wanted ? PROSPECT_WHOLE : PROSPECT_INSIDE,
+                     .size = whole.size };
+}
+
 prospect
-prospect_of (ir_function *fn)
+prospect_of (ir_function *fn, bool is_linked)
 {
   status_ignore_flags (fn);
   hoist_hopefully (fn->body);
@@ -496,7 +516,8 @@ prospect_of (ir_function *fn)
   prospector self = { .scratch = arena_new () };
   self.ranges = range_analysis_in (self.scratch);
   bypass_index_bounds (fn, self.scratch);
-  prospect found = judge (tally_block (&self, fn->body));
+  prospect found = is_linked ? judge_linked (&self, fn)
+                             : judge (tally_block (&self, fn->body));
   arena_free (self.scratch);
   return found;
 }

@@ -30,7 +30,8 @@ typedef struct prospect
 } prospect;
 
 /* Judges FN, which has been promoted and simplified, and spoils it.  A loop
-   with IR_RARE stands for a call of libc, such as `memcpy'.  */
-prospect prospect_of (ir_function *fn);
+   with IR_RARE stands for a call of libc, such as `memcpy'.  If it IS_LINKED,
+   only its outermost loop counts.  */
+prospect prospect_of (ir_function *fn, bool is_linked);
 
 #endif

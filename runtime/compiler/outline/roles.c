@@ -139,6 +139,8 @@ note_uses (role_finder *self, ir_node *node)
     mark (self, ir_operand (node, 0), DAVIT_ROLE_READ);
   else if (node->op == IR_STORE || node->op == IR_ATOMIC)
     mark (self, ir_operand (node, 0), DAVIT_ROLE_WRITTEN);
+  else if (node->flags & IR_UNSEEN)
+    mark (self, ir_operand (node, 0), DAVIT_ROLE_CALLEE);
   else if (node->op == IR_FOR)
     for (unsigned i = 0; i < 2; i++)
       mark (self, ir_operand (node, i), DAVIT_ROLE_COUNT);
@@ -181,9 +183,9 @@ roles_of (const role_table *table, const ir_node *source)
   unsigned roles = known ? known->roles : 0;
   unsigned for_pointers = DAVIT_ROLE_READ | DAVIT_ROLE_WRITTEN;
   if (source->type == IR_PTR)
-    return roles & (for_pointers | DAVIT_ROLE_FLAG);
+    return roles & (for_pointers | DAVIT_ROLE_FLAG | DAVIT_ROLE_CALLEE);
   /* A size that is tested, as in `if (n > 0)', is still a size.  */
   if (roles & (DAVIT_ROLE_COUNT | DAVIT_ROLE_INDEX))
     roles &= ~DAVIT_ROLE_FLAG;
-  return roles & ~for_pointers;
+  return roles & ~(for_pointers | DAVIT_ROLE_CALLEE);
 }

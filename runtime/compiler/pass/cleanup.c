@@ -46,10 +46,15 @@ decline_variable_locals (jit_job *job)
 {
   IR_FOR_EACH_NESTED (node, job->fn->body)
     if (node->op == IR_LOCAL && ir_operand (node, 0)->op != IR_CONST)
-      job->outcome = (jit_outcome){ .declined = true,
-                                    .reason = DAVIT_REASON_NO_SCRATCH,
-                                    .reason_location = node->location,
-                                    .lanes = 1 };
+      jit_decline (job, DAVIT_REASON_NO_SCRATCH, node);
+}
+
+static void
+decline_unseen_calls (jit_job *job)
+{
+  IR_FOR_EACH_NESTED (node, job->fn->body)
+    if (node->flags & IR_UNSEEN)
+      jit_decline (job, DAVIT_REASON_UNKNOWN_CALL, node);
 }
 
 /* Narrows, and adds to the plan the source lines where that was done.  */
@@ -82,4 +87,5 @@ jit_clean_up (jit_job *job)
   status_set_errno (fn);
   mark_private_stores (fn);
   decline_variable_locals (job);
+  decline_unseen_calls (job);
 }

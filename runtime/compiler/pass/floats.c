@@ -42,8 +42,5 @@ jit_choose_floats (jit_job *job)
     job->disabled.has[speculating_steps[i]] = true;
   const ir_node *culprit = status_keep_flags (job->fn);
   if (culprit)
-    job->outcome = (jit_outcome){ .declined = true,
-                                  .reason = DAVIT_REASON_FLOAT_FLAGS,
-                                  .reason_location = culprit->location,
-                                  .lanes = 1 };
+    jit_decline (job, DAVIT_REASON_FLOAT_FLAGS, culprit);
 }

@@ -16,6 +16,15 @@ jit_record (jit_job *job, davit_step step, const ir_node *subject,
             (step_record){ step, subject, detail, .is_gain = false });
 }
 
+void
+jit_decline (jit_job *job, davit_reason reason, const ir_node *culprit)
+{
+  job->outcome = (jit_outcome){ .declined = true,
+                                .reason = reason,
+                                .reason_location = culprit->location,
+                                .lanes = 1 };
+}
+
 bool
 log_has_gain (const step_log *log)
 {

@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 
+#include "abi/links.h"
 #include "abi/reason.h"
 #include "abi/signature.h"
 #include "abi/step.h"
@@ -37,6 +38,15 @@ typedef struct jit_outcome
   const char *ptx; /* The module that the variant launches, if any.  */
 } jit_outcome;
 
+/* What one of a region's links leads to; see abi/links.h.  */
+typedef struct jit_link
+{
+  struct davit_link place;
+  struct davit_function_info head;
+  ir_function *fn; /* Null if it has no IR.  */
+  ir_node *address;
+} jit_link;
+
 /* Each pass gets it.  */
 typedef struct jit_job
 {
@@ -52,6 +62,8 @@ typedef struct jit_job
   FILE *dump; /* Gets the IR after each pass and step, unless null.  */
   jit_outcome outcome;
   const char *flaw; /* The first thing that the verifier has found, or null. */
+  VEC (jit_link) links;
+  unsigned links_slot;
   ir_function *programs; /* A plain copy of a grid, to verify; or null.  */
   VEC (const routine *) routines; /* Each that has been asked for.  */
 } jit_job;
@@ -73,6 +85,9 @@ jit_keeps_flags (const jit_job *job)
 /* Notes that STEP has changed SUBJECT.  */
 void jit_record (jit_job *, davit_step step, const ir_node *subject,
                  const char *detail);
+
+/* Gives the region up, for what stands at CULPRIT.  */
+void jit_decline (jit_job *, davit_reason, const ir_node *culprit);
 
 /* Whether anything in LOG is a gain.  */
 bool log_has_gain (const step_log *log);

@@ -6,6 +6,8 @@ libpass_la_SOURCES = \
   runtime/compiler/pass/job.h \
   runtime/compiler/pass/libm.c \
   runtime/compiler/pass/libm.h \
+  runtime/compiler/pass/link.c \
+  runtime/compiler/pass/link.h \
   runtime/compiler/pass/passes.h \
   runtime/compiler/pass/programs.c \
   runtime/compiler/pass/special-arguments.c \

@@ -10,6 +10,10 @@
    its checkpoints.  */
 void jit_resume (jit_job *);
 
+/* Inlines each unseen call that the job's links lead to, or gives it its
+   effects.  The rest must never be reached.  */
+void jit_link_calls (jit_job *);
+
 /* Chooses whether the variant may fuse, and whether it raises just the
    source's exception flags.  */
 void jit_choose_floats (jit_job *);

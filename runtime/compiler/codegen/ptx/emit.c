@@ -269,11 +269,11 @@ emit_launch (jit_job *job, ir_node *launch, const char *name, ir_node *module,
                      .names = { .arena = memory } };
   write_body (&w);
   if (w.refused)
-    ptx_decline (job, DAVIT_REASON_OPERATION, w.refused);
+    jit_decline (job, DAVIT_REASON_OPERATION, w.refused);
   else if (w.parameter_bytes > GPU_PARAMETER_BYTES
            || w.shared_bytes > GPU_SHARED_BYTES
            || w.local_bytes > GPU_LOCAL_BYTES)
-    ptx_decline (job, DAVIT_REASON_GPU_LIMIT, launch);
+    jit_decline (job, DAVIT_REASON_GPU_LIMIT, launch);
   add_entry (&w, name, text);
   start_entry (&w, module, name);
 }

@@ -30,15 +30,6 @@ ptx_rewrite (jit_job *job, rewrite_rule *rule)
     rewrite_inside (job, &launches, rule);
 }
 
-void
-ptx_decline (jit_job *job, davit_reason reason, const ir_node *culprit)
-{
-  job->outcome = (jit_outcome){ .declined = true,
-                                .reason = reason,
-                                .reason_location = culprit->location,
-                                .lanes = 1 };
-}
-
 ir_node *
 make_instruction (ir_builder *b, const char *opcode, ir_type type,
                   unsigned count, ir_node *const *operands)

@@ -24,9 +24,6 @@ void ptx_tidy (jit_job *);
 /* Applies RULE inside every launch, as rewrite_function does.  */
 void ptx_rewrite (jit_job *, rewrite_rule *rule);
 
-/* Gives the region up, for what stands at CULPRIT.  */
-void ptx_decline (jit_job *, davit_reason, const ir_node *culprit);
-
 /* In a launch, the NAME of a `machine' node is the opcode of an instruction
    that takes the result and then the operands; or it is a special register. */
 ir_node *make_instruction (ir_builder *, const char *opcode, ir_type,

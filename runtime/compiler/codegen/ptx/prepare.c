@@ -11,10 +11,10 @@ check (jit_job *job, ir_node *launch)
 {
   /* A GPU cannot flush subnormal doubles.  */
   if (job->signature.flags & DAVIT_SIGNATURE_FLUSH)
-    ptx_decline (job, DAVIT_REASON_FLOAT_MODE, launch);
+    jit_decline (job, DAVIT_REASON_FLOAT_MODE, launch);
   IR_FOR_EACH_NESTED (node, ir_body (launch))
     if (!job->outcome.declined && gpu_obstacle (node))
-      ptx_decline (job, gpu_obstacle (node), node);
+      jit_decline (job, gpu_obstacle (node), node);
 }
 
 static bool

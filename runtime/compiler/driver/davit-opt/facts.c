@@ -152,11 +152,10 @@ path_text (nest *n, const memory_access *a)
 void
 annotate_accesses (jit_job *job, ir_print_options *options)
 {
-  static const char *const kinds[] = { [ARRAY_PLAIN] = "plain",
-                                       [ARRAY_INDIRECT] = "indirect",
-                                       [ARRAY_LOCAL] = "local",
-                                       [ARRAY_CHOSEN] = "chosen",
-                                       [ARRAY_UNKNOWN] = "unknown" };
+  static const char *const kinds[]
+      = { [ARRAY_PLAIN] = "plain",   [ARRAY_INDIRECT] = "indirect",
+          [ARRAY_LOCAL] = "local",   [ARRAY_CHOSEN] = "chosen",
+          [ARRAY_HIDDEN] = "hidden", [ARRAY_UNKNOWN] = "unknown" };
   nest *n = adopt_with_names (job);
   VEC_FOR_EACH (a, n->accesses)
     add_comment (n, options, (*a)->node,

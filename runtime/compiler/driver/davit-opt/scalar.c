@@ -64,7 +64,8 @@ void
 print_prospect (jit_job *job)
 {
   static const char *const verdicts[] = { "none", "inside", "whole" };
-  prospect found = prospect_of (job->fn);
+  prospect found
+      = prospect_of (job->fn, ir_has_flags_inside (job->fn->body, IR_UNSEEN));
   printf ("; prospect: %s", verdicts[found.verdict]);
   if (found.reason)
     printf (" [%s]", davit_reason_text (found.reason)->key);

@@ -326,6 +326,7 @@ may_coincide (nest *n, const memory_access *first, const memory_access *second,
   if (!may_share_memory (n, first, second))
     return false;
   if (arr != second->array || arr->kind == ARRAY_UNKNOWN
+      || arr->kind == ARRAY_HIDDEN
       || (n->unguarded && arr->kind != ARRAY_LOCAL))
     return true;
   if ((arr->kind == ARRAY_LOCAL && in_different_lives (arr->base, how))

@@ -64,7 +64,8 @@ static array
 classify (const nest *n, const memory_access *a)
 {
   if (!a->base)
-    return (array){ .kind = ARRAY_UNKNOWN };
+    return (array){ .kind = a->node->flags & IR_ORDERED ? ARRAY_HIDDEN
+                                                        : ARRAY_UNKNOWN };
   if (a->node->alias_scope == CHOSEN_SCOPE)
     return (array){ .kind = ARRAY_CHOSEN };
   if (!ir_is_inside (a->base, n->version) && is_accounted_for (n, a->base))
@@ -105,7 +106,8 @@ nest_refresh (nest *n)
   if (!n->dependences_fixed)
     n->dependences = (ir_map){ .arena = n->arena };
   IR_FOR_EACH_NESTED (node, nest_body (n))
-    if (ir_traits (node) & (IR_READS | IR_WRITES))
+    if (ir_traits (node) & (IR_READS | IR_WRITES)
+        && !(n->has_stand_ins && node->flags & IR_BOUNDED))
       add_access (n, node);
 }
 
@@ -160,7 +162,7 @@ reference_of (const nest *n, const memory_access *a)
 {
   if (a->array->kind == ARRAY_UNKNOWN)
     return (memory_reference){ 0 };
-  if (a->array->kind == ARRAY_LOCAL)
+  if (a->array->kind == ARRAY_LOCAL || a->array->kind == ARRAY_HIDDEN)
     return (memory_reference){ .array = a->array };
   if (n->unguarded)
     return (memory_reference){ .array = n };

@@ -29,6 +29,7 @@ typedef enum array_kind
      through a pointer that is chosen from a few, or with a check of its own.
    */
   ARRAY_CHOSEN,
+  ARRAY_HIDDEN, /* What calls with IR_ORDERED keep to themselves.  */
   ARRAY_UNKNOWN /* Could be any memory.  */
 } array_kind;
 
@@ -103,6 +104,8 @@ typedef struct nest
   bool unguarded;
   splitting splitting;
   bool checks_loads; /* Those that nothing bounds, as they are made.  */
+  /* Accesses that stand for those of its calls with IR_BOUNDED are in it.  */
+  bool has_stand_ins;
   bool inspects; /* Its guards go through the whole of the outermost loop.  */
 
   access_list accesses;

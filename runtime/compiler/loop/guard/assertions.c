@@ -21,6 +21,14 @@ is_fatal (const ir_block *arm)
   return false;
 }
 
+/* A nest that keeps such a branch is of no use, so any guard is better.  */
+static bool
+is_unseen (const ir_node *branch)
+{
+  return ir_has_flags_inside (branch->blocks[0], IR_UNSEEN)
+         || ir_has_flags_inside (branch->blocks[1], IR_UNSEEN);
+}
+
 /* Whether TEST has TRUTH just when some orders among integers all hold.  */
 static bool
 is_made_of_orders (const nest *n, const ir_node *test, bool truth)
@@ -91,7 +99,7 @@ check_ahead (nest *n, ir_node *branch, bool truth)
 {
   ir_node *test = ir_operand (branch, 0), *holds;
   bounder bd = nest_bounder (n);
-  if (!has_exact_domain (n, branch))
+  if (!has_exact_domain (n, branch) && !is_unseen (branch))
     return false;
   if (!ir_is_inside (test, n->version))
     holds = truth ? test : ir_not (&bd.b, test);

@@ -12,6 +12,7 @@
 #include "abi/variant.h"
 #include "analysis/alias.h"
 #include "analysis/slice.h"
+#include "loop/guard/effects.h"
 #include "loop/guard/guards.h"
 
 enum
@@ -607,8 +608,10 @@ guard_against_overlap (nest *n)
 {
   if (n->unguarded)
     return;
+  ir_nodes stand_ins = add_stand_ins (n);
   obstacle problem = require_parts_apart (n, n->splitting);
   if (problem.reason)
     n->hopeless = problem;
+  remove_stand_ins (n, stand_ins);
   nest_record (n, DAVIT_STEP_OVERLAP_GUARDS, n->version, NULL);
 }

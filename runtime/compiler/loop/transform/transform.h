@@ -22,6 +22,9 @@ bool forget_redundant_accesses (nest *);
 /* Gives a loop whose body is copies of one computation only one of them.  */
 void reroll_loops (nest *);
 
+/* Makes a local of each block from malloc that is freed before long.  */
+void localise_temporaries (nest *);
+
 /* Makes a table of each call of libm that has few different arguments.  */
 void tabulate_calls (nest *);
 

@@ -15,6 +15,7 @@ static const loop_step borders = { DAVIT_STEP_BORDERS, .run = split_borders };
 
 /* clang-format off */
 static step_list normalise = {
+  SHARED_STEP (TEMPORARIES),
   SHARED_STEP (UNROLL_ROTATION),
   SHARED_STEP (WINDOWS),
   SHARED_STEP (HOIST_INDICES),

@@ -23,6 +23,7 @@
 
 /* clang-format off */
 static step_list normalise = {
+  SHARED_STEP (TEMPORARIES),
   SHARED_STEP (UNROLL_ROTATION),
   SHARED_STEP (WINDOWS),
   SHARED_STEP (HOIST_INDICES),
