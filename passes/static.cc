@@ -189,7 +189,6 @@ bool
 instance::check ()
 {
   m_job.is_checking = m_job.vouched = true;
-  m_job.may_link = false;
   activation outside (m_job, cfun, nullptr), body (m_job, cfun, &outside);
   unsigned index = 0;
   for (tree parameter = DECL_ARGUMENTS (cfun->decl); parameter;

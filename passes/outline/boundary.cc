@@ -68,6 +68,7 @@ struct outliner
       : job (memory, code), before (blocks_before ({ code.entry () })),
         after (blocks_after (code.exits ()))
   {
+    job.may_link = may_link (current_function_decl);
     result.code = code;
     result.exits = group_exits (code);
     result.fn = job.fn;

@@ -261,7 +261,10 @@ try_helper (activation &body, const gcall *call, tree callee)
   ir_builder start = job.b;
   const gimple *statement = job.statement;
   ir_node *marker = ir_unary (body.b, IR_ABS, ir_i64 (body.b, 0));
+  bool could_link = job.may_link;
+  job.may_link = false;
   call_helper (body, call, callee);
+  job.may_link = could_link;
   if (!job.blocker || job.blocker.reason == DAVIT_REASON_TOO_LARGE)
     return true;
 

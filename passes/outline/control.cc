@@ -4,7 +4,8 @@
    The blocks become a flow_graph for ir_structure.  An edge that sets PHIs,
    or leaves the region, is a node of its own.  An edge to a dead end is none:
    the failed assertion is emitted under its condition, and the code after it
-   is not nested any deeper.  */
+   is not nested any deeper.  So it is with a check that a variant must make
+   ahead.  */
 
 #include "passes/outline/translation.h"
 
@@ -47,7 +48,9 @@ is_inside (const activation &body, basic_block block)
 bool
 is_dead_end (const activation &body, edge way)
 {
-  if (!body.caller && body.job.code.is_check (way))
+  if (is_inside (body, way->dest)
+          ? complaint_behind (body, way) != nullptr
+          : !body.caller && body.job.code.is_check (way))
     return true;
   return way->src->index != ENTRY_BLOCK
          && (body.caller || !is_inside (body, way->dest))
@@ -250,6 +253,13 @@ emit_dead_end (activation &body, edge way)
     }
   else
     emit_blind_call (body);
+  if (!call && is_inside (body, way->dest))
+    {
+      const gcall *complaint = complaint_behind (body, way);
+      start_statement (body, complaint);
+      note_unseen (body, DAVIT_REASON_UNKNOWN_CALL,
+                   call_of (gimple_call_fndecl (complaint)));
+    }
   *body.b = resume;
 }
 
@@ -460,6 +470,11 @@ translate_body (activation &body)
       graph, body.caller ? single_succ_edge (ENTRY_BLOCK_PTR_FOR_FN (body.fun))
                          : job.code.entry ());
 
+  for (const auto &reached : graph.block_nodes)
+    if (reached.first == reached.first->loop_father->header
+        && !graph.block_nodes.count (reached.first->loop_father->latch))
+      refuse (body, DAVIT_REASON_UNKNOWN_CALL, "a message in each iteration");
+
   ir_builder resume = job.b;
   structure_result result = ir_structure (&resume, &graph.flow);
   job.b = resume;
@@ -484,6 +499,8 @@ value_of (activation &body, tree operand)
       return constant_value (body, operand);
     case CONSTRUCTOR:
       return vector_value (body, operand);
+    case OBJ_TYPE_REF:
+      return value_of (body, OBJ_TYPE_REF_EXPR (operand));
     case ADDR_EXPR:
       return { address_of (body, TREE_OPERAND (operand, 0)).address };
     default:

@@ -224,11 +224,12 @@ guard::test_work (writer start, basic_block original)
   size_t offset = offsetof (davit_region, credit);
   tree credit = charge.compute (MINUS_EXPR, TREE_TYPE (work),
                                 load_state (charge, offset), work);
-  charge.call (builtin_decl_explicit (BUILT_IN_ATOMIC_STORE_8),
-               { state_field (charge, offset), credit, relaxed_order () });
   tree either = charge.compute (BIT_IOR_EXPR, type, threshold,
                                 charge.convert (type, credit));
-  charge.go_to (original);
+  /* Calls that launch write nothing, since other threads may make them too. */
+  writer pay = { split_edge (charge.go_to (original)), charge.location };
+  pay.call (builtin_decl_explicit (BUILT_IN_ATOMIC_STORE_8),
+            { state_field (pay, offset), credit, relaxed_order () });
   return charge.rare_branch (LT_EXPR, either, build_zero_cst (type));
 }
 

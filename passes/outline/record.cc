@@ -202,10 +202,10 @@ record_function (arena *memory, std::vector<function_record> &records,
   nothing.location = DECL_SOURCE_LOCATION (cfun->decl);
   arena *scratch = arena_new ();
   translation job (scratch, nothing);
+  job.may_link = may_link (cfun->decl);
   unsigned parameters = translate_function (job);
   bool is_kept = !job.blocker && job.may_link && !job.is_instrumented
-                 && !job.size_query && !job.options.independent
-                 && job.fn->id_limit <= max_record_size;
+                 && !job.size_query && job.fn->id_limit <= max_record_size;
   if (is_kept)
     {
       opt_remove_dead (job.fn, job.fn->body);

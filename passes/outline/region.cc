@@ -222,21 +222,45 @@ remark_on_taking (const part &taken)
       remark_success (loop_location (block->loop_father), "loop taken");
 }
 
-/* The exit of LOOP's own test, if a loop inside it can leave it too; else
- * null. */
+/* The exit of LOOP's own test, if it has others too; else null.  */
 edge
 exit_beside_checks (const part &loop)
 {
-  edge own = nullptr;
-  bool has_checks = false;
+  std::vector<edge> exits = loop.code.exits ();
+  basic_block latch = loop.loop->latch;
+  for (basic_block test :
+       { loop.head (), single_pred_p (latch) ? single_pred (latch) : nullptr })
+    for (edge way : exits)
+      if (way->src == test && exits.size () > 1)
+        return way;
+  return nullptr;
+}
+
+bool
+is_left_from_inside (const part &loop)
+{
   for (edge way : loop.code.exits ())
     if (way->src->loop_father != loop.loop)
-      has_checks = true;
-    else if (way->src == loop.head ()
-             || (!own && single_pred_p (loop.loop->latch)
-                 && way->src == single_pred (loop.loop->latch)))
-      own = way;
-  return has_checks ? own : nullptr;
+      return true;
+  return false;
+}
+
+/* LOOP as a region that leaves its calls and checks to the run; or nothing.
+   The optimiser can count the tests of a single loop, so those need not hold.
+ */
+region
+hopeful_form (const part &loop)
+{
+  region code = loop.code;
+  code.sole_exit = exit_beside_checks (loop);
+  bool is_needed
+      = loop.translated.unseen
+        || (code.sole_exit
+            && (is_left_from_inside (loop)
+                || judge_region (loop.code, false).verdict != PROSPECT_WHOLE));
+  return is_needed && judge_region (code, true).verdict == PROSPECT_WHOLE
+             ? code
+             : region ();
 }
 
 class finder
@@ -268,17 +292,11 @@ finder::weigh (part &it) const
     return;
   it.is_weighed = true;
   it.translated = try_translating (it.code);
-  region hopeful = it.code;
-  hopeful.sole_exit = it.loop ? exit_beside_checks (it) : nullptr;
-  if (it.loop && m_links && !it.translated.blocker
-      && may_link (current_function_decl)
-      && (it.translated.unseen || hopeful.sole_exit)
-      && judge_region (hopeful, true).verdict == PROSPECT_WHOLE)
-    {
-      it.hopeful = hopeful;
-      it.translated.blocker
-          = { DAVIT_REASON_UNKNOWN_CALL, UNKNOWN_LOCATION, "" };
-    }
+  if (it.loop && m_links && !it.translated.blocker)
+    it.hopeful = hopeful_form (it);
+  if (!it.hopeful.blocks ().empty ())
+    it.translated.blocker
+        = { DAVIT_REASON_UNKNOWN_CALL, UNKNOWN_LOCATION, "" };
   if (!it.translated.blocker)
     it.translated.blocker = it.translated.unseen;
   if (!m_takes_all && it.is_wanted ())
@@ -482,7 +500,7 @@ kernel_parts
 find_regions (bool takes_all, bool links)
 {
   isolate_calls ();
-  finder regions (takes_all, links);
+  finder regions (takes_all, links && may_link (current_function_decl));
   if (grid_form_of (current_function_decl))
     take_grid (regions.found);
   else

@@ -138,7 +138,6 @@ translation::translation (arena *memory, const region &outlined)
     : code (outlined), options (options_of_kernel (current_function_decl)),
       grid (grid_form_of (current_function_decl)),
       fn (start_function (memory, code)), b (ir_at_end (fn, fn->body)),
-      may_link (davit::may_link (current_function_decl)),
       prologue_end (ir_local_in (fn, fn->body, 0, nullptr)), holders{ memory,
                                                                       nullptr,
                                                                       0, 0 }
@@ -237,6 +236,7 @@ try_translating (const region &code)
 {
   arena *memory = arena_new ();
   translation job (memory, code);
+  job.may_link = may_link (current_function_decl);
   translate_region (job);
   if (!job.blocker && code.exits ().empty ())
     job.blocker = { DAVIT_REASON_ENDLESS, code.location, "the loop itself" };

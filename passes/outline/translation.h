@@ -41,7 +41,7 @@ struct translation
   ir_builder b; /* Where the next node goes.  */
   obstacle blocker;
   /* Whether calls may be left for libdavit to link; and the first that is.  */
-  bool may_link;
+  bool may_link = false;
   obstacle unseen;
   const gimple *statement = nullptr; /* The one being translated.  */
 
@@ -273,6 +273,10 @@ bool translate_libc (activation &, const gcall *call);
  */
 void call_unseen (activation &, const gcall *call, tree callee, davit_reason,
                   const std::string &culprit);
+
+/* The call of what looks like an error handler that the branch WAY leads to;
+   or null.  */
+const gcall *complaint_behind (const activation &, edge way);
 
 /* Marks a place that no variant may reach.  */
 void emit_blind_call (activation &);

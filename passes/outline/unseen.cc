@@ -6,6 +6,7 @@
    arguments: a variant can only show that it is not reached.  */
 
 #include "passes/outline/translation.h"
+#include "plugin/intrinsics.h"
 
 namespace davit
 {
@@ -78,13 +79,38 @@ is_libc_call (const gcall *call, tree callee)
 /* Others.  */
 
 bool
+passes_text (const gcall *call)
+{
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    if (literal_text (gimple_call_arg (call, i)))
+      return true;
+  return false;
+}
+
+/* What a kernel itself prints may be its results.  */
+bool
+looks_like_complaint (const activation &body, const gcall *call)
+{
+  tree callee = gimple_call_fndecl (call);
+  if (!callee || intrinsic_of (callee) != intrinsic::none)
+    return false;
+  if (gimple_call_noreturn_p (call))
+    return true;
+  if (!passes_text (call) || gimple_call_lhs (call))
+    return false;
+  if (is_libc_call (call, callee))
+    return body.caller;
+  return !fndecl_built_in_p (callee)
+         && (!body_of (callee) || is_interposable (callee));
+}
+
+bool
 may_have_record (const gcall *call, tree callee)
 {
   for (unsigned i = 0; i < gimple_call_num_args (call); i++)
-    if (literal_text (gimple_call_arg (call, i))
-        || !is_linkable_type (TREE_TYPE (gimple_call_arg (call, i))))
+    if (!is_linkable_type (TREE_TYPE (gimple_call_arg (call, i))))
       return false;
-  return !gimple_call_noreturn_p (call)
+  return !gimple_call_noreturn_p (call) && !passes_text (call)
          && !stdarg_p (gimple_call_fntype (call))
          && is_linkable_type (gimple_call_return_type (call))
          && !(callee
@@ -154,6 +180,19 @@ call_for_linking (activation &body, const gcall *call, tree callee)
 }
 
 } // namespace
+
+const gcall *
+complaint_behind (const activation &body, edge way)
+{
+  if (!body.job.may_link || single_succ_p (way->src)
+      || dead_end_call (way->dest))
+    return nullptr;
+  for (gimple *statement : statements_of (way->dest))
+    if (const gcall *call = dyn_cast<gcall *> (statement))
+      if (looks_like_complaint (body, call))
+        return call;
+  return nullptr;
+}
 
 void
 emit_blind_call (activation &body)

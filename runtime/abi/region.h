@@ -7,8 +7,11 @@
 
      work = <an estimate from the live-ins>;
      how = DAVIT_RUN_ORIGINAL;
-     if (work >= region.threshold
-         && ((region.credit -= work) | region.threshold) < 0)
+     if (work < region.threshold)
+       ;
+     else if (((region.credit - work) | region.threshold) >= 0)
+       region.credit -= work;
+     else
        {
          <store live-ins and hints in the frame>
          how = davit_launch (&region, frame, work);

@@ -369,7 +369,7 @@ dispatch (struct state *state, struct davit_region *gate, davit_slot *frame,
     credit = cost_give_credit (&state->cost, estimate,
                                verdict.done ? 0 : verdict.nanoseconds,
                                PEEK (state->won_sizes));
-  __atomic_store_n (&gate->credit, credit, __ATOMIC_RELAXED);
+  gate_set_credit (gate, credit);
   if (is_lost_cause (state, &verdict, estimate))
     gate_raise (state, gate,
                 INT64_C (2) << (63 ^ __builtin_clzll (estimate | 1)));

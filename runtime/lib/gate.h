@@ -27,6 +27,14 @@ gate_threshold (const struct davit_region *region)
   return __atomic_load_n (&region->threshold, __ATOMIC_RELAXED);
 }
 
+/* A needless store would take the line from other threads that call REGION. */
+static inline void
+gate_set_credit (struct davit_region *region, int64_t credit)
+{
+  if (__atomic_load_n (&region->credit, __ATOMIC_RELAXED) != credit)
+    __atomic_store_n (&region->credit, credit, __ATOMIC_RELAXED);
+}
+
 /* Whether every call of REGION comes to the library.  */
 static inline bool
 gate_is_open (const struct davit_region *region)

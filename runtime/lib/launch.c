@@ -187,8 +187,7 @@ launch_linked (struct state *unlinked, struct davit_region *region,
   if (state == unlinked)
     {
       struct verdict verdict = { .reason = DAVIT_REASON_UNKNOWN_CALL };
-      __atomic_store_n (&region->credit, INT64_C (64) * SEARCH_WORK,
-                        __ATOMIC_RELAXED);
+      gate_set_credit (region, INT64_C (64) * SEARCH_WORK);
       report_call (state, &verdict);
       return verdict;
     }
@@ -224,8 +223,7 @@ __attribute__ ((noinline)) static int
 launch_slowly (struct davit_region *region, davit_slot *frame,
                uint64_t estimate)
 {
-  /* The inline test has overdrawn it, and must not do so until it wraps.  */
-  __atomic_store_n (&region->credit, 0, __ATOMIC_RELAXED);
+  gate_set_credit (region, 0);
   if (process_in_library)
     return DAVIT_RUN_ORIGINAL;
   struct verdict verdict = launch (region, frame, estimate);

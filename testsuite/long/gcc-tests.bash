@@ -6,12 +6,14 @@ gcc_tests=$BUILD/testsuite/gcc-12
 
 prepare() {
   local archive=(/usr/src/gcc-12/gcc-12*.tar.xz)
-  [ ! -d "$gcc_tests" ] || return 0
+  [ ! -d "$gcc_tests/libgomp.c" ] || return 0
+  rm -rf "$gcc_tests"
   [ -f "${archive[0]:-}" ] || die "GCC's tests are missing: install gcc-12-source"
   mkdir -p "$gcc_tests.new"
   tar -xf "${archive[0]}" -C "$gcc_tests.new" --strip-components=3 --wildcards \
     '*/gcc/testsuite/gcc.c-torture/execute' '*/gcc/testsuite/gcc.dg/vect' \
-    '*/gcc/testsuite/gcc.dg/graphite'
+    '*/gcc/testsuite/gcc.dg/graphite' '*/libgomp/testsuite/libgomp.c' \
+    '*/libgomp/testsuite/libgomp.c-c++-common'
   mv "$gcc_tests.new" "$gcc_tests"
 }
 

@@ -13,7 +13,9 @@
 #include "analysis/premise.h"
 #include "analysis/slice.h"
 
-bool
+/* Whether TEST, in LOOP, follows from counters and invariants alone, so that a
+   guard might settle it.  */
+static bool
 is_only_checked (arena *memory, ir_node *test, const ir_node *loop)
 {
   node_set slice = { .arena = memory };
@@ -92,7 +94,6 @@ calls_look_promising (arena *memory, const ir_node *loop, bool inner_gains)
         continue;
       if (blocks < 0
           || (kind ? kind == LIBC_ORDERED && inner_gains
-                         && ir_loop_around (node) != loop
                    : !looks_like_a_map (&varying, node)))
         return false;
     }

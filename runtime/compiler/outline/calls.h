@@ -6,10 +6,6 @@
 
 #include "ir/ir.h"
 
-/* Whether TEST, in LOOP, follows from counters and invariants alone, so that a
-   guard might settle it.  */
-bool is_only_checked (arena *, ir_node *test, const ir_node *loop);
-
 /* Whether each unseen call of LOOP, a `for', may turn out to leave it a
    parallel form.  INNER_GAINS says that a loop inside gains by itself.  */
 bool calls_look_promising (arena *, const ir_node *loop, bool inner_gains);

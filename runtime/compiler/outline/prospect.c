@@ -366,9 +366,7 @@ rule_out (prospector *self, ir_node *loop, const tally *whole)
     return DAVIT_REASON_TOO_COMPLEX;
   if (!calls_look_promising (self->scratch, loop, whole->has_gain))
     return DAVIT_REASON_UNKNOWN_CALL;
-  if (ir_is_inside (ir_go_on (loop), loop)
-      && !(ir_has_flags_inside (ir_body (loop), IR_LIBC)
-           && is_only_checked (self->scratch, ir_go_on (loop), loop)))
+  if (ir_is_inside (ir_go_on (loop), loop))
     return rule_out_search (self, loop);
   if (only_moves_data (loop))
     return DAVIT_REASON_BYTEWISE;

@@ -53,6 +53,17 @@ link_behind (const jit_job *job, const ir_node *pointer)
   return pointer->op == IR_INPUT ? link_in_slot (job, pointer->imm) : NULL;
 }
 
+const jit_link *
+link_of_symbol (const jit_job *job, const jit_link *owner,
+                const ir_node *value)
+{
+  ir_int number = value->imm - owner->head.parameter_count;
+  return value->op == IR_INPUT && number >= 0
+                 && number < owner->head.symbol_count
+             ? first_link (job, owner->place.symbols + (unsigned)number)
+             : NULL;
+}
+
 /* It stands ahead of all else, as an input does.  */
 static ir_node *
 address_of (jit_job *job, const jit_link *link)
@@ -112,9 +123,7 @@ emit_linked_body (jit_job *job, ir_builder *b, const jit_link *link,
         ir_replace (copy,
                     number < parameters
                         ? arguments[number]
-                        : address_of (
-                            job, first_link (job, link->place.symbols + number
-                                                      - parameters)));
+                        : address_of (job, link_of_symbol (job, link, node)));
       if (node->op == IR_INPUT || node->op == IR_OUTPUT)
         ir_remove (copy);
     }

@@ -14,23 +14,30 @@ DAVIT_KERNEL void
 unknown_call (int n, int *a)
 {
   for (int i = 0; i < n; i++) /* { dg-message {not taken: [^\n]*\[unknown-call\]} } */
-    printf ("%d\n", a[i]); /* { dg-message "the call of 'printf' is in the way; move" } */
+    printf ("%d\n", a[i]); /* { dg-message "the call of 'printf' is in the way; build" } */
 }
 
 DAVIT_KERNEL void
-indirect_call (int n, int *a, int (*f) (int))
+indirect_call (int n, int *a, int (*f) (int *))
 {
   for (int i = 0; i < n; i++) /* { dg-message {not taken: [^\n]*\[indirect-call\]} } */
-    a[i] = f (i); /* { dg-message "this call is in the way" } */
+    a[i] = f (a); /* { dg-message "this call is in the way" } */
 }
 
-int exported (int x) { return x + 1; }
+DAVIT_KERNEL void
+linked (int n, int *a, int (*f) (int))
+{
+  for (int i = 0; i < n; i++) /* { dg-message "taken, if its calls can be linked" } */
+    a[i] = f (i);
+}
+
+int exported (int *x) { return ++*x; }
 
 DAVIT_KERNEL void
 interposable (int n, int *a)
 {
-  for (int i = 0; i < n; i++) /* { dg-message {not taken: [^\n]*\[interposable\]} } */
-    a[i] = exported (i); /* { dg-message "the call of 'exported'" } */
+  for (int i = 0; a[i] < n; i++) /* { dg-message {not taken: [^\n]*\[interposable\]} } */
+    a[i] = exported (a); /* { dg-message "the call of 'exported'" } */
 }
 
 static int is_odd (int x);
@@ -45,8 +52,8 @@ is_odd (int x)
 DAVIT_KERNEL void
 recursion (int n, int *a)
 {
-  for (int i = 0; i < n; i++) /* { dg-message {not taken: [^\n]*\[recursion\]} } */
-    a[i] = is_even (i);
+  for (int i = 0; a[i] < n; i++) /* { dg-message {not taken: [^\n]*\[recursion\]} } */
+    a[i] = is_even (n);
 }
 
 DAVIT_KERNEL void

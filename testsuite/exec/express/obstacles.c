@@ -36,8 +36,9 @@ DEFINE (counting, (total += y[t], y[t] = total))
 /* { dg-report fencing cpu threads vectors } */
 /* { dg-report fencing#2 calls.cpu==3 } */
 DEFINE (fencing, __asm__ volatile("" : "+r"(y[t]) : : "memory"))
+/* This one is linked, so the loop around it is taken.  */
 /* { dg-report recurring cpu threads vectors } */
-/* { dg-report recurring#2 calls.cpu==3 } */
+/* { dg-report recurring#2 calls.cpu==1 } */
 DEFINE (recurring, y[t] = fibonacci (y[t] & 7))
 
 int

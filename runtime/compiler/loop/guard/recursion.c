@@ -262,6 +262,22 @@ read_reach (const inspector *self, ir_builder *b, ir_node *pointer,
   return (reach){ pointer, ends[0], ends[1], self->written >> tag & 1 };
 }
 
+/* Whether the function computes from its arguments alone.  */
+static bool
+touches_nothing (const nest *n, const jit_link *link)
+{
+  IR_FOR_EACH_NESTED (node, link->fn->body)
+    if (ir_is_load_or_store (node)
+            ? pointer_base (ir_operand (node, 0))->op != IR_LOCAL
+            : node->op == IR_CALL && has_effects (node)
+                  && link_of_symbol (n->job, link, ir_operand (node, 0))
+                         != link)
+      return false;
+    else if (node->op == IR_ATOMIC)
+      return false;
+  return true;
+}
+
 bool
 inspect_recursion (nest *n, ir_node *call, reaches *found)
 {
@@ -272,6 +288,8 @@ inspect_recursion (nest *n, ir_node *call, reaches *found)
   *found = (reaches){ 0 };
   if (!self.link || count > MAX_PARAMETERS)
     return false;
+  if (touches_nothing (n, self.link))
+    return true;
 
   ir_builder b = ir_before (n->fn, n->version);
   for (int64_t i = 0; i < count; i++)

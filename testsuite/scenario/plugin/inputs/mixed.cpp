@@ -154,6 +154,7 @@ main ()
     }
   try
     {
+      checked (n, x);
       checked (n + 1, x);
     }
   catch (std::exception &e)

@@ -1,0 +1,41 @@
+# Random loops whose calls go to other files, a shared library, pointers and
+# libc, some under OpenMP's pragmas.  Their effects may or may not conflict.
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=bash
+# shellcheck source=testsuite/long/seeds.bash
+. "$SOURCE/testsuite/long/seeds.bash"
+
+calls=$SOURCE/testsuite/long/calls
+
+# shellcheck disable=SC2086
+prepare() {
+  local compiler flags
+  need python3 python3
+  for compiler in plain davit; do
+    mkdir "$RESULTS/$compiler"
+    flags=($TEST_FLAGS -ffp-contract=off -I"$SOURCE/testsuite/lib")
+    ${compiler}_cc "${flags[@]}" -c "$calls/other.c" -o "$RESULTS/$compiler/other.o"
+    ${compiler}_cc "${flags[@]}" -fPIC -shared "$calls/library.c" -o "$RESULTS/$compiler/library.so"
+    plain_cc "${flags[@]}" -c "$calls/driver.c" -o "$RESULTS/$compiler/driver.o"
+  done
+}
+
+list_cases() { list_batches "${@:-1-3000}"; }
+
+run_case() {
+  local inputs=(-w -fopenmp -ffp-contract=off -I"$calls" kernels.c)
+  "$calls/generate.py" "${1%-*}" "${1#*-}" >kernels.c
+  export OMP_NUM_THREADS=2
+  if ! build_plain "${inputs[@]}" "$RESULTS"/plain/* ||
+    ! build_marked 'kernel_*' "${inputs[@]}" "$RESULTS"/davit/*; then
+    echo "FAIL: $1: they do not build"
+  elif ! ./plain >plain.out || ! on_machine_for "${1%-*}" run_forced report >davit.out; then
+    echo "FAIL: $1: they crash"
+  elif ! cmp -s plain.out davit.out; then
+    echo "FAIL: $1: wrong result in $(diff plain.out davit.out | grep -om1 'kernel [0-9]*')"
+  elif ! compiler_held report; then
+    echo "FAIL: $1: davit-jit fails"
+  else
+    echo "PASS: $1"
+  fi
+}
