@@ -24,8 +24,8 @@ points_into (const struct davit_libm *libm,
   for (uint32_t i = 0; i < info->slot_count; i++)
     if (slots[i].kind == DAVIT_SLOT_INPUT
         && slots[i].value_class == DAVIT_VALUE_POINTER
-        && davit_segment_holds (
-            libm->code, (uint64_t)frame[i] - (uintptr_t)libm->base, 1))
+        && davit_segment_holds (libm->code,
+                                (uint64_t)frame[i] - (uintptr_t)libm->base, 1))
       return true;
   return false;
 }

@@ -7,7 +7,7 @@
 
 calls=$SOURCE/testsuite/long/calls
 
-# shellcheck disable=SC2086
+# shellcheck disable=SC2206
 prepare() {
   local compiler flags
   need python3 python3

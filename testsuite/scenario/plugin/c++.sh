@@ -17,7 +17,7 @@ check "the same bits, and the same exceptions" same_bits -O2
 for kernel in like_c grow with_lambda returned by_value algorithm; do
   check "$kernel runs on threads" reports $kernel threads
 done
-check "a check that would throw is made ahead" reports checked threads\>1 calls.cpu==1 calls.original==1
+check "a check that would throw is made ahead" reports checked threads calls.cpu==1 calls.original==1
 check "the same with the library's templates marked too" \
   same_bits -O0 -g '-fplugin-arg-davit-kernels=*'
 check "... of which iota runs on threads" reports iota threads

@@ -4,6 +4,7 @@
 #include "loop/transform/fission.h"
 
 #include "loop/analysis/dependence.h"
+#include "loop/analysis/estimate.h"
 #include "loop/analysis/loop-dependences.h"
 #include "loop/analysis/reduction.h"
 #include "scalar/strips.h"
@@ -11,7 +12,8 @@
 enum
 {
   MAX_NODES = 400,
-  FEW_ITERATIONS = 256 /* Their buffer goes on the stack.  */
+  FEW_ITERATIONS = 256, /* Their buffer goes on the stack.  */
+  SHORTEST_STRIP = 64   /* Enough for a few threads, and their lanes.  */
 };
 
 /* Components.  */
@@ -336,8 +338,21 @@ needs_buffer (const loop_cut *cut)
   return false;
 }
 
-/* Strip-mines the loop that CUT's buffers last through, if they might be
- * large.
+/* Strip-mines LOOP by its work, so that its output is never long in coming. */
+static void
+bound_delay (nest *n, ir_node *loop)
+{
+  if (ir_parent (loop)->flags & IR_STRIPS
+      || most_trips (n, loop) <= SHORTEST_STRIP)
+    return;
+  bounder bounds = bounder_for (&n->algebra, loop);
+  ir_node *length = emit_strip_length (
+      &bounds.b, emit_workload (n, &bounds, ir_body (loop), NULL).work);
+  strip_mine (n->fn, loop,
+              ir_binary_imm (&bounds.b, IR_SMAX, length, SHORTEST_STRIP));
+}
+
+/* Strip-mines the loop that CUT's buffers last through, if they may be large.
  */
 static void
 bound_buffers (const loop_cut *cut)
@@ -367,7 +382,9 @@ apply_cut (const loop_cut *cut)
 {
   nest *n = cut->body.nest;
   ir_node *first = cut->body.loop;
-  if (!n->device->has_costly_launches && needs_buffer (cut))
+  if (!cut->rows && ir_has_flags_inside (ir_body (first), IR_ORDERED))
+    bound_delay (n, first);
+  else if (!n->device->has_costly_launches && needs_buffer (cut))
     bound_buffers (cut);
   ir_nodes crossing = crossing_values (cut), dropped = { 0 };
   ir_map map = { .arena = n->arena };

@@ -140,10 +140,11 @@ use_table (const table *t, ir_node *start)
   ir_function *fn = t->nest->fn;
   ir_node *call = t->call;
   ir_builder b = ir_before (fn, call);
-  ir_node *index = t->loop ? edit_exact (&b, IR_SUB, t->key, ir_lower (t->loop))
-                           : ir_convert (&b, IR_ZEXT, IR_I64, t->key);
-  ir_node *value = ir_load (&b, call->type,
-                            ir_index (&b, start, index, ir_bytes (call->type)));
+  ir_node *index = t->loop
+                       ? edit_exact (&b, IR_SUB, t->key, ir_lower (t->loop))
+                       : ir_convert (&b, IR_ZEXT, IR_I64, t->key);
+  ir_node *value = ir_load (
+      &b, call->type, ir_index (&b, start, index, ir_bytes (call->type)));
   if (call->flags & IR_ERRNO)
     {
       ir_node *branch = ir_if (&b, ir_binary (&b, IR_FUNORD, value, value));

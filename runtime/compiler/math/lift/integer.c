@@ -101,10 +101,10 @@ static term *
 test_bit (machine *m, const instruction *at, term *value, term *index)
 {
   graph *g = m->graph;
-  term *mask = at->operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER
-                   ? shift (m, IR_SHL, term_constant (g, result_type (at), 1),
-                            index)
-                   : NULL;
+  term *mask
+      = at->operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER
+            ? shift (m, IR_SHL, term_constant (g, result_type (at), 1), index)
+            : NULL;
   forget_conditions (m);
   m->conditions[IF_BELOW] = term_not (
       g, term_binary_imm (g, IR_EQ, term_binary (g, IR_AND, value, mask), 0));
@@ -144,8 +144,8 @@ compute (machine *m, const instruction *at, term *left, term *right,
       GIVES (NEG, compare (m, term_constant (g, type, 0), right));
       GIVES (ADC, with_carry (m, at, IR_ADD, left, right));
       GIVES (SBB, with_carry (m, at, IR_SUB, left, right));
-      GIVES (IMUL, (forget_conditions (m),
-                    term_binary (g, IR_MUL, left, right)));
+      GIVES (IMUL,
+             (forget_conditions (m), term_binary (g, IR_MUL, left, right)));
       GIVES (AND, bitwise (m, IR_AND, left, right));
       GIVES (ANDN, bitwise (m, IR_AND, term_not (g, left), right));
       GIVES (OR, bitwise (m, IR_OR, left, right));

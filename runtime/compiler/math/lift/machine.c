@@ -331,15 +331,16 @@ move_if (machine *m, const instruction *at, term *condition)
 {
   const ZydisDecodedOperand *from = &at->operands[1];
   unsigned into = general_number (at->operands[0].reg.value);
-  term *byte = is_general (from)
-                   ? term_select (m->graph, condition,
-                                  low_byte (m, general_number (from->reg.value)),
-                                  low_byte (m, into))
-                   : NULL;
-  bool is_written
-      = write_integer (m, at, 0,
-                       term_select (m->graph, condition, read_integer (m, at, 1),
-                                    read_integer (m, at, 0)));
+  term *byte
+      = is_general (from)
+            ? term_select (m->graph, condition,
+                           low_byte (m, general_number (from->reg.value)),
+                           low_byte (m, into))
+            : NULL;
+  bool is_written = write_integer (m, at, 0,
+                                   term_select (m->graph, condition,
+                                                read_integer (m, at, 1),
+                                                read_integer (m, at, 0)));
   m->bytes[into] = byte;
   return is_written;
 }
@@ -386,15 +387,15 @@ merge_words (graph *g, word *into, term *condition, const word *other,
     {
       if (is_same_word (into[0], other[0]) && is_same_word (into[1], other[1]))
         continue;
-      term *wide = is_wide_pair (into) || is_wide_pair (other)
-                       ? term_select (g, condition, get_pair (g, other),
-                                      get_pair (g, into))
-                       : NULL;
+      term *wide = is_wide_pair (into) || is_wide_pair (other) ? term_select (
+                       g, condition, get_pair (g, other), get_pair (g, into))
+                                                               : NULL;
       if (wide)
         set_pair (into, wide);
       for (unsigned i = 0; !wide && i < 2; i++)
-        into[i] = (word){ .whole = term_select (g, condition, get_word (g, other[i]),
-                                       get_word (g, into[i])) };
+        into[i] = (word){ .whole
+                          = term_select (g, condition, get_word (g, other[i]),
+                                         get_word (g, into[i])) };
     }
 }
 

@@ -28,8 +28,9 @@ is_next_field (const term *first, const term *second)
   uint32_t offsets[2] = { 0 };
   return second->op == IR_LOAD && second->type == IR_I64
          && second->place == first->place
-         && is_same_expression (strip_offset (first->operands[0], offsets),
-                                strip_offset (second->operands[0], offsets + 1))
+         && is_same_expression (
+             strip_offset (first->operands[0], offsets),
+             strip_offset (second->operands[0], offsets + 1))
          && offsets[1] == offsets[0] + 1;
 }
 
@@ -55,8 +56,13 @@ pair_fields (graph *g)
       if ((*first)->op == IR_LOAD && is_next_field (*first, *second))
         {
           term *row = ARENA_NEW (g->arena, term);
-          *row = (term){ IR_GATHER, IR_I32, (*first)->bits, 1, g->id_limit++,
-                         { (*first)->operands[0] }, .place = (*first)->place };
+          *row = (term){ IR_GATHER,
+                         IR_I32,
+                         (*first)->bits,
+                         1,
+                         g->id_limit++,
+                         { (*first)->operands[0] },
+                         .place = (*first)->place };
           (*first)->op = (*second)->op = IR_EXTRACT;
           (*first)->operands[0] = (*second)->operands[0] = row;
           (*first)->bits = 0, (*second)->bits = 1;

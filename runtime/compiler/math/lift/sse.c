@@ -205,8 +205,8 @@ arithmetic_at (const operation *o, term *left, term *right)
     case IR_SQRT:
       return term_unary (g, IR_SQRT, right);
     case IR_RINT:
-      return term_unary (
-          g, roundings[o->immediate & 4 ? 0 : o->immediate % 4], right);
+      return term_unary (g, roundings[o->immediate & 4 ? 0 : o->immediate % 4],
+                         right);
     case IR_FMIN:
       return term_select (g, term_binary (g, IR_FLT, left, right), left,
                           right);
@@ -281,10 +281,10 @@ to_integer (operation *o)
   term *value = get_element (o->g, &o->right, o->code, 0);
   if (strncmp (o->name, "cvtt", 4) != 0)
     value = term_unary (o->g, IR_RINT, value);
-  return write_integer (
-      o->m, o->at, 0,
-      term_convert (o->g, IR_FTOSI, ir_int_type (o->at->operands[0].size),
-                    value));
+  return write_integer (o->m, o->at, 0,
+                        term_convert (o->g, IR_FTOSI,
+                                      ir_int_type (o->at->operands[0].size),
+                                      value));
 }
 
 static bool
@@ -379,7 +379,12 @@ static operation
 read_operation (machine *m, const instruction *at, const char *name)
 {
   const char *suffix = name + strlen (name) - 2;
-  operation o = { m, m->graph, at, name, .type = IR_F32, .elements = 1,
+  operation o = { m,
+                  m->graph,
+                  at,
+                  name,
+                  .type = IR_F32,
+                  .elements = 1,
                   .sources = at->decoded.operand_count_visible };
   if (suffix[1] == 'd')
     o.type = IR_F64;

@@ -73,8 +73,8 @@ make (graph *g, term model)
 term *
 term_unary (graph *g, ir_op op, term *value)
 {
-  return value ? make (g, (term){ op, value->type, .count = 1,
-                                  .operands = { value } })
+  return value ? make (
+             g, (term){ op, value->type, .count = 1, .operands = { value } })
                : NULL;
 }
 
@@ -172,10 +172,10 @@ term_select (graph *g, term *condition, term *if_true, term *if_false)
         g, IR_OR, term_binary (g, IR_AND, condition, if_true),
         term_binary (g, IR_AND, term_not (g, condition), if_false));
   ir_type type = (term_is_constant (if_true) ? if_false : if_true)->type;
-  return new_term (g, (term){ IR_SELECT, type, .count = 3,
-                              .operands = { condition,
-                                            term_as (g, type, if_true),
-                                            term_as (g, type, if_false) } });
+  return new_term (g,
+                   (term){ IR_SELECT, type, .count = 3,
+                           .operands = { condition, term_as (g, type, if_true),
+                                         term_as (g, type, if_false) } });
 }
 
 term *

@@ -46,8 +46,7 @@ struct grid
   std::vector<int> cells;
   int scale;
   DAVIT_KERNEL
-  grid (int n)
-      : cells (n), scale (3)
+  grid (int n) : cells (n), scale (3)
   {
     for (int i = 0; i < n; i++)
       cells[i] = i % 17;
