@@ -24,7 +24,8 @@ relative_path = '"$(call relative,$(1),$(2))"'
 
 # These have such paths in them, which configuring again may change.
 located_objects = runtime/lib/libdavit_la-places.lo \
-  runtime/tool/davit-doctor.$(OBJEXT) runtime/tool/davit-programs.$(OBJEXT)
+  runtime/tool/davit-doctor.$(OBJEXT) runtime/tool/davit-parts.$(OBJEXT) \
+  $(davit_gcc_OBJECTS) $(davit_g___OBJECTS)
 $(located_objects): Makefile
 
 include runtime/abi/local.mk

@@ -31,6 +31,7 @@ AC_MSG_RESULT([${GCC_MAJOR:-not GCC}])
 AS_IF([test "${GCC_MAJOR:-0}" -lt 11],
   [AC_MSG_ERROR([$PLUGIN_GCC is not GCC 11 or later: install gcc, or use --with-gcc])])
 AC_SUBST([GCC_MAJOR])
+AC_SUBST([SYSTEM_LIBDIRS], [$sys_lib_dlsearch_path_spec])
 
 GCC_PLUGIN_DIR=`$PLUGIN_GCC -print-file-name=plugin`
 AC_SUBST([GCC_PLUGIN_DIR])

@@ -99,6 +99,8 @@ testsuite/run compile exec ir
 %{_libexecdir}/davit
 
 %files -n libdavit-devel
+%{_bindir}/davit-g*
+%{_datadir}/davit
 %{_includedir}/davit*.h
 %{_libdir}/libdavit.so
 %{_libdir}/cmake/Davit

@@ -53,6 +53,7 @@ const argument_spec argument_specs[] = {
   { "dump", &arguments::dump, nullptr },
   { "no-narrow", &arguments::no_narrow, nullptr },
   { "unchecked", &arguments::unchecked, nullptr },
+  { "optional", &arguments::optional, nullptr },
 };
 
 void

@@ -21,6 +21,7 @@ struct arguments
   bool dump = false;
   bool no_narrow = false;
   bool unchecked = false;
+  bool optional = false;
 };
 
 /* Reads PLUGIN's arguments, and gives an error for each bad one.  */

@@ -21,11 +21,13 @@
 #include <memmodel.h>
 #include <stor-layout.h>
 #include <tree-into-ssa.h>
+#include <varasm.h>
 
 #include "passes/outline/data.h"
 #include "passes/outline/helpers.h"
 #include "passes/outline/probe.h"
 #include "passes/outline/types.h"
+#include "plugin/arguments.h"
 
 namespace davit
 {
@@ -230,7 +232,14 @@ guard::test_work (writer start, basic_block original)
   writer pay = { split_edge (charge.go_to (original)), charge.location };
   pay.call (builtin_decl_explicit (BUILT_IN_ATOMIC_STORE_8),
             { state_field (pay, offset), credit, relaxed_order () });
-  return charge.rare_branch (LT_EXPR, either, build_zero_cst (type));
+  writer launching
+      = charge.rare_branch (LT_EXPR, either, build_zero_cst (type));
+  if (!DECL_WEAK (m_library.launch))
+    return launching;
+  tree address = launching.evaluate (build_fold_addr_expr (m_library.launch));
+  launching.go_to (original);
+  return launching.branch (NE_EXPR, address,
+                           build_zero_cst (TREE_TYPE (address)));
 }
 
 tree
@@ -514,6 +523,9 @@ entry_points::entry_points ()
                                     ptr_type_node, uint64_type_node,
                                     integer_type_node, NULL_TREE)))
 {
+  if (plugin_arguments ().optional)
+    for (tree function : { launch, resume, finish })
+      declare_weak (function);
 }
 
 void

@@ -141,22 +141,6 @@ check_caches (checkup *self)
     check_shipped (self, "system cache", system);
 }
 
-/* The file NAME in the build folder, or where INSTALLED leads.  */
-static const char *
-find_part (checkup *self, const char *name, const char *installed)
-{
-  const char *places[] = { ".libs", installed };
-  for (size_t i = 0; i < sizeof places / sizeof *places; i++)
-    {
-      const char *path
-          = arena_printf (self->arena, "%s/%s/%s", own_directory (self->arena),
-                          places[i], name);
-      if (access (path, R_OK) == 0)
-        return adopt (self->arena, realpath (path, NULL));
-    }
-  return NULL;
-}
-
 static bool
 check_part (checkup *self, const char *subject, const char *path)
 {
@@ -184,9 +168,8 @@ check_build (checkup *self)
     arena_printf (self->arena, "-fplugin=%s", self->plugin),
     temporary (self, "sample.c"),
     self->library,
-    arena_printf (self->arena, "-Wl,-rpath,%.*s",
-                  (int)(basename (self->library) - self->library),
-                  self->library),
+    arena_printf (self->arena, "-Wl,-rpath,%s",
+                  directory_of (self->arena, self->library)),
     "-o",
     temporary (self, "sample"),
     NULL,
@@ -258,8 +241,8 @@ check_gpu (checkup *self)
 static void
 check_whole (checkup *self)
 {
-  self->plugin = find_part (self, "davit.so", PLUGIN_FROM_BINDIR);
-  self->library = find_part (self, "libdavit.so.0", LIBDIR_FROM_BINDIR);
+  self->plugin = find_plugin (self->arena);
+  self->library = find_library (self->arena);
   bool complete = check_part (self, "compiler", find_compiler (self->arena));
   complete &= check_part (self, "library", self->library);
   complete &= check_part (self, "plugin", self->plugin);

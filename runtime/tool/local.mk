@@ -13,6 +13,8 @@ davit_SOURCES = \
   runtime/tool/main.c \
   runtime/tool/options.c \
   runtime/tool/options.h \
+  runtime/tool/parts.c \
+  runtime/tool/parts.h \
   runtime/tool/programs.c \
   runtime/tool/programs.h \
   runtime/tool/regions.c \
@@ -30,12 +32,36 @@ davit_SOURCES = \
   runtime/tool/select.c \
   runtime/tool/select.h
 davit_CPPFLAGS = $(AM_CPPFLAGS) \
+  -DDATA_FROM_BINDIR=$(call relative_path,$(bindir),$(pkgdatadir)) \
   -DJIT_FROM_BINDIR=$(call relative_path,$(bindir),$(pkglibexecdir)) \
   -DLIBDIR_FROM_BINDIR=$(call relative_path,$(bindir),$(libdir)) \
   -DPLUGIN_FROM_BINDIR=$(call relative_path,$(bindir),$(plugindir)) \
-  -DPLUGIN_GCC='"$(lastword $(filter-out -%,$(PLUGIN_GCC)))"'
+  -DPLUGIN_GCC='"$(gcc_program)"'
 davit_LDADD = libstore.la libselect.la libanalysis.la libir.la libabi.la \
   $(ELF_LIBS) $(JANSSON_LIBS) -lm
+
+gcc_program = $(lastword $(filter-out -%,$(PLUGIN_GCC)))
+gcc_name = $(notdir $(gcc_program))
+gxx_name = $(patsubst cc,c++,$(subst gcc,g++,$(gcc_name)))
+gxx_program = $(patsubst %$(gcc_name),%$(gxx_name),$(gcc_program))
+
+bin_PROGRAMS += davit-gcc davit-g++
+davit_gcc_SOURCES = runtime/tool/parts.c runtime/tool/wrapper.c
+davit_g___SOURCES = $(davit_gcc_SOURCES)
+wrapper_flags = $(davit_CPPFLAGS) -DSYSTEM_LIBDIRS='"$(SYSTEM_LIBDIRS)"'
+davit_gcc_CPPFLAGS = $(wrapper_flags) -DWRAPPED='"$(gcc_program)"'
+davit_g___CPPFLAGS = $(wrapper_flags) -DWRAPPED='"$(gxx_program)"'
+davit_gcc_LDADD = libir.la libabi.la
+davit_g___LDADD = $(davit_gcc_LDADD)
+
+# The wrappers have headers of their own, since INCLUDEDIR may hold others that
+# would change the answers of a project's probes.
+pkgdata_DATA = runtime/tool/davit.specs
+wrapperincludedir = $(pkgdatadir)/include
+wrapperinclude_HEADERS = $(include_HEADERS)
+all-local:
+	@$(MKDIR_P) .libs && ln -sf '$(abs_srcdir)/runtime/include' \
+	  '$(abs_srcdir)/runtime/tool/davit.specs' .libs/
 
 # What davit-jit and `davit cache' share.
 noinst_LTLIBRARIES += libstore.la

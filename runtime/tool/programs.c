@@ -1,4 +1,4 @@
-/* Finding the rest of Davit, and running other programs.
+/* Running other programs.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "tool/programs.h"
@@ -17,31 +17,6 @@
 #include "abi/reason.h"
 #include "tool/command.h"
 #include "tool/regions.h"
-
-const char *
-adopt (arena *memory, char *text)
-{
-  const char *kept = text ? arena_strdup (memory, text) : NULL;
-  free (text);
-  return kept;
-}
-
-const char *
-own_directory (arena *memory)
-{
-  char *path = realpath ("/proc/self/exe", NULL);
-  if (!path)
-    return ".";
-  *strrchr (path, '/') = 0;
-  return adopt (memory, path);
-}
-
-const char *
-find_compiler (arena *memory)
-{
-  return adopt (memory,
-                davit_compiler_find (own_directory (memory), JIT_FROM_BINDIR));
-}
 
 int
 run_program (const char *const *command, int input)

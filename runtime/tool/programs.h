@@ -1,20 +1,11 @@
-/* Finding the rest of Davit, and running other programs.
+/* Running other programs.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef DAVIT_TOOL_PROGRAMS_H
 #define DAVIT_TOOL_PROGRAMS_H
 
 #include "abi/entry.h"
-#include "support/arena.h"
-
-/* TEXT, which malloc made, moved into the arena.  It may be null.  */
-const char *adopt (arena *, char *text);
-
-/* The directory that this command lies in.  */
-const char *own_directory (arena *);
-
-/* The path of davit-jit, or null.  */
-const char *find_compiler (arena *);
+#include "tool/parts.h"
 
 /* Runs COMMAND, from PATH, on the standard input INPUT unless that is
    negative.  Returns its exit code, or -1 if it did not start or was

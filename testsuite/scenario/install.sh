@@ -63,6 +63,22 @@ for tool in cmake meson autoreconf; do
   fi
 done
 
+# Projects that know nothing of Davit.
+wrapped() { rm -f CMakeLists.txt meson.build configure.ac Makefile.am && mkdir out; }
+wrapped_make() { wrapped && make -C out VPATH=.. CC=davit-gcc CFLAGS=-O2 denoise; }
+wrapped_cmake() {
+  wrapped && echo 'project(p C)
+    add_executable(denoise denoise.c)' >CMakeLists.txt &&
+    CC=davit-gcc cmake -B out -DCMAKE_BUILD_TYPE=Release && cmake --build out
+}
+wrapped_meson() {
+  wrapped && printf '%s\n' "project('p', 'c')" "executable('denoise', 'denoise.c')" >meson.build &&
+    CC=davit-gcc meson setup --buildtype=release out && ninja -C out
+}
+for tool in make cmake meson; do
+  ! command -v $tool >/dev/null || check "davit-gcc serves $tool" serves wrapped_$tool
+done
+
 configure=$outside/with_autoreconf/configure
 if [ -e "$configure" ]; then
   check "the macro does without Davit" eval "PKG_CONFIG_LIBDIR=/nowhere PKG_CONFIG_PATH= $configure &&

@@ -54,20 +54,18 @@ class Cost(TypedDict):
 
 @functools.cache
 def output_of(*command: str) -> str:
-    variables = {"DEB_BUILD_MAINT_OPTIONS": "hardening=+all", "PKG_CONFIG_PATH": str(DAVIT)}
+    variables = {"DEB_BUILD_MAINT_OPTIONS": "hardening=+all"}
     return subprocess.check_output(command, text=True, cwd="/", env=os.environ | variables).strip()
 
 
 def compiler_script(flavour: Flavour) -> str:
     flags = [output_of("dpkg-buildflags", "--get", name) for name in ("CPPFLAGS", "CFLAGS")]
     libraries = [output_of("dpkg-buildflags", "--get", "LDFLAGS")]
-    if flavour.davit:
-        flags += [output_of("pkg-config", "--cflags", "davit"), "'-fplugin-arg-davit-kernels=*'"]
-        libraries += [output_of("pkg-config", "--libs", "davit")]
+    compiler = shlex.quote(str(DAVIT / "davit-gcc")) if flavour.davit else os.environ["CC"]
     return (
         "#!/bin/sh\n"
-        f'[ "$*" != -v ] || exec {os.environ["CC"]} -v\n'
-        f'exec {os.environ["CC"]} "$@" {" ".join([*flags, flavour.flags, *libraries])}\n'
+        f'[ "$*" != -v ] || exec {compiler} -v\n'
+        f'exec {compiler} "$@" {" ".join([*flags, flavour.flags, *libraries])}\n'
     )
 
 
