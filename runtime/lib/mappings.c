@@ -29,6 +29,8 @@ enum
 {
   /* Otherwise, the program runs this many times as long as a reading.  */
   THRIFT = 128,
+  /* So many forced calls get a reading.  Millions would take minutes.  */
+  FORCED_READINGS = 1024,
   MAX_SHARED = 512,
   /* How far a pointer may lie outside the array that it is used for.  */
   MARGIN = 4096,
@@ -186,7 +188,8 @@ mappings_forbid (const struct davit_region_info *info, const davit_slot *frame,
   if (!(is_suspect || imports_have (IMPORTS_MAPPINGS))
       || !writes (info, frame, may_be_mapped, true))
     return DAVIT_REASON_NONE;
-  bool is_due = settings.force
+  static _Atomic unsigned forced;
+  bool is_due = (settings.force && forced < FORCED_READINGS && ++forced)
                 || (is_suspect ? time >= WORTHWHILE_TIME
                                : now () + time >= PEEK (next_reading));
   bool is_current = is_due && refresh ();
