@@ -56,12 +56,12 @@ davit_g___LDADD = $(davit_gcc_LDADD)
 
 # The wrappers have headers of their own, since INCLUDEDIR may hold others that
 # would change the answers of a project's probes.
-pkgdata_DATA = runtime/tool/davit.specs
+pkgdata_DATA = runtime/tool/wrapper.specs
 wrapperincludedir = $(pkgdatadir)/include
 wrapperinclude_HEADERS = $(include_HEADERS)
 all-local:
 	@$(MKDIR_P) .libs && ln -sf '$(abs_srcdir)/runtime/include' \
-	  '$(abs_srcdir)/runtime/tool/davit.specs' .libs/
+	  '$(abs_srcdir)/runtime/tool/wrapper.specs' .libs/
 
 # What davit-jit and `davit cache' share.
 noinst_LTLIBRARIES += libstore.la

@@ -2,7 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later
 
    The user's words are passed on unread, but for one.  Whether they ask for a
-   link is GCC's to tell, by davit.specs.  */
+   link is GCC's to tell, by wrapper.specs.  */
 
 #include <err.h>
 #include <stdbool.h>
@@ -59,7 +59,7 @@ main (int argc, char **argv)
   const char *plugin = needed (find_plugin (memory), "the plugin"),
              *library = needed (find_library (memory), "libdavit"),
              *specs
-             = needed (find_data (memory, "davit.specs"), "davit.specs"),
+             = needed (find_data (memory, "wrapper.specs"), "wrapper.specs"),
              *headers = needed (find_data (memory, "include"), "davit.h"),
              *libdir = directory_of (memory, library);
 

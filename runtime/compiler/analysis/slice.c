@@ -138,7 +138,7 @@ clone_branch_slice (ir_builder *b, ir_node *branch, const node_set *needed,
                     ir_mapped (map, ir_operand (branch->blocks[1]->last, i))));
 }
 
-static void
+ir_node *
 clone_loop_slice (ir_builder *b, ir_node *loop, const node_set *needed,
                   ir_map *map)
 {
@@ -166,6 +166,7 @@ clone_loop_slice (ir_builder *b, ir_node *loop, const node_set *needed,
   for (unsigned i = 0, index = 0; i < loop->results.count; i++)
     if (set_has (needed, ir_carried (loop, i)))
       *ir_next (copy, index++) = ir_mapped (map, *ir_next (loop, i));
+  return copy;
 }
 
 void

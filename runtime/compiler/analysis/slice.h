@@ -40,6 +40,10 @@ void add_slice (node_set *needed, ir_node *value, const ir_node *scope);
 void clone_slice (ir_builder *, const ir_block *block, const node_set *needed,
                   ir_map *map);
 
+/* The same for one LOOP.  Returns its copy.  */
+ir_node *clone_loop_slice (ir_builder *, ir_node *loop, const node_set *needed,
+                           ir_map *map);
+
 /* The values, undefs aside, that VALUE may be a copy of, through selects,
    branches and loops inside SCOPE.  Adds the copies on the way to COPIES.  */
 ir_nodes find_sources (ir_node *value, const ir_node *scope, node_set *copies);

@@ -80,6 +80,7 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/transform/speculate.c \
   runtime/compiler/loop/transform/speculate.h \
   runtime/compiler/loop/transform/split.c \
+  runtime/compiler/loop/transform/steer.c \
   runtime/compiler/loop/transform/strides.c \
   runtime/compiler/loop/transform/tabulate.c \
   runtime/compiler/loop/transform/temporaries.c \

@@ -26,6 +26,7 @@
 #include "scalar/count.h"
 #include "scalar/float-status.h"
 #include "scalar/opt.h"
+#include "scalar/steering.h"
 
 enum
 {
@@ -177,6 +178,26 @@ most_trips (prospector *self, const ir_node *loop)
                   - range_in (self->ranges, ir_lower (loop), loop->block)
                         .lower;
   return trips > 0 ? (double)trips_in_arrays (loop, trips) : 0;
+}
+
+/* Counts the loops that the step `count-ahead' would.  Returns whether there
+   were any.  */
+static bool
+count_by_steering (ir_function *fn, ir_block *block, arena *scratch)
+{
+  bool found = false;
+  IR_FOR_EACH_NODE_SAFE (node, block)
+    {
+      steering exit;
+      for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+        found |= count_by_steering (fn, node->blocks[i], scratch);
+      if (!ir_is_loop (node) || !find_exit_steering (scratch, node, &exit))
+        continue;
+      ir_builder b = ir_before (fn, node);
+      peel_counted (fn, node, ir_emit (&b, IR_INPUT, IR_I64, 0, NULL));
+      found = true;
+    }
+  return found;
 }
 
 /* Kinds of loop.  */
@@ -512,6 +533,11 @@ prospect_of (ir_function *fn, bool is_linked)
   count_loops_roughly (fn);
 
   prospector self = { .scratch = arena_new () };
+  if (count_by_steering (fn, fn->body, self.scratch))
+    {
+      opt_simplify (fn, fn->body);
+      count_loops_roughly (fn);
+    }
   self.ranges = range_analysis_in (self.scratch);
   bypass_index_bounds (fn, self.scratch);
   prospect found = is_linked ? judge_linked (&self, fn)

@@ -15,7 +15,8 @@ static const davit_step speculating_steps[]
         DAVIT_STEP_SCATTER_TO_GATHER, DAVIT_STEP_NANS,
         DAVIT_STEP_EXTREMES,          DAVIT_STEP_TILE,
         DAVIT_STEP_SKIP_SCAN,         DAVIT_STEP_TABLES,
-        DAVIT_STEP_TABULATE };
+        DAVIT_STEP_TABULATE,          DAVIT_STEP_COUNT_AHEAD,
+        DAVIT_STEP_STEER };
 
 static bool
 is_all_relaxed (const ir_function *fn)

@@ -28,6 +28,8 @@ libscalar_la_SOURCES = \
   runtime/compiler/scalar/simplify.h \
   runtime/compiler/scalar/speculate.c \
   runtime/compiler/scalar/speculate.h \
+  runtime/compiler/scalar/steering.c \
+  runtime/compiler/scalar/steering.h \
   runtime/compiler/scalar/strips.c \
   runtime/compiler/scalar/strips.h \
   runtime/compiler/scalar/trip-count.c \

@@ -25,6 +25,12 @@ void reroll_loops (nest *);
 /* Makes a local of each block from malloc that is freed before long.  */
 void localise_temporaries (nest *);
 
+/* Counts a loop that a cheap recurrence ends, by running that first.  */
+void count_loops_ahead (nest *);
+
+/* Makes tables of the cheap recurrences that keep a loop serial.  */
+void run_steering_ahead (nest *);
+
 /* Makes a table of each call of libm that has few different arguments.  */
 void tabulate_calls (nest *);
 
