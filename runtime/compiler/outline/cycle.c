@@ -15,6 +15,7 @@
 
 #include "analysis/alias.h"
 #include "analysis/libc.h"
+#include "analysis/poly.h"
 #include "scalar/speculate.h"
 
 enum
@@ -243,6 +244,16 @@ place_store (const ir_node *store, const ir_node *loop,
   return it;
 }
 
+/* What divides STEP, and each scale of an index in the address FORM.  */
+static int64_t
+common_step (const linear_form *form, int64_t step)
+{
+  for (unsigned i = 0; i < form->count; i++)
+    if (form->terms[i].value->type != IR_PTR && form->terms[i].scale > INT64_MIN)
+      step = greatest_common_divisor (step, form->terms[i].scale);
+  return step;
+}
+
 static bool
 look_to_meet (const ir_node *a, const ir_node *b)
 {
@@ -253,6 +264,10 @@ look_to_meet (const ir_node *a, const ir_node *b)
   linear_form second = linear_form_of (ir_operand (b, 0));
   if (first.count == 1 && second.count == 1)
     return first.constant == second.constant;
+  /* Different fields of an array of structs.  */
+  int64_t step = common_step (&first, common_step (&second, 0));
+  if (step && ((ir_int)first.constant - second.constant) % step)
+    return false;
   return llabs ((first.constant >> 1) - (second.constant >> 1))
          < NEAR_BYTES / 2;
 }

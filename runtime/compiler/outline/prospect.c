@@ -270,6 +270,7 @@ typedef struct shares
 {
   const node_set *cycles;
   double serial, rest;
+  double float_rest; /* The part of REST that is arithmetic on floats.  */
 } shares;
 
 static double
@@ -314,6 +315,8 @@ add_shares (prospector *self, shares *total, const ir_block *block,
           || ir_is_inside (ir_operand (node, 0), ir_loop_around (node)))
         *(is_free ? &total->rest : &total->serial)
             += times * (double)work_of (node);
+      if (is_free && ir_is_float (node->type) && node->op != IR_LOAD)
+        total->float_rest += times * (double)work_of (node);
       for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
         add_shares (
             self, total, node->blocks[i],
@@ -358,6 +361,7 @@ rule_out_cycles (prospector *self, ir_node *loop)
   shares total = { .cycles = &serial };
   add_shares (self, &total, ir_body (loop), 1, LOOSE);
   if (!serial.count || total.rest >= 2 * total.serial + SEPARABLE_WORK
+      || total.float_rest >= total.serial + LIGHT_WORK
       || is_filter (loop, &serial))
     return DAVIT_REASON_NONE;
   for (unsigned i = 0; i < loop->results.count; i++)

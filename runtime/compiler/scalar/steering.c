@@ -84,10 +84,10 @@ find_steering (arena *memory, ir_node *loop, unsigned count,
 }
 
 bool
-leaves_enough (const steering *self)
+leaves_enough (const steering *self, bool repeats)
 {
   return self->other_work >= WORTHWHILE_WORK
-         && self->other_work >= 2 * self->work;
+         && (repeats || self->other_work >= 2 * self->work);
 }
 
 ir_node *
@@ -114,7 +114,7 @@ find_exit_steering (arena *memory, ir_node *loop, steering *self)
   ir_node *go_on = ir_go_on (loop);
   if (!ir_is_inside (go_on, loop) || go_on->op == IR_ARG || (loop->op == IR_FOR && loop->imm != 1)
       || !find_steering (memory, loop, 1, &go_on, self) || self->loads.count
-      || !leaves_enough (self))
+      || !leaves_enough (self, false))
     return false;
   IR_FOR_EACH_NESTED (node, ir_body (loop))
     if (set_has (&self->slice, node) && node->type != IR_BOOL

@@ -22,8 +22,9 @@ typedef struct steering
 bool find_steering (arena *, ir_node *loop, unsigned count,
                     ir_node *const *values, steering *found);
 
-/* Whether what is left of the loop is worth running side by side.  */
-bool leaves_enough (const steering *);
+/* Whether what is left of the loop is worth running side by side, if that
+   follows each run of the steering once, or else REPEATS.  */
+bool leaves_enough (const steering *, bool repeats);
 
 /* Adds a loop that does only that.  MAP learns the copies.  */
 ir_node *emit_steering (ir_builder *, const steering *, ir_map *map);

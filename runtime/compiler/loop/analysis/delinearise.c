@@ -155,11 +155,32 @@ is_before_row (const poly *p)
   return poly_constant_term (p) < falls;
 }
 
+/* Whether P takes away a size that nothing in it steps by.  */
+static bool
+has_lone_deficit (const nest *n, const poly *p)
+{
+  POLY_FOR_EACH (term, p)
+  if (term->degree && term->coefficient < 0
+      && !poly_term_varies (term, n->version))
+    {
+      bool is_lone = true;
+      poly_term quotient;
+      POLY_FOR_EACH (other, p)
+      is_lone &= !poly_term_varies (other, n->version)
+                 || !poly_term_divide (other, term, &quotient);
+      if (is_lone)
+        return true;
+    }
+  return false;
+}
+
 /* Takes the multiples of BYTES out of *REST, and returns how many.  */
 static const poly *
-divide (algebra *al, const poly **rest, const poly *bytes)
+divide (nest *n, const poly **rest, const poly *bytes)
 {
+  algebra *al = &n->algebra;
   const poly *count = poly_constant (al, 0);
+  bool had_deficit = has_lone_deficit (n, *rest);
   for (unsigned at = 0; *rest && at < (*rest)->count;)
     {
       poly_term part;
@@ -182,7 +203,10 @@ divide (algebra *al, const poly **rest, const poly *bytes)
       at += *rest && at < (*rest)->count
             && poly_term_compare (&(*rest)->terms[at], &taken) == 0;
     }
-  if (*rest && is_before_row (*rest))
+  /* The last row of a plane has the leading term of a whole one.  */
+  if (*rest
+      && (is_before_row (*rest)
+          || (!had_deficit && has_lone_deficit (n, *rest))))
     {
       *rest = poly_add (al, *rest, bytes);
       count = poly_shift (al, count, -1);
@@ -307,7 +331,7 @@ try_dimension (nest *n, array *arr, const poly *bytes)
     {
       memory_access *a = *each;
       a->rests[d + 1] = a->rests[d];
-      a->subscripts[d] = divide (&n->algebra, &a->rests[d + 1], bytes);
+      a->subscripts[d] = divide (n, &a->rests[d + 1], bytes);
       if (!a->subscripts[d] || !a->rests[d + 1])
         return false;
       a->rank += a->rank == d;

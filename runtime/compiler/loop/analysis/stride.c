@@ -3,7 +3,10 @@
 
 #include "loop/analysis/stride.h"
 
+#include <stdlib.h>
+
 #include "analysis/slice.h"
+#include "loop/analysis/delinearise.h"
 
 bool
 moves_with (nest *n, ir_node *value, const ir_node *loop)
@@ -50,11 +53,12 @@ bool
 walks_down_column (nest *n, const memory_access *a, const ir_node *columns)
 {
   const ir_node *inner = ir_loop_around (a->node);
-  int64_t step;
+  int64_t step, down;
   return ir_is_inside (inner, columns)
          && poly_is_constant (stride_in (n, a, columns), &step)
          && step == a->bytes
-         && !poly_is_constant (stride_in (n, a, inner), NULL);
+         && (!poly_is_constant (stride_in (n, a, inner), &down)
+             || llabs (down) > SHORTEST_ROW * step);
 }
 
 int

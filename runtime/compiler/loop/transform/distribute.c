@@ -24,7 +24,9 @@ enum
   MAX_SEPARATIONS = 4,
   SHORTEST_SIDE = 32, /* Of a wavefront.  */
   /* Cycles of an iteration that pay for a pass through memory.  */
-  WORTHWHILE_CYCLES = 12
+  WORTHWHILE_CYCLES = 12,
+  /* The same, if that memory is too large for a core's cache.  */
+  HEAVY_CYCLES = 24
 };
 
 /* What the statements from FIRST up to END amount to.  */
@@ -183,18 +185,41 @@ sink_carried (nest *n, ir_node *loop)
   return sunk.count ? sunk.items[0] : NULL;
 }
 
-/* Whether LOOP and the one around it could be a wavefront, but that they
-   carry something, such as the residual of a sweep.  */
+/* Whether LOOP is the only one in a loop over rows of one length.  */
+static bool
+is_row (nest *n, const ir_node *loop)
+{
+  const ir_node *rows = ir_parent (loop);
+  return is_counted (loop) && is_counted (rows) && !(rows->flags & IR_STRIPS)
+         && !loops_in (n->arena, ir_body (loop)).count
+         && loops_in (n->arena, ir_body (rows)).count == 1
+         && !ir_is_inside (ir_lower (loop), rows)
+         && !ir_is_inside (ir_upper (loop), rows);
+}
+
+/* Whether the rows of LOOP have work for threads, but for an ordered sum that
+   goes on from each to the next.  */
+static bool
+hides_parallel_rows (nest *n, const ir_node *loop)
+{
+  const ir_node *rows = ir_parent (loop);
+  double cycles = 0;
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    cycles += scalar_cycles (node);
+  return cycles >= HEAVY_CYCLES && !n->device->has_costly_launches
+         && !loop_dependences (n, loop)->obstacle.reason
+         && !loop_dependences (n, rows)->obstacle.reason
+         && carried_obstacle (n, loop).reason == DAVIT_REASON_FLOAT_REDUCTION
+         && carried_obstacle (n, rows).reason == DAVIT_REASON_FLOAT_REDUCTION;
+}
+
+/* Whether LOOP and its rows could be a wavefront, but that they carry
+   something, such as the residual of a sweep.  */
 static bool
 hides_wavefront (nest *n, const ir_node *loop)
 {
   const ir_node *rows = ir_parent (loop);
-  if (!loop->results.count || !is_counted (loop) || !is_counted (rows)
-      || loops_in (n->arena, ir_body (loop)).count
-      || loops_in (n->arena, ir_body (rows)).count > 1
-      || ir_is_inside (ir_lower (loop), rows)
-      || ir_is_inside (ir_upper (loop), rows)
-      || !jit_enabled (n->job, DAVIT_STEP_WAVEFRONT))
+  if (!jit_enabled (n->job, DAVIT_STEP_WAVEFRONT))
     return false;
   for (const ir_node *each = rows; each; each = each == rows ? loop : NULL)
     if (most_trips (n, each) <= SHORTEST_SIDE
@@ -216,10 +241,12 @@ distribute_at (const body *bd, const statement *start, ir_node *rows)
 
 /* Cuts off what LOOP carries, so that the loop around can be cut there too. */
 static bool
-free_wavefront (nest *n, ir_node *loop)
+free_rows (nest *n, ir_node *loop)
 {
-  const ir_node *first
-      = hides_wavefront (n, loop) ? sink_carried (n, loop) : NULL;
+  if (!loop->results.count || !is_row (n, loop)
+      || !(hides_wavefront (n, loop) || hides_parallel_rows (n, loop)))
+    return false;
+  const ir_node *first = sink_carried (n, loop);
   if (!first)
     return false;
   body bd = find_components (n, loop);
@@ -228,6 +255,19 @@ free_wavefront (nest *n, ir_node *loop)
     return false;
   distribute_at (&bd, cut, ir_parent (loop));
   return true;
+}
+
+/* Whether LOOP, an innermost one, stores a float in one place each time, and
+   others elsewhere.  */
+static bool
+has_sum_in_memory (nest *n, const ir_node *loop)
+{
+  bool stays = false, moves = false;
+  VEC_FOR_EACH (a, n->accesses)
+    if ((*a)->writes && ir_parent ((*a)->node) == loop
+        && ir_is_float (ir_access_type ((*a)->node)))
+      *(stands_still (n, *a, loop) ? &stays : &moves) = true;
+  return stays && moves && !loops_in (n->arena, ir_body (loop)).count;
 }
 
 static bool
@@ -244,8 +284,16 @@ cut_once (nest *n, const ir_block *block, bool under_threads, node_set *done)
       if (!is_counted (*loop) || (*loop)->flags & IR_STRIPS
           || (is_parallel ? !is_freely_parallel (n, *loop) : under_threads))
         continue;
-      if (free_wavefront (n, *loop))
+      /* A sum in memory can be moved only once it is a value.  */
+      if (!is_parallel && has_sum_in_memory (n, *loop)
+          && replace_by_scalars_in (n, *loop))
         return true;
+      if (free_rows (n, *loop))
+        return true;
+      /* An ordered sum in the middle would make two loops of the rest.  */
+      if (!is_parallel
+          && carried_obstacle (n, *loop).reason == DAVIT_REASON_FLOAT_REDUCTION)
+        sink_carried (n, *loop);
       body bd = find_components (n, *loop);
       const statement *cut
           = is_parallel ? cut_for_tiling (&bd) : cut_for_parallelism (&bd);

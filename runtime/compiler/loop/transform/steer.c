@@ -15,7 +15,8 @@
 
 enum
 {
-  FEWEST_TRIPS = 8
+  FEWEST_TRIPS = 8,
+  MAX_STEERINGS = 8
 };
 
 static bool
@@ -87,9 +88,6 @@ find_recurrences (nest *n, ir_node *loop, steering *found)
       VEC_PUSH (n->arena, serial, ir_carried (loop, i));
   if (!serial.count || loop_dependences (n, loop)->obstacle.reason
       || !find_steering (n->arena, loop, serial.count, serial.items, found))
-    return false;
-  /* The loop that fills the tables is such a one, with nothing else to do.  */
-  if (!leaves_enough (found))
     return false;
   VEC_FOR_EACH (load, found->loads)
     if (is_written_within (n, nest_access (n, *load), loop))
@@ -192,7 +190,8 @@ steer_once (nest *n, const ir_block *block, bool under_threads)
       steering found;
       bool is_steered = find_recurrences (n, *loop, &found);
       ir_node *outer = is_steered ? sharing_loop (n, &found) : NULL;
-      if (outer || (is_steered && !under_threads))
+      if (is_steered && (outer || !under_threads)
+          && leaves_enough (&found, outer))
         {
           nest_record (n, DAVIT_STEP_STEER, *loop, "its recurrence run ahead");
           if (outer)
@@ -211,7 +210,8 @@ steer_once (nest *n, const ir_block *block, bool under_threads)
 void
 run_steering_ahead (nest *n)
 {
-  while (!n->in_parallel && !n->unguarded && !n->failure
-         && steer_once (n, nest_body (n), false))
+  if (n->in_parallel || n->unguarded || n->failure)
+    return;
+  for (unsigned i = 0; i < MAX_STEERINGS && steer_once (n, nest_body (n), false); i++)
     nest_tidy (n);
 }
