@@ -3,16 +3,22 @@
 
    The rows are sorted by address and swept once.  Allocators hand out long
    rising or falling runs, which a natural merge sort takes in a pass or two.
- */
+   Most calls bring rows that have passed before, and only hash them.  */
 
 #include "lib/apart.h"
 
 #include <stdbool.h>
 #include <string.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 enum
 {
   MAX_SPANS = 1 << 22,
+  /* Enough for each plane of a few grids.  */
+  VERDICTS = 2048,
+  BATCH = 64,
   /* Bits of a span's kind.  */
   WRITTEN = 1,
   ROW = 2,
@@ -129,6 +135,59 @@ list_spans (const struct davit_extent *extent, struct span *next)
   return next;
 }
 
+/* Verdicts.  */
+
+/* The hashes of what has passed.  One that is read half written is no other's.
+ */
+static _Atomic uint64_t passed[VERDICTS][2];
+
+static void
+mix (XXH128_hash_t *hash, const void *bytes, size_t size)
+{
+  XXH128_hash_t pair[] = { *hash, XXH3_128bits (bytes, size) };
+  *hash = XXH3_128bits (pair, sizeof pair);
+}
+
+static void
+mix_extent (XXH128_hash_t *hash, const struct davit_extent *extent)
+{
+  int64_t rows = span_count (extent);
+  if (!rows)
+    return;
+  const int64_t head[] = { extent->lower, extent->upper, extent->written,
+                           extent->row_step ? rows : 0,
+                           extent->row_step ? 0 : (intptr_t)extent->base };
+  mix (hash, head, sizeof head);
+  if (extent->row_step == sizeof (void *))
+    mix (hash, extent->base, (size_t)rows * sizeof (void *));
+  else if (extent->row_step)
+    for (int64_t row = 0; row < rows;)
+      {
+        void *batch[BATCH];
+        size_t count = 0;
+        while (count < BATCH && row < rows)
+          memcpy (&batch[count++], extent->base + row++ * extent->row_step,
+                  sizeof *batch);
+        mix (hash, batch, count * sizeof *batch);
+      }
+}
+
+static bool
+sort_and_sweep (struct davit_host *host, const struct davit_extent *extents,
+                int64_t count, int64_t total)
+{
+  struct span *spans
+      = host->scratch (host, 0, 2 * total * (int64_t)sizeof *spans);
+  if (!spans)
+    return false;
+  struct span *end = spans;
+  for (const struct davit_extent *extent = extents; extent < extents + count;
+       extent++)
+    end = list_spans (extent, end);
+  size_t listed = (size_t)(end - spans);
+  return sweep (sort (spans, spans + total, listed), listed);
+}
+
 int64_t
 extents_are_apart (struct davit_host *host, const struct davit_extent *extents,
                    int64_t count)
@@ -147,14 +206,15 @@ extents_are_apart (struct davit_host *host, const struct davit_extent *extents,
   if (total == 0)
     return true;
 
-  struct span *spans
-      = host->scratch (host, 0, 2 * total * (int64_t)sizeof *spans);
-  if (!spans)
+  XXH128_hash_t hash = { 0, 0 };
+  for (int64_t i = 0; i < count; i++)
+    mix_extent (&hash, &extents[i]);
+  _Atomic uint64_t *verdict = passed[hash.low64 % VERDICTS];
+  if (verdict[0] == hash.low64 && verdict[1] == hash.high64)
+    return true;
+  if (!sort_and_sweep (host, extents, count, total))
     return false;
-  struct span *end = spans;
-  for (const struct davit_extent *extent = extents; extent < extents + count;
-       extent++)
-    end = list_spans (extent, end);
-  size_t listed = (size_t)(end - spans);
-  return sweep (sort (spans, spans + total, listed), listed);
+  verdict[0] = hash.low64;
+  verdict[1] = hash.high64;
+  return true;
 }
