@@ -6,6 +6,7 @@
 . "$SOURCE/testsuite/long/seeds.bash"
 
 calls=$SOURCE/testsuite/long/calls
+generator=generate.py
 
 # shellcheck disable=SC2206
 prepare() {
@@ -23,8 +24,8 @@ prepare() {
 list_cases() { list_batches "${@:-1-3000}"; }
 
 run_case() {
-  local inputs=(-w -fopenmp -ffp-contract=off -I"$calls" kernels.c)
-  "$calls/generate.py" "${1%-*}" "${1#*-}" >kernels.c
+  local inputs=(-w -fopenmp -ffp-contract=off -fno-strict-aliasing -I"$calls" kernels.c)
+  python3 -B "$calls/$generator" "${1%-*}" "${1#*-}" >kernels.c
   export OMP_NUM_THREADS=2
   if ! build_plain "${inputs[@]}" "$RESULTS"/plain/* ||
     ! build_marked 'kernel_*' "${inputs[@]}" "$RESULTS"/davit/*; then

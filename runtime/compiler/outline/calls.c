@@ -12,6 +12,13 @@
 #include "analysis/libc.h"
 #include "analysis/premise.h"
 #include "analysis/slice.h"
+#include "analysis/work.h"
+
+enum
+{
+  MAX_BARE_CALLS = 2,
+  ARITHMETIC_A_CALL = 2
+};
 
 /* Whether TEST, in LOOP, follows from counters and invariants alone, so that a
    guard might settle it.  */
@@ -101,11 +108,12 @@ calls_look_promising (arena *memory, const ir_node *loop, bool inner_gains)
 }
 
 /* A function that changes what is the same for each caller orders its calls.
- */
+   One that does little but call others is glue, and no loop's work.  */
 bool
 is_worth_linking (const ir_function *fn)
 {
   bool computes = false, stores = false, moves = false;
+  unsigned calls = 0, arithmetic = 0;
   IR_FOR_EACH_NESTED (node, fn->body)
     {
       const ir_node *up = ir_parent (node);
@@ -113,11 +121,17 @@ is_worth_linking (const ir_function *fn)
           && (!up || up->op != IR_IF))
         return false;
       computes |= ir_is_float (node->type);
+      calls += node->flags & IR_UNSEEN && ir_operand (node, 0)->op != IR_UNDEF;
+      arithmetic += node->op == IR_MUL
+                        ? work_of (node) != 0
+                        : ir_is_float (node->type) && node->op != IR_INPUT
+                              && node->op != IR_LOAD;
       stores |= node->op == IR_STORE || node->flags & IR_UNSEEN;
       moves |= node->op == IR_STORE && ir_operand (node, 1)->type == IR_PTR;
       moves |= node->op == IR_STORE
                && ir_is_input_with (pointer_base (ir_operand (node, 0)),
                                     IR_OBJECT);
     }
-  return computes || !stores || !moves;
+  return calls <= MAX_BARE_CALLS + arithmetic / ARITHMETIC_A_CALL
+         && (computes || !stores || !moves);
 }

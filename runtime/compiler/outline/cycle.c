@@ -249,7 +249,8 @@ static int64_t
 common_step (const linear_form *form, int64_t step)
 {
   for (unsigned i = 0; i < form->count; i++)
-    if (form->terms[i].value->type != IR_PTR && form->terms[i].scale > INT64_MIN)
+    if (form->terms[i].value->type != IR_PTR
+        && form->terms[i].scale > INT64_MIN)
       step = greatest_common_divisor (step, form->terms[i].scale);
   return step;
 }

@@ -9,14 +9,19 @@
 #include "scalar/float-status.h"
 
 /* These work out values that the source does not, or from other operands.  */
-static const davit_step speculating_steps[]
-    = { DAVIT_STEP_CHECKED_LOADS,     DAVIT_STEP_INTEGER_SUMS,
-        DAVIT_STEP_REMATERIALISE,     DAVIT_STEP_ARGMAX,
-        DAVIT_STEP_SCATTER_TO_GATHER, DAVIT_STEP_NANS,
-        DAVIT_STEP_EXTREMES,          DAVIT_STEP_TILE,
-        DAVIT_STEP_SKIP_SCAN,         DAVIT_STEP_TABLES,
-        DAVIT_STEP_TABULATE,          DAVIT_STEP_COUNT_AHEAD,
-        DAVIT_STEP_STEER };
+static const davit_step speculating_steps[] = { DAVIT_STEP_CHECKED_LOADS,
+                                                DAVIT_STEP_INTEGER_SUMS,
+                                                DAVIT_STEP_REMATERIALISE,
+                                                DAVIT_STEP_ARGMAX,
+                                                DAVIT_STEP_SCATTER_TO_GATHER,
+                                                DAVIT_STEP_NANS,
+                                                DAVIT_STEP_EXTREMES,
+                                                DAVIT_STEP_TILE,
+                                                DAVIT_STEP_SKIP_SCAN,
+                                                DAVIT_STEP_TABLES,
+                                                DAVIT_STEP_TABULATE,
+                                                DAVIT_STEP_COUNT_AHEAD,
+                                                DAVIT_STEP_STEER };
 
 static bool
 is_all_relaxed (const ir_function *fn)

@@ -45,7 +45,8 @@ note_yields (steering *self, const ir_node *node)
     if (node->op == IR_IF && set_has (&self->slice, node->results.items[i]))
       for (unsigned arm = 0; arm < 2; arm++)
         note_input (self, ir_operand (node->blocks[arm]->last, i));
-    else if (node == self->loop && set_has (&self->slice, ir_carried (node, i)))
+    else if (node == self->loop
+             && set_has (&self->slice, ir_carried (node, i)))
       {
         note_input (self, *ir_initial (node, i));
         note_input (self, *ir_next (node, i));
@@ -105,14 +106,16 @@ is_geometric (const ir_node *node)
   return node->op == IR_MUL || node->op == IR_SHL || node->op == IR_LSHR
          || node->op == IR_ASHR || node->op == IR_AND || is_division (node)
          || node->op == IR_FMUL || node->op == IR_FDIV
-         || (node->op == IR_ADD && ir_operand (node, 0) == ir_operand (node, 1));
+         || (node->op == IR_ADD
+             && ir_operand (node, 0) == ir_operand (node, 1));
 }
 
 bool
 find_exit_steering (arena *memory, ir_node *loop, steering *self)
 {
   ir_node *go_on = ir_go_on (loop);
-  if (!ir_is_inside (go_on, loop) || go_on->op == IR_ARG || (loop->op == IR_FOR && loop->imm != 1)
+  if (!ir_is_inside (go_on, loop) || go_on->op == IR_ARG
+      || (loop->op == IR_FOR && loop->imm != 1)
       || !find_steering (memory, loop, 1, &go_on, self) || self->loads.count
       || !leaves_enough (self, false))
     return false;

@@ -4,6 +4,10 @@
 
 import random
 import sys
+from collections.abc import Callable
+
+PARAMETERS = """int n, int m, int limit, double *a, double *b,
+struct matrix *view, struct object *it, double (*f) (double)"""
 
 # Each changes x, and keeps it finite.  The first kind may run on any thread.
 PURE = [
@@ -105,8 +109,7 @@ def kernel(seed: int) -> tuple[str, bool]:
         store = dice.choice(OWN_ROW if is_own else SHARED_ROW).format()
         body.insert(dice.randint(1, len(body)), store)
     lines = [
-        f"static double kernel_{seed} (int n, int m, int limit, double *a, double *b,",
-        "struct matrix *view, struct object *it, double (*f) (double)) {",
+        f"static double kernel_{seed} ({PARAMETERS}) {{",
         "double total = 0, *kept = 0; unsigned seed = 1;",
         f"#pragma omp {dice.choice(PRAGMAS)}" if is_threaded else "",
         "for (int i = 0; i < n; i++) {",
@@ -116,16 +119,16 @@ def kernel(seed: int) -> tuple[str, bool]:
     return "\n".join(lines), is_threaded
 
 
-def main() -> None:
+def print_kernels(make: Callable[[int], tuple[str, bool]]) -> None:
     for header in ("math.h", "stdio.h", "stdlib.h", "string.h", "calls.h"):
         print(f"#include <{header}>")
     listings = ""
     for seed in range(int(sys.argv[1]), int(sys.argv[2]) + 1):
-        text, is_threaded = kernel(seed)
+        text, is_threaded = make(seed)
         print(text)
         listings += f"{{ kernel_{seed}, {seed}, {int(is_threaded)} }}, "
     print(f"const struct listing listings[] = {{ {listings} {{ 0 }} }};")
 
 
 if __name__ == "__main__":
-    main()
+    print_kernels(kernel)

@@ -154,36 +154,90 @@ cut_for_tiling (const body *bd)
   return NULL;
 }
 
-/* Moves to the end of LOOP all that follows from what it carries, and returns
-   the first of that; or null, if some of it touches memory.  */
-static const ir_node *
-sink_carried (nest *n, ir_node *loop)
+/* Sinking.  */
+
+/* Whether NODE, or something in it, is in SET or uses what is.  */
+static bool
+follows (const node_set *set, const ir_node *node)
 {
-  node_set tainted = { .arena = n->arena };
-  for (unsigned i = 0; i < loop->results.count; i++)
-    set_add (&tainted, ir_carried (loop, i));
-  spread_taint (&tainted, ir_body (loop));
-  ir_nodes sunk = { 0 };
-  IR_FOR_EACH_NODE (node, ir_body (loop))
-    {
-      bool follows = set_has (&tainted, node);
-      for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
-        IR_FOR_EACH_NESTED (inner, node->blocks[i])
-          VEC_FOR_EACH (operand, inner->operands)
-            follows |= set_has (&tainted, *operand);
-      if (!follows || node->op == IR_YIELD)
-        continue;
-      if (ir_nested_traits (node) & (IR_READS | IR_WRITES | IR_EFFECT))
-        return NULL;
-      VEC_PUSH (n->arena, sunk, node);
-      VEC_FOR_EACH (result, node->results)
-        set_add (&tainted, *result);
-      spread_taint (&tainted, ir_body (loop));
-    }
-  VEC_FOR_EACH (node, sunk)
-    ir_move_before (*node, ir_body (loop)->last);
-  return sunk.count ? sunk.items[0] : NULL;
+  bool found = set_has (set, node);
+  VEC_FOR_EACH (operand, node->operands)
+    found |= set_has (set, *operand);
+  for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+    IR_FOR_EACH_NODE (inner, node->blocks[i])
+      found = found || follows (set, inner);
+  return found;
 }
+
+static bool
+is_within (const ir_node *node, const ir_node *statement)
+{
+  return node == statement || ir_is_inside (node, statement);
+}
+
+/* Adds to SUNK the later accesses in LOOP that those of STATEMENT must stay
+   ahead of.  */
+static void
+add_conflicts (nest *n, node_set *sunk, const ir_node *statement,
+               const ir_node *loop)
+{
+  VEC_FOR_EACH (own, n->accesses)
+    if (is_within ((*own)->node, statement))
+      VEC_FOR_EACH (other, n->accesses)
+        if (other > own && ir_is_inside ((*other)->node, loop)
+            && ((*own)->writes || (*other)->writes)
+            && may_share_memory (n, *own, *other))
+          set_add (sunk, (*other)->node);
+}
+
+/* Moves to the end of LOOP what it carries, in values and by the accesses
+   in SUNK, with all that follows from that.  Returns the first of those; or
+   null.  */
+static const ir_node *
+sink_carried (nest *n, ir_node *loop, node_set sunk)
+{
+  if (may_not_return (loop))
+    return NULL;
+  for (unsigned i = 0; i < loop->results.count; i++)
+    set_add (&sunk, ir_carried (loop, i));
+  ir_nodes moved = { 0 };
+  bool is_mixed = false;
+  IR_FOR_EACH_NODE (node, ir_body (loop))
+    if (node->op == IR_YIELD || !follows (&sunk, node))
+      is_mixed |= moved.count && node->op != IR_YIELD;
+    else
+      {
+        /* Calls that set errno keep their order too.  */
+        if (node->op == IR_CALL
+            || (node->blocks[0] && holds_op (node, IR_CALL)))
+          return NULL;
+        VEC_PUSH (n->arena, moved, node);
+        set_add (&sunk, node);
+        VEC_FOR_EACH (result, node->results)
+          set_add (&sunk, *result);
+        add_conflicts (n, &sunk, node, loop);
+      }
+  VEC_FOR_EACH (node, moved)
+    ir_move_before (*node, ir_body (loop)->last);
+  if (is_mixed)
+    nest_refresh (n);
+  return moved.count ? moved.items[0] : NULL;
+}
+
+/* The accesses in LOOP to the arrays that order its iterations.  */
+static node_set
+serial_accesses (nest *n, const ir_node *loop)
+{
+  node_set serial = { .arena = n->arena };
+  VEC_FOR_EACH (arr, n->arrays)
+    if ((*arr)->written && loop_dependences (n, loop)->obstacle.reason
+        && find_dependence (n, *arr, carried_by (loop)))
+      VEC_FOR_EACH (a, (*arr)->accesses)
+        set_add (&serial, (*a)->node);
+  return serial;
+}
+
+/* Rows.  */
 
 /* Whether LOOP is the only one in a loop over rows of one length.  */
 static bool
@@ -243,10 +297,14 @@ distribute_at (const body *bd, const statement *start, ir_node *rows)
 static bool
 free_rows (nest *n, ir_node *loop)
 {
+  /* The wide variant is for rows that no buffer holds.  */
   if (!loop->results.count || !is_row (n, loop)
+      || (n->job->signature.flags & DAVIT_SIGNATURE_WIDE
+          && !n->device->has_costly_launches)
       || !(hides_wavefront (n, loop) || hides_parallel_rows (n, loop)))
     return false;
-  const ir_node *first = sink_carried (n, loop);
+  const ir_node *first
+      = sink_carried (n, loop, (node_set){ .arena = n->arena });
   if (!first)
     return false;
   body bd = find_components (n, loop);
@@ -290,10 +348,9 @@ cut_once (nest *n, const ir_block *block, bool under_threads, node_set *done)
         return true;
       if (free_rows (n, *loop))
         return true;
-      /* An ordered sum in the middle would make two loops of the rest.  */
-      if (!is_parallel
-          && carried_obstacle (n, *loop).reason == DAVIT_REASON_FLOAT_REDUCTION)
-        sink_carried (n, *loop);
+      /* Ordered work in the middle would cut the rest in pieces.  */
+      if (!is_parallel && !loops_in (n->arena, ir_body (*loop)).count)
+        sink_carried (n, *loop, serial_accesses (n, *loop));
       body bd = find_components (n, *loop);
       const statement *cut
           = is_parallel ? cut_for_tiling (&bd) : cut_for_parallelism (&bd);

@@ -374,7 +374,7 @@ bound_buffers (const loop_cut *cut)
       &bounds, poly_shift (&n->algebra, poly_scale (&n->algebra, width, -1),
                            LARGEST_STRIP));
   nest_require (n, both (&bounds.b, row_fits, bounds.valid),
-                DAVIT_REASON_NO_SCRATCH, bd->loop->location);
+                DAVIT_REASON_WIDE_INDEX, bd->loop->location);
 }
 
 void

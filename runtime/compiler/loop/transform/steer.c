@@ -4,8 +4,8 @@
      for i                            for i: table[i] = u; u += h
        y[i] = work (u); u += h   =>   for i: y[i] = work (table[i])
 
-   Unlike distribution, this takes the recurrence from wherever it stands in the
-   body, and out of the loops around that do not change it.  */
+   Unlike distribution, this takes the recurrence from wherever it stands in
+   the body, and out of the loops around that do not change it.  */
 
 #include "loop/analysis/loop-dependences.h"
 #include "loop/analysis/reduction.h"
@@ -60,8 +60,8 @@ count_loops_in (nest *n, const ir_block *block)
       if (!is_sure && n->job->signature.flags & DAVIT_SIGNATURE_WIDE)
         continue;
       ir_node *count = count_ahead (n, &found, is_sure);
-      nest_record (n, DAVIT_STEP_COUNT_AHEAD, peel_counted (n->fn, loop, count),
-                   "counted ahead");
+      nest_record (n, DAVIT_STEP_COUNT_AHEAD,
+                   peel_counted (n->fn, loop, count), "counted ahead");
     }
 }
 
@@ -97,7 +97,8 @@ find_recurrences (nest *n, ir_node *loop, steering *found)
 }
 
 static ir_node *
-entry_address (ir_builder *b, ir_node *table, const ir_node *loop, ir_type type)
+entry_address (ir_builder *b, ir_node *table, const ir_node *loop,
+               ir_type type)
 {
   return ir_index (b, table,
                    edit_exact (b, IR_SUB, ir_counter (loop), ir_lower (loop)),
@@ -121,16 +122,17 @@ tabulate (nest *n, const steering *found, ir_node *place, ir_node *entries)
         continue;
       ir_type type = carried->type == IR_BOOL ? IR_I8 : carried->type;
       b = ir_before (fn, filler);
-      ir_node *table
-          = IR_EMIT (&b, IR_LOCAL, IR_PTR,
-                     edit_exact (&b, IR_MUL, entries, ir_i64 (&b, ir_bytes (type))));
+      ir_node *table = IR_EMIT (
+          &b, IR_LOCAL, IR_PTR,
+          edit_exact (&b, IR_MUL, entries, ir_i64 (&b, ir_bytes (type))));
       b = ir_at_end (fn, ir_body (filler));
       ir_node *address = entry_address (&b, table, filler, type);
       ir_store (&b, address,
                 ir_resize (&b, IR_ZEXT, type, ir_mapped (&map, carried)));
 
       b = ir_before (fn, ir_body (loop)->first);
-      ir_node *value = ir_load (&b, type, entry_address (&b, table, loop, type));
+      ir_node *value
+          = ir_load (&b, type, entry_address (&b, table, loop, type));
       ir_replace (carried, type == carried->type
                                ? value
                                : ir_binary_imm (&b, IR_NE, value, 0));
@@ -148,7 +150,8 @@ sharing_loop (nest *n, const steering *found)
   if (found->loads.count || !trips || poly_varies (trips, n->version)
       || n->job->signature.flags & DAVIT_SIGNATURE_WIDE)
     return NULL;
-  ir_node *outer = outermost_loop_after (found->loop, found->inputs, nest_body (n));
+  ir_node *outer
+      = outermost_loop_after (found->loop, found->inputs, nest_body (n));
   /* What it assumes may hold only where it stands.  */
   IR_FOR_EACH_NESTED (node, ir_body (found->loop))
     if (node->op == IR_ASSUME && set_has (&found->slice, node))
@@ -160,9 +163,9 @@ static void
 share_table (nest *n, const steering *found, ir_node *outer)
 {
   bounder bd = nest_bounder (n);
-  ir_node *entries
-      = ir_binary_imm (&bd.b, IR_SMAX,
-                       bound_value (&bd, trip_count (&n->algebra, found->loop)), 0);
+  ir_node *entries = ir_binary_imm (
+      &bd.b, IR_SMAX, bound_value (&bd, trip_count (&n->algebra, found->loop)),
+      0);
   nest_require (n,
                 both (&bd.b, bd.valid,
                       ir_binary_imm (&bd.b, IR_SLE, entries, LONGEST_STRIP)),
@@ -175,7 +178,8 @@ table_by_strips (nest *n, const steering *found)
 {
   ir_builder b = ir_before (n->fn, found->loop);
   ir_int most = most_trips (n, found->loop);
-  ir_node *entries = ir_i64 (&b, most < LONGEST_STRIP ? (int64_t)most : LONGEST_STRIP);
+  ir_node *entries
+      = ir_i64 (&b, most < LONGEST_STRIP ? (int64_t)most : LONGEST_STRIP);
   if (most > LONGEST_STRIP)
     strip_mine (n->fn, found->loop, entries);
   tabulate (n, found, found->loop, entries);
@@ -212,6 +216,7 @@ run_steering_ahead (nest *n)
 {
   if (n->in_parallel || n->unguarded || n->failure)
     return;
-  for (unsigned i = 0; i < MAX_STEERINGS && steer_once (n, nest_body (n), false); i++)
+  for (unsigned i = 0;
+       i < MAX_STEERINGS && steer_once (n, nest_body (n), false); i++)
     nest_tidy (n);
 }

@@ -253,8 +253,6 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
                  * lookup_steps (e->view, a);
   const ir_node *around = ir_loop_around (a->node);
   bool jumps = jumps_in (n, a, around);
-  unsigned maskable = e->target->masked_element_bytes;
-  bool can_mask = maskable && a->bytes >= maskable;
   /* With no instruction, each lane that is off needs an address of its own. */
   double for_mask = a->writes || !has_slow_masked_stores (n) ? 1.6 : 2.6;
   double by_lane = lanes * (a->writes ? scattered_lane : gathered_lane)
@@ -267,7 +265,7 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
     case LAYOUT_UNIFORM:
       return a->writes ? by_lane : vector_op;
     case LAYOUT_INTERLEAVED:
-      if (masked && !(a->writes && can_mask))
+      if (masked && !can_mask (n, a))
         return by_lane;
       whole = parts (e, a->bytes)
               * (1
@@ -304,7 +302,7 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
       && has_slow_masked_stores (n) && !e->shape.masked
       && is_reached_with (e->view, a, 0, NULL))
     whole *= rewritten_store;
-  else if (masked && can_mask)
+  else if (masked && can_mask (n, a))
     whole *= a->writes && has_slow_masked_stores (n) ? slow_masked_store : 1.3;
   else if (masked)
     /* The back end loads whole vectors, but stores lane by lane.  */

@@ -109,4 +109,12 @@ bool can_vectorise (const lane_view *);
 /* Whether CALL can be made for all lanes at once.  */
 bool has_vector_call (const nest *, const ir_node *call);
 
+/* Whether one instruction makes A under a mask.  */
+static inline bool
+can_mask (const nest *n, const memory_access *a)
+{
+  unsigned least = n->job->target.masked_element_bytes;
+  return least && a->bytes >= least;
+}
+
 #endif

@@ -51,8 +51,17 @@ load_interleaved (widener *w, const memory_access *a)
     {
       starts[i] = i * lanes < latest ? i * lanes : latest;
       int64_t bytes = (first + starts[i]) * a->bytes;
-      parts[i] = move_contiguous (w, a, address_at (w, a, a->offset, bytes),
-                                  NULL, NULL);
+      int *owners = new_picks (w);
+      for (int64_t lane = 0; lane < lanes; lane++)
+        owners[lane]
+            = (starts[i] + lane) % step > last - first
+                  ? -1
+                  : lane_of (w, (unsigned)((starts[i] + lane) / step));
+      ir_node *address = address_at (w, a, a->offset, bytes);
+      parts[i] = move_contiguous (
+          w, a, address, NULL,
+          w->mask ? shuffle_mask (w, w->mask, owners, wide_type (w, a))
+                  : NULL);
     }
   int *picks = new_picks (w);
   for (int64_t lane = 0; lane < lanes; lane++)

@@ -359,7 +359,8 @@ widen_access (widener *w, const memory_access *a)
       nest_record (w->view->nest, DAVIT_STEP_GATHER_WORDS, w->view->loop,
                    "words gathered");
     }
-  else if (layout != LAYOUT_INTERLEAVED || (w->mask && !value))
+  else if (layout != LAYOUT_INTERLEAVED
+           || (w->mask && !value && !can_mask (w->view->nest, a)))
     moved = move_scattered (w, a, scattered_address (w, a), value);
   else if (!value)
     moved = load_interleaved (w, a);
