@@ -239,6 +239,15 @@ serial_accesses (nest *n, const ir_node *loop)
 
 /* Rows.  */
 
+static double
+body_cycles (const ir_node *loop)
+{
+  double cycles = 0;
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    cycles += scalar_cycles (node);
+  return cycles;
+}
+
 /* Whether LOOP is the only one in a loop over rows of one length.  */
 static bool
 is_row (nest *n, const ir_node *loop)
@@ -257,10 +266,7 @@ static bool
 hides_parallel_rows (nest *n, const ir_node *loop)
 {
   const ir_node *rows = ir_parent (loop);
-  double cycles = 0;
-  IR_FOR_EACH_NESTED (node, ir_body (loop))
-    cycles += scalar_cycles (node);
-  return cycles >= HEAVY_CYCLES && !n->device->has_costly_launches
+  return body_cycles (loop) >= HEAVY_CYCLES && !n->device->has_costly_launches
          && !loop_dependences (n, loop)->obstacle.reason
          && !loop_dependences (n, rows)->obstacle.reason
          && carried_obstacle (n, loop).reason == DAVIT_REASON_FLOAT_REDUCTION
@@ -315,8 +321,15 @@ free_rows (nest *n, ir_node *loop)
   return true;
 }
 
-/* Whether LOOP, an innermost one, stores a float in one place each time, and
-   others elsewhere.  */
+/* Whether LOOP is an innermost one whose work pays for a buffer.  */
+static bool
+is_heavy_leaf (nest *n, const ir_node *loop)
+{
+  return !loops_in (n->arena, ir_body (loop)).count
+         && body_cycles (loop) >= WORTHWHILE_CYCLES;
+}
+
+/* Whether LOOP stores a float in one place each time, and others elsewhere. */
 static bool
 has_sum_in_memory (nest *n, const ir_node *loop)
 {
@@ -325,7 +338,7 @@ has_sum_in_memory (nest *n, const ir_node *loop)
     if ((*a)->writes && ir_parent ((*a)->node) == loop
         && ir_is_float (ir_access_type ((*a)->node)))
       *(stands_still (n, *a, loop) ? &stays : &moves) = true;
-  return stays && moves && !loops_in (n->arena, ir_body (loop)).count;
+  return stays && moves;
 }
 
 static bool
@@ -342,14 +355,15 @@ cut_once (nest *n, const ir_block *block, bool under_threads, node_set *done)
       if (!is_counted (*loop) || (*loop)->flags & IR_STRIPS
           || (is_parallel ? !is_freely_parallel (n, *loop) : under_threads))
         continue;
+      bool sinks = !is_parallel && is_heavy_leaf (n, *loop);
       /* A sum in memory can be moved only once it is a value.  */
-      if (!is_parallel && has_sum_in_memory (n, *loop)
+      if (sinks && has_sum_in_memory (n, *loop)
           && replace_by_scalars_in (n, *loop))
         return true;
       if (free_rows (n, *loop))
         return true;
       /* Ordered work in the middle would cut the rest in pieces.  */
-      if (!is_parallel && !loops_in (n->arena, ir_body (*loop)).count)
+      if (sinks)
         sink_carried (n, *loop, serial_accesses (n, *loop));
       body bd = find_components (n, *loop);
       const statement *cut
