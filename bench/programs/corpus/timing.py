@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict
 
-from .builds import JIT, MARKED, MARKED_OPENMP, OPENMP, PLAIN, Build, Flavour, write_script
+from .builds import JIT, MARKED, MARKED_OPENMP, NATIVE, OPENMP, PLAIN, Build, Flavour, write_script
 from .jobs import Job, run_job
 from .process import empty_folder
 from .program import Program
@@ -66,6 +66,8 @@ class Stopwatch:
         self.compile_log.write_text("")
         settings = {"DAVIT_CACHE": cache, "DAVIT_JIT": self.jit}
         job = run_job(Build(self.program, flavour), f"timed-{column}", settings)
+        if flavour == NATIVE and job.fault(None):
+            return  # Some programs cannot bear those flags.
         if not flavour.davit:
             job.outcome.require(f"the {flavour.name} job")
             self.first_runs.setdefault(flavour, job)

@@ -244,7 +244,7 @@ body_cycles (const ir_node *loop)
 {
   double cycles = 0;
   IR_FOR_EACH_NESTED (node, ir_body (loop))
-    cycles += scalar_cycles (node);
+    cycles += ir_parent (node)->flags & IR_RARE ? 0 : scalar_cycles (node);
   return cycles;
 }
 
