@@ -34,7 +34,8 @@ except IndexError:
 print(c[70, 3], y[8999])
 SOURCE
 cython3 -3 kernels.pyx
-davit_cc -O2 -w -fwrapv -fPIC -shared -I"$headers" -fplugin-arg-davit-kernels='__pyx_pf_7kernels*' \
+davit_cc -O2 -w -fwrapv -fPIC -shared -I"$headers" -idirafter "${headers%/*}" \
+  -fplugin-arg-davit-kernels='__pyx_pf_7kernels*' \
   kernels.c -o kernels.so
 export DAVIT_FORCE=1 DAVIT_THREADS=3
 
