@@ -3,6 +3,8 @@
 
 /* { dg-additional-sources inputs/helpers.c } */
 
+/* { dg-calls-libc } */
+
 #include <string.h>
 
 #include "inputs/helpers.h"

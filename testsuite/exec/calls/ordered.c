@@ -1,6 +1,8 @@
 /* Calls that keep their order, beside work that need not.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+/* { dg-calls-libc } */
+
 #include <math.h>
 
 #include "test.h"

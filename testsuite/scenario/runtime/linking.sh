@@ -92,16 +92,19 @@ void *malloc (size_t size) { count += size == 4000; return __libc_malloc (size);
 __attribute__ ((destructor)) static void tell (void) { printf ("%d blocks\n", count); }
 SOURCE
 plain_cc -O2 -fPIC -shared counting.c -o counting.so
-check "a temporary needs no malloc" gives 100 'allocates#1 threads' ./app allocates
-check "an allocator that counts sees every one" \
-  gives '500 blocks' 'allocates#1 original' LD_PRELOAD="$PWD/counting.so" ./app allocates
-
 echo '#include <stdio.h>
 FILE *hook (void *array) { return fmemopen (array, 8, "w"); }' >hook.c
 plain_cc -fPIC -shared hook.c -o hook.so
-check "output is a stage" gives 0 'draws#1 threads' ./app draws
-check "... unless a stream may write the program's arrays" \
-  gives 0 'draws#1 original' LD_PRELOAD="$PWD/hook.so" ./app draws
+if is_sanitized; then
+  unsupported "calls of libc" "a sanitizer replaces malloc and fprintf"
+else
+  check "a temporary needs no malloc" gives 100 'allocates#1 threads' ./app allocates
+  check "an allocator that counts sees every one" \
+    gives '500 blocks' 'allocates#1 original' LD_PRELOAD="$PWD/counting.so" ./app allocates
+  check "output is a stage" gives 0 'draws#1 threads' ./app draws
+  check "... unless a stream may write the program's arrays" \
+    gives 0 'draws#1 original' LD_PRELOAD="$PWD/hook.so" ./app draws
+fi
 check "DAVIT_VERIFY prints nothing twice" test "$(DAVIT_VERIFY=1 ./app draws | wc -l)" = 501
 
 cat >fresh.c <<'SOURCE'
