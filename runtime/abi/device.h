@@ -74,11 +74,17 @@ struct davit_reach
 /* What is about to be done with some buffers, estimated.  */
 struct davit_workload
 {
-  int64_t work;     /* Operations in all.  */
-  int64_t depth;    /* Those that run one after another.  */
-  int64_t launches; /* With the waits for a value.  */
-  int64_t is_last;  /* No guard and no `map' follows.  */
+  int64_t work;           /* Operations in all.  */
+  int64_t depth;          /* Those that run one after another.  */
+  int64_t launches;       /* With the waits for a value.  */
+  int64_t is_last;        /* No guard and no `map' follows.  */
+  int64_t double_percent; /* Of the operations.  */
+  /* No launch has more work or depth than this, unless a trip count is
+     unknown.  Then they are DAVIT_ENDLESS_WORK.  */
+  int64_t most_work, most_depth;
 };
+
+#define DAVIT_ENDLESS_WORK (INT64_C (1) << 48)
 
 enum
 {

@@ -43,6 +43,7 @@ struct variant
      by then its entry may be gone.  */
   bool is_dormant;
   atomic_bool is_missing;
+  atomic_bool is_refused;   /* By the GPU's driver.  */
   atomic_bool wants_levels; /* A guard against overlap has failed in it.  */
   /* A general variant from a shipped cache, which serves only until one has
      been compiled for the call.  */

@@ -4,6 +4,7 @@ check_PROGRAMS += testsuite/cuda-sim/libcuda.so.1
 testsuite_cuda_sim_libcuda_so_1_SOURCES = \
   testsuite/cuda-sim/counts.def \
   testsuite/cuda-sim/driver/allocate.c \
+  testsuite/cuda-sim/driver/capture.c \
   testsuite/cuda-sim/driver/context.c \
   testsuite/cuda-sim/driver/copy.c \
   testsuite/cuda-sim/driver/driver.h \

@@ -32,6 +32,8 @@ struct allocation
   int device;
   struct context *context;
   uint64_t serial;
+  /* For cuMemMap: all its addresses, and how many each call has mapped.  */
+  size_t reserved, piece;
   struct history history;
   struct allocation *next;
 };

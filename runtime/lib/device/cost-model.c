@@ -25,6 +25,9 @@
 #define HOT_TIME_WHEN_STARTED (10 * MILLISECOND)
 #define HOT_TIME_WHEN_REPEATABLE (500 * MILLISECOND)
 
+/* A watchdog allows two seconds or more, and an estimate may be far out.  */
+#define BRIEF_TIME (100 * MILLISECOND)
+
 /* It keeps every sum below from overflowing.  */
 #define LONGEST_TIME (INT64_C (1) << 56)
 
@@ -34,6 +37,13 @@ enum
   OPERATIONS_OF_A_CORE = 24,
   OPERATIONS_OF_A_GPU = 1000,
   BYTES_OVER_THE_BUS = 8,
+  /* Until its card is known, a GPU is also taken to be so many times faster
+     than the cores beside it.  Then it gets one part in so many of its peak.
+   */
+  LEAD_OF_A_GPU = 3,
+  PEAK_SHARE = 4,
+  /* A tile in time takes so many sweeps into one launch.  */
+  MOST_SWEEPS = 64,
 
   /* What an operation takes when the next has to wait for it.  */
   SERIAL_NANOSECONDS = 8,
@@ -149,12 +159,50 @@ times (int64_t count, int64_t each)
                                                   : count * each;
 }
 
+/* For WORK that is like that of WORKLOAD.  CARD may be null.  */
 static int64_t
-time_on_gpu (const struct davit_workload *workload)
+time_at_full_width (const struct card *card,
+                    const struct davit_workload *workload, uint64_t work)
 {
-  return bounded ((uint64_t)workload->work / OPERATIONS_OF_A_GPU)
+  int64_t speed = LEAD_OF_A_GPU * OPERATIONS_OF_A_CORE * cores_available ();
+  if (card)
+    speed = card->peak_operations * 100 / PEAK_SHARE
+            / (100 + workload->double_percent * (card->double_slowdown - 1));
+  else if (speed < OPERATIONS_OF_A_GPU)
+    speed = OPERATIONS_OF_A_GPU;
+  return bounded (work / (uint64_t)(speed > 1 ? speed : 1));
+}
+
+static int64_t
+time_on_gpu (const struct card *card, const struct davit_workload *workload)
+{
+  return time_at_full_width (card, workload, (uint64_t)workload->work)
          + times (workload->depth, SERIAL_NANOSECONDS)
          + times (workload->launches, LAUNCH_TIME);
+}
+
+/* With the hope that what follows WORKLOAD needs no more data.  */
+static int64_t
+time_of_call (const struct comparison *comparison,
+              const struct davit_workload *workload, int64_t on_bus)
+{
+  const struct card *card = comparison->record->card;
+  int64_t time = CALL_TIME + on_bus + time_on_gpu (card, workload);
+  if (!workload->is_last && comparison->work > (uint64_t)workload->work)
+    time += time_at_full_width (card, workload,
+                                comparison->work - (uint64_t)workload->work);
+  return time;
+}
+
+bool
+cost_model_is_brief (const struct card *card,
+                     const struct davit_workload *workload)
+{
+  int64_t time
+      = time_at_full_width (card, workload, (uint64_t)workload->most_work)
+        + times (workload->most_depth, SERIAL_NANOSECONDS);
+  int64_t sweeps = workload->launches;
+  return time < BRIEF_TIME / (sweeps < MOST_SWEEPS ? sweeps : MOST_SWEEPS);
 }
 
 struct comparison
@@ -236,9 +284,15 @@ deserves_trial (const struct comparison *comparison, int64_t time)
          && PEEK (comparison->record->cpu_time) / TRIAL_SHARE > price;
 }
 
-/* The first workload decides for the whole call, with the hope that the rest
-   needs no more data.  What has been spent by a later one is gone either way,
-   so that one only has to beat starting again on the CPU.  */
+static int64_t
+hoped (const struct comparison *comparison, int64_t time)
+{
+  return comparison->is_trial ? time / BEST_CASE_SPEEDUP : time;
+}
+
+/* The first workload decides for the whole call.  What has been spent by a
+   later one is gone either way, so that one only has to beat starting again on
+   the CPU.  */
 bool
 cost_model_accepts (struct comparison *comparison,
                     const struct davit_workload *workload, size_t bytes,
@@ -246,19 +300,30 @@ cost_model_accepts (struct comparison *comparison,
 {
   if (gpu_was_timed (comparison))
     return comparison->has_begun = true;
-  int64_t time = time_on_gpu (workload) + time_on_bus (bytes, copies);
+  int64_t on_bus = time_on_bus (bytes, copies);
   if (comparison->has_begun)
-    return time / (comparison->is_trial ? BEST_CASE_SPEEDUP : 1)
+    return hoped (comparison,
+                  on_bus + time_on_gpu (comparison->record->card, workload))
            < comparison->cpu_time;
-  time += CALL_TIME;
-  if (!workload->is_last && comparison->work > (uint64_t)workload->work)
-    time += bounded ((comparison->work - (uint64_t)workload->work)
-                     / OPERATIONS_OF_A_GPU);
+  int64_t time = time_of_call (comparison, workload, on_bus);
   comparison->is_trial = deserves_trial (comparison, time);
   return comparison->has_begun
          = comparison->is_trial
            || (wins (time, comparison->cpu_time)
                && pays_for_start (comparison, comparison->cpu_time - time));
+}
+
+bool
+cost_model_confirms (struct comparison *comparison, const struct card *card,
+                     const struct davit_workload *workload, size_t bytes,
+                     size_t copies)
+{
+  if (comparison->record->card == card)
+    return true;
+  comparison->record->card = card;
+  int64_t time
+      = time_of_call (comparison, workload, time_on_bus (bytes, copies));
+  return wins (hoped (comparison, time), comparison->cpu_time);
 }
 
 bool
@@ -271,7 +336,7 @@ bool
 cost_model_accepts_once (uint64_t work, uint64_t launches, size_t bytes)
 {
   struct comparison comparison = { .cpu_time = time_on_cpu (work) };
-  int64_t time = bounded (work / OPERATIONS_OF_A_GPU) + time_on_bus (bytes, 1)
+  int64_t time = time_at_full_width (NULL, NULL, work) + time_on_bus (bytes, 1)
                  + times (bounded (launches), CALL_TIME + LAUNCH_TIME);
   return wins (time, comparison.cpu_time)
          && pays_for_start (&comparison, comparison.cpu_time - time);

@@ -34,6 +34,14 @@ davit_reason cost_model_screen (struct comparison *);
 bool cost_model_accepts (struct comparison *, const struct davit_workload *,
                          size_t bytes, size_t copies);
 
+/* Whether that still holds, now that the call has reached CARD.  */
+bool cost_model_confirms (struct comparison *, const struct card *,
+                          const struct davit_workload *, size_t bytes,
+                          size_t copies);
+
+/* Whether no launch of WORKLOAD can trouble the watchdog of CARD.  */
+bool cost_model_is_brief (const struct card *, const struct davit_workload *);
+
 /* Whether the call is bound for the GPU, before or after a workload.  */
 bool cost_model_has_decided (const struct comparison *);
 

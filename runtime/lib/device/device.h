@@ -47,6 +47,7 @@ struct gpu_record
   _Atomic int64_t missed_gain;      /* What those would have gained.  */
   _Atomic int64_t gpu_time;         /* Since the CPU was last timed again.  */
   atomic_uint retimings;
+  const struct card *_Atomic card; /* The last that a call has reached.  */
 };
 
 void cost_model_learn_cpu (struct gpu_record *, uint64_t work, int64_t time);

@@ -41,6 +41,12 @@ driver_note_failure (const char *function, int status, bool is_recoverable)
 }
 
 void
+driver_note_obstacle (davit_reason reason)
+{
+  obstacle = reason;
+}
+
+void
 driver_explain (const char *message)
 {
   process_lock ();

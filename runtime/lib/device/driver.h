@@ -15,6 +15,9 @@ davit_reason driver_obstacle (void);
 /* The same without loading the driver, so it may miss that there is none.  */
 davit_reason driver_known_obstacle (void);
 
+/* From now on, no new work is to go to a GPU.  */
+void driver_note_obstacle (davit_reason);
+
 /* Starts the driver, after which no child of a fork can use a GPU.  Returns
    the number of GPUs.  */
 int driver_start (void);

@@ -30,6 +30,7 @@ struct kernel
 };
 
 static struct gpu *_Atomic gpus[MAX_GPUS];
+static _Atomic davit_reason unfitness[MAX_GPUS];
 static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool any_is_open;
 
@@ -41,11 +42,12 @@ release (uintptr_t address, size_t bytes)
 }
 
 static bool
-place_sentinel (struct gpu *gpu)
+furnish (struct gpu *gpu)
 {
   if (!driver.push_context (gpu->context))
     return false;
-  gpu->sentinel = driver.allocate_pinned (1);
+  if ((gpu->spare_stream = driver.new_stream ()))
+    gpu->sentinel = driver.allocate_pinned (1);
   driver.pop_context ();
   return gpu->sentinel && driver.identify (gpu->sentinel, &gpu->sentinel_id);
 }
@@ -67,15 +69,15 @@ static struct gpu *
 new_gpu (int ordinal)
 {
   struct gpu *gpu = calloc (1, sizeof *gpu);
-  if (!gpu || !(gpu->context = driver.open (ordinal, &gpu->memory_bytes))
-      || !place_sentinel (gpu))
+  if (!gpu || !driver.describe (ordinal, &gpu->card)
+      || !(gpu->context = driver.open (ordinal)) || !furnish (gpu))
     {
       free (gpu);
       return NULL;
     }
   gpu->ordinal = ordinal;
   gpu->memory = (struct memory_pool){ driver.allocate, release,
-                                      gpu->memory_bytes / IDLE_SHARE,
+                                      gpu->card.memory_bytes / IDLE_SHARE,
                                       PTHREAD_MUTEX_INITIALIZER, NULL };
   pthread_mutex_init (&gpu->lock, NULL);
   any_is_open = true;
@@ -135,15 +137,50 @@ local_rank (void)
   return rank;
 }
 
+/* GPU number ORDINAL, if new work may go to it.  A context is made only for a
+   card that can use one, and one that cannot be had is not asked for again. */
+static struct gpu *
+open_for_work (int ordinal)
+{
+  struct gpu *gpu = gpus[ordinal];
+  struct card card;
+  if (unfitness[ordinal])
+    return NULL;
+  if (gpu)
+    card = gpu->card;
+  if ((gpu || driver.describe (ordinal, &card)) && card.is_too_old)
+    unfitness[ordinal] = DAVIT_REASON_GPU_OLD;
+  else if ((gpu = gpu_open (ordinal)))
+    return gpu;
+  else
+    unfitness[ordinal] = DAVIT_REASON_GPU_FAILED;
+  return NULL;
+}
+
+static struct gpu *
+open_any (int count)
+{
+  int first = local_rank () % count;
+  for (int i = 0; i < count; i++)
+    {
+      struct gpu *gpu = open_for_work ((first + i) % count);
+      if (gpu)
+        return gpu;
+    }
+  driver_note_obstacle (unfitness[first]);
+  return NULL;
+}
+
 struct gpu *
 gpu_open_usual (void)
 {
   int count = driver_start (), ordinal = -1;
   if (!count || !driver.find_current_gpu (&ordinal))
     return NULL;
-  if (ordinal >= 0)
-    driver_note_sharing ();
-  return gpu_open (ordinal >= 0 ? ordinal : local_rank () % count);
+  if (ordinal < 0)
+    return open_any (count < MAX_GPUS ? count : MAX_GPUS);
+  driver_note_sharing ();
+  return ordinal < MAX_GPUS ? open_for_work (ordinal) : NULL;
 }
 
 /* Kernels.  */

@@ -21,7 +21,8 @@ struct gpu
   const void *sentinel;
   uint64_t sentinel_id;
   struct gpu *replaced; /* What was here before the last reset.  */
-  size_t memory_bytes;
+  struct card card;
+  struct driver_stream *spare_stream; /* For when no other can be had.  */
   struct memory_pool memory; /* To be used with the context current.  */
 
   pthread_mutex_t lock;
@@ -35,7 +36,7 @@ struct gpu
 struct gpu *gpu_open (int ordinal);
 
 /* The GPU for data that has none yet: that of this thread's context, or else
-   that of the process's local rank.  */
+   the first that will do, from that of the process's local rank on.  */
 struct gpu *gpu_open_usual (void);
 
 /* Makes its context current, until driver.pop_context.  False after a reset,

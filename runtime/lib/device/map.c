@@ -79,6 +79,7 @@ extend (struct run *last, const struct run *next)
   last->usage.filled &= next->span.start <= last->span.end
                         && last->span.start <= next->span.end;
   last->span = span_hull (last->span, next->span);
+  last->place = next->place;
   return true;
 }
 
@@ -115,7 +116,7 @@ add_row (struct mapping *self, struct run run, uintptr_t pointer)
   if (is_unbounded && run.place.kind == PLACE_HOST)
     return refuse (self, DAVIT_REASON_GPU_UNBOUNDED);
   if (is_unbounded)
-    run.span = run.place.bounds;
+    run.span = span_hull (run.place.bounds, run.place.addresses);
   /* These bytes are no mere hull, so the array was not entered whole.  */
   if (run.usage.filled && run.place.array
       && !span_holds (run.place.bounds, run.span))
@@ -216,16 +217,31 @@ list_runs (struct mapping *self)
 }
 
 static bool
-is_worthwhile (struct mapping *self, const struct davit_workload *workload)
+open_if_worthwhile (struct mapping *self,
+                    const struct davit_workload *workload)
 {
   struct transaction *transaction = self->transaction;
   struct comparison *comparison = transaction->options.comparison;
   if (!comparison)
-    return true;
+    return transaction_open_stream (transaction);
   struct traffic traffic = mirror_traffic (&transaction->mirrors);
-  return cost_model_accepts (comparison, workload, traffic.bytes,
-                             traffic.copies)
+  return (cost_model_accepts (comparison, workload, traffic.bytes,
+                              traffic.copies)
+          && transaction_open_stream (transaction)
+          && cost_model_confirms (comparison,
+                                  &stream_gpu (transaction->stream)->card,
+                                  workload, traffic.bytes, traffic.copies))
          || refuse (self, DAVIT_REASON_GPU_SLOWER);
+}
+
+static bool
+spares_watchdog (struct transaction *transaction,
+                 const struct davit_workload *workload)
+{
+  const struct card *card = &stream_gpu (transaction->stream)->card;
+  return !card->has_watchdog || transaction->options.is_required
+         || cost_model_is_brief (card, workload)
+         || transaction_check (transaction, DAVIT_REASON_GPU_WATCHDOG);
 }
 
 /* Shifts.  */
@@ -359,9 +375,10 @@ static bool
 map (struct mapping *self, const struct davit_workload *workload)
 {
   struct transaction *transaction = self->transaction;
-  if (!list_runs (self) || !is_worthwhile (self, workload)
-      || !transaction_open_stream (transaction) || !cover_host_clusters (self)
-      || !gather_residents (self) || !upload (self, workload->is_last)
+  if (!list_runs (self) || !open_if_worthwhile (self, workload)
+      || !spares_watchdog (transaction, workload)
+      || !cover_host_clusters (self) || !gather_residents (self)
+      || !upload (self, workload->is_last)
       || !prepare_device_runs (self, workload->is_last))
     return false;
   set_shifts (self);
@@ -397,7 +414,9 @@ map_buffers (struct davit_host *host, struct davit_buffer *buffers,
 {
   struct transaction *transaction = (struct transaction *)host;
   if (recall (transaction, buffers, (size_t)count))
-    return describe_success (transaction, 0);
+    return spares_watchdog (transaction, workload)
+               ? describe_success (transaction, 0)
+               : 0;
   struct mapping self
       = { transaction, buffers, (size_t)count,
           .clusters = calloc ((size_t)count + 1, sizeof (struct cluster)) };

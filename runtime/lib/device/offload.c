@@ -122,6 +122,8 @@ run (struct candidate *call, struct variant *variant)
             : NULL;
   call->options.verification = verification;
   struct outcome outcome = run_variant (call, variant);
+  if (outcome.was_refused)
+    variant->is_refused = true;
   struct verdict verdict = { .reason = outcome.failure, .variant = variant };
   if (!outcome.failure)
     {
@@ -144,6 +146,9 @@ choose_and_run (struct candidate *call)
   struct answer answer = lookup_variant (&call->request);
   if (!answer.variant || !answer.variant->product.entry)
     return (struct verdict){ .reason = answer.reason,
+                             .variant = answer.variant };
+  if (answer.variant->is_refused && !call->options.is_required)
+    return (struct verdict){ .reason = DAVIT_REASON_GPU_FAILED,
                              .variant = answer.variant };
   return run (call, answer.variant);
 }

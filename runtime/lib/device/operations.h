@@ -19,10 +19,20 @@ struct driver_stream;
 /* Memory that the program got from the driver, for use on a GPU.  */
 struct allocation
 {
-  struct span span;
+  struct span span;               /* Its addresses, which may have holes.  */
   struct driver_context *context; /* Null if it belongs to none.  */
   int ordinal;
   bool is_managed; /* The host can use it too.  */
+};
+
+/* What a GPU says of itself.  */
+struct card
+{
+  size_t memory_bytes;
+  int64_t peak_operations; /* In a nanosecond, on floats.  */
+  int64_t double_slowdown;
+  bool is_too_old;   /* For the code that Davit makes.  */
+  bool has_watchdog; /* A launch of a few seconds ruins the context.  */
 };
 
 struct driver_operations
@@ -38,18 +48,23 @@ struct driver_operations
   /* Returns the number of GPUs.  */
   int (*start) (void);
   /* Whether anything in the process has started it.  This notes no failure. */
-  bool (*is_started) (void); /* Whether ADDRESS is in such memory.  The driver
-                                must be running.  */
+  bool (*is_started) (void);
+  /* Whether ADDRESS is in such memory.  The driver must be running.  */
   bool (*find_allocation) (uintptr_t address, struct allocation *);
 
+  bool (*describe) (int ordinal, struct card *);
   /* The context that the program's own use of GPU number ORDINAL shares.  */
-  struct driver_context *(*open) (int ordinal, size_t *memory_bytes);
+  struct driver_context *(*open) (int ordinal);
   /* Sets *ORDINAL if the thread has a current context.  */
   bool (*find_current_gpu) (int *ordinal);
-  /* Each thread has a stack of contexts.  All below act on its top.  */
+  /* Each thread has a stack of contexts.  All below act on its top, and spoil
+     no capture of a stream that the program may be making.  */
   bool (*push_context) (struct driver_context *);
   void (*pop_context) (void);
 
+  /* Sets *PIECE to the part of an allocation that was mapped together with
+     ADDRESS, or to nothing if that is in a hole.  */
+  bool (*find_piece) (uintptr_t address, struct span *piece);
   uintptr_t (*allocate) (size_t bytes);
   void (*release) (uintptr_t address);
   /* Host memory that asynchronous copies can use.  */
@@ -83,7 +98,8 @@ struct driver_operations
   /* These make the host wait.  */
   bool (*wait_for_stream) (struct driver_stream *);
   bool (*wait_for_event) (struct driver_event *);
-  bool (*download_unpinned) (void *into, uintptr_t from, size_t bytes);
+  bool (*download_unpinned) (struct driver_stream *, void *into,
+                             uintptr_t from, size_t bytes);
 };
 
 extern const struct driver_operations driver;

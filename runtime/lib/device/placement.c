@@ -76,7 +76,7 @@ find_reserved (const struct transaction *self, uintptr_t pointer,
   for (int64_t i = 0; i < self->reserved_count; i++)
     if (spans_meet (self->reserved[i], (struct span){ pointer, pointer + 1 }))
       {
-        *place = (struct place){ PLACE_RESERVED, self->reserved[i], NULL };
+        *place = (struct place){ PLACE_RESERVED, .bounds = self->reserved[i] };
         return true;
       }
   return false;
@@ -111,6 +111,30 @@ accept_allocation (struct transaction *self, const struct allocation *memory)
          || transaction_check (self, DAVIT_REASON_GPU_FOREIGN);
 }
 
+/* The program may have mapped only parts of the addresses that it reserved.
+   This finds the run of them around POINTER, as far as it lies in WANTED.  */
+static bool
+find_mapped (struct transaction *self, uintptr_t pointer, struct span wanted)
+{
+  const struct allocation *memory = &self->last_allocation;
+  struct span *run = &self->last_mapped, piece = { 0, 1 };
+  wanted = span_overlap (wanted, memory->span);
+  bool is_well = true;
+  if (memory->is_managed)
+    *run = memory->span;
+  else if (!spans_meet (*run, (struct span){ pointer, pointer + 1 }))
+    is_well = driver.find_piece (pointer, run);
+  while (is_well && span_bytes (*run) && run->start > wanted.start
+         && (is_well = driver.find_piece (run->start - 1, &piece))
+         && span_bytes (piece))
+    run->start = piece.start;
+  while (is_well && span_bytes (*run) && run->end < wanted.end
+         && (is_well = driver.find_piece (run->end, &piece))
+         && span_bytes (piece))
+    run->end = piece.end;
+  return transaction_require (self, is_well);
+}
+
 bool
 place_find (struct transaction *self, uintptr_t pointer, struct span span,
             struct place *place)
@@ -126,20 +150,24 @@ place_find (struct transaction *self, uintptr_t pointer, struct span span,
                                : resident_find (pointer, span, &is_mixed);
   if (array)
     {
-      *place = (struct place){ PLACE_RESIDENT, resident_span (array), array };
+      *place = (struct place){ PLACE_RESIDENT, resident_span (array),
+                               .array = array };
       return add_pin (self, array);
     }
   if (is_mixed)
     return transaction_check (self, DAVIT_REASON_GPU_SCATTERED);
-  if ((find_allocation (self, pointer)
-       && spans_meet (self->last_allocation.span, span))
-      || (middle != pointer && find_allocation (self, middle)))
+  bool is_at_pointer = find_allocation (self, pointer)
+                       && spans_meet (self->last_allocation.span, span);
+  if (is_at_pointer || (middle != pointer && find_allocation (self, middle)))
     {
-      *place
-          = (struct place){ PLACE_DEVICE, self->last_allocation.span, NULL };
-      return accept_allocation (self, &self->last_allocation);
+      bool is_found
+          = accept_allocation (self, &self->last_allocation)
+            && find_mapped (self, is_at_pointer ? pointer : middle, span);
+      *place = (struct place){ PLACE_DEVICE, self->last_mapped, NULL,
+                               self->last_allocation.span };
+      return is_found;
     }
-  *place = (struct place){ PLACE_HOST, SPAN_ALL, NULL };
+  *place = (struct place){ PLACE_HOST, .bounds = SPAN_ALL };
   return true;
 }
 
@@ -185,6 +213,10 @@ place_prepare (struct transaction *self, const struct place *place,
                struct span span, struct usage usage, bool is_last)
 {
   struct pin *pin = place->array ? pin_of (self, place->array) : NULL;
+  /* No snapshot can take in a hole.  */
+  if (usage.written
+      && !span_holds (place->bounds, span_overlap (span, place->addresses)))
+    return self->may_write_in_place = true;
   span = span_overlap (span, place->bounds);
   if (pin && usage.written)
     pin->written = span_hull (pin->written, span);

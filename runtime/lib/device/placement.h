@@ -19,6 +19,8 @@ struct place
   enum place_kind kind;
   struct span bounds;     /* Of the array or allocation.  */
   struct resident *array; /* It has been pinned.  */
+  /* For the caller's own: BOUNDS, and what may lie beyond a hole.  */
+  struct span addresses;
 };
 
 /* Each of these records why it fails.  */

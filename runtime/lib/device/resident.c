@@ -350,7 +350,7 @@ new_storage (struct gpu *gpu, struct span hull, uintptr_t *shift)
 {
   hull.start -= hull.start % DAVIT_DEVICE_ALIGNMENT;
   struct storage *storage = calloc (1, sizeof *storage);
-  if (storage && span_bytes (hull) <= gpu->memory_bytes)
+  if (storage && span_bytes (hull) <= gpu->card.memory_bytes)
     storage->block = memory_pool_take (&gpu->memory, span_bytes (hull), NULL);
   if (!storage || !storage->block)
     {

@@ -113,7 +113,7 @@ uintptr_t
 stream_allocate (struct stream *stream, size_t bytes)
 {
   struct gpu *gpu = stream->gpu;
-  return bytes <= gpu->memory_bytes
+  return bytes <= gpu->card.memory_bytes
                  && memory_pool_take (&gpu->memory, bytes, &stream->blocks)
              ? stream->blocks->address
              : 0;
@@ -278,7 +278,8 @@ stream_fetch_unstaged (struct gpu *gpu, void *into, uintptr_t from,
 {
   if (!gpu_enter (gpu))
     return false;
-  bool fetched = driver.download_unpinned (into, from, bytes);
+  bool fetched
+      = driver.download_unpinned (gpu->spare_stream, into, from, bytes);
   driver.pop_context ();
   return fetched;
 }

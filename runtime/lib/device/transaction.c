@@ -204,7 +204,7 @@ has_room (struct davit_host *host, int64_t bytes)
 {
   struct gpu *gpu = stream_gpu (transaction_of (host)->stream);
   struct block *block
-      = (size_t)bytes < gpu->memory_bytes
+      = (size_t)bytes < gpu->card.memory_bytes
             ? memory_pool_take (&gpu->memory, (size_t)bytes + 1, NULL)
             : NULL;
   memory_pool_return (block);
@@ -256,6 +256,7 @@ launch (struct davit_host *host, const char *module, const char *name,
     return false;
   struct driver_kernel *kernel = gpu_kernel (stream_gpu (self->stream), module,
                                              name, &self->start_time);
+  self->outcome.was_refused |= !kernel;
   if (!transaction_require (
           self, kernel
                     && stream_launch (self->stream, kernel, (unsigned)blocks,

@@ -29,6 +29,7 @@ struct outcome
   davit_reason note;    /* As in davit_host.  */
   int64_t nanoseconds;  /* Since the GPU was reached; 0 if it was not.  */
   bool met_device_pointers;
+  bool was_refused; /* The driver would not load the variant's code.  */
   /* It has left data half-written of which there is no other copy.  */
   bool has_lost_data;
 };
@@ -82,6 +83,7 @@ struct transaction
   size_t pin_buckets;
   LIST (struct snapshot) snapshots;
   struct allocation last_allocation;
+  struct span last_mapped; /* A part of it that has no hole.  */
   /* Kernels may write data that has no other copy; they may have.  */
   bool may_write_in_place, is_irreversible;
   /* Some hull has stuck out of its resident array or allocation, or has

@@ -66,6 +66,39 @@ cuMemAllocManaged (uint64_t *address, size_t size, unsigned flags)
   return create (MEMORY_MANAGED, address, size);
 }
 
+/* A reservation is mapped from its start, in pieces of one size.  */
+static struct allocation *last_reservation;
+
+API
+cuMemAddressReserve (uint64_t *address, size_t size, size_t alignment,
+                     uint64_t wish, uint64_t flags)
+{
+  ENTER (NEED_CONTEXT);
+  (void)alignment, (void)wish, (void)flags;
+  int error = create (MEMORY_DEVICE, address, size);
+  if (error)
+    return error;
+  last_reservation = memory_find (*address);
+  last_reservation->reserved = size;
+  last_reservation->size = 0;
+  return SUCCESS;
+}
+
+API
+cuMemMap (uint64_t address, size_t size, size_t offset, uint64_t handle,
+          uint64_t flags)
+{
+  ENTER (NEED_CONTEXT);
+  (void)offset, (void)handle, (void)flags;
+  struct allocation *memory = last_reservation;
+  if (!memory || address != memory->address + memory->size
+      || size > memory->reserved - memory->size
+      || (memory->piece && size != memory->piece))
+    misuse ("the simulator cannot map %s", memory_describe (address));
+  memory->size += memory->piece = size;
+  return SUCCESS;
+}
+
 API
 cuMemFree_v2 (uint64_t address)
 {
@@ -136,11 +169,14 @@ cuMemGetAddressRange_v2 (uint64_t *start, size_t *size, uint64_t address)
 {
   ENTER (NEED_CONTEXT);
   const struct allocation *memory = memory_find (address);
-  if (memory && start)
-    *start = memory->address;
-  if (memory && size)
-    *size = memory->size;
-  return memory ? SUCCESS : ERROR_NOT_FOUND;
+  if (!memory)
+    return ERROR_NOT_FOUND;
+  size_t piece = memory->piece ? memory->piece : memory->size;
+  if (start)
+    *start = address - (address - memory->address) % piece;
+  if (size)
+    *size = piece;
+  return SUCCESS;
 }
 
 static void
@@ -180,7 +216,7 @@ describe_pointer (void *value, int attribute, uint64_t address)
       *wide = memory->address;
       break;
     case POINTER_RANGE_SIZE:
-      *wide = memory->size;
+      *wide = memory->reserved ? memory->reserved : memory->size;
       break;
     default:
       misuse ("the simulator has no pointer attribute %d", attribute);

@@ -22,15 +22,34 @@ static const int attributes[] = {
   [10] = 32,               /* Threads in a warp.  */
   [12] = 65536,            /* Registers of a block.  */
   [13] = 1500000,          /* Clock, in kHz.  */
-  [16] = 4,                /* Multiprocessors.  */
   [36] = 5000000,          /* Memory clock, in kHz.  */
   [37] = 256,              /* Bits of the memory bus.  */
   [38] = 4 << 20,          /* Bytes of L2 cache.  */
   [39] = 1024,             /* Threads on a multiprocessor.  */
   [41] = 1,                /* Unified addressing.  */
-  [75] = 7,                /* Compute capability.  */
-  [76] = 5,
+  [87] = 32,               /* How much slower doubles are.  */
 };
+
+/* The rest of them.  */
+enum
+{
+  MULTIPROCESSORS = 16,
+  HAS_WATCHDOG = 17,
+  MAJOR = 75,
+  MINOR = 76
+};
+
+static bool
+is_among (const char *mask, int device)
+{
+  return setting (mask, 0) >> device & 1;
+}
+
+int
+device_capability (int device)
+{
+  return is_among ("CUDA_SIM_OLD", device) ? 61 : 75;
+}
 
 int
 device_count (void)
@@ -86,7 +105,16 @@ cuDeviceGetAttribute (int *value, unsigned attribute, int device)
 {
   ENTER (NEED_DRIVER);
   check_device (device);
-  *value = attribute < LENGTH (attributes) ? attributes[attribute] : 0;
+  if (attribute == MULTIPROCESSORS)
+    *value = setting ("CUDA_SIM_MULTIPROCESSORS", 42);
+  else if (attribute == HAS_WATCHDOG)
+    *value = setting ("CUDA_SIM_WATCHDOG", 0) > 0;
+  else if (attribute == MAJOR)
+    *value = device_capability (device) / 10;
+  else if (attribute == MINOR)
+    *value = device_capability (device) % 10;
+  else
+    *value = attribute < LENGTH (attributes) ? attributes[attribute] : 0;
   return SUCCESS;
 }
 
@@ -111,6 +139,9 @@ cuDevicePrimaryCtxRetain (struct context **context, int device)
 {
   ENTER (NEED_DRIVER);
   check_device (device);
+  counts.refused_contexts += is_among ("CUDA_SIM_BUSY", device);
+  if (is_among ("CUDA_SIM_BUSY", device))
+    return ERROR_DEVICE_UNAVAILABLE;
   *context = &primary_contexts[device];
   (*context)->device = device;
   counts.contexts += (*context)->references++ == 0;

@@ -17,12 +17,15 @@
   X (OUT_OF_MEMORY, 2, false)                                                 \
   X (NOT_INITIALIZED, 3, false)                                               \
   X (DEINITIALIZED, 4, true)                                                  \
+  X (DEVICE_UNAVAILABLE, 46, false)                                           \
   X (NO_DEVICE, 100, false)                                                   \
   X (INVALID_DEVICE, 101, false)                                              \
   X (INVALID_CONTEXT, 201, false)                                             \
+  X (ECC_UNCORRECTABLE, 214, true)                                            \
   X (INVALID_PTX, 218, false)                                                 \
   X (JIT_COMPILER_NOT_FOUND, 221, false)                                      \
   X (UNSUPPORTED_PTX_VERSION, 222, false)                                     \
+  X (JIT_COMPILATION_DISABLED, 223, false)                                    \
   X (NOT_FOUND, 500, false)                                                   \
   X (NOT_READY, 600, false)                                                   \
   X (ILLEGAL_ADDRESS, 700, true)                                              \
@@ -30,6 +33,7 @@
   X (LAUNCH_TIMEOUT, 702, true)                                               \
   X (MISALIGNED_ADDRESS, 716, true)                                           \
   X (LAUNCH_FAILED, 719, true)                                                \
+  X (STREAM_CAPTURE_INVALIDATED, 901, false)                                  \
   X (UNKNOWN, 999, false)
 
 enum
@@ -77,8 +81,17 @@ _Noreturn void misuse (const char *format, ...) PRINTF_LIKE (1);
 
 int device_count (void);
 
+/* Ten times the major compute capability of DEVICE, and the minor.  */
+int device_capability (int device);
+
 /* The calling thread's, or null.  */
 struct context *current_context (void);
+
+/* capture.c  */
+
+/* The thread calls FUNCTION, or uses the default stream.  */
+void capture_note_call (const char *function);
+void capture_note_default_stream (void);
 
 /* stream.c  */
 

@@ -57,7 +57,9 @@ injected_error (const char *function)
   const char *only = getenv ("CUDA_SIM_FAIL_IN");
   if (only && strncmp (function, only, strlen (only)) != 0)
     return SUCCESS;
-  if (++candidates != setting ("CUDA_SIM_FAIL_AT", only != NULL))
+  int64_t first = setting ("CUDA_SIM_FAIL_AT", only != NULL);
+  if (++candidates < first || !first
+      || (candidates > first && !setting ("CUDA_SIM_FAIL_ALWAYS", 0)))
     return SUCCESS;
 
   int code = setting ("CUDA_SIM_FAIL_WITH", ERROR_UNKNOWN);
@@ -83,6 +85,7 @@ admit (const char *function, enum need need)
     misuse ("this thread has no current context");
   if (need == NEED_CONTEXT && current_context ()->sticky_error)
     return current_context ()->sticky_error;
+  capture_note_call (function);
   return injected_error (function);
 }
 

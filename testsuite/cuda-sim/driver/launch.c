@@ -36,11 +36,17 @@ struct launch_task
 {
   struct task task;
   struct launch launch;
+  struct context *context;
 };
 
 static int
 load (struct loaded_module **loaded, const char *text)
 {
+  const char *target = strstr (text, ".target sm_");
+  if (target
+      && strtol (strchr (target, '_') + 1, NULL, 10)
+             > device_capability (current_context ()->device))
+    return ERROR_INVALID_PTX;
   inspect_module (text);
   *loaded = allocate (sizeof **loaded);
   (*loaded)->context = current_context ();
@@ -158,6 +164,9 @@ run_launch (struct task *task)
          launch->block[2]);
   launch_run (launch);
   trace_counts (&before);
+  uint64_t limit = setting ("CUDA_SIM_WATCHDOG", 0);
+  if (limit && counts.instructions - before.instructions > limit)
+    ((struct launch_task *)task)->context->sticky_error = ERROR_LAUNCH_TIMEOUT;
 }
 
 API
@@ -171,6 +180,7 @@ cuLaunchKernel (const struct loaded_kernel *kernel, unsigned grid_x,
   struct launch_task *task = allocate (sizeof *task);
   struct launch *launch = &task->launch;
   task->task.run = run_launch;
+  task->context = current_context ();
   *launch = (struct launch){ .kernel = kernel->function,
                              .grid = { grid_x, grid_y, grid_z },
                              .block = { block_x, block_y, block_z },

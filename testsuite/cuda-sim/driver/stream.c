@@ -60,6 +60,7 @@ stream_from (struct stream *handle)
   struct context *context = current_context ();
   if ((uintptr_t)handle <= LAST_DEFAULT_HANDLE)
     {
+      capture_note_default_stream ();
       if (!context->default_stream)
         context->default_stream = create_stream (context, true);
       return context->default_stream;
@@ -170,7 +171,7 @@ cuStreamSynchronize (struct stream *stream)
   ENTER (NEED_CONTEXT);
   counts.waits++;
   stream_finish (stream_from (stream));
-  return SUCCESS;
+  return current_context ()->sticky_error;
 }
 
 API
@@ -266,7 +267,7 @@ cuEventSynchronize (struct event *event)
   ENTER (NEED_CONTEXT);
   counts.waits++;
   finish_event (checked_event (event));
-  return SUCCESS;
+  return current_context ()->sticky_error;
 }
 
 API

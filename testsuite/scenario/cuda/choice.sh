@@ -56,3 +56,12 @@ check "a relaxed kernel moves once that has paid for the start" \
 alike="churn_floats calls.cuda==$(jq '.regions[0].calls.cuda' "$DAVIT_REPORT")"
 check "... whatever the clock says" runs "$alike" CLOCK_TICK=2000000000 ./choice relaxed
 check "... or the cache holds" runs "$alike" DAVIT_CACHE="$PWD/empty" ./choice relaxed
+
+many=(DAVIT_THREADS=64 CLOCK_TICK=1)
+check "beside many cores, it goes to a large card" \
+  runs 'churn_floats cuda' "${many[@]}" CUDA_SIM_MULTIPROCESSORS=260 ./choice relaxed_huge
+check "... but not to a small one" \
+  runs 'churn_floats cpu cuda_reason==gpu-slower' "${many[@]}" ./choice relaxed_huge
+check "... which gets no data" counted '.bytes_up == 0'
+check "doubles stay off a card that is slow at them" runs 'churn_doubles cpu cuda_reason==gpu-slower' \
+  "${many[@]}" CUDA_SIM_MULTIPROCESSORS=260 ./choice doubles

@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "abi/device.h"
+#include "analysis/work.h"
 #include "loop/analysis/estimate.h"
 #include "loop/guard/guards.h"
 #include "map/gpu/parallel.h"
@@ -20,6 +21,79 @@ emit_parallelism (nest *n, const ir_node *loop)
   return ir_binary (&bd.b, IR_MUL, width, emit_trips (&bd, loop));
 }
 
+/* Bounds, for a card whose watchdog ends a long launch.  They stop at
+   DAVIT_ENDLESS_WORK.  */
+
+static ir_node *
+emit_most_trips (bounder *bd, const ir_node *node)
+{
+  if (!ir_is_loop (node))
+    return ir_i64 (&bd->b, 1);
+  algebra *al = bd->algebra;
+  const poly *trips = node->op == IR_FOR ? trip_count (al, node) : NULL;
+  const poly *most = upper_bound (bd, trips, domain_of (al, node->block));
+  return most ? ir_binary_imm (&bd->b, IR_SMAX, poly_emit (&bd->b, most, NULL),
+                               1)
+              : ir_i64 (&bd->b, DAVIT_ENDLESS_WORK);
+}
+
+static void
+add_capped (ir_builder *b, ir_node **total, ir_node *each, ir_node *times)
+{
+  ir_node *endless = ir_i64 (b, DAVIT_ENDLESS_WORK);
+  ir_node *fits = ir_binary (b, IR_UDIV, endless, times);
+  each = ir_binary (b, IR_UMIN, each, ir_binary_imm (b, IR_ADD, fits, 1));
+  ir_node *sum
+      = ir_binary (b, IR_ADD, *total, ir_binary (b, IR_MUL, each, times));
+  *total = ir_binary (b, IR_UMIN, sum, endless);
+}
+
+/* Adds the most that NODE can take to *TOTAL.  */
+static void
+add_bound (nest *n, bounder *bd, const ir_node *node, workload *total)
+{
+  ir_builder *b = &bd->b;
+  int64_t straight = ITERATION_WORK;
+  for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+    IR_FOR_EACH_NODE (inner, node->blocks[i])
+      straight += inner->blocks[0] ? 0 : work_of (inner);
+  workload each = { ir_i64 (b, straight), ir_i64 (b, straight), NULL };
+  for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+    IR_FOR_EACH_NODE (inner, node->blocks[i])
+      if (inner->blocks[0])
+        add_bound (n, bd, inner, &each);
+  ir_node *trips = emit_most_trips (bd, node);
+  add_capped (b, &total->work, each.work, trips);
+  add_capped (b, &total->depth, each.depth,
+              is_parallel (n, node) ? ir_i64 (b, 1) : trips);
+}
+
+/* Adds one run of each launch in BLOCK.  */
+static void
+bound_launches (nest *n, bounder *bd, const ir_block *block, workload *total)
+{
+  IR_FOR_EACH_NODE (node, block)
+    if (!is_parallel (n, node) && holds_parallel_loop (n, node))
+      for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+        bound_launches (n, bd, node->blocks[i], total);
+    else if (node->blocks[0])
+      add_bound (n, bd, node, total);
+}
+
+static int64_t
+double_percent (const nest *n)
+{
+  int64_t all = 1, doubles = 0;
+  IR_FOR_EACH_NESTED (node, nest_body (n))
+    if (!node->blocks[0] && node->op != IR_CONST)
+      {
+        all += work_of (node);
+        if (node->type == IR_F64 && node->op != IR_LOAD)
+          doubles += work_of (node);
+      }
+  return 100 * doubles / all;
+}
+
 ir_node *
 describe_workload (nest *n)
 {
@@ -32,5 +106,13 @@ describe_workload (nest *n)
   set_field (b, record, offsetof (struct davit_workload, depth), total.depth);
   set_field (b, record, offsetof (struct davit_workload, launches),
              ir_binary_imm (b, IR_SMAX, total.starts, 1));
+  set_field (b, record, offsetof (struct davit_workload, double_percent),
+             ir_i64 (b, double_percent (n)));
+  workload most = { ir_i64 (b, 0), ir_i64 (b, 0), NULL };
+  bound_launches (n, &bd, nest_body (n), &most);
+  set_field (b, record, offsetof (struct davit_workload, most_work),
+             most.work);
+  set_field (b, record, offsetof (struct davit_workload, most_depth),
+             most.depth);
   return record;
 }

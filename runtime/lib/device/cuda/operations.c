@@ -11,11 +11,22 @@
 
 enum
 {
+  ERROR_INVALID_VALUE = 1,
   ERROR_OUT_OF_MEMORY = 2,
   ERROR_NOT_INITIALIZED = 3,
-  /* From here to the next, errors are those of one module.  */
-  FIRST_MODULE_ERROR = 209,
-  LAST_MODULE_ERROR = 223,
+  ERROR_DEVICE_UNAVAILABLE = 46,
+  ERROR_NO_BINARY_FOR_GPU = 209,
+  ERROR_INVALID_PTX = 218,
+  ERROR_NOT_FOUND = 500,
+
+  DEVICE_KILOHERTZ = 13,
+  DEVICE_MULTIPROCESSORS = 16,
+  DEVICE_HAS_WATCHDOG = 17,
+  DEVICE_MAJOR = 75,
+  DEVICE_MINOR = 76,
+  DEVICE_DOUBLE_RATIO = 87,
+  /* Of the target that codegen/ptx names.  */
+  LEAST_MAJOR = 7,
 
   POINTER_CONTEXT = 1,
   POINTER_MEMORY_TYPE = 2,
@@ -29,6 +40,7 @@ enum
   JIT_ERROR_LOG = 5,
   JIT_ERROR_LOG_BYTES = 6,
   STREAM_BLOCKING = 0,
+  CAPTURE_RELAXED = 2,
   EVENT_WITHOUT_TIMING = 2
 };
 
@@ -42,14 +54,19 @@ static struct functions
 /* Calls the driver, and is true if that succeeds.  */
 #define CUDA(name, ...) check (cuda.name (__VA_ARGS__), #name)
 
+/* Whether STATUS concerns only one allocation, GPU or module.  */
+static bool
+is_recoverable (int status)
+{
+  return status == ERROR_OUT_OF_MEMORY || status == ERROR_DEVICE_UNAVAILABLE
+         || status == ERROR_NO_BINARY_FOR_GPU || status == ERROR_INVALID_PTX;
+}
+
 static bool
 check (int status, const char *function)
 {
   if (status != 0)
-    driver_note_failure (
-        function, status,
-        status == ERROR_OUT_OF_MEMORY
-            || (status >= FIRST_MODULE_ERROR && status <= LAST_MODULE_ERROR));
+    driver_note_failure (function, status, is_recoverable (status));
   return status == 0;
 }
 
@@ -119,16 +136,37 @@ find_allocation (uintptr_t address, struct allocation *found)
   return type == MEMORY_TYPE_DEVICE || is_managed;
 }
 
+static bool
+describe (int ordinal, struct card *card)
+{
+  int device, major, minor, units, kilohertz, ratio, has_watchdog;
+  if (!CUDA (cuDeviceGet, &device, ordinal)
+      || !CUDA (cuDeviceTotalMem, &card->memory_bytes, device)
+      || !CUDA (cuDeviceGetAttribute, &major, DEVICE_MAJOR, device)
+      || !CUDA (cuDeviceGetAttribute, &minor, DEVICE_MINOR, device)
+      || !CUDA (cuDeviceGetAttribute, &units, DEVICE_MULTIPROCESSORS, device)
+      || !CUDA (cuDeviceGetAttribute, &kilohertz, DEVICE_KILOHERTZ, device)
+      || !CUDA (cuDeviceGetAttribute, &ratio, DEVICE_DOUBLE_RATIO, device)
+      || !CUDA (cuDeviceGetAttribute, &has_watchdog, DEVICE_HAS_WATCHDOG,
+                device))
+    return false;
+  int64_t lanes = 10 * major + minor > 80 ? 128 : 64;
+  card->peak_operations = lanes * units * kilohertz / 1000000;
+  card->double_slowdown = ratio;
+  card->is_too_old = major < LEAST_MAJOR;
+  card->has_watchdog = has_watchdog;
+  return true;
+}
+
 /* Contexts.  */
 
 /* The CUDA runtime uses the primary context.  */
 static struct driver_context *
-open_gpu (int ordinal, size_t *memory_bytes)
+open_gpu (int ordinal)
 {
   int device;
   struct driver_context *context;
   return CUDA (cuDeviceGet, &device, ordinal)
-                 && CUDA (cuDeviceTotalMem, memory_bytes, device)
                  && CUDA (cuDevicePrimaryCtxRetain, &context, device)
              ? context
              : NULL;
@@ -143,22 +181,56 @@ find_current_gpu (int *ordinal)
          && (!current || CUDA (cuCtxGetDevice, ordinal));
 }
 
-static bool
-push_context (struct driver_context *context)
+/* In a thread's usual mode, an allocation or a wait spoils any capture that
+   another thread is making.  */
+static _Thread_local int pushed_contexts, program_capture_mode;
+
+/* What the program had must come back, so this and the next try twice.  */
+static void
+restore_capture_mode (void)
 {
-  return CUDA (cuCtxPushCurrent, context);
+  if (!pushed_contexts
+      && !CUDA (cuThreadExchangeStreamCaptureMode, &program_capture_mode))
+    CUDA (cuThreadExchangeStreamCaptureMode, &program_capture_mode);
 }
 
-/* The program's own context must come back, so this tries twice.  */
 static void
 pop_context (void)
 {
   struct driver_context *ours;
   if (!CUDA (cuCtxPopCurrent, &ours))
     CUDA (cuCtxPopCurrent, &ours);
+  pushed_contexts--;
+  restore_capture_mode ();
+}
+
+static bool
+push_context (struct driver_context *context)
+{
+  if (!pushed_contexts)
+    {
+      program_capture_mode = CAPTURE_RELAXED;
+      if (!CUDA (cuThreadExchangeStreamCaptureMode, &program_capture_mode))
+        return false;
+    }
+  if (CUDA (cuCtxPushCurrent, context))
+    return ++pushed_contexts;
+  restore_capture_mode ();
+  return false;
 }
 
 /* Memory.  */
+
+static bool
+find_piece (uintptr_t address, struct span *piece)
+{
+  uintptr_t start = 0;
+  size_t bytes = 0;
+  int status = cuda.cuMemGetAddressRange (&start, &bytes, address);
+  *piece = (struct span){ start, status ? 0 : start + bytes };
+  return status == ERROR_NOT_FOUND || status == ERROR_INVALID_VALUE
+         || check (status, "cuMemGetAddressRange");
+}
 
 static uintptr_t
 allocate (size_t bytes)
@@ -288,10 +360,12 @@ wait_for_event (struct driver_event *event)
   return CUDA (cuEventSynchronize, event);
 }
 
+/* The blocking copy uses the default stream, which would spoil a capture.  */
 static bool
-download_unpinned (void *into, uintptr_t from, size_t bytes)
+download_unpinned (struct driver_stream *stream, void *into, uintptr_t from,
+                   size_t bytes)
 {
-  return CUDA (cuMemcpyDtoH, into, from, bytes);
+  return download (stream, into, from, bytes) && wait_for_stream (stream);
 }
 
 const struct driver_operations driver = {
@@ -302,10 +376,12 @@ const struct driver_operations driver = {
   .start = start,
   .is_started = is_started,
   .find_allocation = find_allocation,
+  .describe = describe,
   .open = open_gpu,
   .find_current_gpu = find_current_gpu,
   .push_context = push_context,
   .pop_context = pop_context,
+  .find_piece = find_piece,
   .allocate = allocate,
   .release = release,
   .allocate_pinned = allocate_pinned,

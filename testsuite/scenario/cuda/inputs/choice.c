@@ -28,6 +28,16 @@ DAVIT_KERNEL_WITH ("relaxed") void churn_floats (long n, long rounds, float *a)
         a[i] = a[i] * a[i] + 1;
 }
 
+DAVIT_KERNEL_WITH ("relaxed")
+void
+churn_doubles (long n, long rounds, double *a)
+{
+  for (long i = 0; i < n; i++)
+    if (a[i] != 0)
+      for (long round = 0; round < rounds; round++)
+        a[i] = a[i] * a[i] + 1;
+}
+
 KERNEL long
 sum_sparsely (long n, const int *a)
 {
@@ -78,6 +88,18 @@ relaxed (void)
 }
 
 static void
+relaxed_huge (void)
+{
+  churn_floats (16L * N, 1 << 22, TEST_ZEROS (float, 16L * N));
+}
+
+static void
+doubles (void)
+{
+  churn_doubles (16L * N, 1 << 22, TEST_ZEROS (double, 16L * N));
+}
+
+static void
 sum_often (long n, int calls)
 {
   const int *a = TEST_ZEROS (int, n * 64);
@@ -114,4 +136,4 @@ resident (void)
 
 MAIN (CASE (heavy), CASE (cold_start), CASE (huge), CASE (deep),
       CASE (relaxed), CASE (bound_by_copies), CASE (lasting), CASE (small),
-      CASE (resident))
+      CASE (resident), CASE (relaxed_huge), CASE (doubles))
