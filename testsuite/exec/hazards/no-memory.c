@@ -29,7 +29,7 @@ refusing_mmap (void *at, size_t bytes, int access, int flags, int file,
   }
 
 /* The GPU needs memory on the host too, even to load its driver.
-   { dg-cuda refused calls.cuda==0 cuda_reason~no-gpu|gpu-memory }
+   { dg-cuda refused calls.cuda==0 cuda_reason~no-gpu|gpu-failed }
    { dg-cuda granted cuda_reason!=compiler-failed } */
 /* { dg-report refused serial reason==no-scratch } */
 DEFINE (refused)

@@ -13,6 +13,7 @@ enum
 };
 
 /* It takes more than one strip.  */
+/* { dg-cuda integral cpu cuda_reason==uncounted } */
 /* { dg-report integral threads vectors {plan~counted ahead} {plan~run ahead} } */
 KERNEL double
 integral (double from, double to, double step)
@@ -23,6 +24,7 @@ integral (double from, double to, double step)
   return sum;
 }
 
+/* { dg-cuda plane cpu cuda_reason==uncounted } */
 /* { dg-report plane threads vectors {plan~counted ahead} {plan~run ahead} } */
 KERNEL int
 plane (float *out, float step)
@@ -34,6 +36,7 @@ plane (float *out, float step)
   return k;
 }
 
+/* { dg-cuda noise cpu cuda_reason==recurrence } */
 /* { dg-report noise threads vectors {plan~run ahead} } */
 KERNEL unsigned
 noise (int n, double *y, unsigned state)
@@ -48,6 +51,7 @@ noise (int n, double *y, unsigned state)
   return state;
 }
 
+/* { dg-cuda resample cpu cuda_reason==uncounted } */
 /* { dg-report resample threads {plan~counted ahead} {plan~run ahead} } */
 KERNEL int
 resample (int have, int room, float *out, const float *in, const float *bank)

@@ -20,6 +20,7 @@ enum
 /* { dg-report apart threads vectors variants!~levels } */
 SCALE (apart)
 /* The rows of the two arrays take turns.  */
+/* { dg-cuda interleaved cpu cuda_reason==overlap } */
 /* { dg-report interleaved threads vectors reason==overlap variants~levels } */
 SCALE (interleaved)
 /* Each element needs the one before it.  */

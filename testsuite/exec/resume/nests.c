@@ -1,5 +1,5 @@
 /* A continuation is optimised as its region is.  */
-/* { dg-env DAVIT_FORCE=resume } */
+/* { dg-env DAVIT_FORCE=resume DAVIT_DEVICE=cpu } */
 
 #include "test.h"
 

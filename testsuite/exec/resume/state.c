@@ -1,5 +1,5 @@
 /* All that the original loops have computed goes with a call that moves.  */
-/* { dg-env DAVIT_FORCE=resume } */
+/* { dg-env DAVIT_FORCE=resume DAVIT_DEVICE=cpu } */
 
 #include <complex.h>
 #include <errno.h>
