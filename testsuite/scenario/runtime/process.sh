@@ -64,11 +64,14 @@ else
 fi
 
 if DAVIT_DEVICE=off ./confined unshares; then
+  # A race would give some of the last run's calls to the original loops.
+  export DAVIT_DISABLE=race
   check "it has one thread between calls, for unshare" \
     cold runs 'cpu threads' ./confined unshares
   check "... also by the call's number" runs 'cpu threads' ./by-number unshares
   check "... and a short call is not worth a thread" \
     runs 'cpu serial reason==namespaces' -u DAVIT_FORCE ./confined unshares
+  unset DAVIT_DISABLE
 else
   unsupported "unshare" "it is refused here"
 fi
