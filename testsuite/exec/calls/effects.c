@@ -3,7 +3,7 @@
 
 /* { dg-additional-sources inputs/helpers.c } */
 
-/* { dg-calls-libc } */
+/* { dg-interposed "libc's functions" } */
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Calls that keep their order, beside work that need not.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* { dg-calls-libc } */
+/* { dg-interposed "libc's functions" } */
 
 #include <math.h>
 

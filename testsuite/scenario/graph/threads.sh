@@ -12,6 +12,10 @@ check "a thread with no node helps another" ./app helping
 check "a function that may do anything runs alone, on the caller's thread" ./app host_function
 check "workers round as the caller does" ./app rounding
 check "a node may run another graph" ./app nested
-check "a graph runs in a child of fork" ./app after_fork
+if [ "${INSTRUMENTED:-}" = address ]; then
+  unsupported "a child of fork" "it may inherit a lock that ASan took for a starting thread"
+else
+  check "a graph runs in a child of fork" ./app after_fork
+fi
 check "a small one starts a few of 256 threads" \
   env -u DAVIT_FORCE DAVIT_THREADS=256 ./app small

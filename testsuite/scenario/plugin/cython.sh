@@ -3,6 +3,7 @@
 # shellcheck shell=bash source=testsuite/lib/scenario.sh
 . "$SOURCE/testsuite/lib/scenario.sh"
 
+! is_sanitized || skip "Python is not built with libdavit's sanitizer"
 command -v cython3 >/dev/null || skip "cython3 is missing"
 python=$(sed -n '1s/^#! *//p' "$(command -v cython3)")
 headers=$($python -c 'import sysconfig; print (sysconfig.get_path ("include"))')

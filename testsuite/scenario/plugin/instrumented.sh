@@ -20,7 +20,7 @@ if can_use_asan; then
   davit_cc -O2 "${ASAN_FLAGS[@]}" overrun.c -o overrun
   ./overrun
   check "ASan: the report says why" reports fill original reason==checked
-  check "ASan: it sees an overflow" refuses heap-buffer-overflow ./overrun 1
+  check "ASan: it sees an overflow" refuses heap-buffer-overflow env ASAN_OPTIONS=verify_asan_link_order=0 ./overrun 1
 
   davit_cc -O2 "${ASAN_FLAGS[@]}" -fplugin-arg-davit-unchecked overrun.c -o overrun
   ./overrun
