@@ -30,8 +30,12 @@ check "... and does nothing without libdavit" ./bare
 [ "$(nproc)" -ge 2 ] || skip "binding and quotas show only with two cores"
 check "workers are not bound with the thread that starts them" \
   runs 'cpu threads' ./chooses calls_from_bound_thread
-check "... nor under OMP_PROC_BIND" \
-  runs 'cpu threads' OMP_PROC_BIND=true OMP_PLACES=threads ./chooses is_bound
+if [ "${INSTRUMENTED:-}" = thread ]; then
+  unsupported OMP_PROC_BIND "TSan's own thread would be taken for a worker"
+else
+  check "... nor under OMP_PROC_BIND" \
+    runs 'cpu threads' OMP_PROC_BIND=true OMP_PLACES=threads ./chooses is_bound
+fi
 
 groups='mount -t tmpfs none /sys/fs/cgroup; cd /sys/fs/cgroup'
 if grep -q '^0::' /proc/self/cgroup; then
