@@ -346,9 +346,11 @@ soaks (void)
   prctl (PR_SET_THP_DISABLE, 1, 0, 0, 0);
   call ();
   memset (arrays, 0, sizeof *arrays);
-  do
-    call_mixed (1000000);
-  while (!is_mapped ("/step-"));
+  /* Among mixed calls, the large may have too small a share for a compile. */
+  while (!is_mapped ("/step-"))
+    for (int i = 0; i < 100; i++)
+      step (LARGE - 1, arrays->y, arrays->x);
+  call_mixed (1000000);
   long pages = resident_pages ();
   int descriptors = count_files ("/proc/self/fd");
   call_mixed (10000000);
