@@ -41,20 +41,37 @@ guess_trips (algebra *al, const ir_node *loop, const ir_node *scope)
 }
 
 ir_node *
-emit_trips (bounder *bd, const ir_node *loop)
+emit_most_trips (bounder *bd, const ir_node *loop)
 {
   algebra *al = bd->algebra;
   ir_builder *b = &bd->b;
   const poly *trips = loop->op == IR_FOR ? trip_count (al, loop) : NULL;
   const poly *most = upper_bound (bd, trips, domain_of (al, loop->block));
-  if (!most)
+  return most ? ir_binary_imm (b, IR_SMAX, poly_emit (b, most, NULL), 0)
+              : NULL;
+}
+
+ir_node *
+emit_trips (bounder *bd, const ir_node *loop)
+{
+  ir_builder *b = &bd->b;
+  ir_node *count = emit_most_trips (bd, loop);
+  if (!count)
     return ir_i64 (b, GUESSED_TRIPS);
-  ir_node *count = ir_binary_imm (b, IR_SMAX, poly_emit (b, most, NULL), 0);
   if (!ir_is_const (ir_go_on (loop), 1))
     return ir_binary_imm (b, IR_SMIN, count, GUESSED_TRIPS);
-  return poly_varies (trips, bd->scope) ? ir_binary_imm (
-             b, IR_LSHR, ir_binary_imm (b, IR_ADD, count, 1), 1)
-                                        : count;
+  if (!poly_varies (trip_count (bd->algebra, loop), bd->scope))
+    return count;
+  return ir_binary_imm (b, IR_LSHR, ir_binary_imm (b, IR_ADD, count, 1), 1);
+}
+
+int64_t
+straight_work (const ir_block *block)
+{
+  int64_t work = ir_is_loop (block->owner) ? ITERATION_WORK : 0;
+  IR_FOR_EACH_NODE (node, block)
+    work += node->blocks[0] ? 0 : work_of (node);
+  return work;
 }
 
 static void
@@ -69,9 +86,7 @@ emit_workload (nest *n, bounder *bd, const ir_block *block,
                loop_test *is_spread)
 {
   ir_builder *b = &bd->b;
-  int64_t straight = ir_is_loop (block->owner) ? ITERATION_WORK : 0;
-  IR_FOR_EACH_NODE (node, block)
-    straight += node->blocks[0] ? 0 : work_of (node);
+  int64_t straight = straight_work (block);
   workload total
       = { ir_i64 (b, straight), ir_i64 (b, straight), ir_i64 (b, 0) };
   ir_node *once = ir_i64 (b, 1);

@@ -29,6 +29,12 @@ is_seldom_branch (const ir_node *branch)
 /* About how many iterations LOOP has, computed where the bounder builds.  */
 ir_node *emit_trips (bounder *, const ir_node *loop);
 
+/* The most that it can have; null if that is not known.  */
+ir_node *emit_most_trips (bounder *, const ir_node *loop);
+
+/* That of one run of BLOCK, less what is in its loops and branches.  */
+int64_t straight_work (const ir_block *block);
+
 /* What one run of a block takes, if some of its loops are spread over as many
    threads as they have iterations.  */
 typedef struct workload

@@ -25,15 +25,12 @@ emit_parallelism (nest *n, const ir_node *loop)
    DAVIT_ENDLESS_WORK.  */
 
 static ir_node *
-emit_most_trips (bounder *bd, const ir_node *node)
+most_runs (bounder *bd, const ir_node *node)
 {
   if (!ir_is_loop (node))
     return ir_i64 (&bd->b, 1);
-  algebra *al = bd->algebra;
-  const poly *trips = node->op == IR_FOR ? trip_count (al, node) : NULL;
-  const poly *most = upper_bound (bd, trips, domain_of (al, node->block));
-  return most ? ir_binary_imm (&bd->b, IR_SMAX, poly_emit (&bd->b, most, NULL),
-                               1)
+  ir_node *most = emit_most_trips (bd, node);
+  return most ? ir_binary_imm (&bd->b, IR_SMAX, most, 1)
               : ir_i64 (&bd->b, DAVIT_ENDLESS_WORK);
 }
 
@@ -53,16 +50,14 @@ static void
 add_bound (nest *n, bounder *bd, const ir_node *node, workload *total)
 {
   ir_builder *b = &bd->b;
-  int64_t straight = ITERATION_WORK;
-  for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
-    IR_FOR_EACH_NODE (inner, node->blocks[i])
-      straight += inner->blocks[0] ? 0 : work_of (inner);
+  int64_t straight = straight_work (node->blocks[0])
+                     + (node->blocks[1] ? straight_work (node->blocks[1]) : 0);
   workload each = { ir_i64 (b, straight), ir_i64 (b, straight), NULL };
   for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
     IR_FOR_EACH_NODE (inner, node->blocks[i])
       if (inner->blocks[0])
         add_bound (n, bd, inner, &each);
-  ir_node *trips = emit_most_trips (bd, node);
+  ir_node *trips = most_runs (bd, node);
   add_capped (b, &total->work, each.work, trips);
   add_capped (b, &total->depth, each.depth,
               is_parallel (n, node) ? ir_i64 (b, 1) : trips);
