@@ -17,6 +17,7 @@
 
 #include "abi/notes.h"
 #include "passes/grid.h"
+#include "passes/loop-map.h"
 #include "passes/notes.h"
 #include "passes/outline/guard.h"
 #include "passes/outline/helpers.h"
@@ -85,6 +86,7 @@ outline_kernel (arena *memory, const kernel_parts &parts,
       if (!result.fn)
         continue;
       dump_outline (result);
+      map_taken (code);
       outlines.push_back (result);
     }
   return outlines;
@@ -105,6 +107,20 @@ connect_kernel (const std::vector<outline> &regions,
     view_accesses (accesses, library, is_for_cuda);
 }
 
+/* Those with loops that are neither among KERNELS nor their helpers.  */
+std::vector<cgraph_node *>
+unmarked_functions (const std::vector<cgraph_node *> &kernels)
+{
+  std::vector<cgraph_node *> reached = with_helpers (kernels), found;
+  std::set<cgraph_node *> known (reached.begin (), reached.end ());
+  cgraph_node *node;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+    if (body_of (node->decl) && !known.count (node)
+        && number_of_loops (body_of (node->decl)) > 1)
+      found.push_back (node);
+  return found;
+}
+
 } // namespace
 
 void
@@ -115,6 +131,10 @@ outline_kernels ()
   all.insert (all.end (), linkable.begin (), linkable.end ());
   if (all.empty ())
     return;
+
+  if (!kernels.empty ())
+    for_each_function (unmarked_functions (kernels),
+                       [] (cgraph_node *) { map_unmarked (); });
 
   /* Only accesses outside all regions see resident arrays.  */
   bool enters_data = unit_calls ("davit_enter_data");

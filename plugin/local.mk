@@ -17,6 +17,8 @@ davit_la_SOURCES = \
   passes/graph.cc \
   passes/grid.cc \
   passes/grid.h \
+  passes/loop-map.cc \
+  passes/loop-map.h \
   passes/notes.cc \
   passes/notes.h \
   passes/outline.cc \

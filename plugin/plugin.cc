@@ -5,6 +5,7 @@
 
 #include <plugin-version.h>
 
+#include "passes/loop-map.h"
 #include "passes/passes.h"
 #include "plugin/arguments.h"
 #include "plugin/attributes.h"
@@ -56,10 +57,29 @@ private:
   void (*m_run) ();
 };
 
+class map_pass : public rtl_opt_pass
+{
+public:
+  map_pass ()
+      : rtl_opt_pass ({ RTL_PASS, "*davit-map", OPTGROUP_NONE, TV_PLUGIN_RUN,
+                        0, 0, 0, 0, 0 },
+                      g)
+  {
+  }
+
+  unsigned
+  execute (function *) final
+  {
+    map_instructions ();
+    return 0;
+  }
+};
+
 /* Each goes right after GCC's pass, so the last is registered first.  */
 void
 register_passes ()
 {
+  register_pass (new map_pass, PASS_POS_INSERT_BEFORE, "shorten", 1);
   for (size_t i = ARRAY_SIZE (pass_specs); i-- > 0;)
     {
       register_pass_info info
@@ -100,6 +120,7 @@ const struct
   { PLUGIN_FINISH_PARSE_FUNCTION, on_function_parsed },
   { PLUGIN_PRAGMAS, [] (void *, void *) { load_selection (); } },
   { PLUGIN_ALL_IPA_PASSES_START, [] (void *, void *) { note_signatures (); } },
+  { PLUGIN_FINISH_UNIT, [] (void *, void *) { write_loop_map (); } },
 };
 
 /* GCC's own check also compares the arguments of `configure', which differ

@@ -30,6 +30,7 @@
 #include <cfghooks.h>
 #include <tree-cfg.h>
 
+#include "passes/loop-map.h"
 #include "passes/outline/boundary.h"
 #include "passes/outline/helpers.h"
 #include "passes/outline/translation.h"
@@ -354,10 +355,19 @@ finder::search_inside (const part &refused)
       found.regions.push_back (refused.hopeful);
     }
   else if (refused.translated.blocker)
-    remark_refusal (refused.code.location, subject,
-                    refused.translated.blocker);
+    {
+      remark_refusal (refused.code.location, subject,
+                      refused.translated.blocker);
+      if (refused.loop)
+        map_left (refused.code, refused.translated.blocker);
+    }
   else
     {
+      if (refused.loop)
+        map_left (refused.code,
+                  { refused.outlook.reason ? refused.outlook.reason
+                                           : DAVIT_REASON_BYTEWISE,
+                    UNKNOWN_LOCATION, "" });
       remark_hopeless (refused.code.location, subject, refused.outlook.reason);
       found.has_dropped_loops = true;
     }

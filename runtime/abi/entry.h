@@ -36,7 +36,8 @@ enum davit_entry_text
   DAVIT_ENTRY_SYMBOL,
   DAVIT_ENTRY_CPU,
   DAVIT_ENTRY_SIGNATURE,
-  DAVIT_ENTRY_PLAN, /* Or, for a failure, the compiler's message.  */
+  DAVIT_ENTRY_PLAN,     /* Or, for a failure, the compiler's message.  */
+  DAVIT_ENTRY_ACCOUNTS, /* As abi/variant.h has them.  */
   DAVIT_ENTRY_TEXTS
 };
 

@@ -12,6 +12,7 @@ libabi_la_SOURCES = \
   runtime/abi/libm.c \
   runtime/abi/libm.h \
   runtime/abi/links.h \
+  runtime/abi/loop-map.h \
   runtime/abi/notes.h \
   runtime/abi/path.c \
   runtime/abi/path.h \

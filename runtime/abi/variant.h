@@ -13,7 +13,8 @@
 
 enum
 {
-  DAVIT_VARIANT_ABI = 2,
+  DAVIT_VARIANT_ABI = 3,
+  DAVIT_ACCOUNTS = 32,
   /* The last buffer is for the partial results of a loop on threads.  */
   DAVIT_PARTIALS_BUFFER = 16,
   DAVIT_SCRATCH_BUFFERS,
@@ -55,6 +56,12 @@ struct davit_host
   int64_t grain;
   /* Zero, until the variant sets it to why a nest took its slow path.  */
   int64_t note;
+
+  /* Zero, or the part of the region that the variant is in; below
+     DAVIT_ACCOUNTS.  A text describes them, a line each, with tabs between:
+     this number, the loop's line, why it has no threads, the line of that,
+     its file, the arrays that it compares, and its plan.  */
+  int64_t account;
 
   /* Runs TASK once for each chunk below CHUNKS, with worker numbers below
      THREADS, and returns when all are done.  It cannot fail.  A worker

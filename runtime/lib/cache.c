@@ -15,6 +15,7 @@
 #include "abi/cpu.h"
 #include "abi/path.h"
 #include "lib/imports.h"
+#include "lib/keep.h"
 #include "lib/places.h"
 #include "lib/process.h"
 #include "lib/settings.h"
@@ -55,12 +56,14 @@ load_entry (const char *path, const struct davit_entry *entry,
       if (!code)
         return false;
     }
-  *product = (struct product){ code,
-                               (davit_reason)numbers->reason,
-                               numbers->reason_line,
-                               numbers->index_bits,
-                               numbers->lanes,
-                               strdup (entry->texts[DAVIT_ENTRY_PLAN]) };
+  *product
+      = (struct product){ code,
+                          (davit_reason)numbers->reason,
+                          numbers->reason_line,
+                          numbers->index_bits,
+                          numbers->lanes,
+                          keep_text (entry->texts[DAVIT_ENTRY_PLAN]),
+                          keep_text (entry->texts[DAVIT_ENTRY_ACCOUNTS]) };
   return true;
 }
 
@@ -213,7 +216,8 @@ cache_remember (const struct davit_region_info *info, const char *title,
                                     [DAVIT_ENTRY_CPU]
                                     = davit_cpu_name (places->cpu_level),
                                     [DAVIT_ENTRY_SIGNATURE] = title,
-                                    [DAVIT_ENTRY_PLAN] = summary },
+                                    [DAVIT_ENTRY_PLAN] = summary,
+                                    [DAVIT_ENTRY_ACCOUNTS] = "" },
                          .image = (char *)bytes });
   free (path);
 }

@@ -14,7 +14,7 @@ struct product
   davit_variant_entry *entry; /* Null if there is no code; REASON says why.  */
   davit_reason reason;
   unsigned reason_line, index_bits, lanes;
-  char *plan; /* Owned, and may be null.  */
+  const char *plan, *accounts; /* They last, and may be null.  */
 };
 
 /* Loads the entry at PATH, which was just made.  */

@@ -132,6 +132,7 @@ try_continuation (struct davit_region *continuation, davit_slot *frame,
       return false;
     }
   watch->has_resumed = true;
+  watch->polled_at = start;
   watch->saved = progress.left ? progress.left - (now () - start) : 0;
   budget_refund (progress.left ? watch->saved : progress.elapsed);
   return true;

@@ -59,8 +59,11 @@ run_call (struct attempt *attempt)
   /* A variant may call a function that holds another kernel.  */
   process_leave ();
   process_in_library = settings.verify;
+  struct whereabouts outer = sampler_move (
+      (struct whereabouts){ &attempt->variant->samples, &call->host, true });
   verdict.reason
       = call_variant (call, product->entry, attempt->request->frame);
+  sampler_move (outer);
   process_enter ();
   if (verdict.reason)
     return verdict;
@@ -176,14 +179,15 @@ note_winner (const struct request *request, struct variant *variant)
   uint32_t size = UINT32_C (1) << size_class (request->estimate);
   if (!(PEEK (state->won_sizes) & size))
     state->won_sizes |= size;
-  if (settings.report
-      || request->estimate
-             >= (uint64_t)cost_grain (request->cost, variant->product.lanes))
+  if (request->estimate
+      >= (uint64_t)cost_grain (request->cost, variant->product.lanes))
     return;
   if (!(PEEK (variant->quick_sizes) & size))
     variant->quick_sizes |= size;
-  if (PEEK (state->quick) != variant)
-    atomic_store_explicit (&state->quick, variant, memory_order_release);
+  struct variant *_Atomic *quick
+      = settings.report ? &state->tally.quick : &state->quick;
+  if (PEEK (*quick) != variant)
+    atomic_store_explicit (quick, variant, memory_order_release);
 }
 
 static struct verdict

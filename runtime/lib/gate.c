@@ -32,15 +32,34 @@ static atomic_int keepers;
 /* Refreshes take turns, and none returns before the gates are right.  */
 static pthread_mutex_t refreshing = PTHREAD_MUTEX_INITIALIZER;
 
+/* For a report, even the smallest calls are to use up credit; but threads
+   would fight over that.  */
 static void
 set_threshold (struct davit_region *region, const struct state *state)
 {
-  bool is_open = all_are_open || settings.report
-                 || davit_takes_device_pointers (state->info);
-  __atomic_store_n (&region->threshold,
-                    is_open ? DAVIT_ALWAYS_LAUNCH
-                            : gate_threshold (&state->gate),
-                    __ATOMIC_RELAXED);
+  int64_t threshold = gate_threshold (&state->gate);
+  if (all_are_open || davit_takes_device_pointers (state->info)
+      || (settings.report && !state->accepts_credit))
+    threshold = DAVIT_ALWAYS_LAUNCH;
+  else if (settings.report && sampler_threads () <= 1)
+    threshold = 0;
+  __atomic_store_n (&region->threshold, threshold, __ATOMIC_RELAXED);
+}
+
+bool
+gate_accept_credit (struct state *state, struct davit_region *region)
+{
+  if (!gate_is_open (region))
+    return true;
+  if (resident_any () || davit_takes_device_pointers (state->info))
+    return false;
+  struct caller caller = process_come_in ();
+  process_lock ();
+  state->accepts_credit = true;
+  set_threshold (region, state);
+  process_unlock ();
+  process_go_out (caller);
+  return !gate_is_open (region);
 }
 
 /* One that has been opened meanwhile stays so.  */

@@ -13,6 +13,10 @@ bool gate_attach (struct davit_region *region, struct state *state);
    GATE is the one that the call came through.  */
 void gate_raise (struct state *, struct davit_region *gate, int64_t threshold);
 
+/* Lets credit keep calls of REGION from the library, though there is a report.
+   False if its gate must stay open.  */
+bool gate_accept_credit (struct state *, struct davit_region *region);
+
 /* Brings every threshold into line with whether any array is resident.  */
 void gates_refresh (void);
 

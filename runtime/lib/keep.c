@@ -26,22 +26,30 @@ static struct block *_Atomic current = &first;
 extern void __lsan_register_root_region (const void *, size_t)
     __attribute__ ((weak, visibility ("default")));
 
+static void *
+map_bytes (size_t bytes)
+{
+  void *start = mmap (NULL, bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED)
+    return NULL;
+  if (__lsan_register_root_region)
+    __lsan_register_root_region (start, bytes);
+  return start;
+}
+
 void *
 keep_bytes (size_t bytes)
 {
+  if (bytes > BLOCK_BYTES)
+    return map_bytes (bytes);
   bytes += -bytes % alignof (max_align_t);
   struct block *block = current;
   size_t offset = atomic_fetch_add (&block->used, bytes);
   if (offset + bytes <= BLOCK_BYTES)
     return block->bytes + offset;
-
-  size_t size = sizeof *block + (bytes > BLOCK_BYTES ? bytes : 0);
-  block = mmap (NULL, size, PROT_READ | PROT_WRITE,
-                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (block == MAP_FAILED)
+  if (!(block = map_bytes (sizeof *block)))
     return NULL;
-  if (__lsan_register_root_region)
-    __lsan_register_root_region (block, size);
   block->used = bytes;
   current = block;
   return block->bytes;

@@ -13,4 +13,10 @@ void *keep_bytes (size_t bytes);
 /* A copy of NAME, after DIRECTORY and a slash unless that is null.  */
 char *keep_path (const char *directory, const char *name);
 
+static inline char *
+keep_text (const char *text)
+{
+  return keep_path (NULL, text);
+}
+
 #endif

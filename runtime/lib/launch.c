@@ -22,6 +22,7 @@
 #include "lib/process.h"
 #include "lib/report.h"
 #include "lib/settings.h"
+#include "lib/tally.h"
 #include "lib/tune.h"
 
 static struct state *
@@ -39,8 +40,8 @@ attach (struct davit_region *region)
   struct state *state = state_for (region->info);
   if (!state || gate_attach (region, state))
     return state;
-  report_call (state,
-               &(struct verdict){ .reason = DAVIT_REASON_NO_RESOURCES });
+  tally_call (state, &(struct verdict){ .reason = DAVIT_REASON_NO_RESOURCES },
+              1);
   return NULL;
 }
 
@@ -55,17 +56,54 @@ suits_host (const struct state *state, const struct variant *variant)
              || variant->demand.float_mode == float_mode ());
 }
 
+/* The variant in QUICK, if a call may run it unasked; else null.  */
+__attribute__ ((always_inline)) static inline struct variant *
+quick_variant (const struct state *state, struct variant *_Atomic *quick,
+               uint64_t estimate)
+{
+  struct variant *variant = atomic_load_explicit (quick, memory_order_acquire);
+  return variant && PEEK (variant->quick_sizes) >> size_class (estimate) & 1
+                 && suits_host (state, variant)
+             ? variant
+             : NULL;
+}
+
 /* Whether the variant that ran last has done the call.  */
 __attribute__ ((always_inline)) static inline bool
 run_quickly (struct state *state, davit_slot *frame, uint64_t estimate)
 {
   const struct variant *variant
-      = atomic_load_explicit (&state->quick, memory_order_acquire);
-  if (!variant || !(PEEK (variant->quick_sizes) >> size_class (estimate) & 1)
-      || !suits_host (state, variant))
+      = quick_variant (state, &state->quick, estimate);
+  if (!variant)
     return false;
   struct call call = call_template;
   return call_variant (&call, variant->product.entry, frame) == 0;
+}
+
+/* The same for a report.  */
+static bool
+run_quickly_and_count (struct state *state, davit_slot *frame,
+                       uint64_t estimate)
+{
+  struct variant *variant
+      = quick_variant (state, &state->tally.quick, estimate);
+  if (!variant || resident_any () || davit_takes_device_pointers (state->info))
+    return false;
+  struct call call = call_template;
+  struct whereabouts outer = sampler_move (
+      (struct whereabouts){ &variant->samples, &call.host, false });
+  bool is_done = call_variant (&call, variant->product.entry, frame) == 0;
+  sampler_move (outer);
+  if (is_done)
+    tally_quick (state, variant, estimate);
+  return is_done;
+}
+
+/* Whether the calls that the inline test would keep away come here too.  */
+static bool
+sees_all_calls (const struct davit_region *region)
+{
+  return settings.report || gate_is_open (region);
 }
 
 /* An open gate lets every call through, so the inline test is made here.  */
@@ -102,15 +140,15 @@ run_somewhere (struct state *state, struct davit_region *region,
 {
   struct verdict verdict = offload (state, frame, estimate);
   if (settings.report)
-    report_offload (state, &verdict);
+    tally_offload (state, &verdict);
   if (verdict.reason == DAVIT_REASON_COMPILING)
     tune_note_fallback (verdict.reason);
   if (!verdict.done)
-    verdict = gate_is_open (region)
+    verdict = sees_all_calls (region)
                   ? dispatch_behind_gate (state, frame, estimate)
                   : dispatch (state, region, frame, estimate);
   if (settings.report)
-    report_call (state, &verdict);
+    tally_call (state, &verdict, estimate);
   return verdict;
 }
 
@@ -121,7 +159,7 @@ errand_for_report (struct state *state, uint64_t estimate)
 {
   if (state->cost.guessed || estimate >= SEARCH_WORK)
     return ERRAND_REPORT;
-  report_original (state, cost_time (&state->cost, estimate), false);
+  tally_original (state, cost_time (&state->cost, estimate));
   return ERRAND_NONE;
 }
 
@@ -129,13 +167,13 @@ static struct verdict
 launch_region (struct state *state, struct davit_region *region,
                davit_slot *frame, uint64_t estimate)
 {
-  if ((settings.off || state->bar) && !gate_is_open (region))
+  if ((settings.off || state->bar) && !sees_all_calls (region))
     return (struct verdict){ 0 };
   if (settings.force_resume && state->info->flags & DAVIT_REGION_RESUMABLE
       && !settings.off && !state->bar && !resident_any ()
       && !davit_takes_device_pointers (state->info))
     {
-      report_call (state, &(struct verdict){ 0 });
+      tally_call (state, &(struct verdict){ 0 }, estimate);
       return (struct verdict){ .errand = ERRAND_HEAT };
     }
   struct verdict verdict = run_somewhere (state, region, frame, estimate);
@@ -144,6 +182,9 @@ launch_region (struct state *state, struct davit_region *region,
     verdict.errand = ERRAND_VERIFY;
   else if (settings.report && !verdict.done && !verdict.errand)
     verdict.errand = errand_for_report (state, estimate);
+  if (settings.report && !verdict.done
+      && cost_work (&state->cost, estimate) < THREAD_GRAIN)
+    tally_lend (region, state, estimate);
   return verdict;
 }
 
@@ -155,7 +196,7 @@ launch_continuation (struct state *state, davit_slot *frame, uint64_t estimate)
     return (struct verdict){ .reason = state->bar };
   struct verdict verdict = dispatch (state, &state->gate, frame, estimate);
   if (settings.report && verdict.done)
-    report_call (state, &verdict);
+    tally_call (state, &verdict, estimate);
   return verdict;
 }
 
@@ -188,10 +229,14 @@ launch_linked (struct state *unlinked, struct davit_region *region,
     {
       struct verdict verdict = { .reason = DAVIT_REASON_UNKNOWN_CALL };
       gate_set_credit (region, INT64_C (64) * SEARCH_WORK);
-      report_call (state, &verdict);
+      tally_call (state, &verdict, estimate);
+      if (settings.report)
+        tally_lend (region, state, estimate);
       return verdict;
     }
-  if (!gate_is_open (region) && run_quickly (state, frame, estimate))
+  if (settings.report
+          ? run_quickly_and_count (state, frame, estimate)
+          : !gate_is_open (region) && run_quickly (state, frame, estimate))
     return (struct verdict){ .done = true };
   return launch_region (state, region, frame, estimate);
 }
@@ -204,6 +249,8 @@ launch (struct davit_region *region, davit_slot *frame, uint64_t estimate)
   struct status before = process_status;
   struct state *state = launch_find_state (region);
   struct verdict verdict = { 0 };
+  if (settings.report)
+    sampler_enrol ();
   if (!state)
     resident_acquire_all ();
   else if (state->info->flags & DAVIT_REGION_CONTINUES)
@@ -223,10 +270,18 @@ __attribute__ ((noinline)) static int
 launch_slowly (struct davit_region *region, davit_slot *frame,
                uint64_t estimate)
 {
+  struct state *state = __atomic_load_n (&region->state, __ATOMIC_ACQUIRE);
+  bool is_counted = state && settings.report;
+  if (is_counted && run_quickly_and_count (state, frame, estimate))
+    return DAVIT_DONE;
+  if (is_counted)
+    tally_collect (region);
   gate_set_credit (region, 0);
   if (process_in_library)
     return DAVIT_RUN_ORIGINAL;
   struct verdict verdict = launch (region, frame, estimate);
+  if (settings.report)
+    report_keep_up ();
   if (!verdict.errand)
     return verdict.done ? DAVIT_DONE : DAVIT_RUN_ORIGINAL;
   original_begin (state_of_call (region, frame), frame, estimate, &verdict);

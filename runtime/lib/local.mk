@@ -4,6 +4,8 @@ libdavit_la_SOURCES = \
   runtime/lib/ambient.h \
   runtime/lib/apart.c \
   runtime/lib/apart.h \
+  runtime/lib/breakdown.c \
+  runtime/lib/breakdown.h \
   runtime/lib/budget.c \
   runtime/lib/budget.h \
   runtime/lib/cache.c \
@@ -110,6 +112,8 @@ libdavit_la_SOURCES = \
   runtime/lib/link.h \
   runtime/lib/lookup.c \
   runtime/lib/lookup.h \
+  runtime/lib/loop-map.c \
+  runtime/lib/loop-map.h \
   runtime/lib/machine.h \
   runtime/lib/mappings.c \
   runtime/lib/mappings.h \
@@ -136,6 +140,8 @@ libdavit_la_SOURCES = \
   runtime/lib/registry.h \
   runtime/lib/report.c \
   runtime/lib/report.h \
+  runtime/lib/sampler.c \
+  runtime/lib/sampler.h \
   runtime/lib/scratch.c \
   runtime/lib/scratch.h \
   runtime/lib/seats.c \
@@ -154,6 +160,8 @@ libdavit_la_SOURCES = \
   runtime/lib/symbols.h \
   runtime/lib/system.c \
   runtime/lib/system.h \
+  runtime/lib/tally.c \
+  runtime/lib/tally.h \
   runtime/lib/trace-file.c \
   runtime/lib/trace-file.h \
   runtime/lib/trace.c \

@@ -233,16 +233,13 @@ wake (struct state *state, struct variant *variant)
   struct product product = { 0 };
   bool found = search_all_caches (state->info, variant->text, &product);
   process_lock ();
-  if (variant->settled)
-    free (product.plan);
-  else if (found)
+  if (!variant->settled && found)
     {
       state->tally.cache_hits++;
       variant->product = product;
       variant->settled = true;
     }
-  else
-    variant->is_missing = true;
+  variant->is_missing = !variant->settled;
   process_unlock ();
 }
 
@@ -325,9 +322,7 @@ static void
 settle (struct state *state, struct variant *variant, struct product product)
 {
   process_lock ();
-  if (variant->settled)
-    free (product.plan);
-  else
+  if (!variant->settled)
     {
       bool spared = compile_was_spared (variant->compile);
       state->tally.compiles -= spared;
@@ -366,11 +361,13 @@ collect (const struct request *request, struct variant *variant)
   if (why)
     return why;
   /* A compile ends within its limit, but may be tried in two places.  */
-  int64_t deadline
-      = waits ? now () + 3 * SECOND * settings.compile_seconds : 0;
+  int64_t start = waits ? now () : 0;
+  int64_t deadline = waits ? start + 3 * SECOND * settings.compile_seconds : 0;
   do
     advance (request, variant);
   while (!variant->settled && compile_await (variant->compile, deadline));
+  if (waits)
+    request->state->tally.waited += now () - start;
   return DAVIT_REASON_COMPILING;
 }
 

@@ -9,6 +9,7 @@
 #define DAVIT_LIB_MACHINE_H
 
 #include <stdint.h>
+#include <ucontext.h>
 
 enum
 {
@@ -69,6 +70,13 @@ spin_pause (void)
   __builtin_ia32_pause ();
 }
 
+/* Where the thread was when it took a signal.  */
+static inline uintptr_t
+context_address (const ucontext_t *context)
+{
+  return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
+}
+
 __attribute__ ((always_inline)) static inline long
 kernel_call6 (long number, long a, long b, long c, long d, long e, long f)
 {
@@ -121,6 +129,12 @@ static inline void
 set_float_flags (uint32_t flags)
 {
   __asm__ volatile("msr fpsr, %0" : : "r"((uint64_t)flags));
+}
+
+static inline uintptr_t
+context_address (const ucontext_t *context)
+{
+  return context->uc_mcontext.pc;
 }
 
 __attribute__ ((always_inline)) static inline long

@@ -9,6 +9,7 @@
 #include "lib/process.h"
 #include "lib/report.h"
 #include "lib/settings.h"
+#include "lib/tally.h"
 #include "lib/verify.h"
 
 _Static_assert(sizeof (struct watch)
@@ -81,7 +82,15 @@ davit_finish (struct davit_region *region, davit_slot *frame)
       return;
     }
   if (settings.report)
-    report_original (state, time, watch->has_resumed);
+    {
+      int64_t own
+          = watch->has_resumed ? watch->polled_at - watch->start : time;
+      tally_original (state, own);
+      if (watch->has_resumed)
+        tally_resumed (state, time - own);
+    }
   if (watch->errand != ERRAND_REPORT && state->cost.is_measured)
     learn (state, frame, watch, time + watch->saved);
+  if (settings.report)
+    report_keep_up ();
 }

@@ -14,7 +14,8 @@ struct __attribute__ ((may_alias)) watch
   uint64_t estimate;
   void *subject; /* The verification, or the variant that is raced.  */
 
-  /* At the first poll for the checkpoint, and the iterations since.  */
+  /* At the first poll for the checkpoint, and the iterations since.  Once the
+     call has resumed, when it did.  */
   int64_t polled_at;
   uint64_t first_work;
   uint32_t iterations;

@@ -20,6 +20,7 @@
 #include "lib/keep.h"
 #include "lib/pool.h"
 #include "lib/report.h"
+#include "lib/sampler.h"
 #include "lib/system.h"
 
 _Thread_local bool process_in_library;
@@ -52,6 +53,7 @@ leave_by_jump (void *unused)
 {
   (void)unused;
   process_in_library = false;
+  sampler_move ((struct whereabouts){ 0 });
 }
 
 void
@@ -211,6 +213,7 @@ at_start (void)
   if (!getcwd (first_directory, sizeof first_directory))
     *first_directory = 0;
   pthread_atfork (before_fork, after_fork, after_fork_in_child);
+  report_at_start ();
   errno = saved_errno;
 }
 

@@ -316,6 +316,14 @@ race_saving (struct race *race, int64_t time)
                            median (&standings, RUNNER_ORIGINAL));
 }
 
+uint64_t
+race_pace (struct race *race, enum runner runner)
+{
+  struct standings standings = { 0 };
+  race_save (race, &standings);
+  return lap_count (&standings, runner) ? median (&standings, runner) : 0;
+}
+
 void
 race_save (struct race *race, struct standings *standings)
 {

@@ -81,6 +81,9 @@ enum race_news race_record (struct race *, const struct timing *,
 /* How much of TIME on the original loops the variant would have saved.  */
 int64_t race_saving (struct race *, int64_t time);
 
+/* The usual pace of RUNNER, or zero if it has had no turn.  */
+uint64_t race_pace (struct race *, enum runner);
+
 /* Copies the standings, unless they are being changed.  */
 void race_save (struct race *, struct standings *);
 

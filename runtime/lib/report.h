@@ -4,17 +4,13 @@
 #ifndef DAVIT_LIB_REPORT_H
 #define DAVIT_LIB_REPORT_H
 
-#include "lib/dispatch.h"
+/* Starts the clock, if the program has been started for a report.  */
+void report_at_start (void);
 
-/* Notes why a call did not run on the GPU, unless it did.  */
-void report_offload (struct state *, const struct verdict *);
-
-/* Counts one call, and the time of one that ran the original loops.  */
-void report_call (struct state *, const struct verdict *);
-void report_original (struct state *, int64_t nanoseconds, bool has_resumed);
-
-/* A child reports only its own calls.  */
 void report_after_fork (void);
+
+/* A child may end with _exit, so it also writes its report as it goes.  */
+void report_keep_up (void);
 
 void report_at_exit (void);
 

@@ -23,12 +23,6 @@ settings_number (const char *name)
   return number <= 0 ? 0 : number < INT_MAX ? (int)number : INT_MAX;
 }
 
-static char *
-keep_text (const char *text)
-{
-  return keep_path (NULL, text);
-}
-
 /* The program may overwrite its environment or change its directory, so the
    value is copied, unless memory is short.  */
 static const char *

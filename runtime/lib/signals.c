@@ -110,6 +110,28 @@ signals_replace (int number, signal_handler *current, signal_handler *next)
     swap_action (number, &action);
 }
 
+#ifdef __x86_64__
+/* Unwinders know the way back from a handler by these very instructions.  */
+__asm__(".pushsection .text\n\tnop\nleave_handler:\n\tmovq $15, %rax\n"
+        "\tsyscall\n\t.popsection");
+__attribute__ ((visibility ("hidden"))) void leave_handler (void);
+#define RESTORER_FLAG 0x04000000
+#define RESTORER ((void *)leave_handler)
+#else
+#define RESTORER_FLAG 0
+#define RESTORER NULL
+#endif
+
+signal_handler *
+signals_install (int number, signal_handler *handler)
+{
+  struct action before = swap_action (
+      number,
+      &(struct action){ handler, SA_SIGINFO | SA_RESTART | RESTORER_FLAG,
+                        RESTORER, ASYNCHRONOUS_SIGNALS });
+  return has_handler (&before) ? before.handler : NULL;
+}
+
 /* Faults.  */
 
 /* To survive, a handler must jump, change a mapping, or edit the context that

@@ -41,6 +41,18 @@ signal_handler *signals_handler (int number);
 void signals_replace (int number, signal_handler *current,
                       signal_handler *next);
 
+/* Gives signal NUMBER a HANDLER that interrupts no system call and that no
+   other handler interrupts.  Returns the one that it had.  */
+signal_handler *signals_install (int number, signal_handler *handler);
+
+/* Keeps CONTEXT, which stays behind on the stack, from being taken for that of
+   a handler that is running.  */
+static inline void
+signals_disown (ucontext_t *context)
+{
+  context->uc_link = context;
+}
+
 /* Whether this thread may be running a handler.  */
 bool signals_may_be_in_handler (void);
 

@@ -13,12 +13,14 @@
 #include "lib/cost.h"
 #include "lib/device/device.h"
 #include "lib/race.h"
+#include "lib/sampler.h"
 
 enum
 {
   /* The policy stops at 48 for each device, but for one each for rare flags
      and modes.  */
-  MAX_VARIANTS = 144
+  MAX_VARIANTS = 144,
+  TALLIED_REASONS = 8
 };
 
 /* What a call needs of a variant, apart from its facts.  */
@@ -28,6 +30,14 @@ struct demand
   uint32_t flags; /* Those of the signature.  */
   uint64_t shape;
   bool no_constants;
+};
+
+/* For the run report: the calls of one size that a variant was chosen for, and
+   those of them that it ran under the clock.  */
+struct workload
+{
+  _Atomic uint64_t work, clocked_work;
+  _Atomic int64_t time;
 };
 
 /* PRODUCT can be read once SETTLED is set; the rest, from the start.  */
@@ -53,24 +63,42 @@ struct variant
   char *text; /* The signature's.  */
   struct davit_signature signature;
   struct race races[SIZES];
+  struct workload usage[SIZES];
+  struct variant_samples samples;
 };
 
 /* For the run report.  */
 struct tally
 {
-  _Atomic uint64_t original_calls, cpu_calls, cuda_calls, nanoseconds;
-  _Atomic uint64_t resumed_calls;
+  struct variant *_Atomic quick; /* In the place of the state's own.  */
+  _Atomic uint64_t original_calls, cpu_calls, cuda_calls, resumed_calls;
+  _Atomic int64_t nanoseconds, waited;
   atomic_uint threads, compiles, cache_hits, verified, differences;
   _Atomic davit_reason reason, cuda_reason;
   const struct variant *_Atomic variant; /* The last to be chosen.  */
   const struct variant *_Atomic cuda_variant;
+  struct
+  {
+    _Atomic davit_reason reason;
+    _Atomic int64_t time;
+  } charges[TALLIED_REASONS];
+
+  /* The latest small calls in a row that ran the original loops.  */
+  _Atomic uint64_t run_length, run_work;
+  atomic_bool is_estimated; /* Some of them were not seen.  */
+  struct
+  {
+    struct davit_region *_Atomic region;
+    struct state *_Atomic debtor;
+    _Atomic int64_t credit;
+  } loan;
 };
 
 struct state
 {
   /* Calls of its quick sizes try this at once.  Null while every call must be
      seen.  */
-  const struct variant *_Atomic quick;
+  struct variant *_Atomic quick;
   bool uses_float;
   bool keeps_flags; /* It must raise the source's exception flags.  */
   bool is_bounded;  /* No call takes far longer than its estimate.  */
@@ -96,7 +124,8 @@ struct state
   /* When every call comes to the library, this does the job of the region's
    * own.  */
   struct davit_region gate;
-  struct gate *gates; /* The regions' own; under the process lock.  */
+  struct gate *gates;         /* The regions' own; under the process lock.  */
+  atomic_bool accepts_credit; /* They do, though there is a report.  */
   struct tally tally;
 
   struct state *_Atomic next; /* In the order of first calls.  */

@@ -18,6 +18,14 @@
 #include "lib/signals.h"
 
 int64_t
+true_time (int clock)
+{
+  struct timespec time = { 0 };
+  KERNEL_CALL (SYS_clock_gettime, clock, &time);
+  return time.tv_sec * SECOND + time.tv_nsec;
+}
+
+int64_t
 now (void)
 {
   struct timespec time;

@@ -22,6 +22,9 @@
 
 int64_t now (void);
 
+/* From the kernel, for the program may stand in for libc's clocks.  */
+int64_t true_time (int clock);
+
 /* Sleeps while *WORD is VALUE.  False if DEADLINE came first.  It is not a
    cancellation point, and neither changes errno.  */
 bool sleep_while (atomic_uint *word, unsigned value, int64_t deadline);

@@ -30,10 +30,7 @@ void
 variant_free (struct variant *variant)
 {
   if (variant)
-    {
-      free (variant->product.plan);
-      free (variant->text);
-    }
+    free (variant->text);
   free (variant);
 }
 

@@ -122,7 +122,7 @@ static void
 add_recorded (batch *self, region info)
 {
   const char *hash = region_hash (self->arena, info);
-  VEC_FOR_EACH (ran, self->recorded)
+  VEC_FOR_EACH (ran, self->recorded.regions)
     if (strcmp (ran->hash, hash) == 0)
       VEC_FOR_EACH (signature, ran->variants)
         add_for_each_level (self, info, *signature, "recorded values");

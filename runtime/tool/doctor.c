@@ -12,7 +12,7 @@
 #include "support/store.h"
 #include "tool/command.h"
 #include "tool/programs.h"
-#include "tool/run-report.h"
+#include "tool/report-words.h"
 
 static const char help[]
     = "Usage: davit doctor [--cc COMPILER]\n"
@@ -197,8 +197,8 @@ run_sample (checkup *self, const char *device)
   return run_program (command, -1) == 0
                  && run_report_read (self->arena,
                                      temporary (self, "report.json"), &report)
-                 && report.count == 1
-             ? &report.items[0]
+                 && report.regions.count == 1
+             ? report.regions.items
              : NULL;
 }
 
@@ -211,7 +211,7 @@ check_run (checkup *self)
                     "point TMPDIR at a directory where code may run; if it "
                     "is one, this is a bug in Davit");
   if (region->cpu_calls)
-    return fine ("run", run_report_how (self->arena, region));
+    return fine ("run", how_it_ran (self->arena, region, true));
   return problem (self, "run",
                   arena_printf (self->arena, "%s%s%s", region->cause,
                                 *region->plan ? ": " : "", region->plan),

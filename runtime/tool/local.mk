@@ -17,10 +17,14 @@ davit_SOURCES = \
   runtime/tool/parts.h \
   runtime/tool/programs.c \
   runtime/tool/programs.h \
+  runtime/tool/ranking.c \
+  runtime/tool/ranking.h \
   runtime/tool/regions.c \
   runtime/tool/regions.h \
   runtime/tool/report-html.c \
   runtime/tool/report-html.h \
+  runtime/tool/report-words.c \
+  runtime/tool/report-words.h \
   runtime/tool/report.c \
   runtime/tool/run-report.c \
   runtime/tool/run-report.h \

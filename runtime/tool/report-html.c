@@ -29,17 +29,24 @@ static const char head[]
       ".threads { background: #1f6fb5 }\n"
       ".serial { background: #8fc1e8 }\n"
       ".original { background: #d9822b }\n"
+      ".loop { background: #b8452f }\n"
+      ".code { background: #9aa3b2 }\n"
       "p { margin: .3em 0 }\n"
+      ".remark::first-letter { text-transform: uppercase }\n"
       "pre { background: #f4f6f9; padding: .7em; overflow-x: auto;\n"
       "  font-size: 13px; border-radius: 4px }\n"
       "pre i { font-style: normal; user-select: none }\n"
       "mark { background: #ffe2bd }\n"
       "@media (max-width: 40em) { .wide { display: none } }\n"
-      "</style>\n<h1>Where the time went</h1>\n"
-      "<p class=legend><span><i class='key gpu'></i>the GPU</span>\n"
+      "</style>\n<h1>Where the time went</h1>\n";
+
+static const char legend[]
+    = "<p class=legend><span><i class='key gpu'></i>the GPU</span>\n"
       "<span><i class='key threads'></i>several threads</span>\n"
       "<span><i class='key serial'></i>compiled, one thread</span>\n"
-      "<span><i class='key original'></i>the original loops</span>\n";
+      "<span><i class='key original'></i>the original loops</span>\n"
+      "<span><i class='key loop'></i>a loop that was not taken</span>\n"
+      "<span><i class='key code'></i>the rest</span>\n";
 
 static const char *
 escape (arena *memory, const char *text)
@@ -53,49 +60,73 @@ escape (arena *memory, const char *text)
   return escaped;
 }
 
-/* The class of the place that had most of its calls.  */
-static const char *
-colour (const reported_region *region)
+/* Whether the loop that took longest had threads.  */
+static bool
+has_threads (const item *it)
 {
-  if (region->original_calls > region->cpu_calls + region->cuda_calls)
+  return it->region.threads > 1
+         && !(it->nests.count && *it->nests.items->place.obstacle);
+}
+
+/* The class of the place that had most of its time, or else of its calls.  */
+static const char *
+colour (const item *it)
+{
+  const reported_region *region = &it->region;
+  if (it->kind != ITEM_REGION)
+    return it->kind == ITEM_LOOP ? "loop" : "code";
+  if (it->nests.count
+          ? 2 * it->variant_seconds < it->place.seconds
+          : region->original_calls > region->cpu_calls + region->cuda_calls)
     return "original";
   if (region->cuda_calls > region->cpu_calls)
     return "gpu";
-  return region->threads > 1 ? "threads" : "serial";
+  return has_threads (it) ? "threads" : "serial";
 }
 
 static void
-write_chart (arena *memory, FILE *out, run_report report)
+write_name (arena *memory, FILE *out, const account *it, ptrdiff_t rank)
 {
-  fputs ("<table>\n<tr><th>Region<th class=time>Seconds"
-         "<th class='time wide'>Share<th class=chart>"
+  if (it->remarks.count)
+    fprintf (out, "<a href=#r%td>%s</a> <small>line&nbsp;%u</small>", rank,
+             escape (memory, it->name), it->item->place.line);
+  else
+    fprintf (out, "%s <small>%s</small>", escape (memory, it->name),
+             escape (memory, it->where));
+}
+
+static void
+write_chart (arena *memory, FILE *out, accounts all)
+{
+  fputs ("<table>\n<tr><th>Where<th class='time wide'>Seconds"
+         "<th class=time>Share<th class=chart>"
          "<th class=wide>Held back by\n",
          out);
-  VEC_FOR_EACH (region, report)
+  VEC_FOR_EACH (it, all)
     {
-      double longest = report.items[0].seconds;
+      double most = all.items[0].item->percent;
+      fputs ("<tr><td>", out);
+      write_name (memory, out, it, it - all.items);
       fprintf (out,
-               "<tr><td><a href=#r%td>%s</a> <small>line&nbsp;%u</small>"
-               "<td class=time>%.4f<td class='time wide'>%.1f%%"
+               "<td class='time wide'>%.4f<td class=time>%.1f%%"
                "<td><div class='bar %s' style='width: %.1f%%'></div>"
                "<td class=wide>%s\n",
-               region - report.items, escape (memory, region->kernel),
-               region->line, region->seconds, region->percent, colour (region),
-               longest > 0 ? 100 * region->seconds / longest : 0,
-               escape (memory, region->reason));
+               it->item->place.seconds, it->item->percent, colour (it->item),
+               most > 0 ? 100 * it->item->percent / most : 0,
+               escape (memory, it->reason));
     }
   fputs ("</table>\n", out);
 }
 
 static void
-write_source (arena *memory, FILE *out, const reported_region *region)
+write_source (arena *memory, FILE *out, const account *it)
 {
-  if (region->source.count == 0)
+  if (it->source.count == 0)
     return;
   fputs ("<pre>", out);
-  VEC_FOR_EACH (line, region->source)
+  VEC_FOR_EACH (line, it->source)
     {
-      bool marked = line->number && line->number == region->reason_line;
+      bool marked = line->number && line->number == it->reason_line;
       fprintf (out, "<i>%5.0u  </i>%s%s%s\n", line->number,
                marked ? "<mark>" : "", escape (memory, line->text),
                marked ? "</mark>" : "");
@@ -104,35 +135,30 @@ write_source (arena *memory, FILE *out, const reported_region *region)
 }
 
 static void
-write_details (arena *memory, FILE *out, const reported_region *region,
-               ptrdiff_t rank)
+write_details (arena *memory, FILE *out, const account *it, ptrdiff_t rank)
 {
   fprintf (out,
-           "<h2 id=r%td><i class='key %s'></i>%s <small>%s:%u</small></h2>\n"
-           "<p>%.4f s on %s.\n",
-           rank, colour (region), escape (memory, region->kernel),
-           escape (memory, region->file), region->line, region->seconds,
-           run_report_how (memory, region));
-  if (*region->plan)
-    fprintf (out, "<p><b>Plan:</b> %s\n", escape (memory, region->plan));
-  if (*region->reason)
-    fprintf (out, "<p><b>Held back:</b> %s.\n<p><b>What would help:</b> %s.\n",
-             escape (memory, region->cause), escape (memory, region->remedy));
-  const char *obstacle = run_report_gpu_obstacle (memory, region);
-  if (obstacle)
-    fprintf (out, "<p><b>On the GPU:</b> %s.\n", escape (memory, obstacle));
-  write_source (memory, out, region);
+           "<h2 id=r%td><i class='key %s'></i>%s <small>%s, %.1f%%</small>"
+           "</h2>\n",
+           rank, colour (it->item), escape (memory, it->name),
+           escape (memory, it->where), it->item->percent);
+  VEC_FOR_EACH (each, it->remarks)
+    {
+      fputs ("<p class=remark>", out);
+      if (*each->label)
+        fprintf (out, "<b>%s:</b> ", escape (memory, each->label));
+      fprintf (out, "%s\n", escape (memory, each->text));
+    }
+  write_source (memory, out, it);
 }
 
 void
-report_write_html (arena *memory, FILE *out, run_report report)
+report_write_html (arena *memory, FILE *out, const char *summary, accounts all)
 {
-  fputs (head, out);
-  if (report.count)
-    write_chart (memory, out, report);
-  else
-    fputs ("<p>No region was called.\n", out);
-  VEC_FOR_EACH (region, report)
-    write_details (memory, out, region, region - report.items);
+  fprintf (out, "%s<p>%s\n%s", head, escape (memory, summary), legend);
+  write_chart (memory, out, all);
+  VEC_FOR_EACH (it, all)
+    if (it->remarks.count)
+      write_details (memory, out, it, it - all.items);
   fputs ("</html>\n", out);
 }

@@ -6,9 +6,9 @@
 
 #include <stdio.h>
 
-#include "tool/run-report.h"
+#include "tool/report-words.h"
 
 /* Writes a page that needs no other file.  REPORT is ranked.  */
-void report_write_html (arena *, FILE *, run_report report);
+void report_write_html (arena *, FILE *, const char *summary, accounts);
 
 #endif

@@ -1,7 +1,6 @@
-/* `davit report': ranks the regions of a run by their time.
+/* `davit report': says where a run's time went.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include <limits.h>
 #include <stdlib.h>
 
 #include "tool/command.h"
@@ -9,81 +8,82 @@
 
 static const char help[]
     = "Usage: davit report [OPTION]... FILE...\n"
-      "Rank the loops in run reports by their time, and say where each ran "
-      "and\nwhat held it back.  DAVIT_REPORT=FILE makes a program write "
-      "one.\n\n"
-      "  --top N                only the first N\n"
+      "Say where the time in run reports went, how each loop ran and what "
+      "held it\nback.  DAVIT_REPORT=FILE makes a program write one.\n\n"
+      "  --top N                the first N, not 12\n"
       "  --source               with their source lines\n"
       "  --directory DIRECTORY  where the compiler ran, if not here\n"
       "  --html FILE            write a page with a chart instead\n";
 
 #define INDENT "                  "
 
-static void
-find_sources (arena *memory, run_report report, const char *directory)
+enum
 {
-  VEC_FOR_EACH (region, report)
-    region->source = excerpt_read (
-        memory,
-        *region->file == '/'
-            ? region->file
-            : arena_printf (memory, "%s/%s", directory, region->file),
-        region->line, region->reason_line);
+  USUAL_TOP = 12
+};
+
+static void
+find_sources (arena *memory, accounts all, const char *directory)
+{
+  VEC_FOR_EACH (it, all)
+    if (it->line)
+      it->source = excerpt_read (
+          memory,
+          *it->file == '/'
+              ? it->file
+              : arena_printf (memory, "%s/%s", directory, it->file),
+          it->line, it->reason_line);
 }
 
 static void
-print_source (const reported_region *region)
+print_source (const account *it)
 {
-  if (region->source.count == 0)
-    printf (INDENT "%s is not here; try --directory\n", region->file);
-  VEC_FOR_EACH (line, region->source)
+  if (it->source.count == 0)
+    printf (INDENT "%s is not here; try --directory\n", it->file);
+  VEC_FOR_EACH (line, it->source)
     printf ("%16.0u %c %s\n", line->number,
-            line->number && line->number == region->reason_line ? '>' : '|',
+            line->number && line->number == it->reason_line ? '>' : '|',
             line->text);
   putchar ('\n');
 }
 
 static void
-print_region (arena *memory, const reported_region *region)
+print_account (const account *it, bool source)
 {
-  printf ("%9.4f %5.1f%%  %s at %s:%u\n" INDENT "ran on %s\n", region->seconds,
-          region->percent, region->kernel, region->file, region->line,
-          run_report_how (memory, region));
-  if (*region->plan)
-    printf (INDENT "plan: %s\n", region->plan);
-  const char *obstacle = run_report_gpu_obstacle (memory, region);
-  if (obstacle)
-    printf (INDENT "on the GPU: %s\n", obstacle);
-  if (!*region->reason)
-    return;
-  printf (INDENT "%s", region->reason);
-  if (region->reason_line)
-    printf (" at line %u", region->reason_line);
-  printf (": %s\n" INDENT "what would help: %s\n", region->cause,
-          region->remedy);
+  printf ("%9.4f %5.1f%%  %s%s%s\n", it->item->place.seconds,
+          it->item->percent, it->name, *it->where ? " " : "", it->where);
+  VEC_FOR_EACH (each, it->remarks)
+    printf (INDENT "%s%s%s\n", each->label, *each->label ? ": " : "",
+            each->text);
+  if (source && it->line)
+    print_source (it);
 }
 
 static int
-write_page (arena *memory, const char *path, run_report report)
+write_page (arena *memory, const char *path, const char *summary, accounts all)
 {
   FILE *page = fopen (path, "we");
   if (page)
-    report_write_html (memory, page, report);
+    report_write_html (memory, page, summary, all);
   if (!page || ferror (page) | fclose (page))
     return fail ("cannot write %s: %m", path);
   return STATUS_OK;
 }
 
 static void
-print_ranking (arena *memory, run_report report, bool source)
+print_all (const char *summary, const ranking *ranked, accounts all,
+           bool source)
 {
-  puts (report.count ? "  seconds  share  region" : "No region was called.");
-  VEC_FOR_EACH (region, report)
+  double shown = 0;
+  printf ("%s\n\n  seconds  share  where\n", summary);
+  VEC_FOR_EACH (it, all)
     {
-      print_region (memory, region);
-      if (source)
-        print_source (region);
+      print_account (it, source);
+      shown += it->item->percent;
     }
+  if (all.count < ranked->items.count)
+    printf ("%9s %5.1f%%  in %u more; see --top\n", "",
+            shown < 100 ? 100 - shown : 0, ranked->items.count - all.count);
 }
 
 int
@@ -99,7 +99,7 @@ command_report (int argc, char **argv)
                                 { 0 } };
   words paths = parse_options (memory, argc, argv, specs, help);
   char *end = "";
-  long limit = top ? strtol (top, &end, 10) : LONG_MAX;
+  long limit = top ? strtol (top, &end, 10) : USUAL_TOP;
   if (*end || limit < 1)
     return fail_usage (argv[0], "--top needs a positive number, not '%s'",
                        top);
@@ -110,13 +110,18 @@ command_report (int argc, char **argv)
   VEC_FOR_EACH (path, paths)
     if (!run_report_read (memory, *path, &report))
       return STATUS_FAILED;
-  run_report_rank (report);
-  if (report.count > limit)
-    report.count = (unsigned)limit;
+  ranking ranked = ranking_make (memory, &report);
+  accounts all = { 0 };
+  VEC_FOR_EACH (it, ranked.items)
+    if (all.count < limit)
+      VEC_PUSH (memory, all, account_of (memory, &ranked, it));
+  const char *summary = arena_printf (
+      memory, "%s%s", report.regions.count ? "" : "No region was called.\n",
+      summary_of (memory, &report, &ranked));
   if (page || source)
-    find_sources (memory, report, directory);
+    find_sources (memory, all, directory);
   if (page)
-    return write_page (memory, page, report);
-  print_ranking (memory, report, source);
+    return write_page (memory, page, summary, all);
+  print_all (summary, &ranked, all, source);
   return STATUS_OK;
 }

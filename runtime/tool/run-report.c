@@ -4,13 +4,12 @@
 #include "tool/run-report.h"
 
 #include <errno.h>
-#include <inttypes.h>
+#include <glob.h>
 #include <jansson.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "abi/reason.h"
 #include "tool/command.h"
 
 /* Only the first fault is kept, so nothing has to stop early.  */
@@ -80,6 +79,58 @@ call_count (reader *self, const json_t *calls, const char *key)
   return as_count (self, json_object_get (calls, key), key, INT64_MAX);
 }
 
+static unsigned
+optional_count (reader *self, const json_t *object, const char *key)
+{
+  return (unsigned)as_count (self, optional (object, key), key, UINT_MAX);
+}
+
+static double
+as_amount (reader *self, const json_t *value, const char *key)
+{
+  expect (self,
+          !value || (json_is_number (value) && json_number_value (value) >= 0),
+          key, "a time");
+  return json_number_value (value);
+}
+
+static double
+amount (reader *self, const json_t *object, const char *key)
+{
+  return as_amount (self, optional (object, key), key);
+}
+
+static void
+add_charge (arena *memory, reported_region *region, charge more)
+{
+  VEC_FOR_EACH (known, region->charges)
+    if (strcmp (known->reason, more.reason) == 0)
+      {
+        known->seconds += more.seconds;
+        return;
+      }
+  VEC_PUSH (memory, region->charges, more);
+}
+
+/* Without them, the last call's reason stands for all.  */
+static void
+read_charges (reader *self, const json_t *object, reported_region *region)
+{
+  json_t *charges = (json_t *)optional (object, "reason_seconds"), *value;
+  const char *key;
+  expect (self, !charges || json_is_object (charges), "reason_seconds",
+          "an object");
+  json_object_foreach (charges, key, value)
+  {
+    VEC_PUSH (self->memory, region->charges,
+              (charge){ arena_strdup (self->memory, key),
+                        as_amount (self, value, "reason_seconds") });
+  }
+  if (!charges && *region->reason)
+    add_charge (self->memory, region,
+                (charge){ region->reason, region->seconds });
+}
+
 static reported_region
 read_region (reader *self, const json_t *object)
 {
@@ -104,24 +155,45 @@ read_region (reader *self, const json_t *object)
     .cuda_reason = text (self, object, "cuda_reason"),
     .cuda_error = text (self, object, "cuda_error"),
     .line = count (self, object, "line"),
-    .reason_line = (unsigned)as_count (self, optional (object, "reason_line"),
-                                       "reason_line", UINT_MAX),
+    .reason_line = optional_count (self, object, "reason_line"),
     .threads = count (self, object, "threads"),
     .lanes = count (self, object, "lanes"),
     .original_calls = call_count (self, calls, "original"),
     .cpu_calls = call_count (self, calls, "cpu"),
     .cuda_calls = call_count (self, calls, "cuda"),
+    .calls_are_estimated = json_is_true (optional (object, "calls_estimated")),
     .seconds = json_number_value (seconds),
+    .waiting_seconds = amount (self, object, "waiting_seconds"),
+    .speed_up = amount (self, object, "speed_up"),
   };
+  read_charges (self, object, &region);
   for (size_t i = 0; i < json_array_size (variants); i++)
     VEC_PUSH (self->memory, region.variants,
               as_text (self, json_array_get (variants, i), "variants"));
   return region;
 }
 
-/* The words are those of the run that spent longer.  */
-static void
-merge (arena *memory, reported_region *into, reported_region other)
+static reported_place
+read_place (reader *self, const json_t *object)
+{
+  expect (self, json_is_object (object), "places", "a list of objects");
+  return (reported_place){
+    .object = text (self, object, "object"),
+    .function = text (self, object, "function"),
+    .file = text (self, object, "file"),
+    .obstacle = text (self, object, "obstacle"),
+    .compared = text (self, object, "compared"),
+    .steps = text (self, object, "steps"),
+    .line = optional_count (self, object, "line"),
+    .region_line = optional_count (self, object, "region_line"),
+    .obstacle_line = optional_count (self, object, "obstacle_line"),
+    .is_variant = json_is_true (optional (object, "variant")),
+    .seconds = amount (self, object, "seconds"),
+  };
+}
+
+void
+run_report_merge (arena *memory, reported_region *into, reported_region other)
 {
   if (other.seconds > into->seconds)
     {
@@ -130,6 +202,12 @@ merge (arena *memory, reported_region *into, reported_region other)
       other = shorter;
     }
   into->seconds += other.seconds;
+  into->waiting_seconds += other.waiting_seconds;
+  into->calls_are_estimated |= other.calls_are_estimated;
+  if (into->speed_up == 0)
+    into->speed_up = other.speed_up;
+  VEC_FOR_EACH (more, other.charges)
+    add_charge (memory, into, *more);
   into->original_calls += other.original_calls;
   into->cpu_calls += other.cpu_calls;
   into->cuda_calls += other.cuda_calls;
@@ -143,20 +221,38 @@ merge (arena *memory, reported_region *into, reported_region other)
 static void
 add (arena *memory, run_report *report, reported_region region)
 {
-  VEC_FOR_EACH (known, *report)
+  VEC_FOR_EACH (known, report->regions)
     if (known->line == region.line && strcmp (known->hash, region.hash) == 0
         && strcmp (known->kernel, region.kernel) == 0
         && strcmp (known->file, region.file) == 0)
       {
-        merge (memory, known, region);
+        run_report_merge (memory, known, region);
         return;
       }
-  VEC_PUSH (memory, *report, region);
+  VEC_PUSH (memory, report->regions, region);
+}
+
+static void
+read_times (reader *self, const json_t *root, run_report *report)
+{
+  const json_t *places = optional (root, "places");
+  double wall = amount (self, root, "wall_seconds"), sum = 0;
+  expect (self, !places || json_is_array (places), "places", "a list");
+  for (size_t i = 0; i < json_array_size (places); i++)
+    {
+      reported_place place = read_place (self, json_array_get (places, i));
+      VEC_PUSH (self->memory, report->places, place);
+      sum += place.seconds;
+    }
+  report->processes++;
+  report->wall_seconds += wall;
+  report->whole_seconds += sum > wall ? sum : wall;
+  report->compile_seconds += amount (self, root, "compile_seconds");
 }
 
 static const char *
-read_regions (arena *memory, const char *path, const json_t *root,
-              run_report *report)
+read_root (arena *memory, const char *path, const json_t *root,
+           run_report *report)
 {
   const json_t *list = json_object_get (root, "regions");
   if (!json_is_array (list))
@@ -173,7 +269,8 @@ read_regions (arena *memory, const char *path, const json_t *root,
                              self.fault);
       add (memory, report, region);
     }
-  return NULL;
+  read_times (&self, root, report);
+  return self.fault ? arena_printf (memory, "%s: %s", path, self.fault) : NULL;
 }
 
 /* Editors on Windows add one, and JSON has no place for it.  */
@@ -191,90 +288,78 @@ skip_byte_order_mark (FILE *stream)
     }
 }
 
-static const char *
-read_file (arena *memory, const char *path, run_report *report)
+/* Null after setting *PROBLEM.  */
+static json_t *
+load (arena *memory, const char *path, const char **problem)
 {
   FILE *stream = fopen (path, "re");
   if (!stream)
-    return arena_printf (memory, "%s: %s", path, strerror (errno));
+    {
+      *problem = arena_printf (memory, "%s: %s", path, strerror (errno));
+      return NULL;
+    }
   skip_byte_order_mark (stream);
   json_error_t error;
   json_t *root = json_loadf (stream, JSON_REJECT_DUPLICATES, &error);
-  const char *problem
-      = root ? read_regions (memory, path, root, report)
-        : ferror (stream)
-            ? arena_printf (memory, "%s: %s", path, strerror (errno))
-            : arena_printf (memory, "%s:%d:%d: not JSON: %s", path, error.line,
-                            error.column, error.text);
-  json_decref (root);
+  if (!root)
+    *problem = ferror (stream)
+                   ? arena_printf (memory, "%s: %s", path, strerror (errno))
+                   : arena_printf (memory, "%s:%d:%d: not JSON: %s", path,
+                                   error.line, error.column, error.text);
   fclose (stream);
+  return root;
+}
+
+/* A pattern that only PATH matches.  */
+static const char *
+quote (arena *memory, const char *path)
+{
+  char *pattern = arena_alloc (memory, 2 * strlen (path) + 1);
+  for (char *end = pattern; *path; *end++ = *path++)
+    if (strchr ("\\*?[", *path))
+      *end++ = '\\';
+  return pattern;
+}
+
+static bool
+agree_on (const json_t *first, const json_t *second, const char *key)
+{
+  return json_equal (json_object_get (first, key),
+                     json_object_get (second, key));
+}
+
+/* Those of an earlier run may still lie there, and one may be half written. */
+static const char *
+read_children (arena *memory, const char *path, const json_t *parent,
+               run_report *report)
+{
+  const char *problem = NULL, *ignored;
+  glob_t found = { 0 };
+  glob (arena_printf (memory, "%s.[0-9]*", quote (memory, path)), 0, NULL,
+        &found);
+  for (size_t i = 0; i < found.gl_pathc && !problem; i++)
+    {
+      json_t *root = load (memory, found.gl_pathv[i], &ignored);
+      if (agree_on (parent, root, "run")
+          && !agree_on (parent, root, "process"))
+        problem = read_root (memory, found.gl_pathv[i], root, report);
+      json_decref (root);
+    }
+  globfree (&found);
   return problem;
 }
 
 bool
 run_report_read (arena *memory, const char *path, run_report *report)
 {
-  const char *error = read_file (memory, path, report);
-  if (error)
-    fail ("%s", error);
-  return !error;
-}
-
-static int
-compare_times (const void *left, const void *right)
-{
-  const reported_region *first = left, *second = right;
-  if (first->seconds != second->seconds)
-    return first->seconds > second->seconds ? -1 : 1;
-  return (first->line > second->line) - (first->line < second->line);
-}
-
-void
-run_report_rank (run_report report)
-{
-  double total = 0;
-  VEC_FOR_EACH (region, report)
-    total += region->seconds;
-  VEC_FOR_EACH (region, report)
-    region->percent = total > 0 ? 100 * region->seconds / total : 0;
-  if (report.count)
-    qsort (report.items, report.count, sizeof *report.items, compare_times);
-}
-
-const char *
-run_report_how (arena *memory, const reported_region *region)
-{
-  const struct
-  {
-    uint64_t calls;
-    const char *name;
-  } places[] = {
-    { region->cuda_calls, "the GPU" },
-    { region->cpu_calls,
-      arena_printf (memory, "%u thread%s, %u lane%s", region->threads,
-                    plural (region->threads), region->lanes,
-                    plural (region->lanes)) },
-    { region->original_calls, "the original loops" },
-  };
-  const char *how = "";
-  for (size_t i = 0; i < sizeof places / sizeof *places; i++)
-    if (places[i].calls)
-      how = arena_printf (memory, "%s%s%s (%" PRIu64 " call%s)", how,
-                          *how ? " and on " : "", places[i].name,
-                          places[i].calls, plural (places[i].calls));
-  return *how ? how : "nothing";
-}
-
-const char *
-run_report_gpu_obstacle (arena *memory, const reported_region *region)
-{
-  davit_reason code = davit_reason_find (region->cuda_reason);
-  if (!code || code == DAVIT_REASON_NO_GPU || code == DAVIT_REASON_GPU_OFF
-      || code == DAVIT_REASON_TOO_SMALL
-      || strcmp (region->cuda_reason, region->reason) == 0)
-    return NULL;
-  const struct davit_reason_text *words = davit_reason_text (code);
-  return arena_printf (memory, "%s [%s]; %s",
-                       *region->cuda_error ? region->cuda_error : words->cause,
-                       words->key, words->remedy);
+  const char *problem = NULL;
+  json_t *root = load (memory, path, &problem);
+  if (root)
+    problem = read_root (memory, path, root, report);
+  if (!problem)
+    problem = read_children (memory, path, root, report);
+  json_decref (root);
+  if (problem)
+    fail ("%s", problem);
+  return !problem;
 }

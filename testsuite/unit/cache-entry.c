@@ -13,7 +13,7 @@ test_damage (void)
   struct davit_entry read,
       entry
       = { .numbers = { .stamp = 7, .object_size = sizeof object, .lanes = 8 },
-          .texts = { "name", "symbol", "cpu", "signature", "" },
+          .texts = { "name", "symbol", "cpu", "signature", "", "1\t2" },
           .image = object };
   size_t size;
   char *image = davit_entry_encode (&entry, &size);

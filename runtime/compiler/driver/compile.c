@@ -8,6 +8,7 @@
 #include "driver/sketch.h"
 #include "map/cpu/pipeline.h"
 #include "map/gpu/offload.h"
+#include "pass/accounts.h"
 #include "pass/passes.h"
 
 static const struct
@@ -31,6 +32,7 @@ jit_pipeline (const jit_job *job)
 void
 jit_map_region (jit_job *job)
 {
+  accounts_open (job);
   jit_pipeline (job)->map_region (job);
 }
 

@@ -24,6 +24,7 @@
 #include "driver/compile.h"
 #include "driver/confine.h"
 #include "ir/binary.h"
+#include "pass/accounts.h"
 
 enum
 {
@@ -132,7 +133,8 @@ describe_outcome (maker *self, const jit_job *job)
   numbers->reason_line = outcome->reason_location.line;
   numbers->index_bits = outcome->index_bits;
   numbers->lanes = outcome->lanes ? outcome->lanes : 1;
-  const char *plan = jit_plan (job);
+  const char *plan = log_plan (self->arena, &outcome->log, 0);
+  self->entry.texts[DAVIT_ENTRY_ACCOUNTS] = accounts_text (job);
   self->entry.texts[DAVIT_ENTRY_PLAN] = plan ? plan : "";
   if (outcome->declined)
     return true;
@@ -341,6 +343,7 @@ jit_order_fill (const jit_order *order, const store *cache)
         .texts = { [DAVIT_ENTRY_NAME] = name,
                    [DAVIT_ENTRY_SYMBOL] = spell_symbol (cache->arena, order),
                    [DAVIT_ENTRY_CPU] = order->key.cpu,
+                   [DAVIT_ENTRY_ACCOUNTS] = "",
                    [DAVIT_ENTRY_SIGNATURE] = order->key.signature } },
   };
   return supervise (&self);

@@ -78,9 +78,20 @@ give_up_for_no_gain (nest *n)
                     : (obstacle){ DAVIT_REASON_NO_GAIN, n->version->location };
 }
 
+void
+note_serial (arena *memory, gains *total, const ir_node *loop, obstacle why)
+{
+  if (!total->serial.reason)
+    total->serial = why;
+  VEC_PUSH (memory, total->findings,
+            (finding){ loop->location, why.reason, why.location, NULL });
+}
+
 static void
 add_gains (arena *memory, gains *total, const gains *more)
 {
+  VEC_FOR_EACH (found, more->findings)
+    VEC_PUSH (memory, total->findings, *found);
   total->threads |= more->threads;
   total->has_levels |= more->has_levels;
   if (more->index_bits > total->index_bits)
@@ -99,6 +110,34 @@ is_guarded_against_overlap (const nest *n)
     if (davit_reason_is_overlap ((davit_reason)(*guard)->imm))
       return true;
   return false;
+}
+
+/* The names of N's arrays that are WRITTEN, or of the others.  */
+static const char *
+array_names (const nest *n, bool written)
+{
+  const char *names = "";
+  VEC_FOR_EACH (arr, n->arrays)
+    {
+      const char *name = (*arr)->accesses.count
+                             ? (*arr)->accesses.items[0]->node->name
+                             : NULL;
+      if (name && (*arr)->written == written && (*arr)->kind != ARRAY_LOCAL)
+        names = arena_printf (n->arena, "%s%s%s", names, *names ? ", " : "",
+                              name);
+    }
+  return names;
+}
+
+static void
+note_comparison (nest *n, const ir_node *loop)
+{
+  const char *read = array_names (n, false);
+  VEC_PUSH (n->arena, n->gains.findings,
+            (finding){ loop->location,
+                       .compared = arena_printf (
+                           n->arena, "writes %s%s%s", array_names (n, true),
+                           *read ? " and reads " : "", read) });
 }
 
 /* Optimises the loops inside LOOP, which is to be the slow path of N.  */
@@ -155,6 +194,8 @@ try_nest (const surroundings *where, ir_node *loop, attempt how,
       ir_remove (wrapper);
       return problem;
     }
+  if (is_guarded_against_overlap (&n))
+    note_comparison (&n, loop);
   if (where->job->signature.flags & DAVIT_SIGNATURE_LEVELS
       && is_guarded_against_overlap (&n))
     add_levels (where, &n, loop);
@@ -257,8 +298,7 @@ try_each_way (const surroundings *where, ir_node *loop)
     return;
   if (!problem.reason)
     return;
-  if (!where->gains->serial.reason)
-    where->gains->serial = problem;
+  note_serial (where->job->fn->arena, where->gains, loop, problem);
   optimise_block (where, ir_body (loop));
 }
 
@@ -324,6 +364,7 @@ report_gains (jit_job *job, const gains *total)
   jit_outcome *outcome = &job->outcome;
   outcome->declined
       = !log_has_gain (&total->log) && jit_enabled (job, DAVIT_STEP_DECLINE);
+  outcome->findings = total->findings;
   outcome->lanes = total->lanes;
   outcome->index_bits = total->index_bits;
   VEC_FOR_EACH (record, total->log)

@@ -15,4 +15,7 @@ void report_gains (jit_job *, const gains *);
    was in the way of threads.  */
 void give_up_for_no_gain (nest *);
 
+/* Adds to TOTAL why LOOP gets no threads.  */
+void note_serial (arena *, gains *total, const ir_node *loop, obstacle why);
+
 #endif

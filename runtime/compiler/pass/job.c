@@ -53,12 +53,10 @@ is_news (const step_log *log, const step_record *record)
 }
 
 const char *
-jit_plan (const jit_job *job)
+log_plan (arena *memory, const step_log *log, unsigned known_line)
 {
-  const step_log *log = &job->outcome.log;
   if (!log_has_gain (log))
     return NULL;
-  arena *memory = job->fn->arena;
   const char *plan = "";
   const step_record *last = NULL;
   VEC_FOR_EACH (record, *log)
@@ -67,7 +65,7 @@ jit_plan (const jit_job *job)
         bool goes_on = last && last->subject == record->subject;
         const char *separator = goes_on ? ", " : last ? "; " : "";
         const char *place
-            = !goes_on && line_of (record)
+            = !goes_on && line_of (record) && line_of (record) != known_line
                   ? arena_printf (memory, "line %u: ", line_of (record))
                   : "";
         plan = arena_printf (memory, "%s%s%s%s", plan, separator, place,

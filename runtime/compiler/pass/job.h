@@ -24,6 +24,25 @@ typedef struct step_record
 
 typedef VEC (step_record) step_log;
 
+/* What the run report should know of a loop.  */
+typedef struct finding
+{
+  ir_location loop;
+  davit_reason reason; /* Why it has no threads, for what is at CULPRIT.  */
+  ir_location culprit;
+  const char *compared; /* The arrays that its guard keeps apart, in words.  */
+} finding;
+
+typedef VEC (finding) findings;
+
+/* See accounts.h.  */
+typedef struct account
+{
+  VEC (ir_location) loops; /* The outermost first.  */
+  unsigned outer;          /* The number of the account around it, or zero.  */
+  bool is_posted;
+} account;
+
 /* What became of a region, for the run report.  */
 typedef struct jit_outcome
 {
@@ -35,6 +54,7 @@ typedef struct jit_outcome
   unsigned index_bits;
   unsigned lanes; /* The most iterations that one vector holds; 1 if none. */
   step_log log;
+  findings findings;
   const char *ptx; /* The module that the variant launches, if any.  */
 } jit_outcome;
 
@@ -64,6 +84,7 @@ typedef struct jit_job
   const char *flaw; /* The first thing that the verifier has found, or null. */
   VEC (jit_link) links;
   unsigned links_slot;
+  VEC (account) accounts;
   ir_function *programs; /* A plain copy of a grid, to verify; or null.  */
   VEC (const routine *) routines; /* Each that has been asked for.  */
 } jit_job;
@@ -92,8 +113,9 @@ void jit_decline (jit_job *, davit_reason, const ir_node *culprit);
 /* Whether anything in LOG is a gain.  */
 bool log_has_gain (const step_log *log);
 
-/* What was done to which loop, in words; null if nothing was gained.  */
-const char *jit_plan (const jit_job *);
+/* What was done to which loop, in words; null if nothing was gained.  It does
+   not name KNOWN_LINE.  */
+const char *log_plan (arena *, const step_log *log, unsigned known_line);
 
 /* Writes a heading to the job's dump, if it has one.  */
 void jit_dump_title (const jit_job *, const char *title);

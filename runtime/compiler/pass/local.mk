@@ -2,6 +2,8 @@ noinst_LTLIBRARIES += libpass.la
 libpass_la_SOURCES = \
   runtime/compiler/pass/cleanup.c \
   runtime/compiler/pass/floats.c \
+  runtime/compiler/pass/accounts.c \
+  runtime/compiler/pass/accounts.h \
   runtime/compiler/pass/job.c \
   runtime/compiler/pass/job.h \
   runtime/compiler/pass/libm.c \

@@ -121,7 +121,10 @@ run (struct candidate *call, struct variant *variant)
             ? verify_begin (info_of (call))
             : NULL;
   call->options.verification = verification;
+  struct whereabouts outer
+      = sampler_move ((struct whereabouts){ &variant->samples, NULL, true });
   struct outcome outcome = run_variant (call, variant);
+  sampler_move (outer);
   if (outcome.was_refused)
     variant->is_refused = true;
   struct verdict verdict = { .reason = outcome.failure, .variant = variant };

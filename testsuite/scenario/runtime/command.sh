@@ -69,8 +69,8 @@ check "compile needs regions" \
   refuses 'has no regions' davit compile --output shipped "$BUILD/davit"
 
 ./app 131072 2
-check "report ranks, and sums several runs" \
-  prints '100.0%  step at' davit report report.json small.json
+check "report sums several runs" \
+  prints 'ran on .* \(3 calls\)' davit report report.json small.json
 check "... with the source" prints '\| +for \(int i' davit report --source report.json
 sed 's|"file": "[^"]*"|"file": "step.c"|' report.json >elsewhere.json
 check "... from another directory" \

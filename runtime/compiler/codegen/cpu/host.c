@@ -7,7 +7,8 @@
      %x = speculative_load           %x = if %safe or host->readable (%p, 4)
             f32 %p, %safe                   { load } else { 0.0 }
 
-   For DAVIT_SIGNATURE_VERIFY, each visible write first tells will_write.  */
+   For DAVIT_SIGNATURE_VERIFY, each visible write first tells will_write.
+   Ahead of a loop, the variant posts its account.  */
 
 #include <math.h>
 #include <stddef.h>
@@ -15,6 +16,7 @@
 #include "abi/variant.h"
 #include "codegen/cpu/cpu.h"
 #include "codegen/legalise/rewrite.h"
+#include "pass/accounts.h"
 
 enum
 {
@@ -249,5 +251,12 @@ host_rule (rewriter *r, ir_node *node)
 void
 cpu_lower_host (jit_job *job)
 {
+  IR_FOR_EACH_NESTED (node, job->fn->body)
+    {
+      unsigned number = accounts_number (job, node);
+      ir_builder b = ir_before (job->fn, node);
+      if (number)
+        store_privately (&b, HOST_MEMBER (&b, account), ir_i64 (&b, number));
+    }
   rewrite_function (job, host_rule);
 }

@@ -251,8 +251,9 @@ print_outcome (const jit_job *job)
   if (reason)
     printf ("; %s: %s\n", outcome->declined ? "declined" : "reason",
             reason->key);
-  if (jit_plan (job))
-    printf ("; plan: %s\n", jit_plan (job));
+  const char *plan = log_plan (job->fn->arena, &outcome->log, 0);
+  if (plan)
+    printf ("; plan: %s\n", plan);
   if (outcome->ptx)
     printf ("; PTX:\n%s", outcome->ptx);
 }

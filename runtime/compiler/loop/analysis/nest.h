@@ -84,6 +84,7 @@ typedef struct gains
   bool threads;
   unsigned lanes, index_bits;
   step_log log;
+  findings findings;
   obstacle serial; /* The first thing found in the way of threads.  */
   /* A slow path has loops that gain under guards of their own.  */
   bool has_levels;

@@ -8,6 +8,7 @@
 #include "map/cpu/plan.h"
 
 #include "loop/guard/locals.h"
+#include "loop/optimise.h"
 #include "loop/transform/transform.h"
 #include "map/cpu/pieces.h"
 #include "map/cpu/wavefront.h"
@@ -474,9 +475,8 @@ plan_threads (nest *n, loop_plan *plan)
         }
       return;
     }
-  if (problem.reason && !n->gains.serial.reason
-      && !(plan->loop->flags & IR_STRIPS))
-    n->gains.serial = problem;
+  if (problem.reason && !(plan->loop->flags & IR_STRIPS))
+    note_serial (n->arena, &n->gains, plan->loop, problem);
   ir_node *inner = loop_dependences (n, plan->loop)->parallel_inner;
   if (inner && inner == perfect_inner (n, plan->loop) && !plan->columns
       && plan->inner.count == 1 && !plan->inner.items[0]->columns)
