@@ -24,6 +24,7 @@
 #include "passes/outline/inlining.h"
 #include "passes/outline/narrow.h"
 #include "passes/outline/outside.h"
+#include "passes/outline/profile.h"
 #include "passes/outline/record.h"
 #include "passes/passes.h"
 #include "plugin/arguments.h"
@@ -86,7 +87,6 @@ outline_kernel (arena *memory, const kernel_parts &parts,
       if (!result.fn)
         continue;
       dump_outline (result);
-      map_taken (code);
       outlines.push_back (result);
     }
   return outlines;
@@ -154,8 +154,11 @@ outline_kernels ()
       kernel_parts parts = find_regions (whole.count (kernel), !enters_data);
       has_dropped_loops |= parts.has_dropped_loops;
       outlines[kernel] = outline_kernel (memory, parts, kernels);
+      if (!whole.count (kernel))
+        has_dropped_loops |= drop_unlisted (outlines[kernel]);
       for (outline &region : outlines[kernel])
         {
+          map_taken (region.code);
           open.insert (open.end (), region.open_statements.begin (),
                        region.open_statements.end ());
           region.may_fold = small.contains (kernel) && !whole.count (kernel)

@@ -35,6 +35,12 @@ add_selection (arguments &into, const char *file)
   into.selections.emplace_back (file);
 }
 
+void
+add_only (arguments &into, const char *listed)
+{
+  into.only.emplace_back (listed);
+}
+
 /* An argument either sets FLAG, or has a value, which goes to TAKE.  */
 struct argument_spec
 {
@@ -54,6 +60,7 @@ const argument_spec argument_specs[] = {
   { "no-narrow", &arguments::no_narrow, nullptr },
   { "unchecked", &arguments::unchecked, nullptr },
   { "optional", &arguments::optional, nullptr },
+  { "only", nullptr, add_only },
 };
 
 void

@@ -14,6 +14,8 @@ struct arguments
   /* Globs.  */
   std::vector<std::string> kernels;
   std::vector<std::string> selections; /* Files.  */
+  /* What a profile lists: "HASH", or for a region "HASH:FILE:KERNEL".  */
+  std::vector<std::string> only;
   bool trace = false;
   bool relaxed = false;
   bool all_loops = false;

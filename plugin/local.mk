@@ -53,6 +53,8 @@ davit_la_SOURCES = \
   passes/outline/outside.h \
   passes/outline/probe.cc \
   passes/outline/probe.h \
+  passes/outline/profile.cc \
+  passes/outline/profile.h \
   passes/outline/record.cc \
   passes/outline/record.h \
   passes/outline/reference.cc \

@@ -15,6 +15,8 @@ namespace davit
 {
 extern "C"
 {
+#include "abi/description.h"
+#include "abi/links.h"
 #include "abi/reason.h"
 #include "analysis/edit.h"
 #include "analysis/libc.h"

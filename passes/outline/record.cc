@@ -14,6 +14,7 @@
 #include "passes/notes.h"
 #include "passes/outline/data.h"
 #include "passes/outline/fortify.h"
+#include "passes/outline/profile.h"
 #include "plugin/arguments.h"
 
 namespace davit
@@ -164,10 +165,10 @@ own_address (cgraph_node *node)
 void
 write_record (const function_record &record)
 {
-  std::vector<tree> words
-      = { own_address (record.node),
-          build_fold_addr_expr (define_bytes (record.node->decl, "davit_ir",
-                                              record.description)) };
+  std::vector<tree> words = { own_address (record.node),
+                              build_fold_addr_expr (define_bytes (
+                                  record.node->decl, "davit_ir",
+                                  record.description, DAVIT_BODY_SECTION)) };
   words.insert (words.end (), record.symbols.begin (), record.symbols.end ());
   for (tree address : words)
     if (TREE_CODE (address) == ADDR_EXPR)
@@ -228,10 +229,14 @@ record_function (arena *memory, std::vector<function_record> &records,
                        ? DAVIT_REGION_RELAXED
                        : 0;
       ir_image image = describe_function (job.fn, head);
+      is_kept = profile_lists_function (image);
       record.description
           = { static_cast<unsigned char *> (memcpy (
                   arena_alloc (memory, image.size), image.bytes, image.size)),
               image.size };
+    }
+  if (is_kept)
+    {
       records.push_back (record);
       open.insert (open.end (), job.open_statements.begin (),
                    job.open_statements.end ());

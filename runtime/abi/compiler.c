@@ -44,6 +44,8 @@ char *
 davit_compiler_find (const char *directory, const char *installed)
 {
   const char *named = davit_variable ("DAVIT_JIT");
+  if (named && strcmp (named, "off") == 0)
+    return NULL;
   return named ? program_at (named)
                : built_or_installed (directory, installed, "davit-jit");
 }

@@ -34,7 +34,7 @@ davit_description_text (const struct davit_region_info *info, uint64_t offset)
 static inline const struct davit_slot_info *
 davit_description_slots (const struct davit_region_info *info)
 {
-  return (const void *)((const char *)info + info->slots);
+  return (const struct davit_slot_info *)((const char *)info + info->slots);
 }
 
 /* Whether SLOT is an input that the loops read or write through.  */
@@ -56,8 +56,19 @@ davit_takes_device_pointers (const struct davit_region_info *info)
 
 enum
 {
-  DAVIT_SLOT_TYPE_BYTES = 8
+  DAVIT_SLOT_TYPE_BYTES = 8,
+  DAVIT_HASH_TEXT_BYTES = 2 * DAVIT_HASH_BYTES + 1
 };
+
+/* Spells HASH as reports and profiles do, and returns that.  */
+static inline const char *
+davit_hash_text (const uint8_t *hash, char text[DAVIT_HASH_TEXT_BYTES])
+{
+  for (int i = 0; i < 2 * DAVIT_HASH_BYTES; i++)
+    text[i] = "0123456789abcdef"[hash[i / 2] >> (i % 2 ? 0 : 4) & 15];
+  text[DAVIT_HASH_TEXT_BYTES - 1] = 0;
+  return text;
+}
 
 /* Spells the type of SLOT, such as "i32" or "ptr", and returns that.  */
 const char *davit_slot_type (const struct davit_slot_info *slot,

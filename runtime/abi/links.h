@@ -16,6 +16,9 @@
 /* Holds an object's records, end to end.  A DAVIT_NOTE_FUNCTIONS finds it.  */
 #define DAVIT_FUNCTION_SECTION "davit_functions"
 
+/* Holds the functions' descriptions.  */
+#define DAVIT_BODY_SECTION "davit_bodies"
+
 enum
 {
   DAVIT_MAX_LINKS = 128
@@ -33,6 +36,7 @@ struct davit_function_info
   uint16_t parameter_count;
   uint8_t is_callable; /* The machine code takes the same parameters.  */
   uint8_t flags;       /* DAVIT_REGION_RELAXED and DAVIT_REGION_USES_FLOAT.  */
+  uint8_t hash[DAVIT_HASH_BYTES]; /* Of the IR and the members above.  */
 };
 
 struct davit_function_record
@@ -62,5 +66,32 @@ davit_description_links (const struct davit_region_info *info)
       = (const struct davit_link *)((const char *)info + info->size);
   return end - end[-1].count;
 }
+
+static inline const struct davit_function_info *
+davit_link_function (const struct davit_region_info *info,
+                     const struct davit_link *link)
+{
+  return (const struct davit_function_info *)((const char *)info
+                                              + link->function);
+}
+
+/* What a link leads to.  */
+struct davit_callee
+{
+  uint32_t first; /* As in davit_link.  The rest is for that one alone.  */
+  uint32_t is_libc;
+  const struct davit_function_info *function; /* Or null.  */
+};
+
+/* It is asked for each NUMBER from 1, in order.  LINKS is complete up to that.
+ */
+typedef struct davit_callee davit_resolver (void *context,
+                                            const struct davit_link *links,
+                                            uint32_t number);
+
+/* The linked description, for the caller to free; null if memory is short.  */
+struct davit_region_info *
+davit_describe_linked (const struct davit_region_info *unlinked,
+                       davit_resolver *, void *context);
 
 #endif

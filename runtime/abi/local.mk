@@ -1,5 +1,6 @@
 noinst_LTLIBRARIES += libabi.la
 libabi_la_SOURCES = \
+  runtime/abi/built-in.h \
   runtime/abi/compiler.c \
   runtime/abi/compiler.h \
   runtime/abi/cpu.c \
@@ -11,6 +12,7 @@ libabi_la_SOURCES = \
   runtime/abi/footprint.h \
   runtime/abi/libm.c \
   runtime/abi/libm.h \
+  runtime/abi/links.c \
   runtime/abi/links.h \
   runtime/abi/loop-map.h \
   runtime/abi/notes.h \

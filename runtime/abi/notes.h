@@ -19,7 +19,9 @@ enum
   DAVIT_NOTE_UNGUARDED,
   /* The text is two int32_t.  Each is the distance from itself: to the start
      of DAVIT_FUNCTION_SECTION, and to its end.  */
-  DAVIT_NOTE_FUNCTIONS
+  DAVIT_NOTE_FUNCTIONS,
+  /* The text is an int32_t: the distance from itself to a davit_built_ins.  */
+  DAVIT_NOTE_BUILT_IN
 };
 
 #endif

@@ -54,7 +54,8 @@
 enum
 {
   DAVIT_REGION_MAGIC = 0x52545644, /* "DVTR".  */
-  DAVIT_REGION_VERSION = 2
+  DAVIT_REGION_VERSION = 3,
+  DAVIT_HASH_BYTES = 16
 };
 
 /* A frame is an array of 8-byte slots, aligned to 16.  An integer or bool
@@ -153,7 +154,7 @@ struct davit_region_info
 {
   uint32_t magic, version, size, flags;
   /* Of the IR and the slots' kinds and types: all that a variant needs.  */
-  uint8_t hash[16];
+  uint8_t hash[DAVIT_HASH_BYTES];
   uint32_t kernel, file; /* Offsets of names.  */
   uint32_t line;
   uint32_t slots, slot_count; /* An array of davit_slot_info.  */

@@ -44,26 +44,31 @@ load_code (const char *path, const char *symbol)
   return (davit_variant_entry *)address;
 }
 
+struct product
+cache_product (const struct davit_entry *entry, davit_variant_entry *code)
+{
+  const struct davit_entry_numbers *numbers = &entry->numbers;
+  return (struct product){ code,
+                           (davit_reason)numbers->reason,
+                           numbers->reason_line,
+                           numbers->index_bits,
+                           numbers->lanes,
+                           keep_text (entry->texts[DAVIT_ENTRY_PLAN]),
+                           keep_text (entry->texts[DAVIT_ENTRY_ACCOUNTS]) };
+}
+
 static bool
 load_entry (const char *path, const struct davit_entry *entry,
             struct product *product)
 {
-  const struct davit_entry_numbers *numbers = &entry->numbers;
   davit_variant_entry *code = NULL;
-  if (numbers->status == DAVIT_ENTRY_COMPILED)
+  if (entry->numbers.status == DAVIT_ENTRY_COMPILED)
     {
       code = load_code (path, entry->texts[DAVIT_ENTRY_SYMBOL]);
       if (!code)
         return false;
     }
-  *product
-      = (struct product){ code,
-                          (davit_reason)numbers->reason,
-                          numbers->reason_line,
-                          numbers->index_bits,
-                          numbers->lanes,
-                          keep_text (entry->texts[DAVIT_ENTRY_PLAN]),
-                          keep_text (entry->texts[DAVIT_ENTRY_ACCOUNTS]) };
+  *product = cache_product (entry, code);
   return true;
 }
 

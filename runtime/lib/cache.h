@@ -17,6 +17,10 @@ struct product
   const char *plan, *accounts; /* They last, and may be null.  */
 };
 
+/* That of ENTRY, whose CODE has been loaded.  */
+struct product cache_product (const struct davit_entry *entry,
+                              davit_variant_entry *code);
+
 /* Loads the entry at PATH, which was just made.  */
 bool cache_load (const char *path, struct product *);
 

@@ -152,8 +152,11 @@ davit_resume (struct davit_region *region, davit_slot *frame, uint64_t work,
   struct progress progress = note_poll (watch, checkpoint, work);
   if (progress.elapsed < SAMPLING_TIME && !settings.force)
     return DAVIT_RUN_ORIGINAL;
+  struct state *state = state_of_call (region, frame);
   struct davit_region *continuation
-      = find_continuation (state_of_call (region, frame), checkpoint);
+      = state->built_ins.forbids_compiling
+            ? NULL
+            : find_continuation (state, checkpoint);
   if (!continuation || !(settings.force || is_due (continuation, progress))
       || !try_continuation (continuation, frame, work, progress))
     return DAVIT_RUN_ORIGINAL;

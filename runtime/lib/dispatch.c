@@ -154,7 +154,8 @@ dispatch_record (struct state *state, struct variant *variant,
       int64_t heat = atomic_exchange (&state->cost.total_heat, 0);
       budget_refund (race_saving (race, PROSPECT * heat));
     }
-  if (!news || variant->stand_in || host_forbids_libc ())
+  if (!news || variant->stand_in || variant->is_built_in
+      || host_forbids_libc ())
     return;
   struct caller caller = process_come_in ();
   record_write (state);

@@ -37,7 +37,7 @@ attach (struct davit_region *region)
       __atomic_store_n (&region->threshold, INT64_MAX, __ATOMIC_RELAXED);
       return NULL;
     }
-  struct state *state = state_for (region->info);
+  struct state *state = state_for (region->info, built_ins_of (region));
   if (!state || gate_attach (region, state))
     return state;
   tally_call (state, &(struct verdict){ .reason = DAVIT_REASON_NO_RESOURCES },

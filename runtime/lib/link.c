@@ -10,9 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include "abi/description.h"
 #include "abi/links.h"
 #include "lib/callees.h"
@@ -24,8 +21,7 @@
 enum
 {
   /* Later callees are left to the original loops.  */
-  MAX_LINKAGES = 8,
-  MAX_LINKED_BYTES = 256 << 10
+  MAX_LINKAGES = 8
 };
 
 struct linkage
@@ -37,91 +33,59 @@ struct linkage
   const void *addresses[]; /* By link.  */
 };
 
-/* Making a description.  */
+/* Finding the callees.  */
 
 struct linker
 {
-  struct davit_region_info *info; /* With room for MAX_LINKED_BYTES more.  */
-  uint32_t end_of_room, count;
+  const davit_slot *frame;
   bool calls_libc;
+  uint32_t count;
   const void *addresses[DAVIT_MAX_LINKS];
-  struct davit_link links[DAVIT_MAX_LINKS];
+  const struct davit_function_record *records[DAVIT_MAX_LINKS];
 };
 
-static void
-add_link (struct linker *self, uint32_t slot, const void *address)
+static const void *
+address_of (const struct linker *self, const struct davit_link *links,
+            uint32_t number)
 {
+  if (links[number].slot)
+    return (const void *)self->frame[links[number].slot];
+  uint32_t caller = number - 1;
+  while (!links[caller].function || links[caller].symbols > number)
+    caller--;
+  return self->records[caller]->symbols[number - links[caller].symbols];
+}
+
+static struct davit_callee
+resolve (void *context, const struct davit_link *links, uint32_t number)
+{
+  struct linker *self = context;
+  const void *address = address_of (self, links, number);
   uint32_t first = 0;
-  self->addresses[self->count] = address;
+  self->addresses[number] = address;
+  self->count = number + 1;
   while (self->addresses[first] != address)
     first++;
-  self->links[self->count++] = (struct davit_link){ slot, .first = first };
-}
-
-/* A relaxed function would give other bits once it is inlined.  */
-static void
-add_function (struct linker *self, struct davit_link *link,
-              const struct davit_function_record *record)
-{
-  struct davit_region_info *info = self->info;
-  const struct davit_function_info *function = record->info;
-  if (function->version != DAVIT_REGION_VERSION
-      || function->flags & ~info->flags & DAVIT_REGION_RELAXED
-      || function->size > self->end_of_room - info->size
-      || function->symbol_count > DAVIT_MAX_LINKS - self->count)
-    return;
-  link->function = info->size;
-  link->symbols = self->count;
-  memcpy ((char *)info + info->size, function, function->size);
-  info->size += function->size;
-  info->flags |= function->flags;
-  for (unsigned i = 0; i < function->symbol_count; i++)
-    add_link (self, 0, record->symbols[i]);
-}
-
-static void
-describe (struct linker *self, const davit_slot *frame)
-{
-  struct davit_region_info *info = self->info;
-  uint32_t start = info->size;
-  /* Link 0 is to nothing, so that there always is one.  */
-  add_link (self, 0, NULL);
-  for (uint32_t i = 0; i < info->slot_count && self->count < DAVIT_MAX_LINKS;
-       i++)
-    if (davit_description_slots (info)[i].roles & DAVIT_ROLE_CALLEE)
-      add_link (self, i, (const void *)frame[i]);
-
-  for (uint32_t i = 1; i < self->count; i++)
-    if (self->links[i].first == i)
-      {
-        struct callee callee = callee_at (self->addresses[i]);
-        self->links[i].is_libc = callee.is_libc;
-        self->calls_libc |= callee.is_libc;
-        if (callee.record)
-          add_function (self, &self->links[i], callee.record);
-      }
-
-  self->links[self->count - 1].count = self->count;
-  size_t bytes = self->count * sizeof *self->links;
-  memcpy ((char *)info + info->size, self->links, bytes);
-  info->size += (uint32_t)bytes;
-  info->flags |= DAVIT_REGION_LINKED;
-  XXH128_hash_t hash = XXH3_128bits ((char *)info + start, info->size - start);
-  for (size_t i = 0; i < sizeof info->hash; i++)
-    info->hash[i] ^= ((const uint8_t *)&hash)[i];
+  struct callee callee
+      = first == number ? callee_at (address) : (struct callee){ 0 };
+  self->records[number] = callee.record;
+  self->calls_libc |= callee.is_libc;
+  return (struct davit_callee){ first, callee.is_libc,
+                                callee.record ? callee.record->info : NULL };
 }
 
 /* Linkages.  */
 
 /* An equal one that is out of date serves again.  */
 static struct linkage *
-keep_linkage (struct state *unlinked, const struct linker *made,
-              uint64_t unloads)
+keep_linkage (struct state *unlinked, const struct davit_region_info *info,
+              const struct linker *made, uint64_t unloads)
 {
-  struct state *state = state_for (made->info);
+  struct state *state = state_for (info, unlinked->built_ins);
   size_t bytes = made->count * sizeof *made->addresses;
   if (!state)
     return NULL;
+  state->unlinked = unlinked;
   process_lock ();
   struct linkage *it = unlinked->linkages;
   while (it
@@ -147,18 +111,12 @@ new_linkage (struct state *unlinked, const davit_slot *frame, uint64_t unloads)
   if (host_forbids_libc ())
     return NULL;
   struct caller caller = process_come_in ();
-  const struct davit_region_info *info = unlinked->info;
-  struct linkage *linkage = NULL;
-  struct linker *self = malloc (sizeof *self + info->size + MAX_LINKED_BYTES
-                                + sizeof self->links);
-  if (self)
-    {
-      *self = (struct linker){ memcpy (self + 1, info, info->size),
-                               .end_of_room = info->size + MAX_LINKED_BYTES };
-      describe (self, frame);
-      linkage = keep_linkage (unlinked, self, unloads);
-    }
-  free (self);
+  struct linker self = { frame, .count = 1 };
+  struct davit_region_info *info
+      = davit_describe_linked (unlinked->info, resolve, &self);
+  struct linkage *linkage
+      = info ? keep_linkage (unlinked, info, &self, unloads) : NULL;
+  free (info);
   process_go_out (caller);
   return linkage;
 }

@@ -8,6 +8,8 @@ libdavit_la_SOURCES = \
   runtime/lib/breakdown.h \
   runtime/lib/budget.c \
   runtime/lib/budget.h \
+  runtime/lib/built-in.c \
+  runtime/lib/built-in.h \
   runtime/lib/cache.c \
   runtime/lib/cache.h \
   runtime/lib/call.c \

@@ -114,15 +114,19 @@ static void
 start_compile (const struct request *request, struct variant *variant)
 {
   struct state *state = request->state;
-  struct compile *compile = compile_start (state->info, variant->text,
-                                           !cost_waits (request->cost));
+  bool is_forbidden = state->built_ins.forbids_compiling;
+  struct compile *compile = is_forbidden
+                                ? NULL
+                                : compile_start (state->info, variant->text,
+                                                 !cost_waits (request->cost));
   if (compile)
     {
       variant->compile = compile;
       state->tally.compiles += places_get ()->watcher != NULL;
       return;
     }
-  variant->product.reason = DAVIT_REASON_NO_RESOURCES;
+  variant->product.reason
+      = is_forbidden ? DAVIT_REASON_NO_COMPILER : DAVIT_REASON_NO_RESOURCES;
   variant->settled = true;
 }
 
@@ -163,7 +167,10 @@ static struct variant *
 look (const struct request *request, enum davit_precision first,
       enum davit_precision last, bool stand_in)
 {
-  cache_search *search = stand_in ? cache_find_shipped : search_all_caches;
+  cache_search *search
+      = stand_in || request->state->built_ins.forbids_compiling
+            ? cache_find_shipped
+            : search_all_caches;
   for (enum davit_precision precision = first; precision <= last; precision++)
     {
       struct variant *variant = new_variant (request, precision, stand_in);
@@ -226,6 +233,50 @@ has_stand_in (const struct request *request)
   return stand_in && stand_in->product.entry;
 }
 
+static bool
+has_built_in (const struct state *state, const struct variant *wanted)
+{
+  for (unsigned i = 0; i < state->variant_count; i++)
+    {
+      const struct variant *it = state->variants[i];
+      if (it->is_built_in && it->demand.float_mode == wanted->demand.float_mode
+          && it->demand.no_constants == wanted->demand.no_constants
+          && strcmp (it->text, wanted->text) == 0)
+        return true;
+    }
+  return false;
+}
+
+/* Takes those for other values too, so that they come ahead of the general
+   one.  That only stands in where a better can be compiled.  */
+static void
+adopt (const char *text, const struct product *product, bool is_general,
+       const void *context)
+{
+  const struct request *request = context;
+  struct state *state = request->state;
+  struct davit_signature signature;
+  if (!davit_signature_parse (text, state->info->slot_count, &signature)
+      || signature.flags != request->demand.flags
+      || (signature.libm && signature.libm != state->libm)
+      || (!may_specialise (request)
+          && davit_signature_has_constant (&signature)))
+    return;
+  struct variant *variant = variant_new (state, &request->demand, &signature);
+  if (!variant)
+    return;
+  variant->product = *product;
+  variant->settled = variant->is_built_in = variant->any_shape = true;
+  variant->stand_in = is_general && places_get ()->compiler
+                      && !state->built_ins.forbids_compiling;
+  process_lock ();
+  bool is_kept
+      = !has_built_in (state, variant) && variant_append (state, variant);
+  process_unlock ();
+  if (!is_kept)
+    variant_free (variant);
+}
+
 /* Loads a variant that the record lists.  */
 static void
 wake (struct state *state, struct variant *variant)
@@ -265,7 +316,10 @@ search (const struct request *request, enum davit_precision precision,
   if (!state->libm_is_known && !(state->info->flags & DAVIT_REGION_RELAXED))
     state->libm = libm_identity (state->info, request->frame);
   state->libm_is_known = true;
-  struct variant *variant = recall (request);
+  built_ins_visit (&state->built_ins, state->info, adopt, request);
+  struct variant *variant = first_fit (request, false);
+  if (!variant || !variant->is_built_in)
+    variant = recall (request);
   if (variant)
     return variant;
   bool compiles = is_due && budget_allows (cost, state->earlier_runs);
@@ -296,7 +350,10 @@ earn (const struct request *request, bool is_listed, davit_reason *why)
   struct cost *cost = request->cost;
   if (!cost->is_measured)
     cost_heat (cost, request->estimate, cost_time (cost, request->estimate));
-  bool looks = cost_earns_look (cost, request->estimate);
+  bool looks
+      = cost_earns_look (cost, request->estimate)
+        || (built_ins_exist (&request->state->built_ins) && !cost->repeatable
+            && !atomic_exchange (&request->state->has_sought_built_ins, true));
   bool is_due = budget_is_due (cost);
   bool searches = is_listed || looks || is_due;
   if (searches && (*why = host_forbids_libc ()))

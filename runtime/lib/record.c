@@ -45,7 +45,7 @@ has_record (const struct state *state)
 {
   const struct places *places = places_get ();
   return state->cost.is_measured && places && places->compiler
-         && !settings.dump;
+         && !state->built_ins.forbids_compiling && !settings.dump;
 }
 
 static void
@@ -111,7 +111,7 @@ choose_variants (const struct state *state, struct variant *chosen[MAX_LISTED])
   for (unsigned i = state->variant_count; i-- > 0 && count < MAX_LISTED;)
     {
       struct variant *variant = state->variants[i];
-      if (!variant->stand_in && !variant->is_missing
+      if (!variant->stand_in && !variant->is_built_in && !variant->is_missing
           && !(variant->demand.flags & DAVIT_SIGNATURE_GPU))
         chosen[count++] = variant;
     }

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "abi/description.h"
+#include "abi/links.h"
 #include "abi/path.h"
 #include "lib/breakdown.h"
 #include "lib/compile.h"
@@ -142,18 +143,55 @@ write_cuda_reason (FILE *out, const struct tally *tally)
 }
 
 static void
+write_hash (FILE *out, const uint8_t hash[DAVIT_HASH_BYTES])
+{
+  char text[DAVIT_HASH_TEXT_BYTES];
+  json_write_string (out, davit_hash_text (hash, text));
+}
+
+/* As a profile has them.  */
+static void
+write_links (FILE *out, const struct state *state)
+{
+  const struct davit_link *links = davit_description_links (state->info);
+  fputs (",\n   \"unlinked_hash\": ", out);
+  write_hash (out, state->unlinked->info->hash);
+  fputs (", \"links\": [", out);
+  for (uint32_t i = 1; !links[i - 1].count; i++)
+    {
+      fputs (i > 1 ? ", " : "", out);
+      if (links[i].function)
+        write_hash (out, davit_link_function (state->info, &links[i])->hash);
+      else if (links[i].first != i)
+        fprintf (out, "\"=%" PRIu32 "\"", links[i].first);
+      else
+        json_write_string (out, links[i].is_libc ? "libc" : "other");
+    }
+  fputc (']', out);
+}
+
+static void
 write_variants (FILE *out, const struct state *state)
 {
-  fputs (",\n   \"hash\": \"", out);
-  for (size_t i = 0; i < sizeof state->info->hash; i++)
-    fprintf (out, "%02x", state->info->hash[i]);
-  fputs ("\", \"variants\": [", out);
-  for (unsigned i = 0, written = 0; i < state->variant_count; i++)
+  unsigned count = state->variant_count;
+  if (state->unlinked)
+    write_links (out, state);
+  if (state->info->checkpoint)
+    write_optional (out, "checkpoint", state->info->checkpoint);
+  fputs (",\n   \"hash\": ", out);
+  write_hash (out, state->info->hash);
+  fputs (", \"variants\": [", out);
+  for (unsigned i = 0, written = 0; i < count; i++)
     if (variant_is_in_use (state->variants[i]))
       {
         fputs (written++ ? ", " : "", out);
         json_write_string (out, state->variants[i]->text);
       }
+  fputs ("], \"variant_seconds\": [", out);
+  for (unsigned i = 0, written = 0; i < count; i++)
+    if (variant_is_in_use (state->variants[i]))
+      fprintf (out, "%s%s", written++ ? ", " : "",
+               in_seconds (tally_variant_time (state->variants[i])).text);
   fputc (']', out);
 }
 

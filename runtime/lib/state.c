@@ -28,12 +28,14 @@ may_make_calls (const struct davit_region_info *info)
 }
 
 static struct state *
-new_state (const struct davit_region_info *info, davit_reason forbidden)
+new_state (const struct davit_region_info *info, struct built_ins built_ins,
+           davit_reason forbidden)
 {
   struct state *state = keep_bytes (sizeof *state + info->size);
   if (!state)
     return NULL;
   state->info = memcpy (state + 1, info, info->size);
+  state->built_ins = built_ins;
   state->uses_float = info->flags & DAVIT_REGION_USES_FLOAT;
   state->keeps_flags
       = state->uses_float && !(info->flags & DAVIT_REGION_RELAXED);
@@ -58,17 +60,19 @@ new_state (const struct davit_region_info *info, davit_reason forbidden)
 }
 
 struct state *
-state_for (const struct davit_region_info *info)
+state_for (const struct davit_region_info *info, struct built_ins built_ins)
 {
   davit_reason forbidden = host_forbids_all ();
   process_lock ();
   struct state *state = by_hash[info->hash[0]];
   while (state
-         && (state->info->size != info->size
+         && (state->built_ins.own != built_ins.own
+             || state->built_ins.digest != built_ins.digest
+             || state->info->size != info->size
              || memcmp (state->info, info, info->size) != 0))
     state = state->same_hash;
   if (!state)
-    state = new_state (info, forbidden);
+    state = new_state (info, built_ins, forbidden);
   process_unlock ();
   return state;
 }

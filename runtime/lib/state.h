@@ -2,13 +2,14 @@
    SPDX-License-Identifier: MIT
 
    A state is never freed and never points into the object that holds the
-   region, which may be unloaded.  Regions with equal descriptions share one.
- */
+   region, which may be unloaded; but for its built-in variants.  Regions share
+   one if their descriptions and those variants are the same.  */
 
 #ifndef DAVIT_LIB_STATE_H
 #define DAVIT_LIB_STATE_H
 
 #include "abi/policy.h"
+#include "lib/built-in.h"
 #include "lib/cache.h"
 #include "lib/cost.h"
 #include "lib/device/device.h"
@@ -58,6 +59,7 @@ struct variant
   /* A general variant from a shipped cache, which serves only until one has
      been compiled for the call.  */
   bool stand_in;
+  bool is_built_in;
   bool any_shape;
   struct compile *_Atomic compile;
   char *text; /* The signature's.  */
@@ -105,6 +107,9 @@ struct state
   davit_reason bar; /* Why only the original loops may run, if so.  */
 
   const struct davit_region_info *info; /* A copy.  */
+  struct built_ins built_ins;
+  atomic_bool has_sought_built_ins;
+  struct state *_Atomic unlinked; /* If this is a linked form of that.  */
   struct cost cost;
   const struct variant *_Atomic last_run;
   _Atomic uint32_t won_sizes; /* Where some variant has not lost.  */
@@ -135,7 +140,8 @@ struct state
 };
 
 /* The state for INFO, which is readable.  Null if memory is short.  */
-struct state *state_for (const struct davit_region_info *info);
+struct state *state_for (const struct davit_region_info *info,
+                         struct built_ins);
 
 struct state *state_first (void);
 

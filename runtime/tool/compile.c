@@ -124,8 +124,8 @@ add_recorded (batch *self, region info)
   const char *hash = region_hash (self->arena, info);
   VEC_FOR_EACH (ran, self->recorded.regions)
     if (strcmp (ran->hash, hash) == 0)
-      VEC_FOR_EACH (signature, ran->variants)
-        add_for_each_level (self, info, *signature, "recorded values");
+      VEC_FOR_EACH (variant, ran->variants)
+        add_for_each_level (self, info, variant->signature, "recorded values");
 }
 
 /* A call that finds a general variant needs no continuation.  */

@@ -207,7 +207,8 @@ print_compiled_in (const inspection *self, region info, const char *directory)
   const char *dump = arena_printf (self->arena, "%s/dump", directory);
   struct davit_entry entry;
   const char *path
-      = compile_entry (self->arena, &key, directory, dump, &entry);
+      = compile_entry (self->arena, &key, directory,
+                       arena_printf (self->arena, "--dump=%s", dump), &entry);
   /* The passes are most wanted when one has failed.  */
   if (self->passes)
     print_dumped (dump, "after", "");

@@ -1,5 +1,7 @@
 bin_PROGRAMS += davit
 davit_SOURCES = \
+  runtime/tool/built-ins.c \
+  runtime/tool/built-ins.h \
   runtime/tool/cache.c \
   runtime/tool/command.h \
   runtime/tool/commands.def \
@@ -10,11 +12,16 @@ davit_SOURCES = \
   runtime/tool/excerpt.c \
   runtime/tool/excerpt.h \
   runtime/tool/inspect.c \
+  runtime/tool/job.c \
+  runtime/tool/job.h \
+  runtime/tool/link.c \
   runtime/tool/main.c \
   runtime/tool/options.c \
   runtime/tool/options.h \
   runtime/tool/parts.c \
   runtime/tool/parts.h \
+  runtime/tool/profile.c \
+  runtime/tool/profile.h \
   runtime/tool/programs.c \
   runtime/tool/programs.h \
   runtime/tool/ranking.c \
@@ -34,7 +41,10 @@ davit_SOURCES = \
   runtime/tool/select-size.c \
   runtime/tool/select-why.c \
   runtime/tool/select.c \
-  runtime/tool/select.h
+  runtime/tool/select.h \
+  runtime/tool/tune.c \
+  runtime/tool/winners.c \
+  runtime/tool/winners.h
 davit_CPPFLAGS = $(AM_CPPFLAGS) \
   -DDATA_FROM_BINDIR=$(call relative_path,$(bindir),$(pkgdatadir)) \
   -DJIT_FROM_BINDIR=$(call relative_path,$(bindir),$(pkglibexecdir)) \
@@ -50,12 +60,13 @@ gxx_name = $(patsubst cc,c++,$(subst gcc,g++,$(gcc_name)))
 gxx_program = $(patsubst %$(gcc_name),%$(gxx_name),$(gcc_program))
 
 bin_PROGRAMS += davit-gcc davit-g++
-davit_gcc_SOURCES = runtime/tool/parts.c runtime/tool/wrapper.c
+davit_gcc_SOURCES = runtime/tool/parts.c runtime/tool/profile.c \
+  runtime/tool/wrapper.c
 davit_g___SOURCES = $(davit_gcc_SOURCES)
 wrapper_flags = $(davit_CPPFLAGS) -DSYSTEM_LIBDIRS='"$(SYSTEM_LIBDIRS)"'
 davit_gcc_CPPFLAGS = $(wrapper_flags) -DWRAPPED='"$(gcc_program)"'
 davit_g___CPPFLAGS = $(wrapper_flags) -DWRAPPED='"$(gxx_program)"'
-davit_gcc_LDADD = libir.la libabi.la
+davit_gcc_LDADD = libselect.la libir.la libabi.la
 davit_g___LDADD = $(davit_gcc_LDADD)
 
 # The wrappers have headers of their own, since INCLUDEDIR may hold others that

@@ -19,12 +19,14 @@
 #include "tool/regions.h"
 
 int
-run_program (const char *const *command, int input)
+run_redirected (const char *const *command, int input, int output, int errors)
 {
+  const int files[] = { input, output, errors };
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init (&actions);
-  if (input >= 0)
-    posix_spawn_file_actions_adddup2 (&actions, input, STDIN_FILENO);
+  for (int i = 0; i <= STDERR_FILENO; i++)
+    if (files[i] >= 0)
+      posix_spawn_file_actions_adddup2 (&actions, files[i], i);
   fflush (stdout);
   pid_t child;
   int status = -1;
@@ -36,27 +38,22 @@ run_program (const char *const *command, int input)
   return status != -1 && WIFEXITED (status) ? WEXITSTATUS (status) : -1;
 }
 
+int
+run_program (const char *const *command, int input)
+{
+  return run_redirected (command, input, -1, -1);
+}
+
 static int
 run_compiler (arena *memory, const char *compiler, const struct davit_key *key,
-              const char *cache, const char *dump)
+              const char *cache, const char *option)
 {
   const char *stamp
       = arena_printf (memory, "%" PRIu64, davit_compiler_stamp (compiler));
-  const char *command[] = { compiler,
-                            "--cache",
-                            cache,
-                            "--cpu",
-                            key->cpu,
-                            "--signature",
-                            key->signature,
-                            "--disable",
-                            key->disabled,
-                            "--stamp",
-                            stamp,
-                            "--keep",
-                            dump ? "--dump" : NULL,
-                            dump,
-                            NULL };
+  const char *command[]
+      = { compiler,      "--cache",      cache,       "--cpu",       key->cpu,
+          "--signature", key->signature, "--disable", key->disabled, "--stamp",
+          stamp,         "--keep",       option,      NULL };
   int input = memfd_create ("davit-region", MFD_CLOEXEC);
   int status = pwrite (input, key->info, key->info->size, 0) == key->info->size
                    ? run_program (command, input)
@@ -77,10 +74,12 @@ read_result (arena *memory, int status, const char *path,
   if ((status != DAVIT_COMPILER_PUBLISHED && status != DAVIT_COMPILER_FOUND)
       || !davit_entry_read (path, entry))
     return "davit-jit failed";
+  char *image = entry->image;
+  size_t size = entry->numbers.object_size;
   for (int i = 0; i < DAVIT_ENTRY_TEXTS; i++)
     entry->texts[i] = arena_strdup (memory, entry->texts[i]);
-  free (entry->image);
-  entry->image = NULL;
+  entry->image = memcpy (arena_alloc (memory, size + 1), image, size);
+  free (image);
   if (entry->numbers.status != DAVIT_ENTRY_FAILED)
     return NULL;
   unlink (path);
@@ -89,7 +88,7 @@ read_result (arena *memory, int status, const char *path,
 
 const char *
 compile_entry (arena *memory, const struct davit_key *key, const char *cache,
-               const char *dump, struct davit_entry *entry)
+               const char *option, struct davit_entry *entry)
 {
   char name[DAVIT_ENTRY_NAME_BYTES];
   davit_entry_name (key, name);
@@ -98,7 +97,7 @@ compile_entry (arena *memory, const struct davit_key *key, const char *cache,
   const char *error
       = compiler
             ? read_result (memory,
-                           run_compiler (memory, compiler, key, cache, dump),
+                           run_compiler (memory, compiler, key, cache, option),
                            path, entry)
             : "davit-jit is not installed";
   if (!error)

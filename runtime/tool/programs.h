@@ -12,11 +12,15 @@
    killed.  */
 int run_program (const char *const *command, int input);
 
-/* Has davit-jit make the entry for KEY in the directory CACHE, with the IR
-   after each pass going to the file DUMP unless that is null.  Returns the
+/* The same, with its standard output and error going to OUTPUT and ERRORS.  */
+int run_redirected (const char *const *command, int input, int output,
+                    int errors);
+
+/* Has davit-jit make the entry for KEY in the directory CACHE, with one more
+   OPTION unless that is null.  Returns the
    entry's path, and fills in ENTRY; or says what failed, and returns null.  */
 const char *compile_entry (arena *, const struct davit_key *key,
-                           const char *cache, const char *dump,
+                           const char *cache, const char *option,
                            struct davit_entry *entry);
 
 /* A new private directory, or null after saying why.  */

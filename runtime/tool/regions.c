@@ -52,6 +52,29 @@ regions_read (arena *memory, const elf_file *file, regions *found)
   return NULL;
 }
 
+static void
+read_bodies (arena *memory, const elf_section *section, function_bodies *found)
+{
+  for (size_t offset = 0; offset + sizeof **found->items <= section->size;)
+    {
+      function_body body = (function_body)(section->bytes + offset);
+      if (body->size > section->size - offset || body->size % ALIGNMENT)
+        return;
+      if (body->size >= sizeof *body && body->version == DAVIT_REGION_VERSION)
+        VEC_PUSH (memory, *found, body);
+      offset += body->size ? body->size : ALIGNMENT;
+    }
+}
+
+void
+function_bodies_read (arena *memory, const elf_file *file,
+                      function_bodies *found)
+{
+  VEC_FOR_EACH (section, file->sections)
+    if (strcmp (section->name, DAVIT_BODY_SECTION) == 0)
+      read_bodies (memory, section, found);
+}
+
 regions
 region_continuations (arena *memory, region info)
 {
@@ -78,10 +101,8 @@ region_title (arena *memory, region info)
 const char *
 region_hash (arena *memory, region info)
 {
-  const char *text = "";
-  for (size_t i = 0; i < sizeof info->hash; i++)
-    text = arena_printf (memory, "%s%02x", text, info->hash[i]);
-  return text;
+  return davit_hash_text (info->hash,
+                          arena_alloc (memory, DAVIT_HASH_TEXT_BYTES));
 }
 
 const char *

@@ -4,6 +4,7 @@
 #ifndef DAVIT_TOOL_REGIONS_H
 #define DAVIT_TOOL_REGIONS_H
 
+#include "abi/links.h"
 #include "abi/policy.h"
 #include "tool/elf-file.h"
 
@@ -13,6 +14,12 @@ typedef VEC (region) regions;
 /* Appends the regions of FILE.  Returns null, or a message that says why some
    could not be read.  */
 const char *regions_read (arena *, const elf_file *file, regions *);
+
+typedef const struct davit_function_info *function_body;
+typedef VEC (function_body) function_bodies;
+
+/* Appends the functions of FILE that regions can be linked to.  */
+void function_bodies_read (arena *, const elf_file *file, function_bodies *);
 
 /* The continuations of a region, in the order of their checkpoints.  */
 regions region_continuations (arena *, region);

@@ -148,6 +148,8 @@ read_region (reader *self, const json_t *object)
     .kernel = text (self, object, "kernel"),
     .file = text (self, object, "file"),
     .hash = text (self, object, "hash"),
+    .unlinked_hash = text (self, object, "unlinked_hash"),
+    .checkpoint = optional_count (self, object, "checkpoint"),
     .reason = text (self, object, "reason"),
     .cause = text (self, object, "cause"),
     .remedy = text (self, object, "remedy"),
@@ -167,9 +169,17 @@ read_region (reader *self, const json_t *object)
     .speed_up = amount (self, object, "speed_up"),
   };
   read_charges (self, object, &region);
+  const json_t *times = optional (object, "variant_seconds"),
+               *links = optional (object, "links");
   for (size_t i = 0; i < json_array_size (variants); i++)
-    VEC_PUSH (self->memory, region.variants,
-              as_text (self, json_array_get (variants, i), "variants"));
+    VEC_PUSH (
+        self->memory, region.variants,
+        (reported_variant){
+            as_text (self, json_array_get (variants, i), "variants"),
+            as_amount (self, json_array_get (times, i), "variant_seconds") });
+  for (size_t i = 0; i < json_array_size (links); i++)
+    VEC_PUSH (self->memory, region.links,
+              as_text (self, json_array_get (links, i), "links"));
   return region;
 }
 
@@ -214,8 +224,8 @@ run_report_merge (arena *memory, reported_region *into, reported_region other)
   into->threads
       = into->threads > other.threads ? into->threads : other.threads;
   into->lanes = into->lanes > other.lanes ? into->lanes : other.lanes;
-  VEC_FOR_EACH (signature, other.variants)
-    VEC_PUSH (memory, into->variants, *signature);
+  VEC_FOR_EACH (variant, other.variants)
+    VEC_PUSH (memory, into->variants, *variant);
 }
 
 static void

@@ -17,6 +17,12 @@ typedef struct charge
   double seconds;
 } charge;
 
+typedef struct reported_variant
+{
+  const char *signature;
+  double seconds;
+} reported_variant;
+
 typedef struct reported_region
 {
   const char *kernel, *file, *hash, *reason, *cause, *remedy, *plan;
@@ -26,7 +32,10 @@ typedef struct reported_region
   bool calls_are_estimated;
   double seconds, waiting_seconds, speed_up;
   VEC (charge) charges;
-  words variants;
+  VEC (reported_variant) variants;
+  const char *unlinked_hash; /* Only if it has LINKS.  */
+  words links;
+  unsigned checkpoint; /* Only of a continuation.  */
 } reported_region;
 
 /* A loop, a function or an object, and the time that was its alone.  */

@@ -1,31 +1,40 @@
 /* davit-gcc and davit-g++: WRAPPED, with the plugin and the library.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-   The user's words are passed on unread, but for one.  Whether they ask for a
-   link is GCC's to tell, by wrapper.specs.  */
+   The user's words are passed on unread, but for the plugin's.  Whether they
+   ask for a link is GCC's to tell, by wrapper.specs.  */
 
 #include <err.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "abi/path.h"
 #include "tool/parts.h"
+#include "tool/profile.h"
 
-#define KERNELS "-fplugin-arg-davit-kernels="
+#define ARGUMENT "-fplugin-arg-davit-"
 #define LIBRARY "--davit-library="
 
-enum
+typedef struct command
 {
-  MAX_OWN_WORDS = 9
-};
+  arena *memory;
+  words words;
+} command;
+
+#define ADD(self, ...)                                                        \
+  VEC_PUSH ((self)->memory, (self)->words,                                    \
+            arena_printf ((self)->memory, __VA_ARGS__))
 
 static bool
-has_word (char **words, const char *start)
+has_word (words all, const char *start)
 {
-  while (*words && strncmp (*words, start, strlen (start)) != 0)
-    words++;
-  return *words != NULL;
+  VEC_FOR_EACH (word, all)
+    if (strncmp (*word, start, strlen (start)) == 0)
+      return true;
+  return false;
 }
 
 static const char *
@@ -50,33 +59,113 @@ is_system_directory (arena *memory, const char *directory)
   return false;
 }
 
+/* The one that is named; or the nearest, up to a directory that anyone could
+   have put one in.  Null if there is none.  */
+static const char *
+find_profile (arena *memory)
+{
+  const char *named = davit_variable ("DAVIT_PROFILE");
+  if (named)
+    return strcmp (named, "off") == 0 ? NULL : named;
+  struct stat status;
+  for (const char *folder = adopt (memory, getcwd (NULL, 0));
+       folder && *folder; folder = directory_of (memory, folder))
+    {
+      const char *path = arena_printf (memory, "%s/" PROFILE_NAME, folder);
+      if (access (path, F_OK) == 0)
+        return stat (folder, &status) == 0 && status.st_mode & S_IWOTH
+                       && stat (path, &status) == 0
+                       && status.st_uid != geteuid ()
+                   ? NULL
+                   : path;
+    }
+  return NULL;
+}
+
+/* The plugin gets what it says, not its name, so that a compiler cache sees a
+   change and no object holds the path.  */
+static void
+add_listed (command *self, const profile *listed)
+{
+  if (!listed->regions.count)
+    ADD (self, ARGUMENT "only=none");
+  VEC_FOR_EACH (region, listed->regions)
+    {
+      ADD (self, ARGUMENT "only=%s:%s:%s", region->hash,
+           basename (region->file), region->kernel);
+      VEC_FOR_EACH (link, region->links)
+        if (profile_is_hash (*link))
+          ADD (self, ARGUMENT "only=%s", *link);
+    }
+}
+
+static void
+add_plugin (command *self, words given)
+{
+  ADD (self, "-fplugin=%s", needed (find_plugin (self->memory), "the plugin"));
+  ADD (self, ARGUMENT "optional");
+  if (!has_word (given, ARGUMENT "kernels="))
+    ADD (self, ARGUMENT "kernels=*");
+}
+
+/* With no region to keep, and no wish of the user's, it is plain GCC.  */
+static void
+add_profile (command *self, const char *path, words given)
+{
+  profile listed;
+  const char *problem = profile_read (self->memory, path, &listed);
+  if (problem)
+    errx (EXIT_FAILURE, "%s", problem);
+  if (listed.regions.count || has_word (given, ARGUMENT))
+    {
+      add_plugin (self, given);
+      add_listed (self, &listed);
+    }
+  ADD (self, "--davit-command=%s/davit", own_directory (self->memory));
+  ADD (self, "--davit-profile=%s", path);
+}
+
+static words
+given_words (arena *memory, char **argv)
+{
+  words given = { 0 };
+  const char *flags = davit_variable ("DAVIT_FLAGS");
+  for (char *flag = flags ? strtok (arena_strdup (memory, flags), " ") : NULL;
+       flag; flag = strtok (NULL, " "))
+    VEC_PUSH (memory, given, flag);
+  while (*++argv)
+    VEC_PUSH (memory, given, *argv);
+  return given;
+}
+
 int
 main (int argc, char **argv)
 {
-  if (has_word (argv + 1, LIBRARY))
-    errx (EXIT_FAILURE, "`" WRAPPED "' leads back to this program");
+  (void)argc;
   arena *memory = arena_new ();
-  const char *plugin = needed (find_plugin (memory), "the plugin"),
-             *library = needed (find_library (memory), "libdavit"),
-             *specs
-             = needed (find_data (memory, "wrapper.specs"), "wrapper.specs"),
-             *headers = needed (find_data (memory, "include"), "davit.h"),
-             *libdir = directory_of (memory, library);
+  command self = { .memory = memory };
+  words given = given_words (memory, argv);
+  if (has_word (given, LIBRARY))
+    errx (EXIT_FAILURE, "`" WRAPPED "' leads back to this program");
+  const char *library = needed (find_library (memory), "libdavit"),
+             *libdir = directory_of (memory, library),
+             *profile_path = find_profile (memory);
 
-  const char **command
-      = arena_alloc (memory, (size_t)(argc + MAX_OWN_WORDS) * sizeof *command);
-  const char **word = command;
-  *word++ = WRAPPED;
-  *word++ = arena_printf (memory, "-specs=%s", specs);
-  *word++ = arena_printf (memory, "-idirafter%s", headers);
-  *word++ = arena_printf (memory, "-fplugin=%s", plugin);
-  *word++ = "-fplugin-arg-davit-optional";
-  if (!has_word (argv + 1, KERNELS))
-    *word++ = KERNELS "*";
-  *word++ = arena_printf (memory, LIBRARY "%s", library);
+  ADD (&self, WRAPPED);
+  ADD (&self, "-specs=%s",
+       needed (find_data (memory, "wrapper.specs"), "wrapper.specs"));
+  ADD (&self, "-idirafter%s",
+       needed (find_data (memory, "include"), "davit.h"));
+  if (profile_path)
+    add_profile (&self, profile_path, given);
+  else
+    add_plugin (&self, given);
+  ADD (&self, LIBRARY "%s", library);
   if (!is_system_directory (memory, libdir))
-    *word++ = arena_printf (memory, "--davit-runpath=%s", libdir);
-  memcpy (word, argv + 1, (size_t)argc * sizeof *argv);
-  execvp (WRAPPED, (char *const *)command);
+    ADD (&self, "--davit-runpath=%s", libdir);
+  VEC_FOR_EACH (word, given)
+    VEC_PUSH (memory, self.words, *word);
+  VEC_PUSH (memory, self.words, NULL);
+  execvp (WRAPPED, (char *const *)self.words.items);
   err (EXIT_FAILURE, "cannot run " WRAPPED);
 }

@@ -34,6 +34,7 @@ static const char usage[]
       "  --seconds N        give up after this much CPU time, or on a hang\n"
       "  --priority WHICH   \"foreground\", or \"background\" for spare CPU "
       "time\n"
+      "  --object           make an object to link, not one to load\n"
       "  --keep             evict nothing from the cache\n"
       "  --tidy             only clear up after a compile that was killed\n";
 
@@ -93,6 +94,9 @@ take_option (options *chosen, int letter, const char *word)
     case 'k':
       chosen->keep = true;
       break;
+    case 'o':
+      order->is_for_linking = true;
+      break;
     case 't':
       chosen->tidy = true;
       break;
@@ -117,6 +121,7 @@ parse_options (options *chosen, int argc, char **argv)
           { "stamp", required_argument, NULL, 'n' },
           { "seconds", required_argument, NULL, 'l' },
           { "priority", required_argument, NULL, 'p' },
+          { "object", no_argument, NULL, 'o' },
           { "keep", no_argument, NULL, 'k' },
           { "tidy", no_argument, NULL, 't' },
           { "help", no_argument, NULL, 'h' },

@@ -68,7 +68,7 @@ spell_constant (arena *memory, const struct davit_signature *signature,
 /* What a debugger or profiler shows: "davit_blur_12__ptr__i32__i32_3" is the
    region at line 12 of blur, with its third input made the constant 3.  */
 static const char *
-spell_symbol (arena *memory, const jit_order *order)
+spell_symbol (arena *memory, const jit_order *order, const char *entry_name)
 {
   const struct davit_region_info *info = order->key.info;
   const struct davit_slot_info *slots = davit_description_slots (info);
@@ -82,6 +82,10 @@ spell_symbol (arena *memory, const jit_order *order)
       symbol = arena_printf (memory, "%s__%s%s", symbol,
                              davit_slot_type (&slots[i], type),
                              spell_constant (memory, &order->signature, i));
+  /* It will stand beside the region's other variants.  */
+  if (order->is_for_linking)
+    symbol = arena_printf (memory, "%s__%.16s", symbol,
+                           strrchr (entry_name, '-') + 1);
   for (char *character = symbol; *character; character++)
     *character = davit_harmless_character (*character);
   return symbol;
@@ -154,7 +158,7 @@ read_links (jit_job *job, const struct davit_region_info *info)
     {
       jit_link link = { .place = *place };
       const struct davit_function_info *head
-          = (const void *)((const char *)info + place->function);
+          = davit_link_function (info, place);
       const char *ignored;
       if (place->function)
         {
@@ -179,7 +183,8 @@ compile_and_publish (maker *self)
     .checkpoint = info->checkpoint,
     .signature = order->signature,
     .symbol = self->entry.texts[DAVIT_ENTRY_SYMBOL],
-    .output = arena_printf (self->arena, "%s/variant.so", self->workshop),
+    .output = arena_printf (self->arena, "%s/variant.%s", self->workshop,
+                            order->is_for_linking ? "o" : "so"),
     .disabled = order->disabled,
     .dump = order->dump ? fopen (order->dump, "ae") : NULL,
   };
@@ -338,13 +343,13 @@ jit_order_fill (const jit_order *order, const store *cache)
     .order = order,
     .cache = cache,
     .arena = cache->arena,
-    .entry
-    = { .numbers.stamp = order->stamp,
-        .texts = { [DAVIT_ENTRY_NAME] = name,
-                   [DAVIT_ENTRY_SYMBOL] = spell_symbol (cache->arena, order),
-                   [DAVIT_ENTRY_CPU] = order->key.cpu,
-                   [DAVIT_ENTRY_ACCOUNTS] = "",
-                   [DAVIT_ENTRY_SIGNATURE] = order->key.signature } },
+    .entry = { .numbers.stamp = order->stamp,
+               .texts = { [DAVIT_ENTRY_NAME] = name,
+                          [DAVIT_ENTRY_SYMBOL]
+                          = spell_symbol (cache->arena, order, name),
+                          [DAVIT_ENTRY_CPU] = order->key.cpu,
+                          [DAVIT_ENTRY_ACCOUNTS] = "",
+                          [DAVIT_ENTRY_SIGNATURE] = order->key.signature } },
   };
   return supervise (&self);
 }

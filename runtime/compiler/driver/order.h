@@ -18,6 +18,7 @@ typedef struct jit_order
   const char *dump; /* A file to append the passes' IR to, or null.  */
   unsigned seconds; /* Of CPU time.  */
   bool is_background;
+  bool is_for_linking; /* The entry holds a relocatable object.  */
 } jit_order;
 
 /* Sees to it that CACHE has ORDER's entry.  The compile has a process of its

@@ -76,8 +76,8 @@ forget_locations (ir_nodes nodes)
 }
 
 /* Moving the code within its file, or the file itself, keeps the hash.  */
-static XXH128_hash_t
-hash_region (ir_function *fn, const region_frame *frame)
+static void
+put_bare_ir (writer *out, ir_function *fn)
 {
   ir_map map = { .arena = fn->arena };
   ir_function *bare = ir_clone_function (fn, &map);
@@ -89,13 +89,29 @@ hash_region (ir_function *fn, const region_frame *frame)
       forget_locations (node->block->args);
     }
 
-  writer hashed = { .arena = fn->arena };
   ir_image image = ir_encode (bare);
-  put (&hashed, image.bytes, image.size);
+  put (out, image.bytes, image.size);
+}
+
+static void
+store_hash (const writer *hashed, uint8_t hash[DAVIT_HASH_BYTES])
+{
+  XXH128_canonical_t canonical;
+  XXH128_canonicalFromHash (
+      &canonical, XXH3_128bits (hashed->bytes.items, hashed->bytes.count));
+  memcpy (hash, canonical.digest, DAVIT_HASH_BYTES);
+}
+
+static void
+hash_region (ir_function *fn, const region_frame *frame,
+             uint8_t hash[DAVIT_HASH_BYTES])
+{
+  writer hashed = { .arena = fn->arena };
+  put_bare_ir (&hashed, fn);
   VEC_FOR_EACH (entry, frame->slots)
     put (&hashed, (unsigned char[]){ entry->kind, (unsigned char)entry->type },
          2);
-  return XXH3_128bits (hashed.bytes.items, hashed.bytes.count);
+  store_hash (&hashed, hash);
 }
 
 static bool
@@ -133,9 +149,7 @@ describe_region (ir_function *fn, const region_frame *frame, unsigned flags)
     .line = fn->location.line,
     .slot_count = frame->slots.count,
   };
-  XXH128_canonical_t hash;
-  XXH128_canonicalFromHash (&hash, hash_region (fn, frame));
-  memcpy (info.hash, hash.digest, sizeof info.hash);
+  hash_region (fn, frame, info.hash);
 
   writer out = { .arena = fn->arena };
   ir_image image = ir_encode (fn);
@@ -159,11 +173,15 @@ describe_function (ir_function *fn, struct davit_function_info head)
   put (&out, NULL, sizeof head);
   put (&out, image.bytes, image.size);
   align (&out);
-  head.size = out.bytes.count;
-  head.ir_size = (uint32_t)image.size;
   head.version = DAVIT_REGION_VERSION;
   if (uses_float (fn, head.flags & DAVIT_REGION_RELAXED))
     head.flags |= DAVIT_REGION_USES_FLOAT;
+  writer hashed = { .arena = fn->arena };
+  put (&hashed, &head, sizeof head);
+  put_bare_ir (&hashed, fn);
+  store_hash (&hashed, head.hash);
+  head.size = out.bytes.count;
+  head.ir_size = (uint32_t)image.size;
   memcpy (out.bytes.items, &head, sizeof head);
   return (ir_image){ out.bytes.items, out.bytes.count };
 }

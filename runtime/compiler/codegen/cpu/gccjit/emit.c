@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "abi/built-in.h"
 #include "analysis/premise.h"
 
 /* What the IR's meaning needs.  */
@@ -194,18 +195,28 @@ first_error (const emitter *e)
   return error ? arena_printf (e->arena, "libgccjit: %s", error) : e->error;
 }
 
+static enum gcc_jit_output_kind
+kind_of_output (const char *path)
+{
+  const char *suffix = strrchr (path, '.');
+  if (suffix && strcmp (suffix, ".s") == 0)
+    return GCC_JIT_OUTPUT_KIND_ASSEMBLER;
+  return suffix && strcmp (suffix, ".o") == 0
+             ? GCC_JIT_OUTPUT_KIND_OBJECT_FILE
+             : GCC_JIT_OUTPUT_KIND_DYNAMIC_LIBRARY;
+}
+
 static const char *
 compile (emitter *e)
 {
-  const char *output = e->job->output, *suffix = strrchr (output, '.');
+  const char *output = e->job->output;
+  enum gcc_jit_output_kind kind = kind_of_output (output);
+  if (kind == GCC_JIT_OUTPUT_KIND_OBJECT_FILE)
+    add_option (e, DAVIT_BRANCH_PROTECTION);
   set_compiler_options (e);
   set_debug_options (e);
   set_linker_options (e);
-  gcc_jit_context_compile_to_file (e->context,
-                                   suffix && strcmp (suffix, ".s") == 0
-                                       ? GCC_JIT_OUTPUT_KIND_ASSEMBLER
-                                       : GCC_JIT_OUTPUT_KIND_DYNAMIC_LIBRARY,
-                                   output);
+  gcc_jit_context_compile_to_file (e->context, kind, output);
   /* libgccjit says nothing if it cannot make its temporary folder.  */
   if (!first_error (e) && access (output, F_OK) != 0)
     return "libgccjit wrote nothing; is there room in TMPDIR?";
