@@ -59,7 +59,7 @@ clean-local:
 
 .PHONY: demo lint
 demo: all
-	@CC='$(PLUGIN_GCC)' PKG_CONFIG_PATH='$(abs_builddir)' $(srcdir)/examples/demo
+	@CC='$(PLUGIN_GCC)' PATH='$(abs_builddir)':"$$PATH" $(srcdir)/examples/demo
 
 # clang-tidy is given the preprocessor flags of all the targets together.
 lint: $(BUILT_SOURCES) config.h

@@ -12,6 +12,7 @@ AC_PROG_CXX
 AC_PROG_AWK
 AM_PROG_AR
 LT_INIT([disable-static pic-only])
+AC_CHECK_TOOL([OBJCOPY], [objcopy], [objcopy])
 
 AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])

@@ -102,6 +102,7 @@ testsuite/run compile exec ir
 %{_bindir}/davit-g*
 %{_datadir}/davit
 %{_includedir}/davit*.h
+%{_libdir}/libdavit.a
 %{_libdir}/libdavit.so
 %{_libdir}/cmake/Davit
 %{_libdir}/pkgconfig/davit.pc

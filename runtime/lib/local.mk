@@ -185,3 +185,13 @@ libdavit_la_LIBADD = libabi.la
 libdavit_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete \
   -Wl,--version-script=$(srcdir)/runtime/lib/libdavit.map
 EXTRA_libdavit_la_DEPENDENCIES = runtime/lib/libdavit.map
+
+# The archive has one object, whose own names are local as in the shared library.
+staticlibdir = $(libdir)
+staticlib_DATA = .libs/libdavit.a
+CLEANFILES += .libs/libdavit.a
+.libs/libdavit.a: libdavit.la
+	$(AM_V_GEN)$(CC) -r -nostdlib -flinker-output=nolto-rel -o .libs/libdavit.o \
+	  $(foreach object,$(libdavit_la_OBJECTS),$(dir $(object)).libs/$(notdir $(object:.lo=.o))) \
+	  .libs/libabi.a && $(OBJCOPY) --localize-hidden .libs/libdavit.o && \
+	  rm -f $@ && $(AR) crD $@ .libs/libdavit.o

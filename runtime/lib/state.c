@@ -4,6 +4,7 @@
 #include "lib/state.h"
 
 #include <string.h>
+#include <sys/auxv.h>
 
 #include "abi/description.h"
 #include "lib/host.h"
@@ -45,8 +46,8 @@ new_state (const struct davit_region_info *info, struct built_ins built_ins,
     state->bar = DAVIT_REASON_UNKNOWN_IR;
   else if (info->flags & DAVIT_REGION_INSTRUMENTED)
     state->bar = DAVIT_REASON_CHECKED;
-  else
-    state->bar = forbidden;
+  else if (forbidden)
+    state->bar = getauxval (AT_BASE) ? forbidden : DAVIT_REASON_STATIC;
   cost_start (&state->cost, info);
   state->gpu_cost.repeatable = state->cost.repeatable;
   state->gate.threshold

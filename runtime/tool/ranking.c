@@ -46,24 +46,32 @@ add_region (arena *memory, ranking *self, const reported_region *region)
                       .region = *region });
 }
 
-/* Only a variant's places have words.  */
-static void
-add_to_nest (arena *memory, item *region, const reported_place *place)
+static nest *
+find_nest (arena *memory, item *region, const reported_place *place)
 {
-  nest *found = NULL;
   VEC_FOR_EACH (it, region->nests)
     if (it->place.line == place->line && is_same (it->place.file, place->file))
-      found = it;
-  if (!found)
+      return it;
+  VEC_PUSH (memory, region->nests, (nest){ .place = *place });
+  nest *fresh = &region->nests.items[region->nests.count - 1];
+  fresh->place.seconds = 0;
+  return fresh;
+}
+
+static void
+add_to_nest (nest *it, const reported_place *place)
+{
+  it->place.seconds += place->seconds;
+  it->variant_seconds += place->is_variant ? place->seconds : 0;
+  if (*place->compared)
+    it->place.compared = place->compared;
+  if ((*place->steps || *place->obstacle) && place->seconds >= it->longest)
     {
-      VEC_PUSH (memory, region->nests, (nest){ *place, place->seconds });
-      return;
+      it->longest = place->seconds;
+      it->place.steps = place->steps;
+      it->place.obstacle = place->obstacle;
+      it->place.obstacle_line = place->obstacle_line;
     }
-  double sum = found->place.seconds + place->seconds;
-  if (place->is_variant
-      && (!found->place.is_variant || place->seconds > found->longest))
-    *found = (nest){ *place, place->seconds };
-  found->place.seconds = sum;
 }
 
 static item *
@@ -92,7 +100,7 @@ add_place (arena *memory, ranking *self, const reported_place *place)
                                                place->file, place->region_line)
                                 : NULL;
   if (it)
-    add_to_nest (memory, it, place);
+    add_to_nest (find_nest (memory, it, place), place);
   else
     it = find_outside (memory, self, place);
   it->place.seconds += place->seconds;

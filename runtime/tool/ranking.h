@@ -17,8 +17,9 @@ typedef enum item_kind
 /* One of a region's loops, with those that it alone holds.  */
 typedef struct nest
 {
-  reported_place place; /* The longest of its places; all their time.  */
-  double longest;
+  /* All its time, and the words of the variant that ran it LONGEST.  */
+  reported_place place;
+  double longest, variant_seconds;
 } nest;
 
 typedef struct item

@@ -127,9 +127,10 @@ say_nests (speaker *self, const ranking *all, const item *it)
                          100 * place->seconds / all->whole_seconds,
                          is_near ? "line " : place->file, is_near ? "" : ":",
                          place->line),
-           *place->steps && it->variant_seconds > 0
-               ? abridge (self->memory, place->steps)
-               : "as the source has it");
+           2 * it->nests.items[i].variant_seconds < place->seconds
+               ? "the original code"
+           : *place->steps ? abridge (self->memory, place->steps)
+                           : "as the source has it");
       say_obstacle (self, place);
     }
 }

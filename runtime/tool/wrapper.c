@@ -161,6 +161,7 @@ main (int argc, char **argv)
   else
     add_plugin (&self, given);
   ADD (&self, LIBRARY "%s", library);
+  ADD (&self, "--davit-archive=%s/libdavit.a", libdir);
   if (!is_system_directory (memory, libdir))
     ADD (&self, "--davit-runpath=%s", libdir);
   VEC_FOR_EACH (word, given)

@@ -12,7 +12,7 @@ try() {
     cd && $4
     cp examples/matmul.c app.c
     $commands"
-  check "... and the demo gives the same results" grep -aq 'The results are identical' step.log
+  check "... and the demo gives the same results" grep -aq 'now takes .* with the same output' step.log
   check "... and the installed program reports" \
     prints '^matmul ' grep -ao 'matmul  *[0-9].* app\.c:.*' step.log
   rm -rf "$2"

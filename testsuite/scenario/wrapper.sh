@@ -46,6 +46,12 @@ check "an archive, in a plain program" stays_plain plain_cc main.c libwork.a
 if plain_cc -static main.c work.c -o static 2>/dev/null; then
   check "-static" stays_plain davit-gcc -static main.o work.o
   check "-static-pie" stays_plain davit-gcc -static-pie main.o work.o
+  read -ra flags < <(PKG_CONFIG_PATH=$BUILD pkg-config --cflags --libs davit)
+  check "... with pkg-config's flags, wherever they stand" \
+    runs plain_cc -static -O2 "${flags[@]}" '-fplugin-arg-davit-kernels=*' main.c work.c
+  check "... which runs the original loops" reports work original reason==static
+  printf '#include <davit.h>\nint settings; int main (void) { return davit_set_threads (2); }' >api.c
+  check "... and with calls of the library" sh -c 'davit-gcc -static api.c -o api && ./api'
 else
   echo "UNSUPPORTED: there is no static C library"
 fi

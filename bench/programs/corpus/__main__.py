@@ -15,7 +15,7 @@ from subprocess import CalledProcessError
 from typing import TypeVar
 
 from . import sources
-from .builds import DAVIT, FLAVOURS, MARKED, PLAIN, Build, Flavour
+from .builds import DAVIT, FLAVOURS, MARKED, PLAIN, TUNED, Build, Flavour
 from .checks import check
 from .process import Failure
 from .program import Program, load_recipe, recipe_names
@@ -132,12 +132,14 @@ def needed_flavours(program: Program, options: argparse.Namespace) -> list[Flavo
 
 def run_phases(programs: Sequence[Program], results: Results, options: argparse.Namespace) -> None:
     obtain_all(programs, results, options.jobs)
-    builds = [
-        (program, flavour.name, Build(program, flavour).make)
-        for program in programs for flavour in needed_flavours(program, options)
-    ]
-    for program, flavour, cost in perform("build", builds, results, options.jobs):
-        results[program]["builds"][flavour] = cost
+    for tunes, jobs in (False, options.jobs), (True, 1):  # Tuning times the job.
+        builds = [
+            (program, flavour.name, Build(program, flavour).make)
+            for program in programs for flavour in needed_flavours(program, options)
+            if (flavour == TUNED) == tunes
+        ]
+        for program, name, cost in perform("build", builds, results, jobs):
+            results[program]["builds"][name] = cost
     if "check" in options.phases:
         checks = [(program, "", partial(check, program)) for program in programs]
         for program, _, checked in perform("check", checks, results, options.jobs):

@@ -43,7 +43,8 @@ RELAXED = Flavour("relaxed", f"{EXACT} -fplugin-arg-davit-relaxed", davit=True)
 NATIVE = Flavour("native", "-O3 -march=native")
 OPENMP = Flavour("openmp", EXACT, openmp=True)
 MARKED_OPENMP = Flavour("davit-openmp", EXACT, davit=True, openmp=True)
-FLAVOURS = (PLAIN, MARKED, RELAXED, NATIVE, OPENMP, MARKED_OPENMP)
+TUNED = Flavour("tuned", EXACT, davit=True)
+FLAVOURS = (PLAIN, MARKED, TUNED, RELAXED, NATIVE, OPENMP, MARKED_OPENMP)
 
 
 class Cost(TypedDict):
@@ -118,7 +119,7 @@ class Build:
             source_key(self.program), recipe.build, recipe.binaries, str(self.folder),
             *(path for path in self.program.own_files() if path.suffix == ".c"),
             compiler_script(self.flavour), output_of(*shlex.split(os.environ["CC"]), "--version"),
-            PLUGIN if self.flavour.davit else None,
+            PLUGIN if self.flavour.davit else None, JIT if self.flavour == TUNED else None,
         )
 
     def binaries(self) -> set[Path]:
@@ -129,11 +130,28 @@ class Build:
             found |= matches
         return found
 
+    def tuning_command(self) -> str:
+        """It runs in a folder of its own, where `davit tune' finds the job's files."""
+        program, start = self.program, "#!/bin/bash\nset -euo pipefail\n"
+        build = write_script(self.folder / "build", f"""{start}rm -rf "$TREE"
+cp -a {shlex.quote(str(program.source))} "$TREE" && cd "$TREE"
+export CC={shlex.quote(str(self.folder / "cc"))} MAKEFLAGS=
+{program.recipe.build}""")
+        job = write_script(self.folder / "job", f"{start}rm -rf ./*\n{program.recipe.job}")
+        return shlex.join(map(str, [
+            DAVIT / "davit", "tune", "--quick", "--output", self.folder / "davit.profile",
+            "--build", shlex.quote(str(build)), "--run", shlex.quote(str(job)),
+        ]))
+
     def compile(self) -> Cost:
         program, name = self.program, self.flavour.name
         write_script(empty_folder(self.folder) / "cc", compiler_script(self.flavour))
-        shutil.copytree(program.source, self.tree, symlinks=True)
-        outcome = run(program.recipe.build, self.tree, program.log(f"build-{name}"),
+        if self.flavour == TUNED:
+            script, folder = self.tuning_command(), empty_folder(self.folder / "output")
+        else:
+            script, folder = program.recipe.build, self.tree
+            shutil.copytree(program.source, self.tree, symlinks=True)
+        outcome = run(script, folder, program.log(f"build-{name}"),
                       program.limit, self.variables()).require(f"the {name} build")
         return Cost(
             cpu_seconds=outcome.cpu_seconds,

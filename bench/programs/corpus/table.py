@@ -62,8 +62,10 @@ def speed_up(title: str, column: str) -> Column:
     return Column(title, lambda result: seconds(result, "plain") / seconds(result, column))
 
 
-def growth(title: str, key: Literal["cpu_seconds", "code_bytes", "file_bytes"]) -> Column:
-    return Column(title, lambda r: r["builds"]["davit"][key] / r["builds"]["plain"][key])
+def growth(
+    title: str, key: Literal["cpu_seconds", "code_bytes", "file_bytes"], build: str = "davit"
+) -> Column:
+    return Column(title, lambda r: r["builds"][build][key] / r["builds"]["plain"][key])
 
 
 def figure(title: str, value: Callable[[Result], float | str], format: str = "") -> Column:
@@ -91,6 +93,7 @@ SPEED = (
     figure("Plain, s", lambda result: seconds(result, "plain"), ".2f"),
     speed_up("Warm", "davit"),
     speed_up("Cold", "davit-cold"),
+    speed_up("Tuned", "tuned"),
     speed_up("Relaxed", "relaxed"),
     speed_up("Relaxed, cold", "relaxed-cold"),
     speed_up("`-O3` native", "native"),
@@ -104,6 +107,7 @@ COSTS = (
     Column("Memory", lambda result: megabytes(result, "davit") / megabytes(result, "plain")),
     growth("Code", "code_bytes"),
     growth("File", "file_bytes"),
+    growth("File, tuned", "file_bytes", "tuned"),
     figure("Plain build, s", lambda result: result["builds"]["plain"]["cpu_seconds"], ".0f"),
     growth("Build", "cpu_seconds"),
     figure("Compiles", lambda result: len(samples(result, "davit-cold")[0]["compiles"])),

@@ -8,7 +8,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict
 
-from .builds import JIT, MARKED, MARKED_OPENMP, NATIVE, OPENMP, PLAIN, Build, Flavour, write_script
+from .builds import (
+    JIT,
+    MARKED,
+    MARKED_OPENMP,
+    NATIVE,
+    OPENMP,
+    PLAIN,
+    TUNED,
+    Build,
+    Flavour,
+    write_script,
+)
 from .jobs import Job, run_job
 from .process import empty_folder
 from .program import Program
@@ -60,11 +71,12 @@ class Stopwatch:
         """Other flags change the results, and OpenMP's may vary from run to run."""
         plain, openmp = self.first_runs.get(PLAIN), self.first_runs.get(OPENMP)
         openmp_is_exact = plain and openmp and plain.output == openmp.output
-        return plain if flavour == MARKED or flavour == MARKED_OPENMP and openmp_is_exact else None
+        is_exact = flavour in (MARKED, TUNED) or flavour == MARKED_OPENMP and openmp_is_exact
+        return plain if is_exact else None
 
     def sample(self, flavour: Flavour, column: str, cache: Path) -> None:
         self.compile_log.write_text("")
-        settings = {"DAVIT_CACHE": cache, "DAVIT_JIT": self.jit}
+        settings = {"DAVIT_CACHE": cache, "DAVIT_JIT": "off" if flavour == TUNED else self.jit}
         job = run_job(Build(self.program, flavour), f"timed-{column}", settings)
         if flavour == NATIVE and job.fault(None):
             return  # Some programs cannot bear those flags.
@@ -93,7 +105,7 @@ def measure(program: Program, flavours: Sequence[Flavour], rounds: int) -> Timin
     watch = Stopwatch(program)
     for number in range(rounds):
         for flavour in flavours:
-            if flavour.davit and number == 0:
+            if flavour.davit and flavour != TUNED and number == 0:
                 watch.warm_up(flavour)
             elif flavour == MARKED:
                 watch.sample_cold(flavour, watch.cache("cold"))

@@ -374,6 +374,7 @@ report_gains (jit_job *job, const gains *total)
     {
       *outcome = (jit_outcome){ .declined = true,
                                 .reason = DAVIT_REASON_OVERLAP,
+                                .findings = total->findings,
                                 .lanes = 1 };
       return;
     }
