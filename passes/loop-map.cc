@@ -73,7 +73,8 @@ add_loop (location_t where, location_t region, const obstacle &why)
   place.line = line_at (where).second;
   place.region_line = line_at (region).second;
   place.reason = why.reason;
-  place.reason_line = line_at (why.location).second;
+  if (line_at (why.location).first == line_at (where).first)
+    place.reason_line = line_at (why.location).second;
   return add_place (place, where);
 }
 

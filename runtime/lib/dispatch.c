@@ -23,7 +23,11 @@ enum
   /* How far the original loops may beat the usual pace.  */
   PACE_MARGIN = 3,
   /* A variant is expected to serve for so many times its region's heat.  */
-  PROSPECT = 2
+  PROSPECT = 2,
+  /* So many calls of a built-in variant go unraced, if each has so many times
+     the work that threads need.  */
+  EXCUSED_CALLS = 128,
+  EXCUSED_GRAINS = 16
 };
 
 /* Why a call that ran did so on one thread, or took a slow path.  NO_POOL says
@@ -162,12 +166,24 @@ dispatch_record (struct state *state, struct variant *variant,
   process_go_out (caller);
 }
 
+/* It has won before, and one of a few long calls would cost much of that.  */
+static bool
+is_excused (const struct request *request, struct variant *variant)
+{
+  return variant->is_built_in && PEEK (variant->unraced_calls) < EXCUSED_CALLS
+         && request->estimate >= EXCUSED_GRAINS
+                                     * (uint64_t)cost_grain (
+                                         request->cost, variant->product.lanes)
+         && variant->unraced_calls++ < EXCUSED_CALLS;
+}
+
 /* A continuation has no turns: the variant of its whole region has.  */
 static struct race *
 race_for (const struct request *request, struct variant *variant)
 {
   return request->cost->is_measured && settings.race
                  && !(request->state->info->flags & DAVIT_REGION_CONTINUES)
+                 && !is_excused (request, variant)
              ? &variant->races[size_class (request->estimate)]
              : NULL;
 }
@@ -285,6 +301,16 @@ are_flags_observed (const struct state *state, uint64_t estimate)
   return imports_find () & IMPORTS_FLOAT_FLAGS && state->keeps_flags;
 }
 
+/* A variant that raises just the source's flags traps if the source would, but
+   with other iterations done.  So that must end the program, and no output may
+   show it.  */
+static bool
+may_trap (const struct state *state)
+{
+  return state->keeps_flags && !(state->info->flags & DAVIT_REGION_LINKED)
+         && !(imports_have (IMPORTS_HANDLERS) && signals_handler (SIGFPE));
+}
+
 /* Fills in REQUEST, or returns why no variant may run.  */
 static davit_reason
 make_request (struct request *request, struct state *state, davit_slot *frame,
@@ -293,14 +319,16 @@ make_request (struct request *request, struct state *state, davit_slot *frame,
   uint32_t mode = state->uses_float ? float_mode () : 0;
   if (cost_is_too_small (&state->cost, estimate))
     return DAVIT_REASON_TOO_SMALL;
-  if (mode & ~FLOAT_MODE_FLUSH)
+  bool traps = mode & FLOAT_MODE_TRAPS;
+  if (mode & ~(FLOAT_MODE_FLUSH | FLOAT_MODE_TRAPS)
+      || (traps && !may_trap (state)))
     return DAVIT_REASON_FLOAT_MODE;
 
   if (estimate >= UINT64_C (4) * SEARCH_WORK)
     hints_complete (state->info, frame);
-  uint32_t flags = (mode ? DAVIT_SIGNATURE_FLUSH : 0)
+  uint32_t flags = (mode & FLOAT_MODE_FLUSH ? DAVIT_SIGNATURE_FLUSH : 0)
                    | (settings.verify ? DAVIT_SIGNATURE_VERIFY : 0);
-  if (are_flags_observed (state, estimate))
+  if (traps || are_flags_observed (state, estimate))
     flags |= DAVIT_SIGNATURE_FLAGS_OBSERVED;
   *request = (struct request){
     state, &state->cost, frame, estimate,

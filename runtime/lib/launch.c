@@ -116,6 +116,8 @@ dispatch_behind_gate (struct state *state, davit_slot *frame,
     return (struct verdict){ .reason = DAVIT_REASON_OFF };
   if (state->bar)
     return (struct verdict){ .reason = state->bar };
+  if (PEEK (state->leaves_early))
+    return (struct verdict){ .reason = DAVIT_REASON_UNCOUNTED };
   if ((int64_t)estimate < cost_threshold (&state->cost))
     return (struct verdict){ .reason = DAVIT_REASON_TOO_SMALL };
   int64_t credit
@@ -183,7 +185,8 @@ launch_region (struct state *state, struct davit_region *region,
   else if (settings.report && !verdict.done && !verdict.errand)
     verdict.errand = errand_for_report (state, estimate);
   if (settings.report && !verdict.done
-      && cost_work (&state->cost, estimate) < THREAD_GRAIN)
+      && (cost_work (&state->cost, estimate) < THREAD_GRAIN
+          || PEEK (state->leaves_early)))
     tally_lend (region, state, estimate);
   return verdict;
 }
@@ -284,7 +287,7 @@ launch_slowly (struct davit_region *region, davit_slot *frame,
     report_keep_up ();
   if (!verdict.errand)
     return verdict.done ? DAVIT_DONE : DAVIT_RUN_ORIGINAL;
-  original_begin (state_of_call (region, frame), frame, estimate, &verdict);
+  original_begin (region, frame, estimate, &verdict);
   return DAVIT_RUN_AND_FINISH;
 }
 

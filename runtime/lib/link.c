@@ -147,8 +147,12 @@ link_call (struct state *unlinked, davit_slot *frame)
 {
   uint64_t unloads = 0;
   unsigned others = 0;
-  process_visit_objects (read_unloads, &unloads);
   struct linkage *it = unlinked->linkages;
+  /* One that has only checks need not ask the loader.  */
+  if (it && davit_description_links (it->state->info)->count == 1)
+    unloads = it->unloads;
+  else
+    process_visit_objects (read_unloads, &unloads);
   for (; it && (it->unloads != unloads || !fits (it, frame)); it = it->next)
     others += it->unloads == unloads;
   if (!it && others < MAX_LINKAGES)

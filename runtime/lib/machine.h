@@ -24,6 +24,8 @@ enum
   FLOAT_MODE_CONTROLS = 0x0f3fffc0,
   FLOAT_MODE_INITIAL = 0x033f1f80,
   FLOAT_MODE_FLUSH = 0x8040,
+  /* Those for invalid operations, division by zero and overflow.  */
+  FLOAT_MODE_TRAPS = 0x000d0680,
   FLOAT_FLAGS = 0x3f
 };
 
@@ -91,10 +93,11 @@ kernel_call6 (long number, long a, long b, long c, long d, long e, long f)
 
 #elif defined __aarch64__
 
-/* FZ, FZ16 and FIZ in FPCR.  */
+/* FZ, FZ16 and FIZ in FPCR; then IOE, DZE and OFE.  */
 enum
 {
-  FLOAT_MODE_FLUSH = 1 << 24 | 1 << 19 | 1
+  FLOAT_MODE_FLUSH = 1 << 24 | 1 << 19 | 1,
+  FLOAT_MODE_TRAPS = 7 << 8
 };
 
 static inline uint32_t

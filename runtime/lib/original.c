@@ -5,6 +5,7 @@
 
 #include "lib/budget.h"
 #include "lib/export.h"
+#include "lib/gate.h"
 #include "lib/link.h"
 #include "lib/process.h"
 #include "lib/report.h"
@@ -17,10 +18,31 @@ _Static_assert(sizeof (struct watch)
                    && DAVIT_FRAME_COUNTDOWN == 0,
                "it lies in the frame");
 
+enum
+{
+  /* More than can be under way at once, on threads.  */
+  MAX_UNFINISHED = 1024
+};
+
+/* Loops that leave by one of their checks never get to davit_finish.  If most
+   do, no variant could run, and nothing would ever be learnt.  */
+static void
+expect_finish (struct state *state, struct davit_region *region)
+{
+  if (++state->unfinished > MAX_UNFINISHED && state->cost.is_measured)
+    {
+      POKE (state->leaves_early, true);
+      gate_raise (state, region, INT64_MAX);
+    }
+}
+
 void
-original_begin (const struct state *state, davit_slot *frame,
+original_begin (struct davit_region *region, davit_slot *frame,
                 uint64_t estimate, const struct verdict *verdict)
 {
+  struct state *state = state_of_call (region, frame);
+  if (verdict->errand != ERRAND_REPORT)
+    expect_finish (state, region);
   const struct cost *cost = &state->cost;
   bool may_be_long = cost->guessed || !PEEK (cost->pace)
                      || cost_time (cost, estimate) >= NOTABLE_HEAT;
@@ -76,6 +98,9 @@ davit_finish (struct davit_region *region, davit_slot *frame)
   const struct watch *watch = (const struct watch *)frame;
   int64_t time = now () - watch->start;
   struct state *state = state_of_call (region, frame);
+  /* Each makes up for one more that did not come.  */
+  if (watch->errand != ERRAND_REPORT)
+    state->unfinished -= 2;
   if (watch->errand == ERRAND_VERIFY)
     {
       finish_verification (state, watch->subject, frame);

@@ -27,7 +27,7 @@ struct __attribute__ ((may_alias)) watch
 };
 
 /* Notes in FRAME the VERDICT's errand, and starts the clock.  */
-void original_begin (const struct state *, davit_slot *frame,
+void original_begin (struct davit_region *, davit_slot *frame,
                      uint64_t estimate, const struct verdict *verdict);
 
 #endif

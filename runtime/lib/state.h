@@ -60,6 +60,7 @@ struct variant
      been compiled for the call.  */
   bool stand_in;
   bool is_built_in;
+  atomic_uint unraced_calls; /* Long ones, if it is.  */
   bool any_shape;
   struct compile *_Atomic compile;
   char *text; /* The signature's.  */
@@ -113,6 +114,8 @@ struct state
   struct cost cost;
   const struct variant *_Atomic last_run;
   _Atomic uint32_t won_sizes; /* Where some variant has not lost.  */
+  _Atomic int64_t unfinished; /* Errands, less twice those that have ended. */
+  atomic_bool leaves_early;   /* For that it has been given up.  */
   atomic_bool record_is_read, is_notable;
   atomic_uint earlier_runs; /* Those that found it notable.  */
   atomic_bool libm_is_known;

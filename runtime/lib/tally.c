@@ -162,7 +162,8 @@ tally_collect (struct davit_region *region)
   tally->original_calls += calls;
   tally->run_length += calls;
   tally->run_work += (uint64_t)spent;
-  tally_original (state, cost_time (&state->cost, (uint64_t)spent));
+  if (!PEEK (state->leaves_early))
+    tally_original (state, cost_time (&state->cost, (uint64_t)spent));
   int64_t left
       = __atomic_load_n (&state->gate.credit, __ATOMIC_RELAXED) - spent;
   gate_set_credit (&state->gate, left > 0 ? left : 0);
@@ -217,6 +218,14 @@ original_pace (const struct cost *cost, struct race *race, unsigned size)
   return pace ? pace : PEEK (cost->pace);
 }
 
+static uint64_t
+raced_pace (struct race *race)
+{
+  uint64_t shared = race_pace (race, RUNNER_SHARED),
+           alone = race_pace (race, RUNNER_ALONE);
+  return alone && (!shared || alone < shared) ? alone : shared;
+}
+
 unsigned
 tally_speed_up (struct state *state)
 {
@@ -227,9 +236,9 @@ tally_speed_up (struct state *state)
         const struct workload *usage = &state->variants[i]->usage[size];
         struct race *race = &state->variants[i]->races[size];
         uint64_t original = original_pace (&state->cost, race, size);
-        uint64_t own = usage->clocked_work
+        uint64_t own = 2 * usage->clocked_work > usage->work
                            ? pace_of (usage->time, usage->clocked_work)
-                           : race_pace (race, RUNNER_SHARED);
+                           : raced_pace (race);
         if (usage->work && original && own)
           {
             before += (uint64_t)time_for (original, usage->work);

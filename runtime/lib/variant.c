@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "lib/imports.h"
+#include "lib/machine.h"
 
 struct variant *
 variant_new (const struct state *state, const struct demand *demand,
@@ -19,6 +20,8 @@ variant_new (const struct state *state, const struct demand *demand,
   variant->spoilers = IMPORTS_SHARING;
   if (state->keeps_flags && !(demand->flags & DAVIT_SIGNATURE_FLAGS_OBSERVED))
     variant->spoilers |= IMPORTS_FLOAT_FLAGS;
+  if (demand->float_mode & FLOAT_MODE_TRAPS)
+    variant->spoilers |= IMPORTS_HANDLERS;
   variant->text = davit_signature_text (signature);
   if (variant->text)
     return variant;

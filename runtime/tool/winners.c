@@ -19,8 +19,9 @@ static const double least_saving = 0.002, least_use = 0.02;
 /* What a guard costs a call that stays on the original loops.  */
 static const double guard_seconds = 2e-9;
 
-/* Relaxed and forced variants are not raced, and are taken to gain this.  */
-static const double assumed_speed_up = 2;
+/* One that has had most calls has won its races or needs none, and gains at
+   least this, whatever the few timed calls of the original loops say.  */
+static const double assumed_speed_up = 1.25;
 
 /* Choosing.  */
 
@@ -38,8 +39,10 @@ variant_seconds (const reported_region *region, const char *signature)
 static double
 saving (const reported_region *region)
 {
-  double speed_up = region->speed_up > 0 ? region->speed_up : assumed_speed_up;
-  return variant_seconds (region, NULL) * (speed_up - 1)
+  double seconds = variant_seconds (region, NULL), speed_up = region->speed_up;
+  if (2 * seconds > region->seconds && speed_up < assumed_speed_up)
+    speed_up = assumed_speed_up;
+  return seconds * (speed_up - 1)
          - guard_seconds * (double)region->original_calls;
 }
 

@@ -66,3 +66,26 @@ export DAVIT_CACHE=$PWD/without-whole
 check "a long call moves to its continuation" runs 'resumed==1' "${fast[@]}" ./races 200001 1
 eventually is_idle
 check "... and the next run has the whole variant" runs 'cpu compiles==0' "${fast[@]}" ./races 200001 1
+
+cat >runs.c <<'END'
+__attribute__ ((noipa)) int
+runs (int rows, int n, float *y, int room)
+{
+  for (int row = 0; row < rows; row++)
+    for (int i = 0; i < n; i++)
+      {
+        if (row * n + i >= room)
+          return i;
+        y[row * n + i] = (float) i / 3;
+      }
+  return -1;
+}
+int main (void)
+{
+  static float y[1 << 20];
+  for (int call = 0; call < 9999; call++)
+    runs (1 << 10, 1 << 10, y, 2);
+}
+END
+davit_cc -O2 -fplugin-arg-davit-kernels=runs runs.c -o runs && ./runs
+check "a nest that keeps leaving by a check is given up" reports runs calls.cpu==0 reason==uncounted
