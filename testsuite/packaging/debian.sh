@@ -44,6 +44,25 @@ check "... but any user gets the same bits there" inside bare 'cd /tmp
   DAVIT_THREADS=2 DAVIT_REPORT=report.json setpriv --reuid nobody ./matmul 300 | cmp expected -'
 DAVIT_REPORT=bare/tmp/report.json check "... from a variant" reports matmul cpu threads vectors compiles==0
 
+cp -r root/usr/share/doc/davit/examples/galaxy root/tmp
+mkdir root/tmp/galaxy/debian
+manual_block make >root/tmp/galaxy/debian/rules
+# shellcheck disable=SC2016
+step "a project is tuned, and packaged from its profile" inside root "$apt"' install debhelper build-essential
+  cd /tmp/galaxy && make && ./galaxy >/tmp/galaxy.pgm
+  davit tune --quick -o debian/davit.profile --build "make -B" --run ./galaxy
+  rm galaxy ./*.o && chmod +x debian/rules && echo galaxy usr/bin >debian/install
+  printf "%s\n" "Source: galaxy" "Maintainer: The Davit project <root@localhost>" \
+    "Build-Depends: debhelper-compat (= 13), libdavit-dev, davit" "" "Package: galaxy" \
+    "Architecture: any" "Depends: \${shlibs:Depends}" "Description: stars" >debian/control
+  printf "galaxy (1) unstable; urgency=low\n\n  * Tuned.\n\n -- %s  %s\n" \
+    "The Davit project <root@localhost>" "$(date -R)" >debian/changelog
+  dpkg-buildpackage -b --no-sign'
+cp root/tmp/galaxy_1_*.deb root/tmp/galaxy.pgm bare/tmp
+check "... which gives the same bits in the bare root" inside bare 'cd /tmp && dpkg -i galaxy_1_*.deb
+  DAVIT_THREADS=2 DAVIT_REPORT=galaxy.json setpriv --reuid nobody galaxy | cmp galaxy.pgm -'
+DAVIT_REPORT=bare/tmp/galaxy.json check "... from its own variants" reports advance cpu vectors compiles==0
+
 rm -r root/usr/lib/*/davit
 step "they are removed" inside root "$apt purge '*davit*'"
 check "... and leave nothing" is_silent find root/usr root/etc -iname '*davit*'

@@ -18,3 +18,19 @@ for package in rpm/RPMS/*/*.rpm; do
 done
 check "they work where they are unpacked" prints '^ok +run: 2 threads' \
   env DAVIT_THREADS=2 DAVIT_CACHE="$PWD/cache" files/usr/bin/davit doctor
+
+PATH=$PWD/files/usr/bin:$PATH
+cp -r "$SOURCE/examples/galaxy" . && mkdir -p tuned/SOURCES
+step "a project is tuned" sh -c \
+  'cd galaxy && davit tune --quick -o ../tuned/SOURCES/davit.profile --build "make -B" --run ./galaxy'
+{
+  printf '%s\n' 'Name: galaxy' 'Version: 1' 'Release: 1' 'License: MIT' 'Summary: Stars'
+  manual_block spec | sed 's/^%build/%description\nStars\n&/'
+  printf '%s\n' "make -B -C $PWD/galaxy" %install \
+    "install -D $PWD/galaxy/galaxy %{buildroot}/usr/bin/galaxy" %files /usr/bin/galaxy
+} >galaxy.spec
+step "... and packaged from its profile" rpmbuild -bb --nodeps \
+  --define "_topdir $PWD/tuned" --define "_dbpath $PWD/rpm/database" galaxy.spec
+rpm2cpio tuned/RPMS/*/galaxy-1-*.rpm | cpio --quiet --extract --make-directories --directory files
+DAVIT_JIT=off galaxy >/dev/null
+check "... which runs its own variants" reports advance cpu vectors compiles==0

@@ -17,6 +17,9 @@
 #include "ir/text.h"
 #include "ir/verify.h"
 #include "select/selection.h"
+#include "tool/command.h"
+#include "tool/profile.h"
+#include "tool/report-words.h"
 
 int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
 
@@ -73,17 +76,54 @@ read_ir_binary (arena *memory, char *bytes, size_t size)
     check_function (memory, fn);
 }
 
+/* The name of a file that holds BYTES, until the next call.  */
+static const char *
+as_file (arena *memory, const char *bytes, size_t size)
+{
+  static int file = -1;
+  close (file);
+  file = memfd_create ("input", 0);
+  if (write (file, bytes, size) != (ssize_t)size)
+    abort ();
+  return arena_printf (memory, "/proc/self/fd/%d", file);
+}
+
 static void
 read_selection (arena *memory, char *bytes, size_t size)
 {
   select_error error = { 0 };
-  int file = memfd_create ("selection", 0);
-  if (write (file, bytes, size) != (ssize_t)size
-      || (!selection_read (
-              memory, arena_printf (memory, "/proc/self/fd/%d", file), &error)
-          && !error.cause))
+  if (!selection_read (memory, as_file (memory, bytes, size), &error)
+      && !error.cause)
     abort ();
-  close (file);
+}
+
+static void
+read_profile (arena *memory, char *bytes, size_t size)
+{
+  profile listed;
+  if (!profile_read (memory, as_file (memory, bytes, size), &listed))
+    VEC_FOR_EACH (region, listed.regions)
+      if (!profile_is_hash (region->hash) || !*region->kernel)
+        abort ();
+}
+
+/* In the place of the command's.  */
+int
+fail (const char *format, ...)
+{
+  return *format != 0;
+}
+
+static void
+read_report (arena *memory, char *bytes, size_t size)
+{
+  run_report report = { 0 };
+  if (!run_report_read (memory, as_file (memory, bytes, size), &report))
+    return;
+  ranking ranked = ranking_make (memory, &report);
+  VEC_FOR_EACH (it, ranked.items)
+    account_of (memory, &ranked, it);
+  summary_of (memory, &report, &ranked);
 }
 
 /* The checksum is made right, or nothing would get past it.  An entry's parts
@@ -115,6 +155,8 @@ choose_reader (const char *name)
   return strcmp (name, "ir-text") == 0     ? read_ir_text
          : strcmp (name, "ir-binary") == 0 ? read_ir_binary
          : strcmp (name, "selection") == 0 ? read_selection
+         : strcmp (name, "profile") == 0   ? read_profile
+         : strcmp (name, "report") == 0    ? read_report
                                            : read_cache;
 }
 

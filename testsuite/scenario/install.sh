@@ -79,6 +79,19 @@ for tool in make cmake meson; do
   ! command -v $tool >/dev/null || check "davit-gcc serves $tool" serves wrapped_$tool
 done
 
+# tunes TOOL: the manual's lines for it leave a program that has its variants.
+tunes() (
+  cd "$outside/wrapped_$1" && rm -r out &&
+    shell_blocks "$SOURCE/doc/tuning.md" | grep -A1 "^CC=davit-gcc $1" |
+    sed "s|'out/app input'|'out/denoise 301; grep -q libdavit out/denoise \|\| sleep 0.4' --quick|" |
+      DAVIT_FORCE=1 bash -e &&
+    DAVIT_FORCE=1 DAVIT_JIT=off DAVIT_CACHE=/nowhere out/denoise 101 | cmp "$OLDPWD/expected" - &&
+    reports smooth vectors compiles==0
+)
+for tool in cmake meson; do
+  ! command -v $tool >/dev/null || check "davit tune serves $tool" tunes $tool
+done
+
 configure=$outside/with_autoreconf/configure
 if [ -e "$configure" ]; then
   check "the macro does without Davit" eval "PKG_CONFIG_LIBDIR=/nowhere PKG_CONFIG_PATH= $configure &&

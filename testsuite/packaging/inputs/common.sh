@@ -48,3 +48,6 @@ step() {
     exit
   fi
 }
+
+# manual_block LANGUAGE: the example of tuning.md.
+manual_block() { sed -n "/^\`\`\`$1/,/^\`\`\`\$/{//!p}" "$SOURCE/doc/tuning.md"; }

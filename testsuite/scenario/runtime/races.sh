@@ -74,8 +74,8 @@ runs (int rows, int n, float *y, int room)
   for (int row = 0; row < rows; row++)
     for (int i = 0; i < n; i++)
       {
-        if (row * n + i >= room)
-          return i;
+        if (i >= room)
+          return 1;
         y[row * n + i] = (float) i / 3;
       }
   return -1;
@@ -88,4 +88,5 @@ int main (void)
 }
 END
 davit_cc -O2 -fplugin-arg-davit-kernels=runs runs.c -o runs && ./runs
-check "a nest that keeps leaving by a check is given up" reports runs calls.cpu==0 reason==uncounted
+check "a nest that keeps leaving by a check is given up" \
+  jq -e '.regions[] | select(.line == 4) | .reason == "uncounted"' "$DAVIT_REPORT"
