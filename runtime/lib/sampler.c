@@ -80,10 +80,12 @@ static void
 prepare (void)
 {
   start = true_time (CLOCK_MONOTONIC);
-  if (samples)
-    memset (samples, 0, SAMPLED_ADDRESSES * sizeof *samples);
-  else if ((samples = keep_bytes (SAMPLED_ADDRESSES * sizeof *samples)))
+  struct sampled_address *table = samples;
+  if (table)
+    memset (table, 0, SAMPLED_ADDRESSES * sizeof *table);
+  else if ((table = keep_bytes (SAMPLED_ADDRESSES * sizeof *table)))
     earlier_handler = signals_install (SAMPLE_SIGNAL, take_sample);
+  samples = table;
 }
 
 static void

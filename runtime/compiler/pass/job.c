@@ -65,7 +65,8 @@ log_plan (arena *memory, const step_log *log, unsigned known_line)
         bool goes_on = last && last->subject == record->subject;
         const char *separator = goes_on ? ", " : last ? "; " : "";
         const char *place
-            = !goes_on && line_of (record) && line_of (record) != known_line
+            = !goes_on && line_of (record)
+                      && (last || line_of (record) != known_line)
                   ? arena_printf (memory, "line %u: ", line_of (record))
                   : "";
         plan = arena_printf (memory, "%s%s%s%s", plan, separator, place,

@@ -114,7 +114,7 @@ void jit_decline (jit_job *, davit_reason, const ir_node *culprit);
 bool log_has_gain (const step_log *log);
 
 /* What was done to which loop, in words; null if nothing was gained.  It does
-   not name KNOWN_LINE.  */
+   not start by naming KNOWN_LINE.  */
 const char *log_plan (arena *, const step_log *log, unsigned known_line);
 
 /* Writes a heading to the job's dump, if it has one.  */
