@@ -11,6 +11,7 @@
 enum
 {
   COUNT = 1 << 16,
+  CALLS_BETWEEN_READINGS = 64,
   SMALL_CALLS = 1000000
 };
 
@@ -53,12 +54,15 @@ mixed (void)
   k_mixed (COUNT, cells);
 }
 
+/* On a busy machine a thread that keeps reading its CPU time is preempted
+   there, between the ticks that would sample it.  */
 static void
 spend (void (*work) (void), int milliseconds)
 {
   clock_t end = clock () + milliseconds * (CLOCKS_PER_SEC / 1000);
   while (clock () < end)
-    work ();
+    for (int i = 0; i < CALLS_BETWEEN_READINGS; i++)
+      work ();
 }
 
 static int
