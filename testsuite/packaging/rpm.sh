@@ -20,7 +20,7 @@ check "they work where they are unpacked" prints '^ok +run: 2 threads' \
   env DAVIT_THREADS=2 DAVIT_CACHE="$PWD/cache" files/usr/bin/davit doctor
 
 PATH=$PWD/files/usr/bin:$PATH
-cp -r "$SOURCE/examples/galaxy" . && mkdir -p tuned/SOURCES
+cp -r "$SOURCE/examples/galaxy" . && mkdir -p tuned/SOURCES unpacked
 step "a project is tuned" sh -c \
   'cd galaxy && davit tune --quick -o ../tuned/SOURCES/davit.profile --build "make -B" --run ./galaxy'
 {
@@ -31,6 +31,7 @@ step "a project is tuned" sh -c \
 } >galaxy.spec
 step "... and packaged from its profile" rpmbuild -bb --nodeps \
   --define "_topdir $PWD/tuned" --define "_dbpath $PWD/rpm/database" galaxy.spec
-rpm2cpio tuned/RPMS/*/galaxy-1-*.rpm | cpio --quiet --extract --make-directories --directory files
-DAVIT_JIT=off galaxy >/dev/null
-check "... which runs its own variants" reports advance cpu vectors compiles==0
+rpm2cpio tuned/RPMS/*/galaxy-1-*.rpm >galaxy.cpio
+cpio --quiet --extract --make-directories --directory unpacked <galaxy.cpio
+check "... which runs" sh -c 'DAVIT_JIT=off unpacked/usr/bin/galaxy >/dev/null'
+check "... on its own variants" reports advance cpu vectors compiles==0
