@@ -33,5 +33,6 @@ step "... and packaged from its profile" rpmbuild -bb --nodeps \
   --define "_topdir $PWD/tuned" --define "_dbpath $PWD/rpm/database" galaxy.spec
 rpm2cpio tuned/RPMS/*/galaxy-1-*.rpm >galaxy.cpio
 cpio --quiet --extract --make-directories --directory unpacked <galaxy.cpio
+export DAVIT_REPORT=$PWD/galaxy.json
 check "... which runs" sh -c 'DAVIT_JIT=off unpacked/usr/bin/galaxy >/dev/null'
 check "... on its own variants" reports advance cpu vectors compiles==0
