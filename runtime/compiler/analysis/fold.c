@@ -117,6 +117,14 @@ swap_bytes (ir_uint value, unsigned bits)
   return swapped;
 }
 
+/* The low or the HIGH half of VALUE, which has BITS, as a signed number.  */
+static ir_int
+signed_half (ir_int value, unsigned bits, bool high)
+{
+  unsigned unused = 128 - bits / 2;
+  return (ir_int)((ir_uint)value << (high ? 128 - bits : unused)) >> unused;
+}
+
 /* The result before it is wrapped to its type.  */
 static ir_uint
 compute (ir_op op, ir_type type, ir_int left, ir_int right)
@@ -135,6 +143,9 @@ compute (ir_op op, ir_type type, ir_int left, ir_int right)
     case IR_UREM: return uleft % uright;
     case IR_SMULH: return left * right >> bits;
     case IR_UMULH: return uleft * uright >> bits;
+    case IR_DOT2:
+      return signed_half (left, bits, 0) * signed_half (right, bits, 0)
+             + signed_half (left, bits, 1) * signed_half (right, bits, 1);
     case IR_AND: return uleft & uright;
     case IR_OR: return uleft | uright;
     case IR_XOR: return uleft ^ uright;

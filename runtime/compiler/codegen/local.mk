@@ -32,6 +32,7 @@ libcodegen_la_SOURCES = \
   runtime/compiler/codegen/cpu/x86/x86.c \
   runtime/compiler/codegen/cpu/x86/x86.h \
   runtime/compiler/codegen/legalise/expand-float.c \
+  runtime/compiler/codegen/legalise/expand-half.c \
   runtime/compiler/codegen/legalise/expand-integer.c \
   runtime/compiler/codegen/legalise/expand-memory.c \
   runtime/compiler/codegen/legalise/expand.c \

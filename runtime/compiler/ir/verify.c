@@ -49,7 +49,7 @@ is_value_type (ir_type type)
     return false;
   return lanes == 1
          || (lanes <= IR_MAX_LANES && !(lanes & (lanes - 1))
-             && !ir_is_half (element) && ir_bits (type) <= 64);
+             && ir_bits (type) <= 64);
 }
 
 static ir_type
@@ -101,9 +101,11 @@ can_convert (ir_op op, ir_type from, ir_type to)
              && ir_bits (from) > ir_bits (to);
     case IR_SITOF:
     case IR_UITOF:
+    case IR_FROM_HALF:
       return ir_is_int (from) && ir_is_float (to);
     case IR_FTOSI:
     case IR_FTOUI:
+    case IR_TO_HALF:
       return ir_is_float (from) && ir_is_int (to);
     default:
       return ir_is_float (from) && ir_is_float (to) && from != to;
@@ -122,7 +124,7 @@ check_regular (const ir_node *node)
     case IR_SHAPE_INT_UNARY:
       return is_int ? SIGNATURE (node, type, type) : wrong_operand;
     case IR_SHAPE_INT_BINARY:
-      if (node->op == IR_SMULH || node->op == IR_UMULH)
+      if (node->op == IR_SMULH || node->op == IR_UMULH || node->op == IR_DOT2)
         is_int &= type != IR_I128;
       return is_int ? SIGNATURE (node, type, type, type) : wrong_operand;
     case IR_SHAPE_BITWISE:

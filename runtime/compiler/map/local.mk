@@ -7,7 +7,12 @@ libmap_la_SOURCES = \
   runtime/compiler/map/cpu/diagonal.h \
   runtime/compiler/map/cpu/histogram-copies.c \
   runtime/compiler/map/cpu/histogram-copies.h \
+  runtime/compiler/map/cpu/operands.c \
+  runtime/compiler/map/cpu/operands.h \
   runtime/compiler/map/cpu/pack.c \
+  runtime/compiler/map/cpu/pack.h \
+  runtime/compiler/map/cpu/pairs.c \
+  runtime/compiler/map/cpu/pairs.h \
   runtime/compiler/map/cpu/pieces.c \
   runtime/compiler/map/cpu/pieces.h \
   runtime/compiler/map/cpu/pipeline.c \
@@ -86,6 +91,7 @@ libmap_la_SOURCES = \
   runtime/compiler/map/vector/skip-scan.h \
   runtime/compiler/map/vector/vectorise.c \
   runtime/compiler/map/vector/vectorise.h \
+  runtime/compiler/map/vector/widen-border.c \
   runtime/compiler/map/vector/widen-fields.c \
   runtime/compiler/map/vector/widen-lanes.c \
   runtime/compiler/map/vector/widen-memory.c \

@@ -350,6 +350,11 @@ join_previous (branch_pass *self, ir_node *second, ir_map *replaced)
 static void
 visit_branch (branch_pass *self, ir_node *branch, ir_map *replaced)
 {
+  /* The mapper made this one to spare the usual arm some blends.  */
+  if (branch->flags & IR_RARE && branch->results.count
+      && ir_is_vector (branch->results.items[0]->type)
+      && !is_empty_block (branch->blocks[1]))
+    return;
   hoist_common (self, branch);
   bool sunk = false;
   while (sink_common_store (self, branch))

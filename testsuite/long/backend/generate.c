@@ -129,7 +129,7 @@ is_tested (ir_op op)
 {
   return (op >= IR_IF && op <= IR_WHILE) || (op >= IR_ADD && op <= IR_SELECT)
          || (op >= IR_PTRADD && op <= IR_STORE)
-         || (op >= IR_SPLAT && op <= IR_SCATTER);
+         || (op >= IR_SPLAT && op <= IR_SCATTER) || op == IR_DOT2;
 }
 
 unsigned
@@ -178,7 +178,7 @@ constant (generator *g, ir_type type, ir_int value)
 static bool
 can_be_vector (ir_type element)
 {
-  return ir_bits (element) <= 64 && element != IR_F16;
+  return ir_bits (element) <= 64;
 }
 
 static ir_type

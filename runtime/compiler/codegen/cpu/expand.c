@@ -16,6 +16,12 @@ expand_for_cpu (rewriter *r, ir_node *node)
 }
 
 void
+cpu_move_halves (jit_job *job)
+{
+  rewrite_function (job, move_halves_as_integers);
+}
+
+void
 cpu_expand (jit_job *job)
 {
   rewrite_function (job, expand_for_cpu);

@@ -179,7 +179,8 @@ expand_rule (rewriter *r, ir_node *node)
     return expand_special (r, node);
   if (node->op == IR_BITCAST)
     return NULL;
-  if (ir_is_half (node->type) || ir_is_half (ir_operand (node, 0)->type))
+  if (ir_is_half (node->type) || ir_is_half (ir_operand (node, 0)->type)
+      || node->op == IR_FROM_HALF || node->op == IR_TO_HALF)
     return expand_half (r, node);
   if (node->op == IR_TRUNC && ir_bits (node->type) == 32
       && ir_operand (node, 0)->op == IR_FTOSI)

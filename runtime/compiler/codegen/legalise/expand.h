@@ -22,7 +22,7 @@ ir_node *expand_conversion (rewriter *, ir_node *);
 /* `trunc' of `ftosi', to 32 bits.  */
 ir_node *convert_modulo (rewriter *, ir_node *);
 
-/* Any arithmetic or conversion that takes or gives an f16.  */
+/* Any arithmetic or conversion that takes or gives an f16, or its bits.  */
 ir_node *expand_half (rewriter *, ir_node *);
 
 /* `gather' and `scatter'.  */
@@ -31,7 +31,24 @@ ir_node *expand_indexed (rewriter *, ir_node *);
 /* An `atomic' whose op no instruction has.  */
 ir_node *expand_atomic (ir_builder *, const ir_node *);
 
+/* Any op that only moves the lanes of a vector of f16.  */
+ir_node *move_halves_as_integers (rewriter *, ir_node *);
+
 /* Parts of those rules, for a back end's own.  */
+
+static inline ir_node *
+with_number (ir_builder *b, ir_op op, ir_node *left, long double right)
+{
+  return ir_binary (b, op, left, ir_const_float (b->fn, left->type, right));
+}
+
+/* The bits of VALUE that MASK has, as an integer.  */
+static inline ir_node *
+some_bits (ir_builder *b, ir_node *value, ir_int mask)
+{
+  return ir_binary_imm (
+      b, IR_AND, make_bitcast (b, integer_like (value->type), value), mask);
+}
 
 /* `fabs' or `copysign', done on the bits.  */
 ir_node *set_sign (ir_builder *, const ir_node *);

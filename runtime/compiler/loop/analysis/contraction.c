@@ -198,3 +198,10 @@ columns_are_gapless (nest *n, const ir_node *rows, const ir_node *columns)
     }
   return moving < 2;
 }
+
+bool
+is_rectangle (nest *n, const ir_node *rows, const ir_node *columns)
+{
+  return !poly_varies (poly_of (&n->algebra, ir_lower (columns)), rows)
+         && !poly_varies (poly_of (&n->algebra, ir_upper (columns)), rows);
+}

@@ -58,4 +58,7 @@ bool shares_an_operand (nest *, const ir_node *outer, const ir_node *inner);
    ranges of neighbouring rows then leave no gap.  */
 bool columns_are_gapless (nest *, const ir_node *rows, const ir_node *columns);
 
+/* Whether neither does.  */
+bool is_rectangle (nest *, const ir_node *rows, const ir_node *columns);
+
 #endif

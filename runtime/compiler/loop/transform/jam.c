@@ -44,6 +44,7 @@ static void
 jam_branch (const jammer *j, ir_builder *b, const ir_node *branch)
 {
   ir_node *fused = ir_if (b, ir_mapped (&j->maps[0], ir_operand (branch, 0)));
+  fused->flags = branch->flags;
   for (unsigned arm = 0; arm < 2; arm++)
     jam_block (j, ir_at_end (j->fn, fused->blocks[arm]), branch->blocks[arm]);
   for (ir_map *map = j->maps; map < j->maps + j->copies; map++)

@@ -10,6 +10,7 @@
    fault.  If the loop might not store it, it is stored only if it has changed.
  */
 
+#include "analysis/edit.h"
 #include "analysis/slice.h"
 #include "loop/analysis/dependence.h"
 #include "loop/analysis/histograms.h"
@@ -150,6 +151,21 @@ differs (ir_builder *b, ir_node *first, ir_node *second)
                   ir_convert (b, IR_BITCAST, bits, second));
 }
 
+/* The store just ahead of LOOP that gives MODEL's element its first value, or
+   null.  */
+static ir_node *
+initial_store (nest *n, const ir_node *loop, const memory_access *model)
+{
+  ir_node *node = loop->prev;
+  while (node && ir_can_speculate (node))
+    node = node->prev;
+  const memory_access *a = node ? nest_access (n, node) : NULL;
+  return a && node->op == IR_STORE && a->offset && is_same_element (model, a)
+                 && !may_not_return (loop)
+             ? node
+             : NULL;
+}
+
 static void
 promote (nest *n, ir_node *loop, const element *e)
 {
@@ -160,7 +176,8 @@ promote (nest *n, ir_node *loop, const element *e)
   ir_node *runs = loop->op == IR_FOR ? ir_binary (&b, IR_SLT, ir_lower (loop),
                                                   ir_upper (loop))
                                      : ir_bool (&b, true);
-  ir_node *initial = e->can_speculate ? speculate_element (n, model)
+  ir_node *store = e->written ? initial_store (n, loop, model) : NULL;
+  ir_node *initial = store ? ir_operand (store, 1) : e->can_speculate ? speculate_element (n, model)
                                       : load_element (&b, model, runs);
   ir_node *cell = ir_spill (&b, initial);
   VEC_FOR_EACH (a, e->accesses)
@@ -170,6 +187,12 @@ promote (nest *n, ir_node *loop, const element *e)
 
   b = ir_after (fn, loop);
   ir_node *final = ir_load (&b, type, cell);
+  if (store)
+    {
+      store->operands.items[1] = final;
+      ir_move_before (store, b.before);
+      return;
+    }
   ir_node *was_stored
       = e->always_written ? runs : differs (&b, initial, final);
   ir_builder in = ir_at_end (fn, ir_if (&b, was_stored)->blocks[0]);

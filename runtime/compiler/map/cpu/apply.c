@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "loop/guard/locals.h"
+#include "map/cpu/pack.h"
 #include "map/cpu/pieces.h"
 #include "map/cpu/plan.h"
 #include "map/cpu/threads.h"

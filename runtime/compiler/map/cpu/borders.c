@@ -15,7 +15,7 @@
 #include "loop/analysis/loop-dependences.h"
 #include "loop/transform/partition.h"
 #include "loop/transform/transform.h"
-#include "map/cpu/tile.h"
+#include "map/cpu/operands.h"
 #include "map/vector/lanes.h"
 #include "scalar/opt.h"
 
@@ -387,7 +387,8 @@ is_candidate (nest *n, ir_node *loop)
   ir_node *outer = ir_parent (loop);
   return walks
          && (gathers || !ir_is_loop (outer)
-             || !packable_loads (&view, outer).count);
+             || !can_tile (&view, outer)
+             || !shared_by_rows (&view, outer).count);
 }
 
 static bool

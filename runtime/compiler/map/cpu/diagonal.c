@@ -308,5 +308,6 @@ emit_diagonal (nest *n, ir_builder b, const diagonal *d, ir_node *top,
   opt_simplify (n->fn, ir_body (self.lanes));
   opt_hoist_invariants (n->fn, ir_body (self.lanes));
   nest_refresh (n);
-  vectorise_strip (n, self.lanes, ir_lower (self.lanes), d->lanes, false);
+  lane_view view = view_as_lanes (n, self.lanes);
+  vectorise_strip (&view, ir_lower (self.lanes), d->lanes, false);
 }

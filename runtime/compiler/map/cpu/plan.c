@@ -10,6 +10,8 @@
 #include "loop/guard/locals.h"
 #include "loop/optimise.h"
 #include "loop/transform/transform.h"
+#include "map/cpu/operands.h"
+#include "map/cpu/pairs.h"
 #include "map/cpu/pieces.h"
 #include "map/cpu/wavefront.h"
 #include "map/vector/cost.h"
@@ -75,7 +77,7 @@ typedef struct candidate
   double trips, scalar_iteration;
   bool is_exact; /* TRIPS is.  */
   bool repeatable;
-  access_list repeated;
+  ir_nodes repeated;
   unsigned known_multiple; /* A power of two that divides the trip count.  */
   unsigned one_register; /* The lanes that fill one with the widest element. */
 } candidate;
@@ -307,11 +309,19 @@ consider_tile (nest *n, loop_plan *plan)
   if (!columns || !jit_enabled (n->job, DAVIT_STEP_VECTORISE))
     return;
   lane_view view = view_as_lanes (n, columns);
-  access_list packed = packable_loads (&view, rows);
+  if (!can_tile (&view, rows))
+    return;
+  ir_nodes packed = shared_by_rows (&view, rows);
   unsigned sums = accumulator_bytes (&view), narrowest, widest;
   if (!packed.count || !sums || !can_vectorise (&view))
     return;
   find_element_sizes (&view, &narrowest, &widest);
+  ir_nodes converted = shared_by_columns (&view, rows);
+  VEC_FOR_EACH (value, converted)
+    VEC_PUSH (n->arena, packed, *value);
+  lane_view tiled = view;
+  tiled.in_tile = rows_can_repeat (n, rows, columns);
+  double terms_at_once = pairable_sums (&view, rows).count ? 2 : 1;
   unsigned register_bytes = n->job->target.vector_bytes;
   double row_trips = expected_trips (n, rows);
 
@@ -334,14 +344,14 @@ consider_tile (nest *n, loop_plan *plan)
       double packing = vector_iteration_cycles (
           &view, (vector_shape){ lanes, false, 1, NULL });
       double row = vector_iteration_cycles (
-          &view, (vector_shape){ lanes, false, count, &packed });
-      double cycles = strips * (packing + blocks * count * row);
+          &tiled, (vector_shape){ lanes, false, count, &packed });
+      double cycles = strips * (packing + blocks * count * row) / terms_at_once;
       if (cycles * (plan->columns ? 1.02 : 1) < plan->cycles)
         {
           plan->cycles = cycles;
           plan->vector.lanes = 1;
           plan->columns = columns;
-          plan->tile = (tile_plan){ count, lanes, packed, false };
+          plan->tile = (tile_plan){ count, lanes, false };
         }
     }
 }

@@ -15,7 +15,7 @@ typedef struct loop_plan
   ir_node *loop;
   double cycles; /* Of the whole loop, on one thread.  */
   vector_plan vector;
-  access_list repeated; /* To be packed once for each vector.  */
+  ir_nodes repeated; /* To be packed once for each vector.  */
   /* With a tile, LOOP is the rows, and this the columns.  */
   ir_node *columns;
   tile_plan tile;

@@ -7,13 +7,18 @@
                                     <one loop over k, for those i and all
                                      of the strip, with its sums in registers>
 
-   One kernel serves whole tiles, edges and diagonals alike.  A row that has
-   nothing to do in a tile goes through the motions of one that has, with all
-   its lanes turned off.  */
+   If the rows' own operand is packed too, a piece has several strips, so that
+   this pays.  One kernel serves whole tiles, edges and diagonals alike.  A row
+   that has nothing to do in a tile goes through the motions of one that has,
+   with its stores or all its lanes turned off.  */
 
 #include "map/cpu/tile.h"
 
+#include "loop/analysis/contraction.h"
 #include "loop/transform/jam.h"
+#include "map/cpu/operands.h"
+#include "map/cpu/pack.h"
+#include "map/cpu/pairs.h"
 #include "map/vector/vectorise.h"
 #include "scalar/opt.h"
 
@@ -23,6 +28,8 @@ enum
   TALLEST_SLAB = 384,
   /* Row blocks that pay for packing a strip once more.  */
   BLOCKS_PER_PACK = 8,
+  /* Strips that pay for packing a block of rows.  */
+  STRIPS_PER_PACK = 4,
   PIECES_PER_THREAD = 4
 };
 
@@ -32,11 +39,23 @@ typedef struct tiler
   const tile_plan *plan;
   ir_node *rows, *columns;
   const poly *column_bounds[2];
-  bool is_rectangle, rows_divide, lanes_divide;
+  bool is_rectangle, rows_repeat, rows_divide, lanes_divide;
+  unsigned strips;                    /* In a piece, at most.  */
   ir_node *column_start, *column_end; /* Over all rows.  */
   /* The piece at hand.  */
   ir_node *first_row, *end_row, *first_column, *end_column;
 } tiler;
+
+typedef struct strip
+{
+  ir_node *number, *first, *end;
+} strip;
+
+/* The loops that fill panels, while they are still scalar.  */
+typedef struct copiers
+{
+  ir_nodes across, along; /* The columns; the sums.  */
+} copiers;
 
 /* The lower or upper bound of the columns in ROW.  */
 static ir_node *
@@ -81,7 +100,7 @@ emit_slab_count (const tiler *t, ir_builder *b, ir_node *blocks,
 static ir_node *
 open_pieces (tiler *t, ir_builder *b)
 {
-  ir_node *lanes = ir_i64 (b, t->plan->lanes),
+  ir_node *lanes = ir_i64 (b, (int64_t)t->plan->lanes * t->strips),
           *height = ir_i64 (b, t->plan->rows);
   t->column_start = outermost_column (t, b, false);
   t->column_end
@@ -95,10 +114,10 @@ open_pieces (tiler *t, ir_builder *b)
       = ir_for (b, ir_i64 (b, 0), ir_binary (b, IR_MUL, strips, slabs), 1);
   *b = ir_at_end (b->fn, ir_body (pieces));
   ir_node *slab = ir_binary (b, IR_UDIV, ir_counter (pieces), strips);
-  ir_node *strip = ir_binary (b, IR_SUB, ir_counter (pieces),
+  ir_node *across = ir_binary (b, IR_SUB, ir_counter (pieces),
                               ir_binary (b, IR_MUL, slab, strips));
   t->first_column = ir_binary (b, IR_ADD, t->column_start,
-                               ir_binary (b, IR_MUL, strip, lanes));
+                               ir_binary (b, IR_MUL, across, lanes));
   t->end_column
       = ir_binary (b, IR_SMIN, ir_binary (b, IR_ADD, t->first_column, lanes),
                    t->column_end);
@@ -116,6 +135,25 @@ open_pieces (tiler *t, ir_builder *b)
   t->first_row = ends[0];
   t->end_row = ir_binary (b, IR_SMIN, ends[1], ir_upper (t->rows));
   return pieces;
+}
+
+/* Opens the loop over the piece's strips, if it has several, and moves B into
+   it.  */
+static strip
+open_strips (const tiler *t, ir_builder *b)
+{
+  if (t->strips == 1)
+    return (strip){ ir_i64 (b, 0), t->first_column, t->end_column };
+  ir_node *lanes = ir_i64 (b, t->plan->lanes);
+  ir_node *count = ceiling_quotient (
+      b, ir_binary (b, IR_SUB, t->end_column, t->first_column), lanes);
+  ir_node *loop = ir_for (b, ir_i64 (b, 0), count, 1);
+  *b = ir_at_end (b->fn, ir_body (loop));
+  ir_node *first = ir_binary (b, IR_ADD, t->first_column,
+                              ir_binary (b, IR_MUL, ir_counter (loop), lanes));
+  return (strip){ ir_counter (loop), first,
+                  ir_binary (b, IR_SMIN, ir_binary (b, IR_ADD, first, lanes),
+                             t->end_column) };
 }
 
 /* Whether ROW has a column in the strip.  */
@@ -154,116 +192,237 @@ open_busy_block (const tiler *t, ir_builder *b, ir_node *top)
   return busy_row;
 }
 
-/* Moves the old body of the rows into a loop over one block, which it
-   returns.  */
-static ir_node *
-emit_blocks (const tiler *t, ir_builder *b)
+/* One of the rows of a block.  */
+typedef struct block_row
 {
-  ir_node *blocks = ir_for (b, t->first_row, t->end_row, t->plan->rows);
-  *b = ir_at_end (b->fn, ir_body (blocks));
-  ir_node *busy_row = open_busy_block (t, b, ir_counter (blocks));
-  ir_node *block = ir_for (b, ir_i64 (b, 0), ir_i64 (b, t->plan->rows), 1);
+  ir_node *loop, *row, *works;
+  ir_node *acting; /* ROW if it WORKS, else one that does.  */
+} block_row;
 
-  *b = ir_at_end (b->fn, ir_body (block));
-  ir_node *row
-      = ir_binary (b, IR_ADD, ir_counter (blocks), ir_counter (block));
-  ir_node *works = has_work (t, b, row);
-  ir_node *acting_row = ir_select (b, works, row, busy_row);
+/* Opens the loop over the block from TOP, and moves B into it.  */
+static block_row
+open_block (const tiler *t, ir_builder *b, ir_node *top)
+{
+  ir_node *busy_row = open_busy_block (t, b, top);
+  block_row r = { .loop = ir_for (b, ir_i64 (b, 0), ir_i64 (b, t->plan->rows), 1) };
+  *b = ir_at_end (b->fn, ir_body (r.loop));
+  r.row = ir_binary (b, IR_ADD, top, ir_counter (r.loop));
+  r.works = has_work (t, b, r.row);
   value_range range = range_of (t->nest->algebra.ranges, ir_counter (t->rows));
-  acting_row = IR_EMIT (b, IR_ASSUME, IR_I64, acting_row,
-                        ir_const (b->fn, IR_I64, range.lower),
-                        ir_const (b->fn, IR_I64, range.upper));
+  r.acting
+      = IR_EMIT (b, IR_ASSUME, IR_I64, ir_select (b, r.works, r.row, busy_row),
+                 ir_const (b->fn, IR_I64, range.lower),
+                 ir_const (b->fn, IR_I64, range.upper));
+  return r;
+}
 
-  ir_node *lower = t->first_column, *upper = t->end_column;
+static void
+fill_strips (const tiler *t, ir_builder b, const panel_list *panels,
+             copiers *made)
+{
+  strip s = open_strips (t, &b);
+  VEC_FOR_EACH (p, *panels)
+    {
+      ir_node *copier = ir_for (&b, s.first, s.end, 1);
+      ir_builder in = ir_at_end (b.fn, ir_body (copier));
+      ir_node *lane = ir_binary (&in, IR_SUB, ir_counter (copier), s.first);
+      fill_panel (in, p, t->columns, ir_counter (copier), s.number, lane);
+      VEC_PUSH (t->nest->arena, made->across, copier);
+    }
+}
+
+static void
+fill_rows (const tiler *t, ir_builder b, ir_node *top,
+           const panel_list *panels, copiers *made)
+{
+  block_row r = open_block (t, &b, top);
+  VEC_FOR_EACH (p, *panels)
+    {
+      ir_node *copier = fill_panel (b, p, t->rows, r.acting,
+                                    ir_counter (r.loop), ir_i64 (&b, 0));
+      VEC_PUSH (t->nest->arena, made->along, copier);
+    }
+}
+
+bool
+rows_can_repeat (nest *n, const ir_node *rows, const ir_node *columns)
+{
+  bool has_stored = false;
+  VEC_FOR_EACH (a, n->accesses)
+    if (ir_is_inside ((*a)->node, columns))
+      {
+        const ir_node *node = (*a)->node;
+        /* It must load what the other row did, so ahead of that one's stores.  */
+        bool is_early = !has_stored && ir_parent (node) == columns;
+        if ((*a)->writes
+                ? node->op != IR_STORE || ir_loop_around (node) != columns
+                : !is_early && is_written_within (n, *a, rows))
+          return false;
+        has_stored |= (*a)->writes;
+      }
+  return is_rectangle (n, rows, columns);
+}
+
+static void
+store_only_if (ir_function *fn, const ir_node *columns, ir_node *condition)
+{
+  ir_nodes stores = { 0 };
+  IR_FOR_EACH_NESTED (node, ir_body (columns))
+    if (node->op == IR_STORE)
+      VEC_PUSH (fn->arena, stores, node);
+  ir_node *branch = NULL;
+  VEC_FOR_EACH (store, stores)
+    {
+      ir_builder b = ir_before (fn, *store);
+      /* The fields of a structure stay together.  */
+      if (!branch || (*store)->prev != branch)
+        branch = ir_if (&b, condition);
+      ir_move_before (*store, branch->blocks[0]->last);
+    }
+}
+
+/* Moves the old body of the rows to B, in the loop of R, for the strip S.  */
+static void
+move_kernel (const tiler *t, ir_builder *b, const block_row *r, strip s)
+{
+  ir_node *lower = s.first, *upper = s.end;
   if (poly_varies (t->column_bounds[0], t->rows))
-    lower = ir_binary (b, IR_SMAX, lower, column_bound (t, b, false, row));
+    lower = ir_binary (b, IR_SMAX, lower, column_bound (t, b, false, r->row));
   if (poly_varies (t->column_bounds[1], t->rows))
-    upper = ir_binary (b, IR_SMIN, upper, column_bound (t, b, true, row));
-  upper = ir_select (b, works, upper, t->first_column);
+    upper = ir_binary (b, IR_SMIN, upper, column_bound (t, b, true, r->row));
+  if (!t->rows_repeat)
+    upper = ir_select (b, r->works, upper, s.first);
+  else if (!t->rows_divide)
+    store_only_if (b->fn, t->columns, r->works);
 
   IR_FOR_EACH_NODE_SAFE (node, ir_body (t->rows))
     if (node->op != IR_YIELD)
-      ir_move_before (node, ir_body (block)->last);
-  ir_replace_in (ir_body (block), ir_counter (t->rows), acting_row);
+      ir_move_before (node, ir_body (r->loop)->last);
+  ir_replace_in (ir_body (r->loop), ir_counter (t->rows), r->acting);
   t->columns->operands.items[0] = lower;
   t->columns->operands.items[1] = upper;
-  return block;
 }
 
 static bool
-is_multiple (const poly *p, unsigned of)
+divides (const tiler *t, unsigned divisor, const ir_node *loop)
 {
-  int64_t value;
-  return poly_is_constant (p, &value) && value % of == 0;
+  algebra *al = &t->nest->algebra;
+  int64_t trips;
+  return poly_is_constant (trip_count (al, loop), &trips)
+         && trips % divisor == 0;
+}
+
+static bool
+is_masked (const tiler *t)
+{
+  return !t->lanes_divide || !(t->rows_divide || t->rows_repeat);
 }
 
 /* A small operand that lies well is better read where it is.  */
-static access_list
-worth_packing (const tiler *t)
+static ir_nodes
+worth_packing (const tiler *t, const lane_view *view)
 {
   nest *n = t->nest;
-  lane_view view = view_as_lanes (n, t->columns);
-  access_list loads = { 0 };
-  VEC_FOR_EACH (old, t->plan->packed)
+  ir_nodes shared = shared_by_rows (view, t->rows), values = { 0 };
+  VEC_FOR_EACH (value, shared)
     {
-      memory_access *a = nest_access (n, (*old)->node);
-      if (!t->lanes_divide || !t->rows_divide
-          || layout_of (&view, a) != LAYOUT_CONTIGUOUS
+      const memory_access *a = nest_access (n, *value);
+      if (!a || is_masked (t) || layout_of (view, a) != LAYOUT_CONTIGUOUS
           || poly_range (&n->algebra, a->offset).upper
                  > n->job->target.level1_bytes / 2)
-        VEC_PUSH (n->arena, loads, a);
+        VEC_PUSH (n->arena, values, *value);
     }
-  return loads;
+  return values;
 }
 
 /* Whole strips are copied without a mask, which lets loads be transposed.  */
 static void
-vectorise_copier (nest *n, ir_node *copier, unsigned lanes, bool may_be_short)
+vectorise_across (const tiler *t, ir_node *copier)
 {
-  if (may_be_short)
+  nest *n = t->nest;
+  unsigned lanes = t->plan->lanes;
+  if (!t->lanes_divide)
     {
       ir_builder b = ir_before (n->fn, copier);
       ir_node *width
           = ir_binary (&b, IR_SUB, ir_upper (copier), ir_lower (copier));
-      ir_node *if_short = ir_if (&b, ir_binary_imm (&b, IR_SLT, width, lanes));
-      ir_map map = { .arena = n->arena };
-      b = ir_at_end (n->fn, if_short->blocks[0]);
-      ir_node *short_copier = ir_clone (&b, copier, &map);
-      ir_move_before (copier, if_short->blocks[1]->last);
+      ir_node *short_copier = version_loop (
+          n->fn, copier, ir_binary_imm (&b, IR_SLT, width, lanes));
       nest_refresh (n);
-      vectorise_strip (n, short_copier, ir_lower (copier), lanes, true);
+      lane_view view = view_as_lanes (n, short_copier);
+      vectorise_strip (&view, ir_lower (copier), lanes, true);
     }
-  vectorise_strip (n, copier, ir_lower (copier), lanes, false);
+  lane_view view = view_as_lanes (n, copier);
+  vectorise_strip (&view, ir_lower (copier), lanes, false);
+}
+
+static void
+vectorise_along (const tiler *t, ir_node *copier)
+{
+  lane_view view = view_as_lanes (t->nest, copier);
+  vector_plan plan
+      = { .lanes = t->plan->lanes, .tail_lanes = 1, .independent = true };
+  if (!copier->results.count && can_vectorise (&view))
+    vectorise (t->nest, copier, &plan, &(carry_list){ 0 });
+}
+
+static void
+pair_terms (nest *n, const ir_node *rows, ir_node *columns)
+{
+  lane_view view = view_as_lanes (n, columns);
+  ir_nodes sums = pairable_sums (&view, rows);
+  VEC_FOR_EACH (sum, sums)
+    sum_in_pairs (n, *sum);
+  if (sums.count)
+    nest_refresh (n);
 }
 
 ir_node *
 tile (nest *n, ir_node *rows, ir_node *columns, const tile_plan *plan)
 {
+  pair_terms (n, rows, columns);
   algebra *al = &n->algebra;
   tiler t = { n, plan, rows, columns,
               .column_bounds = { poly_of (al, ir_lower (columns)),
-                                 poly_of (al, ir_upper (columns)) } };
-  t.is_rectangle = !poly_varies (t.column_bounds[0], rows)
-                   && !poly_varies (t.column_bounds[1], rows);
-  t.rows_divide = is_multiple (trip_count (al, rows), plan->rows);
-  t.lanes_divide
-      = t.is_rectangle && is_multiple (trip_count (al, columns), plan->lanes);
-  access_list packed = worth_packing (&t);
+                                 poly_of (al, ir_upper (columns)) },
+              .is_rectangle = is_rectangle (n, rows, columns),
+              .rows_repeat = rows_can_repeat (n, rows, columns) };
+  t.rows_divide = divides (&t, plan->rows, rows);
+  t.lanes_divide = t.is_rectangle && divides (&t, plan->lanes, columns);
+  lane_view view = view_as_lanes (n, columns);
+  ir_nodes by_rows = worth_packing (&t, &view),
+           by_columns = shared_by_columns (&view, rows);
+  t.strips = by_columns.count ? STRIPS_PER_PACK : 1;
 
+  copiers made = { 0 };
   ir_builder b = ir_before (n->fn, rows);
   ir_node *pieces = open_pieces (&t, &b);
-  ir_nodes copiers = { 0 };
-  pack_loads (n, &b, &packed, columns, t.first_column, t.end_column,
-              plan->lanes, &copiers);
-  ir_node *block = emit_blocks (&t, &b);
+  panel_list of_strips
+      = open_panels (n, &b, &by_rows, columns, rows, plan->lanes, t.strips);
+  panel_list of_rows
+      = open_panels (n, &b, &by_columns, columns, rows, 1, plan->rows);
+  fill_strips (&t, b, &of_strips, &made);
+  ir_node *blocks = ir_for (&b, t.first_row, t.end_row, plan->rows);
+  b = ir_at_end (n->fn, ir_body (blocks));
+  if (of_rows.count)
+    fill_rows (&t, b, ir_counter (blocks), &of_rows, &made);
+  strip s = open_strips (&t, &b);
+  block_row r = open_block (&t, &b, ir_counter (blocks));
+  move_kernel (&t, &b, &r, s);
+  read_panels (n->fn, &of_strips, s.number, s.first);
+  read_panels (n->fn, &of_rows, ir_counter (r.loop), NULL);
   ir_remove (rows);
+  opt_remove_dead (n->fn, ir_body (r.loop));
 
   nest_refresh (n);
-  VEC_FOR_EACH (copier, copiers)
-    vectorise_copier (n, *copier, plan->lanes, !t.lanes_divide);
-  vectorise_strip (n, columns, t.first_column, plan->lanes,
-                   !t.lanes_divide || !t.rows_divide);
-  opt_remove_dead (n->fn, ir_body (block));
-  jam (n->fn, block);
+  VEC_FOR_EACH (copier, made.along)
+    vectorise_along (&t, *copier);
+  VEC_FOR_EACH (copier, made.across)
+    vectorise_across (&t, *copier);
+  view = view_as_lanes (n, columns);
+  view.in_tile = t.rows_repeat;
+  vectorise_strip (&view, s.first, plan->lanes, is_masked (&t));
+  opt_remove_dead (n->fn, ir_body (r.loop));
+  jam (n->fn, r.loop);
   return pieces;
 }

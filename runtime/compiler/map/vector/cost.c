@@ -95,19 +95,31 @@ jumps_in (nest *n, const memory_access *a, const ir_node *loop)
          || bytes < -CACHE_LINE;
 }
 
+static bool
+is_packed (const ir_nodes *packed, const ir_node *node)
+{
+  if (packed)
+    VEC_FOR_EACH (value, *packed)
+      if (*value == node)
+        return true;
+  return false;
+}
+
 /* Marks what is computed for its own sake.  VIEW is null for scalar code.  */
 static void
-mark_computed (nest *n, const lane_view *view, const ir_block *block,
-               node_set *computed)
+mark_computed (nest *n, const lane_view *view, const ir_nodes *packed,
+               const ir_block *block, node_set *computed)
 {
   IR_FOR_EACH_NODE_REVERSE (node, block)
     {
       for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
-        mark_computed (n, view, node->blocks[i], computed);
+        mark_computed (n, view, packed, node->blocks[i], computed);
       if (ir_traits (node) & (IR_PURE | IR_READS) && !set_has (computed, node)
           && !(ir_traits (node) & IR_WRITES))
         continue;
       set_add (computed, node);
+      if (is_packed (packed, node))
+        continue;
       const memory_access *a = nest_access (n, node);
       bool is_regular
           = a && a->offset
@@ -154,7 +166,7 @@ double
 scalar_iteration_cycles (nest *n, const ir_node *loop, const ir_map *inner)
 {
   node_set computed = { .arena = n->arena };
-  mark_computed (n, NULL, ir_body (loop), &computed);
+  mark_computed (n, NULL, NULL, ir_body (loop), &computed);
   return larger (
       loop_overhead
           + scalar_block_cycles (n, ir_body (loop), &computed, inner),
@@ -202,16 +214,6 @@ element_bytes (const lane_view *view, const ir_node *node)
              : 8;
 }
 
-static bool
-is_packed (const estimate *e, const memory_access *a)
-{
-  if (e->shape.packed)
-    VEC_FOR_EACH (load, *e->shape.packed)
-      if (*load == a)
-        return true;
-  return false;
-}
-
 /* The permutes for each register of A, if it looks up in a small table.  */
 static unsigned
 lookup_steps (const lane_view *view, const memory_access *a)
@@ -242,8 +244,6 @@ access_cycles (const estimate *e, const memory_access *a, bool masked)
   nest *n = e->view->nest;
   double lanes = e->shape.lanes,
          whole = parts (e, a->bytes) * (a->writes ? 1 : vector_op);
-  if (is_packed (e, a))
-    return whole / e->shape.rows;
   word shared;
   if (find_word (e->view, a, &shared))
     return parts (e, 4) + (shared.leader == a) * lanes * gathered_lane;
@@ -398,6 +398,7 @@ spill_cycles (const estimate *e, const ir_node *loop)
   IR_FOR_EACH_NESTED (node, ir_body (loop))
     VEC_FOR_EACH (operand, node->operands)
       if (varies (e->view, *operand) && set_has (&e->computed, *operand)
+          && !(e->view->in_tile && (*operand)->type == IR_BOOL)
           && lives_through (*operand, loop) && !set_has (&counted, *operand))
         {
           set_add (&counted, *operand);
@@ -467,6 +468,9 @@ block_cycles (const estimate *e, const ir_block *block, bool masked)
         cycles += inner_loop_cycles (e, node, masked);
       else if (node->op == IR_IF && is_mostly_skipped (node))
         cycles += 1;
+      else if (node->op == IR_IF && is_border_test (e->view, node))
+        cycles += 1.0 / e->shape.rows
+                  + block_cycles (e, node->blocks[0], masked);
       else if (node->op == IR_IF)
         cycles
             += (is_varying
@@ -480,6 +484,10 @@ block_cycles (const estimate *e, const ir_block *block, bool masked)
         cycles += serial_cycles (e, node, masked);
       else if (!set_has (&e->computed, node) || node->op == IR_LOCAL)
         continue;
+      else if (is_packed (e->shape.packed, node))
+        cycles += is_varying ? parts (e, ir_bytes (node->type)) * vector_op
+                                   / e->shape.rows
+                             : vector_op;
       else if (!is_varying)
         cycles += scalar_cycles (node);
       else if (ir_is_load_or_store (node))
@@ -495,7 +503,7 @@ vector_iteration_cycles (const lane_view *view, vector_shape shape)
 {
   nest *n = view->nest;
   estimate e = { view, &n->job->target, shape, { .arena = n->arena } };
-  mark_computed (n, view, ir_body (view->loop), &e.computed);
+  mark_computed (n, view, shape.packed, ir_body (view->loop), &e.computed);
   return larger (loop_overhead
                      + block_cycles (&e, ir_body (view->loop), shape.masked)
                      + spill_cycles (&e, view->loop) + forwarding_stall (&e),
@@ -507,7 +515,7 @@ find_element_sizes (const lane_view *view, unsigned *narrowest,
                     unsigned *widest)
 {
   node_set computed = { .arena = view->nest->arena };
-  mark_computed (view->nest, view, ir_body (view->loop), &computed);
+  mark_computed (view->nest, view, NULL, ir_body (view->loop), &computed);
   *narrowest = 8;
   *widest = 1;
   IR_FOR_EACH_NESTED (node, ir_body (view->loop))

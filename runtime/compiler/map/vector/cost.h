@@ -19,9 +19,9 @@ typedef struct vector_shape
 {
   unsigned lanes;
   bool masked;
-  /* In a tile: how many run together, and the loads that they share.  */
+  /* In a tile: how many run together, and the values that come from panels.  */
   unsigned rows;
-  const access_list *packed;
+  const ir_nodes *packed;
 } vector_shape;
 
 double vector_iteration_cycles (const lane_view *, vector_shape);

@@ -3,6 +3,7 @@
 
 #include "map/vector/lanes.h"
 
+#include "analysis/edit.h"
 #include "pass/libm.h"
 #include "target/libmvec.h"
 
@@ -251,8 +252,7 @@ find_word (const lane_view *view, const memory_access *load, word *found)
 bool
 has_vector_form (ir_type type)
 {
-  return type != IR_I128 && !ir_is_half (type) && type != IR_FLONG
-         && !ir_is_vector (type);
+  return type != IR_I128 && type != IR_FLONG && !ir_is_vector (type);
 }
 
 bool
@@ -365,6 +365,20 @@ can_widen (const lane_view *view, const ir_node *node)
     if (!has_vector_form ((*operand)->type))
       return false;
   return has_vector_form (node->type) && node->op != IR_SPECULATIVE_LOAD;
+}
+
+bool
+is_border_test (const lane_view *view, const ir_node *branch)
+{
+  if (!view->in_tile || !is_empty_block (branch->blocks[1])
+      || ir_loop_around (branch) == view->loop)
+    return false;
+  node_set test = { .arena = view->nest->arena };
+  add_slice (&test, ir_operand (branch, 0), view->loop);
+  IR_FOR_EACH_NESTED (node, ir_body (view->loop))
+    if (set_has (&test, node) && ir_traits (node) & IR_READS)
+      return false;
+  return true;
 }
 
 bool

@@ -22,6 +22,7 @@ typedef struct lane_view
   ir_node *loop;
   node_set varying; /* All else is the same in every lane.  */
   serial_part serial_part;
+  bool in_tile; /* With other rows, which all have the same lanes at work.  */
 } lane_view;
 
 lane_view view_as_lanes (nest *, ir_node *loop);
@@ -100,6 +101,10 @@ bool is_small_local (const ir_node *local);
 /* For A, whose lanes each pick an element of their own local: how many that
    has, if it is best to go through them all; else 0.  */
 unsigned swept_elements (const lane_view *, const memory_access *a);
+
+/* Whether BRANCH, in a sum of a tile, only skips the terms that lie over some
+   border.  All lanes then mostly take it.  */
+bool is_border_test (const lane_view *, const ir_node *branch);
 
 bool has_vector_form (ir_type);
 

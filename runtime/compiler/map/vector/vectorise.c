@@ -294,11 +294,11 @@ vectorise_masked (nest *n, ir_node *loop, unsigned lanes)
 }
 
 void
-vectorise_strip (nest *n, ir_node *loop, ir_node *first, unsigned lanes,
+vectorise_strip (const lane_view *view, ir_node *first, unsigned lanes,
                  bool masked)
 {
-  lane_view view = view_as_lanes (n, loop);
-  widener w = widener_for (&view, ir_before (n->fn, loop), lanes, first);
+  ir_node *loop = view->loop;
+  widener w = widener_for (view, ir_before (view->nest->fn, loop), lanes, first);
   w.independent = true;
   if (masked)
     w.mask = lanes_before (&w.b, first, ir_upper (loop), lanes);
@@ -306,6 +306,9 @@ vectorise_strip (nest *n, ir_node *loop, ir_node *first, unsigned lanes,
     w.mask = ir_binary (
         &w.b, IR_AND, w.mask,
         ir_not (&w.b, lanes_before (&w.b, first, ir_lower (loop), lanes)));
+  w.strip_mask = w.mask;
+  if (masked)
+    w.is_full = ir_binary_imm (&w.b, IR_EQ, emit_trip_count (&w.b, loop), lanes);
   widen_block (&w, ir_body (loop));
   ir_remove (loop);
 }

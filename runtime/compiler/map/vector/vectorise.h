@@ -4,8 +4,8 @@
 #ifndef DAVIT_MAP_VECTOR_VECTORISE_H
 #define DAVIT_MAP_VECTOR_VECTORISE_H
 
-#include "loop/analysis/nest.h"
 #include "loop/analysis/reduction.h"
+#include "map/vector/lanes.h"
 #include "map/vector/scan.h"
 
 typedef struct vector_plan
@@ -37,10 +37,10 @@ void vectorise (nest *, ir_node *loop, const vector_plan *,
    vectors that all have a mask.  */
 void vectorise_masked (nest *, ir_node *loop, unsigned lanes);
 
-/* Replaces LOOP, which is independent, carries nothing, and runs only within
-   LANES of FIRST, by one vector iteration.  If MASKED is false it runs over
+/* Replaces VIEW's loop, which is independent, carries nothing, and runs only
+   within LANES of FIRST, by one vector iteration.  If MASKED is false it runs over
    all of those.  Whatever is uniform in it runs even if no lane does.  */
-void vectorise_strip (nest *, ir_node *loop, ir_node *first, unsigned lanes,
+void vectorise_strip (const lane_view *view, ir_node *first, unsigned lanes,
                       bool masked);
 
 #endif

@@ -325,6 +325,21 @@ is_slow_under_branch (const widener *w, const memory_access *a)
          && !is_reached_with (w->view, a, 0, &w->unmasked);
 }
 
+/* Most strips have all their lanes, and need no slow mask.  */
+static void
+store_in_strip (widener *w, const memory_access *a, ir_node *value)
+{
+  ir_node *address = address_at (w, a, a->offset, 0);
+  ir_node *branch = ir_if (&w->b, w->is_full);
+  ir_builder after = w->b;
+  for (unsigned arm = 0; arm < 2; arm++)
+    {
+      w->b = ir_at_end (after.fn, branch->blocks[arm]);
+      move_contiguous (w, a, address, value, arm ? w->mask : NULL);
+    }
+  w->b = after;
+}
+
 void
 widen_access (widener *w, const memory_access *a)
 {
@@ -333,6 +348,13 @@ widen_access (widener *w, const memory_access *a)
   lane_layout layout = layout_of (w->view, a);
   const memory_access *fields[TRANSPOSE_BYTES / 4];
   word whole;
+  if (layout == LAYOUT_CONTIGUOUS && value && w->is_full
+      && w->mask == w->strip_mask && !(a->node->flags & IR_PRIVATE)
+      && has_slow_masked_stores (w->view->nest))
+    {
+      store_in_strip (w, a, value);
+      return;
+    }
   if (layout == LAYOUT_CONTIGUOUS && is_slow_under_branch (w, a))
     moved = store_under_branch (w, a, value);
   else if (layout == LAYOUT_CONTIGUOUS)

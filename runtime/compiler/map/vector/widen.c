@@ -135,7 +135,7 @@ define (widener *w, const ir_node *old, ir_node *value)
   ir_map_put (varies (w->view, old) ? &w->vectors : &w->scalars, old, value);
 }
 
-static ir_node *
+ir_node *
 masked (widener *w, ir_node *condition)
 {
   return w->mask ? ir_binary (&w->b, IR_AND, w->mask, condition) : condition;
@@ -302,6 +302,11 @@ widen_seldom_branch (widener *w, const ir_node *branch, ir_node *condition)
 static void
 widen_varying_branch (widener *w, const ir_node *branch)
 {
+  if (w->mask == w->strip_mask && is_border_test (w->view, branch))
+    {
+      widen_border_test (w, branch);
+      return;
+    }
   ir_node *condition = widened (w, ir_operand (branch, 0));
   if (is_seldom_branch (branch)
       && can_run_by_lane (w->view, branch->blocks[0]))

@@ -27,6 +27,9 @@ typedef struct widener
      did, so an empty mask is branched around unless that does no harm.  */
   ir_node *mask;
 
+  /* In a strip: what MASK is outside all branches, and a bool for whether that
+     has every lane.  */
+  ir_node *strip_mask, *is_full;
   node_set unmasked; /* The accesses that every lane has just made.  */
   /* Stores that wait for the other fields of their element.  */
   access_list delayed;
@@ -60,6 +63,12 @@ ir_node **next_values (widener *, const ir_node *loop);
 
 /* The vector 0, STEP, 2·STEP ... of the integer ELEMENT.  */
 ir_node *ramp (ir_builder *, ir_type element, unsigned lanes, int64_t step);
+
+/* CONDITION, in the lanes that run.  */
+ir_node *masked (widener *, ir_node *condition);
+
+/* Writes a BRANCH for which is_border_test holds.  */
+void widen_border_test (widener *, const ir_node *branch);
 
 /* Scalar code for each lane that runs; see widen-lanes.c.  */
 

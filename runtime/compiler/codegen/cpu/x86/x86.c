@@ -174,17 +174,19 @@ rotate (rewriter *r, const ir_node *node)
 
 /* Floats.  */
 
+/* How an instruction rounds.  */
+enum
+{
+  DOWN = 1,
+  UP = 2,
+  TO_ZERO = 3,
+  AS_THE_MODE_SAYS = 4,
+  QUIETLY = 8
+};
+
 static ir_node *
 round_floats (rewriter *r, const ir_node *node)
 {
-  enum
-  {
-    DOWN = 1,
-    UP = 2,
-    TO_ZERO = 3,
-    AS_THE_MODE_SAYS = 4,
-    QUIETLY = 8
-  };
   int direction = node->op == IR_FLOOR    ? DOWN
                   : node->op == IR_CEIL   ? UP
                   : node->op == IR_FTRUNC ? TO_ZERO
@@ -287,6 +289,8 @@ select_arithmetic (rewriter *r, const ir_node *node)
     case IR_SMULH:
     case IR_UMULH:
       return multiply_high (r, node);
+    case IR_DOT2:
+      return directly (r, node, "pmaddwd");
     case IR_POPCOUNT:
       return popcount (r, node);
     case IR_OR:
@@ -308,6 +312,11 @@ select_arithmetic (rewriter *r, const ir_node *node)
     case IR_FTOUI:
     case IR_FCONVERT:
       return convert (r, node);
+    case IR_FROM_HALF:
+      return directly (r, node, "cvtph2ps");
+    case IR_TO_HALF:
+      return x86_unary (r, node->type, "cvtps2ph", AS_THE_MODE_SAYS,
+                        ir_operand (node, 0));
     default:
       return stems[node->op] ? directly (
                  r, node, x86_mnemonic (r, stems[node->op], node->type))
