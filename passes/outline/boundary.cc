@@ -229,8 +229,48 @@ is_only_way_in (const outliner &state, tree parameter)
   return true;
 }
 
+bool
+is_allocated_here (tree pointer)
+{
+  const gimple *start = pointer && TREE_CODE (pointer) == SSA_NAME
+                            ? SSA_NAME_DEF_STMT (pointer)
+                            : nullptr;
+  return start
+         && (gimple_call_builtin_p (start, BUILT_IN_MALLOC)
+             || gimple_call_builtin_p (start, BUILT_IN_CALLOC)
+             || gimple_call_builtin_p (start, BUILT_IN_ALIGNED_ALLOC));
+}
+
+/* Whether POINTER is freed after WAY, before anything is read.  */
+bool
+is_freed_after (edge way, tree pointer)
+{
+  for (int blocks = 0; blocks < 4 && way; blocks++)
+    {
+      for (gimple *statement : statements_of (way->dest))
+        if (!gimple_call_builtin_p (statement, BUILT_IN_FREE))
+          {
+            if (gimple_vuse (statement))
+              return false;
+          }
+        else if (gimple_call_arg (statement, 0) == pointer)
+          return true;
+      way = single_succ_p (way->dest) ? single_succ_edge (way->dest) : nullptr;
+    }
+  return false;
+}
+
+bool
+is_temporary (const outliner &state, tree pointer)
+{
+  std::vector<edge> exits = state.job.code.exits ();
+  return is_allocated_here (pointer) && exits.size () == 1
+         && is_freed_after (exits[0], pointer)
+         && is_only_way_in (state, pointer);
+}
+
 void
-mark_restrict (outliner &state)
+mark_pointers (outliner &state)
 {
   for (ir_node *input : inputs_of (state.job.fn))
     {
@@ -239,6 +279,8 @@ mark_restrict (outliner &state)
       if (parameter && TYPE_RESTRICT (TREE_TYPE (parameter))
           && is_only_way_in (state, source))
         input->flags |= IR_RESTRICT;
+      else if (input->type == IR_PTR && is_temporary (state, source))
+        input->flags |= IR_PRIVATE;
     }
 }
 
@@ -438,7 +480,7 @@ simplify_translation (outliner &state)
 {
   ir_function *fn = state.job.fn;
   assume_known_ranges (state.job);
-  mark_restrict (state);
+  mark_pointers (state);
   /* What was begun and given up, in the prologue, is dead but not valid.  */
   opt_remove_dead (fn, fn->body);
   verify (fn, "translation");

@@ -3,6 +3,7 @@
 
 #include "passes/outline/helpers.h"
 
+#include <tree-cfg.h>
 #include <varasm.h>
 
 #include "plugin/intrinsics.h"
@@ -25,6 +26,31 @@ mentioned_functions (cgraph_node *node)
     if (cgraph_node *target = dyn_cast<cgraph_node *> (reference->referred))
       found.push_back (target);
   return found;
+}
+
+bool
+calls_plain_sweep (gimple *statement)
+{
+  tree callee = is_gimple_call (statement) ? gimple_call_fndecl (statement)
+                                           : NULL_TREE;
+  function *fun = callee ? body_of (callee) : nullptr;
+  if (!fun || !is_kernel (fun->decl) || is_interposable (callee)
+      || stmt_ends_bb_p (statement) || cgraph_node::get (fun->decl)->callees)
+    return false;
+  const class loop *sweep = loops_for_fn (fun)->tree_root->inner;
+  return sweep && !sweep->next && !sweep->inner;
+}
+
+bool
+share_a_pointer (const gimple *first, const gimple *second)
+{
+  for (unsigned i = 0; i < gimple_call_num_args (first); i++)
+    for (unsigned j = 0; j < gimple_call_num_args (second); j++)
+      if (POINTER_TYPE_P (TREE_TYPE (gimple_call_arg (first, i)))
+          && operand_equal_p (gimple_call_arg (first, i),
+                              gimple_call_arg (second, j)))
+        return true;
+  return false;
 }
 
 } // namespace
@@ -142,6 +168,23 @@ is_looping_helper (tree callee)
     if (loops_for_fn (body_of (node->decl))->tree_root->inner)
       return true;
   return false;
+}
+
+std::set<gimple *>
+chained_calls (basic_block block)
+{
+  std::set<gimple *> chained;
+  gimple *previous = nullptr;
+  for (gimple *statement : statements_of (block))
+    if (calls_plain_sweep (statement))
+      {
+        if (previous && share_a_pointer (previous, statement))
+          chained.insert ({ previous, statement });
+        previous = statement;
+      }
+    else if (gimple_vuse (statement))
+      previous = nullptr;
+  return chained;
 }
 
 std::vector<gimple *>

@@ -50,6 +50,10 @@ void with_normal_loops (const std::vector<cgraph_node *> &kernels,
 /* Whether CALLEE is no kernel, and it or a helper of it has a loop.  */
 bool is_looping_helper (tree callee);
 
+/* The calls in BLOCK of kernels that are one plain loop each, where those
+   follow each other and pass an array on.  One region can fuse them.  */
+std::set<gimple *> chained_calls (basic_block block);
+
 /* The statements of BLOCK that do something, so not those that only -g adds,
    nor PHIs.  */
 std::vector<gimple *> statements_of (basic_block block);

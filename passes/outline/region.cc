@@ -94,16 +94,20 @@ calls_looping_helper (gimple *statement)
   return callee && is_looping_helper (callee) && !stmt_ends_bb_p (statement);
 }
 
-/* Gives each call of a helper with loops a block of its own.  */
-void
+/* Gives a block of its own to each call that brings loops to a region, and
+   returns those calls.  */
+std::set<gimple *>
 isolate_calls ()
 {
   std::vector<gimple *> calls;
   basic_block block;
   FOR_EACH_BB_FN (block, cfun)
-    for (gimple *statement : statements_of (block))
-      if (calls_looping_helper (statement))
-        calls.push_back (statement);
+    {
+      std::set<gimple *> chained = chained_calls (block);
+      for (gimple *statement : statements_of (block))
+        if (calls_looping_helper (statement) || chained.count (statement))
+          calls.push_back (statement);
+    }
 
   for (gimple *call : calls)
     {
@@ -113,6 +117,7 @@ isolate_calls ()
                    gsi_end_p (before) ? nullptr : gsi_stmt (before));
       split_block (gimple_bb (call), call);
     }
+  return { calls.begin (), calls.end () };
 }
 
 std::vector<basic_block>
@@ -129,12 +134,12 @@ reverse_postorder ()
 }
 
 part
-block_part (basic_block block)
+block_part (basic_block block, const std::set<gimple *> &calls)
 {
   part result;
   result.code.add (block);
   for (gimple *statement : statements_of (block))
-    if (calls_looping_helper (statement))
+    if (calls.count (statement))
       {
         result.helper = gimple_call_fndecl (statement);
         result.code.location = gimple_location (statement);
@@ -144,7 +149,8 @@ block_part (basic_block block)
 
 /* The parts of OUTER, whose blocks are BLOCKS, in reverse postorder.  */
 std::vector<part>
-parts_of (class loop *outer, const std::vector<basic_block> &blocks)
+parts_of (class loop *outer, const std::vector<basic_block> &blocks,
+          const std::set<gimple *> &calls)
 {
   std::vector<part> parts;
   std::map<class loop *, size_t> numbers;
@@ -152,7 +158,7 @@ parts_of (class loop *outer, const std::vector<basic_block> &blocks)
     {
       if (block->loop_father == outer)
         {
-          parts.push_back (block_part (block));
+          parts.push_back (block_part (block, calls));
           continue;
         }
       class loop *inner
@@ -268,7 +274,7 @@ class finder
 {
 public:
   finder (bool takes_all, bool links)
-      : m_takes_all (takes_all), m_links (links)
+      : m_takes_all (takes_all), m_links (links), m_calls (isolate_calls ())
   {
   }
 
@@ -284,6 +290,7 @@ private:
   void search_inside (const part &refused);
 
   const bool m_takes_all, m_links;
+  const std::set<gimple *> m_calls;
 };
 
 void
@@ -375,14 +382,14 @@ finder::search_inside (const part &refused)
     return;
   if (refused.loop)
     search (refused.loop, refused.code.blocks ());
-  else
+  else if (is_looping_helper (refused.helper))
     found.helpers.push_back (body_of (refused.helper)->decl);
 }
 
 void
 finder::search (class loop *outer, const std::vector<basic_block> &blocks)
 {
-  std::vector<part> parts = parts_of (outer, blocks);
+  std::vector<part> parts = parts_of (outer, blocks, m_calls);
   std::set<const part *> taken;
   for (size_t i = 0; i < parts.size (); i++)
     {
@@ -414,7 +421,7 @@ void
 take_grid (kernel_parts &found)
 {
   for (const part &each :
-       parts_of (current_loops->tree_root, reverse_postorder ()))
+       parts_of (current_loops->tree_root, reverse_postorder (), {}))
     {
       if (!each.loop)
         continue;
@@ -509,7 +516,6 @@ loop_location (class loop *loop)
 kernel_parts
 find_regions (bool takes_all, bool links)
 {
-  isolate_calls ();
   finder regions (takes_all, links && may_link (current_function_decl));
   if (grid_form_of (current_function_decl))
     take_grid (regions.found);

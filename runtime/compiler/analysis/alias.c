@@ -3,11 +3,12 @@
 
 #include "analysis/alias.h"
 
-/* Whether BASE is memory that did not exist when the region was entered.  */
+/* Whether BASE is memory that no other input can reach.  */
 static bool
 is_fresh (const ir_node *base)
 {
-  return base->op == IR_LOCAL || base->op == IR_SCRATCH;
+  return base->op == IR_LOCAL || base->op == IR_SCRATCH
+         || ir_is_input_with (base, IR_PRIVATE);
 }
 
 /* A pointer that is not itself `restrict' may have been derived from one that

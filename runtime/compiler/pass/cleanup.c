@@ -68,10 +68,23 @@ narrow (jit_job *job)
       jit_record (job, DAVIT_STEP_NARROW, *node, "narrowed");
 }
 
+static void
+drop_dead_stores (jit_job *job)
+{
+  ir_nodes stores = opt_find_dead_stores (job->fn);
+  VEC_FOR_EACH (store, stores)
+    {
+      jit_record (job, DAVIT_STEP_DEAD_ARRAYS, *store, "not stored");
+      ir_remove (*store);
+    }
+}
+
 void
 jit_clean_up (jit_job *job)
 {
   ir_function *fn = job->fn;
+  if (jit_enabled (job, DAVIT_STEP_DEAD_ARRAYS))
+    drop_dead_stores (job);
   opt_simplify (fn, fn->body);
   if (jit_enabled (job, DAVIT_STEP_NARROW))
     narrow (job);

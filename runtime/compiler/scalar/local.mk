@@ -2,6 +2,7 @@ noinst_LTLIBRARIES += libscalar.la
 libscalar_la_SOURCES = \
   runtime/compiler/scalar/count.c \
   runtime/compiler/scalar/count.h \
+  runtime/compiler/scalar/dead-stores.c \
   runtime/compiler/scalar/dead.c \
   runtime/compiler/scalar/divide.c \
   runtime/compiler/scalar/exits.c \
