@@ -34,6 +34,7 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/guard/checked-loads.c \
   runtime/compiler/loop/guard/checked-loads.h \
   runtime/compiler/loop/guard/defer-stores.c \
+  runtime/compiler/loop/guard/footprints.c \
   runtime/compiler/loop/guard/guards.h \
   runtime/compiler/loop/guard/effects.c \
   runtime/compiler/loop/guard/effects.h \
@@ -52,6 +53,7 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/steps.def \
   runtime/compiler/loop/steps.h \
   runtime/compiler/loop/transform/argmax.c \
+  runtime/compiler/loop/transform/collapse.c \
   runtime/compiler/loop/transform/distribute.c \
   runtime/compiler/loop/transform/extremes.c \
   runtime/compiler/loop/transform/fission.c \

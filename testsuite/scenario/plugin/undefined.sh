@@ -5,7 +5,8 @@
 
 # compare FLAG CPU
 compare() {
-  plain_cc -O2 "$1" "$INPUTS/undefined.c" -lm -o plain
+  # Newer versions of GCC have vector forms of their own, with other results.
+  plain_cc -O2 -fno-tree-vectorize "$1" "$INPUTS/undefined.c" -lm -o plain
   davit_cc -O2 "$1" "$INPUTS/undefined.c" -lm -o marked
   check "$1, ${2:-this CPU}: the same bits" \
     test "$(./plain)" = "$(DAVIT_CPU=$2 DAVIT_FORCE=1 ./marked)"

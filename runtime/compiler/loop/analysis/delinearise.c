@@ -95,6 +95,29 @@ collect_strides (nest *n, const poly *offset, stride_list *strides)
       }
 }
 
+static bool
+is_set_by (const poly *bytes, const ir_node *loop, const ir_node *inner)
+{
+  while (ir_loop_around (inner) != loop)
+    inner = ir_loop_around (inner);
+  return bytes && poly_varies (bytes, loop) && !poly_varies (bytes, inner);
+}
+
+bool
+sets_a_stride (nest *n, const ir_node *loop)
+{
+  VEC_FOR_EACH (a, n->accesses)
+    if ((*a)->writes && (*a)->offset && ir_is_inside ((*a)->node, loop))
+      for (const ir_node *inner = ir_loop_around ((*a)->node); inner != loop;
+           inner = ir_loop_around (inner))
+        if (inner->op == IR_FOR
+            && is_set_by (poly_factor (&n->algebra, (*a)->offset,
+                                       ir_counter (inner), NULL),
+                          loop, inner))
+          return true;
+  return false;
+}
+
 /* The presumably larger stride comes first.  */
 static int
 compare_strides (const void *left, const void *right)

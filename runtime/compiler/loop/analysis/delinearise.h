@@ -23,4 +23,9 @@ enum
    after D of them.  */
 void delinearise (nest *, array *);
 
+/* Whether the nest's outermost LOOP sets a stride of what the loops inside it
+   write, as the stages of an FFT do.  Those loops, as nests of their own, would
+   have dimensions where this one has none.  */
+bool sets_a_stride (nest *, const ir_node *loop);
+
 #endif

@@ -108,8 +108,7 @@ skip_repeats (ir_function *fn, ir_node *value, const ir_node *scope)
   return repeats;
 }
 
-/* Folds VALUE into a minimum or maximum that SCOPE, an `if', results in.  */
-static ir_node *
+ir_node *
 track (ir_function *fn, ir_node *value, ir_op op, const ir_node *scope)
 {
   ir_int limit = (ir_int)1 << (ir_bits (value->type) - 1);

@@ -84,6 +84,9 @@ void distribute_loops (nest *);
 /* Makes `y[i + j] += ...' go through y once.  */
 void gather_scattered_sums (nest *);
 
+/* Makes one loop of two that go through the same memory without a gap.  */
+void collapse_loops (nest *);
+
 /* Puts perfectly nested loops in a better order.  */
 void interchange_loops (nest *);
 

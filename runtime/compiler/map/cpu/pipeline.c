@@ -3,6 +3,7 @@
 
 #include "map/cpu/pipeline.h"
 
+#include "loop/analysis/delinearise.h"
 #include "loop/guard/checked-loads.h"
 #include "loop/guard/locals.h"
 #include "loop/optimise.h"
@@ -11,6 +12,17 @@
 #include "map/cpu/ration.h"
 #include "scalar/opt.h"
 
+/* Guards cost a CPU little, so each stage may as well have its own.  */
+static void
+leave_to_inner_nests (nest *n)
+{
+  ir_nodes loops = loops_in (n->arena, nest_body (n));
+  if (loops.count == 1 && sets_a_stride (n, loops.items[0]))
+    n->hopeless = thread_obstacle (n, loops.items[0]);
+}
+
+static const loop_step inner_nests
+    = { DAVIT_STEP_INNER_NESTS, .run = leave_to_inner_nests };
 static const loop_step borders = { DAVIT_STEP_BORDERS, .run = split_borders };
 
 /* clang-format off */
@@ -34,6 +46,7 @@ static step_list guard = {
 static step_list transform = {
   SHARED_STEP (NARROW_GUARDS),
   SHARED_STEP (ASSERTIONS),
+  &inner_nests,
   SHARED_STEP (INTEGER_SUMS),
   SHARED_STEP (MASKS),
   SHARED_STEP (STRIDES),
@@ -48,10 +61,12 @@ static step_list transform = {
   SHARED_STEP (SPLIT),
   SHARED_STEP (SEPARATE),
   SHARED_STEP (STEER),
+  SHARED_STEP (FOOTPRINTS),
   SHARED_STEP (DISTRIBUTE),
   SHARED_STEP (SCATTER_TO_GATHER),
   SHARED_STEP (INTERCHANGE),
   SHARED_STEP (FUSE),
+  SHARED_STEP (COLLAPSE),
   SHARED_STEP (SCALAR_REPLACE),
   SHARED_STEP (NANS),
   SHARED_STEP (FORWARD_STORES),
