@@ -34,7 +34,6 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/guard/checked-loads.c \
   runtime/compiler/loop/guard/checked-loads.h \
   runtime/compiler/loop/guard/defer-stores.c \
-  runtime/compiler/loop/guard/footprints.c \
   runtime/compiler/loop/guard/guards.h \
   runtime/compiler/loop/guard/effects.c \
   runtime/compiler/loop/guard/effects.h \
@@ -44,6 +43,7 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/guard/overlap.c \
   runtime/compiler/loop/guard/recursion.c \
   runtime/compiler/loop/guard/recursion.h \
+  runtime/compiler/loop/guard/rising-parts.c \
   runtime/compiler/loop/guard/versioning.c \
   runtime/compiler/loop/guard/versioning.h \
   runtime/compiler/loop/guard/wrapping.c \

@@ -118,6 +118,53 @@ sets_a_stride (nest *n, const ir_node *loop)
   return false;
 }
 
+/* Whether each steps by sizes, and by none of the other's.  */
+static bool
+are_unrelated (const stride_list *first, const stride_list *second)
+{
+  bool both_have_sizes = false;
+  VEC_FOR_EACH (a, *first)
+    VEC_FOR_EACH (b, *second)
+      if (leading (a->bytes)->degree && leading (b->bytes)->degree)
+        {
+          poly_term ignored;
+          if (poly_term_divide (leading (a->bytes), leading (b->bytes),
+                                &ignored)
+              || poly_term_divide (leading (b->bytes), leading (a->bytes),
+                                   &ignored))
+            return false;
+          both_have_sizes = true;
+        }
+  return both_have_sizes;
+}
+
+static bool
+has_two_shapes (nest *n, const array *arr)
+{
+  unsigned count = arr->accesses.count;
+  memory_access *const *all = arr->accesses.items;
+  stride_list *strides = ARENA_ARRAY (n->arena, stride_list, count);
+  for (unsigned i = 0; i < count; i++)
+    {
+      collect_strides (n, all[i]->offset, &strides[i]);
+      for (unsigned j = 0; j < i; j++)
+        if (ir_loop_around (all[i]->node) != ir_loop_around (all[j]->node)
+            && are_unrelated (&strides[i], &strides[j]))
+          return true;
+    }
+  return false;
+}
+
+bool
+has_reshaped_array (nest *n)
+{
+  VEC_FOR_EACH (arr, n->arrays)
+    if ((*arr)->written && (*arr)->kind == ARRAY_PLAIN
+        && has_two_shapes (n, *arr))
+      return true;
+  return false;
+}
+
 /* The presumably larger stride comes first.  */
 static int
 compare_strides (const void *left, const void *right)

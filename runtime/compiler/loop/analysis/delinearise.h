@@ -23,9 +23,10 @@ enum
    after D of them.  */
 void delinearise (nest *, array *);
 
-/* Whether the nest's outermost LOOP sets a stride of what the loops inside it
-   write, as the stages of an FFT do.  Those loops, as nests of their own, would
-   have dimensions where this one has none.  */
+/* Two cases in which the loops inside would find dimensions, as nests of their
+   own, that this one cannot.  Its outermost LOOP sets the strides of what they
+   write, as in an FFT; or they give one buffer different shapes.  */
 bool sets_a_stride (nest *, const ir_node *loop);
+bool has_reshaped_array (nest *);
 
 #endif

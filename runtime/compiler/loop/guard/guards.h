@@ -41,13 +41,13 @@ bool find_footprint (nest *, const memory_access *a, interval *);
    depends on what the nest writes.  */
 bool inspect (nest *, ir_node *atom);
 
-/* Folds VALUE into an IR_SMIN or IR_SMAX that SCOPE, an `if' around it, results
-   in.  */
+/* Folds VALUE into an IR_SMIN or IR_SMAX that SCOPE, an `if' around it,
+   results in.  */
 ir_node *track (ir_function *, ir_node *value, ir_op, const ir_node *scope);
 
 /* Gives an independent version to each loop whose iterations can be seen, just
    ahead of it, to keep to rising parts of what they write.  */
-void check_footprints (nest *);
+void check_rising_parts (nest *);
 
 /* Makes guards of the assertions that bounds can decide.  */
 void check_assertions_ahead (nest *);

@@ -45,23 +45,33 @@ find_walks (arena *memory, panel *p, ir_node *node)
 }
 
 panel_list
-open_panels (nest *n, ir_builder *b, const ir_nodes *values, ir_node *columns,
-             const ir_node *rows, unsigned lanes, unsigned pages)
+plan_panels (nest *n, ir_builder *b, const ir_nodes *values, ir_node *columns,
+             const ir_node *rows, unsigned lanes)
 {
   panel_list panels = { 0 };
   VEC_FOR_EACH (value, *values)
     {
-      panel p = { *value, NULL, columns, rows,
-                  slice_to_pack (n, *value, columns, rows), .lanes = lanes };
+      panel p = { *value, .columns = columns, .rows = rows, .lanes = lanes,
+                  .slice = slice_to_pack (n, *value, columns, rows) };
       find_walks (n->arena, &p, ir_parent (*value));
-      ir_node *size
-          = ir_i64 (b, (int64_t)pages * lanes * ir_bytes ((*value)->type));
+      p.page_bytes = ir_i64 (b, (int64_t)lanes * ir_bytes ((*value)->type));
       VEC_FOR_EACH (walk, p.walks)
-        size = ir_binary (b, IR_MUL, size, emit_trip_count (b, *walk));
-      p.memory = IR_EMIT (b, IR_LOCAL, IR_PTR, size);
+        p.page_bytes
+            = ir_binary (b, IR_MUL, p.page_bytes, emit_trip_count (b, *walk));
       VEC_PUSH (n->arena, panels, p);
     }
   return panels;
+}
+
+void
+open_panels (ir_builder *b, panel_list *panels, unsigned pages, unsigned bytes)
+{
+  VEC_FOR_EACH (p, *panels)
+    {
+      ir_node *size = ir_binary_imm (b, IR_MUL, p->page_bytes, pages);
+      p->memory = IR_EMIT (b, IR_LOCAL, IR_PTR,
+                           bytes ? ir_binary_imm (b, IR_SMAX, size, bytes) : size);
+    }
 }
 
 /* Where the element for the present iteration lies.  MAP renames the
@@ -132,7 +142,8 @@ pack_in_lanes (nest *n, ir_node *loop, const ir_nodes *loads)
 {
   ir_builder b = ir_before (n->fn, ir_body (loop)->first);
   ir_node *zero = ir_i64 (&b, 0);
-  panel_list panels = open_panels (n, &b, loads, loop, loop, 1, 1);
+  panel_list panels = plan_panels (n, &b, loads, loop, loop, 1);
+  open_panels (&b, &panels, 1, 0);
   VEC_FOR_EACH (p, panels)
     fill_panel (b, p, loop, ir_counter (loop), zero, zero);
   read_panels (n->fn, &panels, zero, NULL);

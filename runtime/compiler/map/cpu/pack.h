@@ -19,7 +19,7 @@ bool walks_with (const node_set *slice, const ir_node *loop);
    iteration of the loops that it walks with.  */
 typedef struct panel
 {
-  ir_node *value, *memory;
+  ir_node *value, *page_bytes, *memory;
   const ir_node *columns, *rows;
   node_set slice;
   ir_nodes walks; /* From the outermost.  */
@@ -28,10 +28,12 @@ typedef struct panel
 
 typedef VEC (panel) panel_list;
 
-/* Makes room at B for each of VALUES.  */
-panel_list open_panels (nest *, ir_builder *b, const ir_nodes *values,
-                        ir_node *columns, const ir_node *rows, unsigned lanes,
-                        unsigned pages);
+/* A panel for each of VALUES, whose pages are measured at B.  */
+panel_list plan_panels (nest *, ir_builder *b, const ir_nodes *values,
+                        ir_node *columns, const ir_node *rows, unsigned lanes);
+
+/* Makes room at B for so many PAGES of each, and for no fewer than BYTES.  */
+void open_panels (ir_builder *b, panel_list *, unsigned pages, unsigned bytes);
 
 /* Fills one LANE of a PAGE at B, with COUNTER for that of the loop SIDE.
    Returns the innermost loop that does so.  */

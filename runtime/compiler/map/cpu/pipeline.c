@@ -17,7 +17,10 @@ static void
 leave_to_inner_nests (nest *n)
 {
   ir_nodes loops = loops_in (n->arena, nest_body (n));
-  if (loops.count == 1 && sets_a_stride (n, loops.items[0]))
+  if (loops.count > 1 && has_reshaped_array (n))
+    give_up_for_no_gain (n);
+  else if (loops.count == 1
+           && (has_reshaped_array (n) || sets_a_stride (n, loops.items[0])))
     n->hopeless = thread_obstacle (n, loops.items[0]);
 }
 
@@ -46,7 +49,6 @@ static step_list guard = {
 static step_list transform = {
   SHARED_STEP (NARROW_GUARDS),
   SHARED_STEP (ASSERTIONS),
-  &inner_nests,
   SHARED_STEP (INTEGER_SUMS),
   SHARED_STEP (MASKS),
   SHARED_STEP (STRIDES),
@@ -56,12 +58,13 @@ static step_list transform = {
   SHARED_STEP (TABULATE),
   SHARED_STEP (ARGMAX),
   SHARED_STEP (PRIVATISE),
+  &inner_nests,
   SHARED_STEP (UNROLL_PHASES),
   SHARED_STEP (TRIANGLES),
   SHARED_STEP (SPLIT),
   SHARED_STEP (SEPARATE),
   SHARED_STEP (STEER),
-  SHARED_STEP (FOOTPRINTS),
+  SHARED_STEP (RISING_PARTS),
   SHARED_STEP (DISTRIBUTE),
   SHARED_STEP (SCATTER_TO_GATHER),
   SHARED_STEP (INTERCHANGE),

@@ -14,6 +14,7 @@
 
 #include "map/cpu/tile.h"
 
+#include "analysis/edit.h"
 #include "loop/analysis/contraction.h"
 #include "loop/transform/jam.h"
 #include "map/cpu/operands.h"
@@ -28,7 +29,7 @@ enum
   TALLEST_SLAB = 384,
   /* Row blocks that pay for packing a strip once more.  */
   BLOCKS_PER_PACK = 8,
-  /* Strips that pay for packing a block of rows.  */
+  /* The fewest strips that pay for packing a block of rows.  */
   STRIPS_PER_PACK = 4,
   PIECES_PER_THREAD = 4
 };
@@ -40,7 +41,7 @@ typedef struct tiler
   ir_node *rows, *columns;
   const poly *column_bounds[2];
   bool is_rectangle, rows_repeat, rows_divide, lanes_divide;
-  unsigned strips;                    /* In a piece, at most.  */
+  ir_node *strips;                    /* In a piece, at most.  */
   ir_node *column_start, *column_end; /* Over all rows.  */
   /* The piece at hand.  */
   ir_node *first_row, *end_row, *first_column, *end_column;
@@ -96,18 +97,50 @@ emit_slab_count (const tiler *t, ir_builder *b, ir_node *blocks,
                     ir_binary (b, IR_SMIN, wanted, affordable));
 }
 
-/* Opens the loop over pieces, and moves B into it.  */
-static ir_node *
-open_pieces (tiler *t, ir_builder *b)
+/* What a piece's panels should keep to, so as to stay in cache.  */
+static unsigned
+panel_budget (const tiler *t)
 {
-  ir_node *lanes = ir_i64 (b, (int64_t)t->plan->lanes * t->strips),
-          *height = ir_i64 (b, t->plan->rows);
+  return t->nest->job->target.level2_bytes / 2;
+}
+
+/* As many strips as the budget has room for in PANELS, if that leaves pieces
+   for all threads.  */
+static ir_node *
+emit_strips_per_piece (const tiler *t, ir_builder *b, const panel_list *panels,
+                       ir_node *blocks)
+{
+  ir_node *bytes = ir_i64 (b, 1);
+  VEC_FOR_EACH (p, *panels)
+    bytes = ir_binary (b, IR_ADD, bytes, p->page_bytes);
+  ir_node *count = ir_binary (b, IR_UDIV, ir_i64 (b, panel_budget (t)), bytes);
+  if (t->plan->for_threads)
+    {
+      ir_node *slabs = ceiling_quotient (
+          b, blocks, ir_i64 (b, TALLEST_SLAB / t->plan->rows));
+      ir_node *columns = ir_binary (b, IR_MUL, slabs, ir_binary (b, IR_SUB, t->column_end, t->column_start));
+      ir_node *wanted = ir_binary_imm (
+          b, IR_MUL, ir_emit (b, IR_THREADS, IR_I64, 0, NULL),
+          (ir_int)PIECES_PER_THREAD * t->plan->lanes);
+      count = ir_binary (b, IR_UMIN, count, ir_binary (b, IR_UDIV, columns, wanted));
+    }
+  return ir_binary_imm (b, IR_UMAX, count, STRIPS_PER_PACK);
+}
+
+/* Opens the loop over pieces, and moves B into it.  They have several strips
+   if PANELS is not null.  */
+static ir_node *
+open_pieces (tiler *t, ir_builder *b, const panel_list *panels)
+{
   t->column_start = outermost_column (t, b, false);
   t->column_end
       = ir_binary (b, IR_SMAX, outermost_column (t, b, true), t->column_start);
+  ir_node *blocks = ceiling_quotient (b, emit_trip_count (b, t->rows), ir_i64 (b, t->plan->rows));
+  t->strips = panels ? emit_strips_per_piece (t, b, panels, blocks) : ir_i64 (b, 1);
+  ir_node *lanes = edit_folded (b, IR_MUL, 0, t->strips, ir_i64 (b, t->plan->lanes)),
+          *height = ir_i64 (b, t->plan->rows);
   ir_node *strips = ceiling_quotient (
       b, ir_binary (b, IR_SUB, t->column_end, t->column_start), lanes);
-  ir_node *blocks = ceiling_quotient (b, emit_trip_count (b, t->rows), height);
   ir_node *slabs = emit_slab_count (t, b, blocks, strips);
 
   ir_node *pieces
@@ -142,7 +175,7 @@ open_pieces (tiler *t, ir_builder *b)
 static strip
 open_strips (const tiler *t, ir_builder *b)
 {
-  if (t->strips == 1)
+  if (ir_is_const (t->strips, 1))
     return (strip){ ir_i64 (b, 0), t->first_column, t->end_column };
   ir_node *lanes = ir_i64 (b, t->plan->lanes);
   ir_node *count = ceiling_quotient (
@@ -392,15 +425,17 @@ tile (nest *n, ir_node *rows, ir_node *columns, const tile_plan *plan)
   lane_view view = view_as_lanes (n, columns);
   ir_nodes by_rows = worth_packing (&t, &view),
            by_columns = shared_by_columns (&view, rows);
-  t.strips = by_columns.count ? STRIPS_PER_PACK : 1;
 
   copiers made = { 0 };
   ir_builder b = ir_before (n->fn, rows);
-  ir_node *pieces = open_pieces (&t, &b);
-  panel_list of_strips
-      = open_panels (n, &b, &by_rows, columns, rows, plan->lanes, t.strips);
-  panel_list of_rows
-      = open_panels (n, &b, &by_columns, columns, rows, 1, plan->rows);
+  panel_list of_strips = plan_panels (n, &b, &by_rows, columns, rows, plan->lanes),
+     of_rows = plan_panels (n, &b, &by_columns, columns, rows, 1);
+  ir_node *pieces = open_pieces (&t, &b, of_rows.count ? &of_strips : NULL);
+  if (of_rows.count)
+    open_panels (&b, &of_strips, STRIPS_PER_PACK, panel_budget (&t));
+  else
+    open_panels (&b, &of_strips, 1, 0);
+  open_panels (&b, &of_rows, plan->rows, 0);
   fill_strips (&t, b, &of_strips, &made);
   ir_node *blocks = ir_for (&b, t.first_row, t.end_row, plan->rows);
   b = ir_at_end (n->fn, ir_body (blocks));

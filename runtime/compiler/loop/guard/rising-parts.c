@@ -6,9 +6,9 @@
          v[k] = ...                   if ok: the loop, independent
                                       else:  the loop
 
-   Parts that rise cannot meet.  That covers the rows of a sparse matrix, pieces
-   that are cut from one block, and a scatter through a sorted list.  The check
-   reads only what finds the parts, and stops at the first that is out of
+   Parts that rise cannot meet.  That covers the rows of a sparse matrix,
+   pieces that are cut from one block, and a scatter through a sorted list. The
+   check reads only what finds the parts, and stops at the first that is out of
    order.  */
 
 #include "analysis/slice.h"
@@ -37,8 +37,8 @@ typedef struct check
 {
   nest *nest;
   ir_node *loop;
-  VEC (reach) reaches; /* Those of one array are neighbours.  */
-  node_set slice;
+  VEC (reach) reaches;    /* Those of one array are neighbours.  */
+  node_set slice, loaded; /* What those need; what depends on a load.  */
 } check;
 
 static bool
@@ -52,7 +52,7 @@ add_reach (check *c, const memory_access *a)
   interval bytes;
   if (!find_interval (&bd, a->offset, domain_of (al, a->node->block), &bytes)
       || !(bytes.upper = poly_shift (al, bytes.upper, a->bytes))
-      || !poly_varies (bytes.lower, c->loop))
+      || !poly_has_atom_in (bytes.lower, &c->loaded))
     return false;
   reach r = { .array = a->array, .first = bound_value (&bd, bytes.lower) };
   r.end = bound_value (&bd, bytes.upper);
@@ -67,10 +67,15 @@ add_reach (check *c, const memory_access *a)
   return true;
 }
 
+/* Of parts that no load decides, isl has said all that there is to say.  */
 static bool
 find_reaches (check *c)
 {
   nest *n = c->nest;
+  IR_FOR_EACH_NESTED (node, ir_body (c->loop))
+    if (node->op == IR_LOAD)
+      set_add (&c->loaded, node);
+  spread_taint (&c->loaded, ir_body (c->loop));
   VEC_FOR_EACH (arr, n->arrays)
     if ((*arr)->written && find_dependence (n, *arr, carried_by (c->loop)))
       VEC_FOR_EACH (a, (*arr)->accesses)
@@ -80,7 +85,6 @@ find_reaches (check *c)
   return true;
 }
 
-/* Without loads, isl has already said all that there is to say.  */
 static bool
 is_worth_making (const check *c)
 {
@@ -98,7 +102,7 @@ is_worth_making (const check *c)
     else if (node->op != IR_IF && node->op != IR_ASSUME
              && !ir_can_speculate (node))
       return false;
-  return loads && loads <= MAX_LOADS
+  return loads <= MAX_LOADS
          && (loops_in (n->arena, ir_body (c->loop)).count
              || node_count (c->loop) >= LEAST_WORK * loads);
 }
@@ -129,7 +133,8 @@ emit_check (const check *c)
       rise = both (&b, rise, ir_binary_imm (&b, IR_NE, valid, 0));
       rise = both (&b, rise,
                    ir_binary (&b, IR_SLE, ir_carried (loop, top), first));
-      *ir_next (loop, top) = ir_binary (&b, IR_SMAX, *ir_next (loop, top), end);
+      *ir_next (loop, top)
+          = ir_binary (&b, IR_SMAX, *ir_next (loop, top), end);
     }
   *ir_next (loop, 0) = rise;
   set_go_on (loop, rise);
@@ -143,11 +148,11 @@ try_checking (nest *n, ir_node *loop)
       || may_not_return (loop)
       || carried_obstacle (n, loop).reason == DAVIT_REASON_RECURRENCE)
     return false;
-  check c = { n, loop, .slice.arena = n->arena };
+  check c = { n, loop, .slice.arena = n->arena, .loaded.arena = n->arena };
   if (!find_reaches (&c) || !is_worth_making (&c))
     return false;
   version_loop (n->fn, loop, emit_check (&c))->flags |= IR_INDEPENDENT;
-  nest_record (n, DAVIT_STEP_FOOTPRINTS, loop, "its parts checked");
+  nest_record (n, DAVIT_STEP_RISING_PARTS, loop, "its parts checked");
   return true;
 }
 
@@ -163,7 +168,7 @@ check_in (nest *n, const ir_block *block)
 }
 
 void
-check_footprints (nest *n)
+check_rising_parts (nest *n)
 {
   if (n->unguarded || n->failure)
     return;
