@@ -323,7 +323,7 @@ consider_tile (nest *n, loop_plan *plan)
   tiled.in_tile = rows_can_repeat (n, rows, columns);
   double terms_at_once = pairable_sums (&view, rows).count ? 2 : 1;
   unsigned register_bytes = n->job->target.vector_bytes;
-  double row_trips = expected_trips (n, rows);
+  double row_trips = expected_trips (n, rows), untiled = plan->cycles;
 
   for (unsigned lanes = 16 / widest; lanes * widest <= 4 * register_bytes;
        lanes *= 2)
@@ -332,8 +332,9 @@ consider_tile (nest *n, loop_plan *plan)
       unsigned count = rows_that_fit (n, rows, per_row,
                                       (widest * lanes + register_bytes - 1)
                                           / register_bytes);
-      if (count < 2
-          || node_count (columns) * per_row * count > 2 * MAX_VECTOR_SIZE)
+      double bulk
+          = node_count (columns) * per_row * count / (2.0 * MAX_VECTOR_SIZE);
+      if (count < 2 || bulk > 1)
         continue;
       double strips = padded_share (
           expected_trips (n, columns),
@@ -346,7 +347,9 @@ consider_tile (nest *n, loop_plan *plan)
       double row = vector_iteration_cycles (
           &tiled, (vector_shape){ lanes, false, count, &packed });
       double cycles = strips * (packing + blocks * count * row) / terms_at_once;
-      if (cycles * (plan->columns ? 1.02 : 1) < plan->cycles)
+      /* A large one must earn the time that it takes to compile.  */
+      if (cycles * (1 + bulk * bulk * 4) < untiled
+          && cycles * (plan->columns ? 1.02 : 1) < plan->cycles)
         {
           plan->cycles = cycles;
           plan->vector.lanes = 1;
