@@ -30,13 +30,7 @@ run_case() {
   if ! build_plain "${inputs[@]}" "$RESULTS"/plain/* ||
     ! build_marked 'kernel_*' "${inputs[@]}" "$RESULTS"/davit/*; then
     echo "FAIL: $1: they do not build"
-  elif ! ./plain >plain.out || ! on_machine_for "${1%-*}" run_forced report >davit.out; then
-    echo "FAIL: $1: they crash"
-  elif ! cmp -s plain.out davit.out; then
-    echo "FAIL: $1: wrong result in $(diff plain.out davit.out | grep -om1 'kernel [0-9]*')"
-  elif ! compiler_held report; then
-    echo "FAIL: $1: davit-jit fails"
   else
-    echo "PASS: $1"
+    compare_kernels "$1"
   fi
 }

@@ -54,7 +54,7 @@ math_cases_LDADD = $(cases_libraries) -lmpfr
 long_suites = check-backend check-tsvc check-torture check-vect \
   check-graphite check-csmith \
   check-nests check-wild check-chains check-ptx check-gpu-forms check-libm \
-  check-calls check-stages check-libgomp
+  check-calls check-stages check-tensors check-addresses check-libgomp
 
 .PHONY: check-long check-matrix check-ranges $(long_suites)
 $(long_suites): all $(check_PROGRAMS)

@@ -33,3 +33,16 @@ for_each_seed() {
     on_machine_for "$seed" "$2" "$seed"
   done
 }
+
+# compare_kernels RANGE: runs both builds, which print `kernel SEED' with each result.
+compare_kernels() {
+  if ! ./plain >plain.out || ! on_machine_for "${1%-*}" run_forced report >davit.out; then
+    echo "FAIL: $1: they crash"
+  elif ! cmp -s plain.out davit.out; then
+    echo "FAIL: $1: wrong result in $(diff plain.out davit.out | grep -om1 'kernel [0-9]*')"
+  elif ! compiler_held report; then
+    echo "FAIL: $1: davit-jit fails"
+  else
+    echo "PASS: $1"
+  fi
+}

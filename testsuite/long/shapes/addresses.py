@@ -1,0 +1,89 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Prints loops whose addresses may or may not collide, for seeds FIRST to LAST."""
+
+import random
+
+from common import Case, print_program
+
+# Each sets at[r] for r up to m, within [0, 9 m].
+STARTS = [
+    "r ? at[r - 1] + (int) test_uniform (0, 9) : 0",
+    "r ? at[r - 1] + (int) test_uniform (4, 9) : 0",
+    "r == m / 2 ? 0 : 8 * r",
+    "r == m - 1 && r ? 8 * r - 9 + (r == 1) : 8 * r",
+    "8 * (m - r)",
+    "test_uniform (0, 9 * m)",
+    "8 * (r / 2)",
+]
+HEAVY = "sqrt (x * x + 1) / (2 + x * x * (x + r) * (x + r)) + x * (0.5 + x * x / (9 + x * x * x * x))"
+PARTS = [
+    "for (int k = at[r]; k < at[r + 1]; k++) {{ double x = b[k]; {} }}",
+    "for (int j = 0; j < count[r]; j++) {{ int k = at[r] + j; double x = b[j]; {} }}",
+    "for (int k = at[r + 1] - 1; k >= at[r]; k--) {{ double x = r; {} }}",
+    "if (count[r] > 2) for (int j = 0; j < 40; j++) {{ int k = at[r] + j / 8; double x = j; {} }}",
+    "int k = at[r]; double x = b[k]; for (int j = 0; j < n; j++) x = x / 3 + b[j % 9]; {}",
+    "int k = at[r]; double x = b[r]; x = " + HEAVY + "; x = " + HEAVY + "; {}",
+]
+UPDATES = [
+    "a[k] = x + r;",
+    "a[k] = a[k] / 2 + x;",
+    "a[k] += x; c[k] = c[k] * 3 + r;",
+    "a[k + 1] = a[k] / 2 + x;",
+    "a[k] += x; total += c[k]++;",
+    "a[k] = x; c[r] += k;",
+    "a[k] -= x; c[k / 2] = r;",
+    "if (x > 0) a[k] = a[k] / 3 + r;",
+    "a[k] += x; at[m + 1] = k;",
+]
+
+
+def parts(dice: random.Random) -> Case:
+    loop = f"for (int r = 0; r < m; r++) {{ {dice.choice(PARTS).format(dice.choice(UPDATES))} }}"
+    return Case(
+        "double *a, unsigned *c, const double *b, int *at, const int *count",
+        f"unsigned total = 0; {dice.choice(['', 'for (int t = 0; t < 3; t++)'])} {loop} c[0] += total;",
+        f"""int all = 9 * m + 10, *at = TEST_ZEROS (int, m + 2);
+double *a = TEST_ARRAY (double, all, -1, 1); unsigned *c = TEST_ZEROS (unsigned, all);
+for (int r = 0; r <= m; r++) at[r] = {dice.choice(STARTS)};""",
+        f"a, c, TEST_ARRAY (double, all, -1, 1), at, TEST_ARRAY (int, m, -1, {dice.choice([5, 10])})",
+        "TEST_PRINT (a, all); TEST_PRINT (c, all);",
+    )
+
+
+def rows(dice: random.Random) -> Case:
+    """The rows may leave gaps, overlap, or need their counters."""
+    places = ["i * n + j"] * 5 + ["i * n + j + 1", "(m - i) * n - j", "i * (n + 1) + j", "j", "3"]
+    to, first, second = dice.choices(places, k=3)
+    value = dice.choice(["{} + {}", "{0} > 9 ? {1} : {0}", "{} - {} + j", "{} ^ {}"])
+    start = dice.choice([0, 0, 0, 1])
+    element = dice.choice(["uint8_t", "unsigned"])
+    return Case(
+        f"{element} *a, const {element} *b",
+        f"""for (int i = {dice.choice([0, 1])}; i < m; i++) for (int j = {start}; j < n + {start}; j++)
+{dice.choice(["", "", f"if (b[{first}] & 1)"])} a[{to}] = {value.format(f"b[{first}]", f"a[{second}]")};""",
+        f"int all = m * (n + 1) + 4; {element} *a = TEST_ARRAY ({element}, all, 0, 99);",
+        f"a, TEST_ARRAY ({element}, all, 0, 99)",
+        "TEST_PRINT (a, all);",
+    )
+
+
+def butterflies(dice: random.Random) -> Case:
+    """The partners of one stage may lie in the next group."""
+    partner = dice.choice(["h", "h", "h", "h + 1", "2 * h", "h - 1"])
+    twiddles = "for (int o = 0; o < h; o++, w = w * 0.99f + 0.001f)"
+    groups = "for (int g = 0; g < all; g += 2 * h)"
+    loops = dice.choice([f"float w = 1; {twiddles} {groups} {{", f"{groups} {{ float w = 1; {twiddles}"])
+    stages = dice.choice(["int h = 1; h < all; h *= 2", "int h = all / 2; h; h >>= 1"])
+    return Case(
+        "int all, float *z",
+        f"""for ({stages}) {{ {loops} {{ float t = w * z[g + o + {partner}];
+z[g + o + {partner}] = (z[g + o] - t) / 2; z[g + o] = (z[g + o] + t) / 2; }} }} }}""",
+        "int all = 2 << m % 11; float *z = TEST_ARRAY (float, 2 * all, -1, 1);",
+        "all, z",
+        "TEST_PRINT (z, 2 * all);",
+    )
+
+
+if __name__ == "__main__":
+    print_program([parts] * 4 + [rows] * 2 + [butterflies])
