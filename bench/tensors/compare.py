@@ -5,6 +5,7 @@ Usage: compare.py FOLDER
 
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+import ctypes
 import sys
 import time
 from collections import defaultdict
@@ -74,6 +75,9 @@ def main() -> None:
     results = Path(sys.argv[1])
     if not pick_vec_isa():
         sys.exit("Inductor would emit no vectors here")
+    # Under conda, Inductor's code is not linked with the vector math that it calls.
+    for library in Path(sys.prefix).glob("lib/libsleef.so"):
+        ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
     rows: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
     for line in (results / "times.tsv").read_text().splitlines():
         name, scale, column, seconds, *_ = line.split("\t")

@@ -89,4 +89,5 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/transform/transform.h \
   runtime/compiler/loop/transform/triangles.c \
   runtime/compiler/loop/transform/unflatten.c \
-  runtime/compiler/loop/transform/windows.c
+  runtime/compiler/loop/transform/windows.c \
+  runtime/compiler/loop/transform/words.c

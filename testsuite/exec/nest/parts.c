@@ -48,6 +48,21 @@ pixels (int width, int depth, uint8_t *to, const float *from)
       to[x * depth + c] = (uint8_t)(from[x * depth + c] * 255);
 }
 
+/* { dg-report blend threads vectors {plan~as words} } */
+KERNEL void
+blend (int n, uint8_t *to, const uint8_t *from)
+{
+  for (int i = 0; i < 4 * n; i += 4)
+    if (from[i + 3] > 99)
+      {
+        int alpha = from[i + 3], red = from[i], green = from[i + 1];
+        to[i + 2] = from[i + 2] * alpha >> 8;
+        to[i + 1] = green * alpha >> 8;
+        to[i] = red * alpha >> 8;
+        to[i + 3] = 255;
+      }
+}
+
 int
 main (void)
 {
@@ -72,5 +87,8 @@ main (void)
 
   uint8_t *to = TEST_ZEROS (uint8_t, 99 * 37);
   pixels (99, 37, to, TEST_ARRAY (float, 99 * 37, 0, 1));
+  TEST_PRINT (to, 99 * 37);
+  for (int shift = 0; shift < 2; shift++)
+    blend (900, to, TEST_ARRAY (uint8_t, 3600 + shift, 0, 256));
   TEST_PRINT (to, 99 * 37);
 }

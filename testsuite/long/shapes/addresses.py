@@ -85,5 +85,26 @@ z[g + o + {partner}] = (z[g + o] - t) / 2; z[g + o] = (z[g + o] + t) / 2; }} }} 
     )
 
 
+def pixels(dice: random.Random) -> Case:
+    """A pixel may start anywhere, be cut short by the end of memory, or meet the next."""
+    last = dice.choice([3, 3, 3, 2, 4])
+    fields = [f"{array}[4 * i + {{}}]" for array in "aab"]
+
+    def field() -> str:
+        return dice.choice(fields).format(dice.randint(0, last))
+
+    test = dice.choice([" && ", " || "]).join(f"{field()} > 49" for _ in range(dice.randint(1, 3)))
+    order = dice.sample(range(last + 1), dice.choice([last + 1, last + 1, last]))
+    values = "".join(f"int v{at} = {field()} + {at};" for at in order)
+    stores = "".join(f"a[4 * i + {at}] = {dice.choice([f'v{at}'] * 9 + [field()])};" for at in order)
+    return Case(
+        "uint8_t *a, const uint8_t *b",
+        f"for (int i = 0; i < m * n; i++) if ({test}) {{ {values} {stores} }}",
+        f"int all = 4 * m * n + {last - 3}; uint8_t *a = TEST_ARRAY (uint8_t, all, 0, 99);",
+        "a, TEST_ARRAY (uint8_t, all, 0, 99)",
+        "TEST_PRINT (a, all);",
+    )
+
+
 if __name__ == "__main__":
-    print_program([parts] * 4 + [rows] * 2 + [butterflies])
+    print_program([parts] * 4 + [rows, pixels] * 2 + [butterflies])

@@ -87,6 +87,9 @@ void gather_scattered_sums (nest *);
 /* Makes one loop of two that go through the same memory without a gap.  */
 void collapse_loops (nest *);
 
+/* Moves the four bytes of a pixel as one word, where branches choose which. */
+void make_words (nest *);
+
 /* Puts perfectly nested loops in a better order.  */
 void interchange_loops (nest *);
 
