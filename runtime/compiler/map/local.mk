@@ -7,6 +7,8 @@ libmap_la_SOURCES = \
   runtime/compiler/map/cpu/diagonal.h \
   runtime/compiler/map/cpu/histogram-copies.c \
   runtime/compiler/map/cpu/histogram-copies.h \
+  runtime/compiler/map/cpu/jam-sums.c \
+  runtime/compiler/map/cpu/jam-sums.h \
   runtime/compiler/map/cpu/operands.c \
   runtime/compiler/map/cpu/operands.h \
   runtime/compiler/map/cpu/pack.c \

@@ -10,6 +10,7 @@
 
 #include "loop/transform/jam.h"
 
+#include "analysis/edit.h"
 #include "analysis/slice.h"
 #include "loop/analysis/nest.h"
 
@@ -120,6 +121,45 @@ jam_block (const jammer *j, ir_builder b, const ir_block *block)
         jam_loop (j, &b, node);
       else if (node->op != IR_YIELD)
         jam_run (j, &b, node, node->next);
+    }
+}
+
+void
+jam_up_to (ir_function *fn, ir_node *outer, const ir_node *inner,
+           unsigned copies)
+{
+  ir_builder b = ir_before (fn, outer);
+  ir_node *count = ir_binary_imm (&b, IR_UDIV, emit_trip_count (&b, outer), copies);
+  ir_node *lower = ir_lower (outer), *size = ir_i64 (&b, copies);
+  outer->operands.items[0]
+      = edit_exact (&b, IR_ADD, lower, edit_exact (&b, IR_MUL, count, size));
+  ir_node *groups = ir_for (&b, ir_i64 (&b, 0), count, 1);
+  for (unsigned i = 0; i < outer->results.count; i++)
+    {
+      ir_add_carried (fn, groups, *ir_initial (outer, i));
+      *ir_initial (outer, i) = groups->results.items[i];
+    }
+
+  b = ir_at_end (fn, ir_body (groups));
+  ir_node *first = edit_exact (&b, IR_ADD, lower,
+                               edit_exact (&b, IR_MUL, ir_counter (groups), size));
+  jammer j = { fn, copies, ARENA_ARRAY (fn->arena, ir_map, copies) };
+  for (unsigned c = 0; c < copies; c++)
+    {
+      j.maps[c].arena = fn->arena;
+      ir_map_put (&j.maps[c], ir_counter (outer),
+                  edit_exact (&b, IR_ADD, first, ir_i64 (&b, c)));
+    }
+  jam_run (&j, &b, ir_body (outer)->first, inner);
+  jam_loop (&j, &b, inner);
+  for (ir_map *map = j.maps; map < j.maps + copies; map++)
+    {
+      for (unsigned i = 0; i < outer->results.count; i++)
+        ir_map_put (map, ir_carried (outer, i), *ir_next (groups, i));
+      for (const ir_node *node = inner->next; node->op != IR_YIELD; node = node->next)
+        ir_clone (&b, node, map);
+      for (unsigned i = 0; i < outer->results.count; i++)
+        *ir_next (groups, i) = ir_mapped (map, *ir_next (outer, i));
     }
 }
 

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "loop/guard/locals.h"
+#include "map/cpu/jam-sums.h"
 #include "map/cpu/pack.h"
 #include "map/cpu/pieces.h"
 #include "map/cpu/plan.h"
@@ -176,7 +177,8 @@ apply_threads (nest *n, const loop_plan *plan, const carry_list *carried)
   histogram_list histograms = loop_dependences (n, plan->loop)->histograms;
   reserve_copies (n, plan->loop, &histograms);
   thread_plan sharing = { emit_shared_work (n, plan->loop), plan->vector.lanes,
-                          is_uneven (n, plan->loop), histograms, *carried };
+                          is_uneven (n, plan->loop), histograms, *carried,
+  plan->vector.repeatable && loops_in (n->arena, ir_body (plan->loop)).count };
   run_on_threads (n, plan->loop, &sharing);
 }
 
@@ -212,6 +214,7 @@ apply_vectors (nest *n, loop_plan *plan, carry_list *carried)
     }
   pack_in_lanes (n, plan->loop, &plan->repeated);
   nest_refresh (n);
+  jam_sums_in_lanes (n, plan->loop, vector->lanes);
   vectorise (n, plan->loop, vector, carried);
   if (lean)
     choose_lean_version (n, lean);

@@ -121,8 +121,13 @@ emit_split (ir_builder *b, const ir_node *loop, ir_node *trips,
   ir_node *granules
       = ceiling_quotient (&in, ceiling_quotient (&in, trips, granule), wanted);
   ir_node *each = ir_binary (&in, IR_MUL, granules, granule);
+  ir_node *counted = trips;
+  if (plan->avoids_scraps)
+    counted = ir_select (
+        &in, ir_binary_imm (&in, IR_SLT, trips, (ir_int)2 * plan->granule), trips,
+        ir_binary_imm (&in, IR_SUB, trips, plan->granule - 1));
   it.chunks
-      = ir_merge (b->fn, if_pays, ceiling_quotient (&in, trips, each), one);
+      = ir_merge (b->fn, if_pays, ceiling_quotient (&in, counted, each), one);
   it.length = ir_merge (b->fn, if_pays, each, trips);
   return it;
 }
@@ -207,7 +212,12 @@ run_on_threads (nest *n, ir_node *loop, const thread_plan *plan)
   ir_move_before (loop, ir_emit (&b, IR_YIELD, IR_VOID, 0, NULL));
 
   b = ir_before (fn, loop);
+  ir_node *end = ir_upper (loop);
   restrict_to_share (n, &b, loop, chunk, trips, it.length);
+  if (plan->avoids_scraps)
+    loop->operands.items[1] = ir_select (
+        &b, ir_binary (&b, IR_EQ, ir_binary_imm (&b, IR_ADD, chunk, 1), it.chunks),
+        end, ir_upper (loop));
   use_copies (n, &plan->histograms, parallel, loop);
   if (plan->carried.count)
     pass_on_results (n, parallel, loop, &plan->carried, &it);

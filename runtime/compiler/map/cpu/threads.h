@@ -16,6 +16,8 @@ typedef struct thread_plan
   bool uneven; /* Some iterations may take much longer than others.  */
   histogram_list histograms;
   carry_list carried; /* With their whens.  */
+  /* A chunk of less than a granule is slow, so the one before takes it.  */
+  bool avoids_scraps;
 } thread_plan;
 
 /* Makes LOOP run over share number CHUNK, of LENGTH iterations, of its TRIPS.
