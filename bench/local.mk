@@ -1,8 +1,12 @@
 CLEAN_FOLDERS += bench/results bench/corpus
 
-.PHONY: bench bench-libm bench-sizes programs
+.PHONY: bench bench-libm bench-sizes bench-tensors programs
 bench: all
 	@$(srcdir)/bench/run $(BENCHFLAGS)
+	@test -n "$(BENCHFLAGS)" || $(srcdir)/bench/tensors/run
+
+bench-tensors: all
+	@$(srcdir)/bench/tensors/run $(BENCHFLAGS)
 
 bench-libm: all
 	@$(srcdir)/bench/libm

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "add.h"
+#include "attention.h"
 #include "layernorm.h"
 #include "matmul.h"
 #include "softmax.h"
@@ -43,4 +44,6 @@ main (void)
   show ("layernorm");
   matmul (z, x, y, SIDE, SIDE, SIDE);
   show ("matmul");
+  attention (z, x, y, y, SIDE / 64, SIDE, 64);
+  show ("attention");
 }

@@ -6,7 +6,8 @@
    plugin.  The orders are chosen to suit vectors and a GPU's threads alike.
 
    The macros take elements of any arithmetic type, and evaluate each argument
-   once.  A block that is sorted or searched has fewer than 2^29 elements.  */
+   but a term once.  A block that is sorted or searched has fewer than 2^29
+   elements.  */
 
 #ifndef DAVIT_BLOCK_H
 #define DAVIT_BLOCK_H
@@ -21,18 +22,28 @@
    on down to K + 1.  */
 #define davit_sum(array, count)                                               \
   __extension__({                                                             \
-    DAVIT_BLOCK_ (array, count);                                              \
-    __typeof__ (*davit_x_ + *davit_x_) davit_sums_[128];                      \
+    __auto_type davit_x_ = (array);                                           \
+    davit_sum_of (davit_at_, count, davit_x_[davit_at_]);                     \
+  })
+
+/* The same for the values of TERM, an expression without effects, as the new
+   int64_t INDEX goes from 0 up to COUNT.  */
+#define davit_sum_of(index, count, term)                                      \
+  __extension__({                                                             \
+    int64_t davit_n_ = (int64_t)(count);                                      \
+    __typeof__ (DAVIT_TERM_ (index, 0, term) + 0) davit_sums_[128];           \
     int64_t davit_rows_ = davit_n_ / 128;                                     \
     DAVIT_FOR_ (davit_k_, 0, 128)                                             \
       {                                                                       \
         __typeof__ (*davit_sums_) davit_sum_ = 0;                             \
         DAVIT_FOR_ (davit_row_, 0, davit_rows_)                               \
-          davit_sum_ += davit_x_[davit_row_ * 128 + davit_k_];                \
+          davit_sum_                                                          \
+              += DAVIT_TERM_ (index, davit_row_ * 128 + davit_k_, term);      \
         davit_sums_[davit_k_] = davit_sum_;                                   \
       }                                                                       \
     DAVIT_FOR_ (davit_k_, 0, davit_n_ % 128)                                  \
-      davit_sums_[davit_k_] += davit_x_[davit_rows_ * 128 + davit_k_];        \
+      davit_sums_[davit_k_]                                                   \
+          += DAVIT_TERM_ (index, davit_rows_ * 128 + davit_k_, term);         \
     DAVIT_HALVE_ (64);                                                        \
     DAVIT_HALVE_ (32);                                                        \
     DAVIT_HALVE_ (16);                                                        \
@@ -46,6 +57,50 @@
    COUNT is at least 1.  A NaN is the result only if it comes first.  */
 #define davit_min(array, count) DAVIT_EXTREME_ (array, count, <)
 #define davit_max(array, count) DAVIT_EXTREME_ (array, count, >)
+
+/* The same for the values of TERM, as for davit_sum_of.  */
+#define davit_min_of(index, count, term)                                      \
+  DAVIT_EXTREME_OF_ (index, count, term, <)
+#define davit_max_of(index, count, term)                                      \
+  DAVIT_EXTREME_OF_ (index, count, term, >)
+
+/* Reduces TILE, whose ROWS of COLUMNS elements lie side by side, into the
+   array TOTALS.  AXIS 0 leaves a total for each column, and 1 for each row.
+   Each takes its elements, of which there is at least one, from first to last.
+ */
+#define davit_sum_along(totals, tile, rows, columns, axis)                    \
+  DAVIT_ALONG_ (totals, tile, rows, columns, axis, DAVIT_PLUS_)
+#define davit_min_along(totals, tile, rows, columns, axis)                    \
+  DAVIT_ALONG_ (totals, tile, rows, columns, axis, DAVIT_LESSER_)
+#define davit_max_along(totals, tile, rows, columns, axis)                    \
+  DAVIT_ALONG_ (totals, tile, rows, columns, axis, DAVIT_GREATER_)
+
+/* Fills TILE, as above, from a matrix that starts at FROM and has STRIDE
+   elements from row to row.  Only its first HEIGHT rows and WIDTH columns are
+   read; elsewhere the tile gets OTHER.  */
+#define davit_load(tile, rows, columns, from, stride, height, width, other)   \
+  __extension__({                                                             \
+    DAVIT_WINDOW_ (tile, rows, columns, from, stride, height, width);         \
+    __typeof__ ((void)0, *davit_tile_) davit_other_ = (other);                \
+    DAVIT_FOR_ (davit_i_, 0, davit_m_)                                        \
+      DAVIT_FOR_ (davit_j_, 0, davit_n_)                                      \
+        davit_tile_[davit_i_ * davit_n_ + davit_j_]                           \
+            = davit_i_ < davit_height_ && davit_j_ < davit_width_             \
+                  ? (__typeof__ (davit_other_))                               \
+                      davit_x_[davit_i_ * davit_stride_ + davit_j_]           \
+                  : davit_other_;                                             \
+  })
+
+/* Copies that part of TILE back, to the matrix at TO.  */
+#define davit_store(tile, rows, columns, to, stride, height, width)           \
+  __extension__({                                                             \
+    DAVIT_WINDOW_ (tile, rows, columns, to, stride, height, width);           \
+    DAVIT_FOR_ (davit_i_, 0, DAVIT_LESSER_ (davit_m_, davit_height_))         \
+      DAVIT_FOR_ (davit_j_, 0, DAVIT_LESSER_ (davit_n_, davit_width_))        \
+        davit_x_[davit_i_ * davit_stride_ + davit_j_]                         \
+            = (__typeof__ (*davit_x_))                                        \
+                davit_tile_[davit_i_ * davit_n_ + davit_j_];                  \
+  })
 
 /* Replaces each of the COUNT elements of ARRAY by the sum of it and all before
    it; or, for elements of any type, by what COMBINE (earlier, later) makes of
@@ -124,28 +179,11 @@ enum davit_side
    the next.  An element of C takes its K products in order, each made in the
    type of C.  C does not overlap A or B.  */
 #define davit_dot(c, c_stride, a, a_stride, b, b_stride, m, n, k)             \
-  __extension__({                                                             \
-    __auto_type davit_c_ = (c);                                               \
-    __auto_type davit_a_ = (a);                                               \
-    __auto_type davit_b_ = (b);                                               \
-    int64_t davit_c_stride_ = (c_stride), davit_a_stride_ = (a_stride);       \
-    int64_t davit_b_stride_ = (b_stride);                                     \
-    int64_t davit_m_ = (m), davit_n_ = (n), davit_depth_ = (k);               \
-    typedef __typeof__ (*davit_c_) davit_type_;                               \
-    DAVIT_FOR_ (davit_i_, 0, davit_m_)                                        \
-      DAVIT_FOR_ (davit_j_, 0, davit_n_)                                      \
-        {                                                                     \
-          davit_type_ davit_sum_                                              \
-              = davit_c_[davit_i_ * davit_c_stride_ + davit_j_];              \
-          DAVIT_FOR_ (davit_k_, 0, davit_depth_)                              \
-            davit_sum_                                                        \
-                += (davit_type_)                                              \
-                       davit_a_[davit_i_ * davit_a_stride_ + davit_k_]        \
-                   * (davit_type_)                                            \
-                       davit_b_[davit_k_ * davit_b_stride_ + davit_j_];       \
-          davit_c_[davit_i_ * davit_c_stride_ + davit_j_] = davit_sum_;       \
-        }                                                                     \
-  })
+  DAVIT_DOT_ (c, c_stride, a, a_stride, b, b_stride, 1, m, n, k)
+
+/* The same with the transpose of B, which is then N by K.  */
+#define davit_dot_transposed(c, c_stride, a, a_stride, b, b_stride, m, n, k)  \
+  DAVIT_DOT_ (c, c_stride, a, a_stride, b, 1, b_stride, m, n, k)
 
 /* 32 random bits that depend only on SEED and OFFSET: the first word of
    Philox-4x32-10, with SEED as its key and OFFSET as the low half of its
@@ -191,16 +229,84 @@ davit_random_uniform (uint64_t seed, uint64_t offset)
   DAVIT_FOR_ (davit_k_, 0, half)                                              \
   davit_sums_[davit_k_] += davit_sums_[davit_k_ + (half)]
 
+#define DAVIT_TERM_(index, at, term)                                          \
+  __extension__({                                                             \
+    int64_t index __attribute__ ((__unused__)) = (at);                        \
+    (term);                                                                   \
+  })
+
 #define DAVIT_EXTREME_(array, count, beats)                                   \
   __extension__({                                                             \
-    DAVIT_BLOCK_ (array, count);                                              \
-    __auto_type davit_best_ = *davit_x_;                                      \
+    __auto_type davit_x_ = (array);                                           \
+    DAVIT_EXTREME_OF_ (davit_at_, count, davit_x_[davit_at_], beats);         \
+  })
+
+#define DAVIT_EXTREME_OF_(index, count, term, beats)                          \
+  __extension__({                                                             \
+    int64_t davit_n_ = (int64_t)(count);                                      \
+    __auto_type davit_best_ = DAVIT_TERM_ (index, 0, term);                   \
     DAVIT_FOR_ (davit_k_, 0, davit_n_)                                        \
-      if (davit_x_[davit_k_] beats davit_best_)                               \
-        davit_best_ = davit_x_[davit_k_];                                     \
+      {                                                                       \
+        __auto_type davit_term_ = DAVIT_TERM_ (index, davit_k_, term);        \
+        if (davit_term_ beats davit_best_)                                    \
+          davit_best_ = davit_term_;                                          \
+      }                                                                       \
     davit_best_;                                                              \
   })
 
+#define DAVIT_ALONG_(totals, tile, rows, columns, axis, combine)              \
+  __extension__({                                                             \
+    __auto_type davit_into_ = (totals);                                       \
+    __auto_type davit_x_ = (tile);                                            \
+    int64_t davit_m_ = (rows), davit_n_ = (columns), davit_axis_ = (axis);    \
+    int64_t davit_step_ = davit_axis_ ? 1 : davit_n_,                         \
+            davit_start_ = davit_axis_ ? davit_n_ : 1;                        \
+    DAVIT_FOR_ (davit_i_, 0, davit_axis_ ? davit_m_ : davit_n_)               \
+      {                                                                       \
+        __typeof__ (*davit_into_) davit_total_                                \
+            = davit_x_[davit_i_ * davit_start_];                              \
+        DAVIT_FOR_ (davit_k_, 1, davit_axis_ ? davit_n_ : davit_m_)           \
+          davit_total_ = combine (                                            \
+              davit_total_,                                                   \
+              davit_x_[davit_i_ * davit_start_ + davit_k_ * davit_step_]);    \
+        davit_into_[davit_i_] = davit_total_;                                 \
+      }                                                                       \
+  })
+
+#define DAVIT_WINDOW_(tile, rows, columns, matrix, stride, height, width)     \
+  __auto_type davit_tile_ = (tile);                                           \
+  __auto_type davit_x_ = (matrix);                                            \
+  int64_t davit_m_ = (rows), davit_n_ = (columns), davit_stride_ = (stride);  \
+  int64_t davit_height_ = (height), davit_width_ = (width)
+
+#define DAVIT_DOT_(c, c_stride, a, a_stride, b, down, across, m, n, k)        \
+  __extension__({                                                             \
+    __auto_type davit_c_ = (c);                                               \
+    __auto_type davit_a_ = (a);                                               \
+    __auto_type davit_b_ = (b);                                               \
+    int64_t davit_c_stride_ = (c_stride), davit_a_stride_ = (a_stride);       \
+    int64_t davit_down_ = (down), davit_across_ = (across);                   \
+    int64_t davit_m_ = (m), davit_n_ = (n), davit_depth_ = (k);               \
+    typedef __typeof__ (*davit_c_) davit_type_;                               \
+    DAVIT_FOR_ (davit_i_, 0, davit_m_)                                        \
+      DAVIT_FOR_ (davit_j_, 0, davit_n_)                                      \
+        {                                                                     \
+          davit_type_ davit_sum_                                              \
+              = davit_c_[davit_i_ * davit_c_stride_ + davit_j_];              \
+          DAVIT_FOR_ (davit_k_, 0, davit_depth_)                              \
+            davit_sum_                                                        \
+                += (davit_type_)                                              \
+                       davit_a_[davit_i_ * davit_a_stride_ + davit_k_]        \
+                   * (davit_type_)davit_b_[davit_k_ * davit_down_             \
+                                           + davit_j_ * davit_across_];       \
+          davit_c_[davit_i_ * davit_c_stride_ + davit_j_] = davit_sum_;       \
+        }                                                                     \
+  })
+
+#define DAVIT_LESSER_(earlier, later)                                         \
+  ((later) < (earlier) ? (later) : (earlier))
+#define DAVIT_GREATER_(earlier, later)                                        \
+  ((later) > (earlier) ? (later) : (earlier))
 #define DAVIT_PLUS_(earlier, later) ((earlier) + (later))
 
 /* Combines element FROM of the current run into element TO.  */

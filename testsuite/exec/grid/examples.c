@@ -4,11 +4,13 @@
 #include "test.h"
 
 #include "../../../examples/grid/add.h"
+#include "../../../examples/grid/attention.h"
 #include "../../../examples/grid/layernorm.h"
 #include "../../../examples/grid/matmul.h"
 #include "../../../examples/grid/softmax.h"
 
 /* { dg-report add_blocks threads vectors index_bits==32 } */
+/* { dg-report attention_block threads vectors {plan~tiles} } */
 /* { dg-report layernorm_row threads vectors } */
 /* { dg-report matmul_tile threads vectors calls.original==0 {plan~tiles} } */
 /* { dg-report softmax_row threads vectors } */
@@ -33,6 +35,30 @@ softmax_errors (const float *y, const float *x)
         total += exp (x[base + k]);
       for (int k = 0; k < WIDTH; k++)
         errors += !(fabs (y[base + k] * total / exp (x[base + k]) - 1) < 1e-5);
+    }
+  return errors;
+}
+
+/* Likewise, for one head whose queries, keys and values are all X.  */
+static int
+attention_errors (const float *out, const float *x)
+{
+  int errors = 0;
+  for (int i = 0; i < ROWS; i++)
+    {
+      double total = 0, sums[DEPTH] = { 0 };
+      for (int j = 0; j < ROWS; j++)
+        {
+          double score = 0;
+          for (int d = 0; d < DEPTH; d++)
+            score += x[i * DEPTH + d] * x[j * DEPTH + d];
+          double weight = exp (score / sqrt (DEPTH));
+          total += weight;
+          for (int d = 0; d < DEPTH; d++)
+            sums[d] += weight * x[j * DEPTH + d];
+        }
+      for (int d = 0; d < DEPTH; d++)
+        errors += !(fabs (out[i * DEPTH + d] - sums[d] / total) < 1e-5);
     }
   return errors;
 }
@@ -70,11 +96,13 @@ main (void)
   /* The fourth call has the second size of tile.  */
   float *a = TEST_ARRAY (float, ROWS * DEPTH, -1, 1);
   float *b = TEST_ARRAY (float, DEPTH * WIDTH, -1, 1);
+  attention (z, a, a, a, 1, ROWS, DEPTH);
+  errors += attention_errors (z, a);
   for (int call = 0; call < 4; call++)
     {
       matmul (z, a, b, ROWS, WIDTH, DEPTH);
       errors += product_errors (z, a, b);
     }
-  /* { dg-output "0 errors" } */
+  /* { dg-output "\n0 errors" } */
   printf ("%d errors\n", errors);
 }

@@ -66,21 +66,49 @@ padded (int m, int n, int depth, float *y, const float *x, const float *w)
       }
 }
 
+/* { dg-report two_layers threads vectors {plan~sums at once} } */
+/* { dg-cuda two_layers cuda } */
+KERNEL void
+two_layers (int m, int n, int depth, float *y, const float *x, const float *w)
+{
+  for (int i = 0; i < m; i++)
+    {
+      float hidden[n], most = 0;
+      for (int j = 0; j < n; j++)
+        {
+          float sum = 0;
+          for (int k = 0; k < depth; k++)
+            sum += x[i * depth + k] * w[j * depth + k];
+          hidden[j] = sum;
+          most = sum > most ? sum : most / 2;
+        }
+      for (int k = 0; k < depth; k++)
+        {
+          float sum = most;
+          for (int j = 0; j < n; j++)
+            sum += hidden[j] * w[j * depth + k];
+          y[i * depth + k] = sum;
+        }
+    }
+}
+
 static void
 run (int m, int n, int depth)
 {
   int *sums = TEST_ZEROS (int, m * n);
-  bytes (m, n, depth, sums, TEST_ARRAY (uint8_t, m * depth, 200, 256),
-         TEST_ARRAY (int8_t, n * depth, -128, 128));
+  bytes (m, n, depth, sums,
+         TEST_ARRAY (uint8_t, m * depth, 200, 256),
+                     TEST_ARRAY (int8_t, n * depth, -128, 128));
   TEST_PRINT (sums, m * n);
   shorts (m, n, depth, (unsigned *)sums,
           TEST_ARRAY (short, m * depth, -32768.9, -32767),
-          TEST_ARRAY (short, n * depth, -32768.9, -32767));
+                      TEST_ARRAY (short, n * depth, -32768.9, -32767));
   TEST_PRINT (sums, m * n);
 
   half *rounded = TEST_ZEROS (half, m * n);
-  halves (m, n, depth, rounded, TEST_ARRAY (half, m * depth, -9, 9),
-          TEST_ARRAY (half, n * depth, -9, 9));
+  halves (m, n, depth, rounded,
+          TEST_ARRAY (half, m * depth, -9, 9),
+                      TEST_ARRAY (half, n * depth, -9, 9));
   TEST_PRINT (rounded, m * n);
 
   /* A term that lies in the padding is not zero times its weight.  */
@@ -89,6 +117,12 @@ run (int m, int n, int depth)
   w[0] = INFINITY;
   padded (m, n, depth, y, TEST_ARRAY (float, depth * n, 0.1, 1), w);
   TEST_PRINT (y, m * n);
+
+  y = TEST_ZEROS (float, m * depth);
+  two_layers (m, n, depth, y,
+              TEST_ARRAY (float, m * depth, -1, 1),
+                          TEST_ARRAY (float, n * depth, -1, 1));
+  TEST_PRINT (y, m * depth);
 }
 
 int

@@ -60,10 +60,15 @@ def contraction(dice: random.Random) -> Case:
         place=dice.choice(["c[i * n + j]"] * 3 + ["c[j * m + i]"]),
         finish=dice.choice(["s", "s > 9 ? s : s / 4"]),
     )
+    start, extra = "", ""
+    if dice.random() < 0.25:
+        start, extra = "unsigned last = 1;", "last = last * 3 + (c[i * n + j] > 2); c[i * n + j] = last % 7;"
+        body = body.replace("c[j * m + i]", "c[i * n + j]")
     end = dice.choice(["n"] * 5 + ["(i < n ? i : n)"])
     return Case(
         f"{result} *c, const {left[0]} *a, const {right[0]} *b, const float *scale",
-        f"for (int i = 0; i < m; i++) for (int j = 0; j < {end}; j++) {{ {body} }}",
+        f"for (int i = 0; i < m; i++) {{ {start}\n"
+        f"for (int j = 0; j < {end}; j++) {{ {body} {extra} }} }}",
         f"""{result} *c = TEST_ARRAY ({result}, m * n, 0, 9);
 {left[0]} *a = TEST_ARRAY ({left[0]}, m * depth, {left[1]});
 {right[0]} *b = TEST_ARRAY ({right[0]}, n * depth, {right[1]});""",
