@@ -9,7 +9,8 @@ rearrange (int batch, int channels, int pixels, float *y, const float *x)
   for (int b = 0; b < batch; b++)
     for (int c = 0; c < channels; c++)
       for (int p = 0; p < pixels; p++)
-        y[(b * pixels + p) * channels + c] = x[(b * channels + c) * pixels + p];
+        y[(b * pixels + p) * channels + c]
+            = x[(b * channels + c) * pixels + p];
 }
 
 void

@@ -87,9 +87,7 @@ def binomial(x: Tensor) -> Tensor:
     return ((sums + 128) >> 8).byte()
 
 
-def transformer(
-    x: Tensor, qkv: Tensor, merge: Tensor, up: Tensor, down: Tensor
-) -> Tensor:
+def transformer(x: Tensor, qkv: Tensor, merge: Tensor, up: Tensor, down: Tensor) -> Tensor:
     tokens, width = x.shape
     for layer in range(len(qkv)):
         wide = functional.rms_norm(x, (width,), eps=1e-5) @ qkv[layer].T

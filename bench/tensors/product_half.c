@@ -3,8 +3,14 @@
 
 #include "tensor.h"
 
+#ifdef __clang__
+typedef __fp16 float16;
+#else
+typedef _Float16 float16;
+#endif
+
 BENCH_KERNEL void
-product (int n, _Float16 *c, const _Float16 *a, const _Float16 *b)
+product (int n, float16 *c, const float16 *a, const float16 *b)
 {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++)
@@ -12,7 +18,7 @@ product (int n, _Float16 *c, const _Float16 *a, const _Float16 *b)
         float sum = 0;
         for (int k = 0; k < n; k++)
           sum += (float)a[i * n + k] * (float)b[j * n + k];
-        c[i * n + j] = (_Float16)sum;
+        c[i * n + j] = (float16)sum;
       }
 }
 

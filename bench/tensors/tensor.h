@@ -14,7 +14,6 @@
 #include "bench.h"
 
 typedef float float32;
-typedef _Float16 float16;
 typedef uint16_t bfloat16;
 typedef int8_t int8;
 typedef uint8_t uint8;
@@ -53,13 +52,13 @@ name_tensor (const char *name, void *data, size_t size, const int *shape)
   type *name = name_tensor (                                                  \
       #name "." #type,                                                        \
       INPUT (type, tensor_elements (SHAPE (__VA_ARGS__)), low, high),         \
-      sizeof (type), SHAPE (__VA_ARGS__))
+             sizeof (type), SHAPE (__VA_ARGS__))
 
 /* Declares `out'.  */
 #define RESULT(type, ...)                                                     \
   type *out = name_tensor (                                                   \
       "out." #type, OUTPUT (type, tensor_elements (SHAPE (__VA_ARGS__))),     \
-      sizeof (type), SHAPE (__VA_ARGS__))
+                            sizeof (type), SHAPE (__VA_ARGS__))
 
 __attribute__ ((destructor)) static void
 save_tensors (void)

@@ -66,8 +66,7 @@
 
 /* Reduces TILE, whose ROWS of COLUMNS elements lie side by side, into the
    array TOTALS.  AXIS 0 leaves a total for each column, and 1 for each row.
-   Each takes its elements, of which there is at least one, from first to last.
- */
+   Each takes its elements in order, and must have at least one.  */
 #define davit_sum_along(totals, tile, rows, columns, axis)                    \
   DAVIT_ALONG_ (totals, tile, rows, columns, axis, DAVIT_PLUS_)
 #define davit_min_along(totals, tile, rows, columns, axis)                    \

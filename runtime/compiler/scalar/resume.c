@@ -221,7 +221,8 @@ resume_loop (ir_function *fn, ir_node *loop, ir_nodes state)
   if (!bring_state (&self))
     return NULL;
 
-  unsigned lost_flags = may_bring_pointer (&self) ? IR_RESTRICT | IR_PRIVATE : 0;
+  unsigned lost_flags
+      = may_bring_pointer (&self) ? IR_RESTRICT | IR_PRIVATE : 0;
   IR_FOR_EACH_NODE_SAFE (node, fn->body)
     if (is_past (&self, node) && ir_map_get (&self.successor, node) != node)
       ir_remove (node);

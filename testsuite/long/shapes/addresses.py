@@ -16,7 +16,7 @@ STARTS = [
     "test_uniform (0, 9 * m)",
     "8 * (r / 2)",
 ]
-HEAVY = "sqrt (x * x + 1) / (2 + x * x * (x + r) * (x + r)) + x * (0.5 + x * x / (9 + x * x * x * x))"
+HEAVY = "sqrt (x*x + 1) / (2 + x*x * (x + r) * (x + r)) + x * (0.5 + x*x / (9 + x*x*x*x))"
 PARTS = [
     "for (int k = at[r]; k < at[r + 1]; k++) {{ double x = b[k]; {} }}",
     "for (int j = 0; j < count[r]; j++) {{ int k = at[r] + j; double x = b[j]; {} }}",
@@ -40,13 +40,14 @@ UPDATES = [
 
 def parts(dice: random.Random) -> Case:
     loop = f"for (int r = 0; r < m; r++) {{ {dice.choice(PARTS).format(dice.choice(UPDATES))} }}"
+    steps, most = dice.choice(["", "for (int t = 0; t < 3; t++)"]), dice.choice([5, 10])
     return Case(
         "double *a, unsigned *c, const double *b, int *at, const int *count",
-        f"unsigned total = 0; {dice.choice(['', 'for (int t = 0; t < 3; t++)'])} {loop} c[0] += total;",
+        f"unsigned total = 0; {steps} {loop} c[0] += total;",
         f"""int all = 9 * m + 10, *at = TEST_ZEROS (int, m + 2);
 double *a = TEST_ARRAY (double, all, -1, 1); unsigned *c = TEST_ZEROS (unsigned, all);
 for (int r = 0; r <= m; r++) at[r] = {dice.choice(STARTS)};""",
-        f"a, c, TEST_ARRAY (double, all, -1, 1), at, TEST_ARRAY (int, m, -1, {dice.choice([5, 10])})",
+        f"a, c, TEST_ARRAY (double, all, -1, 1), at, TEST_ARRAY (int, m, -1, {most})",
         "TEST_PRINT (a, all); TEST_PRINT (c, all);",
     )
 
@@ -60,8 +61,9 @@ def rows(dice: random.Random) -> Case:
     element = dice.choice(["uint8_t", "unsigned"])
     return Case(
         f"{element} *a, const {element} *b",
-        f"""for (int i = {dice.choice([0, 1])}; i < m; i++) for (int j = {start}; j < n + {start}; j++)
-{dice.choice(["", "", f"if (b[{first}] & 1)"])} a[{to}] = {value.format(f"b[{first}]", f"a[{second}]")};""",
+        f"""for (int i = {dice.choice([0, 1])}; i < m; i++)
+for (int j = {start}; j < n + {start}; j++) {dice.choice(["", "", f"if (b[{first}] & 1)"])}
+a[{to}] = {value.format(f"b[{first}]", f"a[{second}]")};""",
         f"int all = m * (n + 1) + 4; {element} *a = TEST_ARRAY ({element}, all, 0, 99);",
         f"a, TEST_ARRAY ({element}, all, 0, 99)",
         "TEST_PRINT (a, all);",
@@ -73,7 +75,9 @@ def butterflies(dice: random.Random) -> Case:
     partner = dice.choice(["h", "h", "h", "h + 1", "2 * h", "h - 1"])
     twiddles = "for (int o = 0; o < h; o++, w = w * 0.99f + 0.001f)"
     groups = "for (int g = 0; g < all; g += 2 * h)"
-    loops = dice.choice([f"float w = 1; {twiddles} {groups} {{", f"{groups} {{ float w = 1; {twiddles}"])
+    loops = dice.choice(
+        [f"float w = 1; {twiddles} {groups} {{", f"{groups} {{ float w = 1; {twiddles}"]
+    )
     stages = dice.choice(["int h = 1; h < all; h *= 2", "int h = all / 2; h; h >>= 1"])
     return Case(
         "int all, float *z",
@@ -96,7 +100,9 @@ def pixels(dice: random.Random) -> Case:
     test = dice.choice([" && ", " || "]).join(f"{field()} > 49" for _ in range(dice.randint(1, 3)))
     order = dice.sample(range(last + 1), dice.choice([last + 1, last + 1, last]))
     values = "".join(f"int v{at} = {field()} + {at};" for at in order)
-    stores = "".join(f"a[4 * i + {at}] = {dice.choice([f'v{at}'] * 9 + [field()])};" for at in order)
+    stores = "".join(
+        f"a[4 * i + {at}] = {dice.choice([f'v{at}'] * 9 + [field()])};" for at in order
+    )
     return Case(
         "uint8_t *a, const uint8_t *b",
         f"for (int i = 0; i < m * n; i++) if ({test}) {{ {values} {stores} }}",

@@ -60,15 +60,14 @@ def contraction(dice: random.Random) -> Case:
         place=dice.choice(["c[i * n + j]"] * 3 + ["c[j * m + i]"]),
         finish=dice.choice(["s", "s > 9 ? s : s / 4"]),
     )
-    start, extra = "", ""
     if dice.random() < 0.25:
-        start, extra = "unsigned last = 1;", "last = last * 3 + (c[i * n + j] > 2); c[i * n + j] = last % 7;"
         body = body.replace("c[j * m + i]", "c[i * n + j]")
+        body += "last = last * 3 + (c[i * n + j] > 2); c[i * n + j] = last % 7;"
     end = dice.choice(["n"] * 5 + ["(i < n ? i : n)"])
     return Case(
         f"{result} *c, const {left[0]} *a, const {right[0]} *b, const float *scale",
-        f"for (int i = 0; i < m; i++) {{ {start}\n"
-        f"for (int j = 0; j < {end}; j++) {{ {body} {extra} }} }}",
+        f"for (int i = 0; i < m; i++) {{ unsigned last = 1;"
+        f"for (int j = 0; j < {end}; j++) {{ {body} }} }}",
         f"""{result} *c = TEST_ARRAY ({result}, m * n, 0, 9);
 {left[0]} *a = TEST_ARRAY ({left[0]}, m * depth, {left[1]});
 {right[0]} *b = TEST_ARRAY ({right[0]}, n * depth, {right[1]});""",
@@ -80,14 +79,17 @@ def contraction(dice: random.Random) -> Case:
 def chain(dice: random.Random) -> Case:
     """Its temporaries may be read again, shifted, or after they were last written."""
     element = dice.choice(["float", "_Float16", "short"])
-    lines = [f"int all = m * n; {element} *t = malloc (all * sizeof *t), *u = calloc (all, sizeof *u);"]
+    lines = [f"int all = m * n; {element} *t = malloc (all * sizeof *t),"]
+    lines.append("*u = calloc (all, sizeof *u);")
     sources = ["a[i]", "y[i]"]
     for target in ["t"] + dice.choices("tuy", k=dice.randint(1, 4)) + ["y"]:
         first, second = dice.choices(sources[-3:], k=2)
-        value = dice.choice(["{} + {}", "{0} > 1 ? {1} : -{0}", "{} / 2 - {}"]).format(first, second)
+        value = dice.choice(["{} + {}", "{0} > 1 ? {1} : -{0}", "{} / 2 - {}"]).format(
+            first, second
+        )
         lines.append(f"for (int i = 0; i < all; i++) {target}[i] = {value};")
         sources.append(dice.choice([f"{target}[i]"] * 5 + [f"{target}[all - 1 - i]"]))
-    lines.append(dice.choice(["", "", "", "y[0] += t[all / 2];", "test_print (\"t\", t, 2);"]))
+    lines.append(dice.choice(["", "", "", "y[0] += t[all / 2];", 'test_print ("t", t, 2);']))
     return Case(
         f"{element} *y, const {element} *a",
         "\n".join(lines) + "free (t); free (u);",

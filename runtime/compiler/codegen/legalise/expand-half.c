@@ -38,12 +38,13 @@ half_to_float (ir_builder *b, ir_node *half)
 {
   ir_node *bits = ir_convert (b, IR_ZEXT, IR_I32, half);
   ir_node *size = ir_binary_imm (b, IR_AND, bits, HALF_SIGN - 1);
-  ir_node *rebias
-      = ir_select (b, ir_binary_imm (b, IR_ULT, size, HALF_INFINITY),
-                   like (b, size, HALF_REBIAS), like (b, size, 2 * HALF_REBIAS));
+  ir_node *rebias = ir_select (
+      b, ir_binary_imm (b, IR_ULT, size, HALF_INFINITY),
+      like (b, size, HALF_REBIAS), like (b, size, 2 * HALF_REBIAS));
   ir_node *normal = ir_binary (
       b, IR_ADD, ir_binary_imm (b, IR_SHL, size, HALF_SHIFT), rebias);
-  ir_node *tiny = reinterpret (b, IR_I32,
+  ir_node *tiny = reinterpret (
+      b, IR_I32,
       with_number (b, IR_FMUL, ir_convert (b, IR_SITOF, IR_F32, size),
                    0x1p-24L));
   size = ir_select (b, ir_binary_imm (b, IR_ULT, size, HALF_LEAST_NORMAL),
@@ -71,8 +72,8 @@ float_to_half (ir_builder *b, ir_node *value)
       = ir_select (b, with_number (b, IR_FLT, size, 0x1p-14L), tiny, normal);
   half = ir_select (b, with_number (b, IR_FLT, size, 0x1p16L), half,
                     like (b, half, HALF_INFINITY));
-  half = ir_select (b, ir_binary (b, IR_FUNORD, size, size), like (b, half, HALF_NAN),
-                    half);
+  half = ir_select (b, ir_binary (b, IR_FUNORD, size, size),
+                    like (b, half, HALF_NAN), half);
   ir_node *sign = ir_binary_imm (b, IR_LSHR,
                                  some_bits (b, value, sign_bit (IR_F32)), 16);
   return ir_convert (b, IR_TRUNC, IR_I16, ir_binary (b, IR_OR, half, sign));

@@ -313,8 +313,8 @@ dot_of_halves (rewriter *r, const ir_node *node)
   for (unsigned i = 0; i < 2; i++)
     {
       ir_node *pair = ir_operand (node, i);
-      low[i] = ir_binary_imm (b, IR_ASHR, ir_binary_imm (b, IR_SHL, pair, half),
-                              half);
+      low[i] = ir_binary_imm (b, IR_ASHR,
+                              ir_binary_imm (b, IR_SHL, pair, half), half);
       high[i] = ir_binary_imm (b, IR_ASHR, pair, half);
     }
   ir_node *first = ir_binary (b, IR_MUL, low[0], low[1]);

@@ -29,7 +29,8 @@ leaves_no_gap (nest *n, const memory_access *a, const ir_node *outer,
     return false;
   const poly *rest;
   const poly *step = poly_factor (al, a->offset, ir_counter (inner), &rest);
-  const poly *row = rest ? poly_factor (al, rest, ir_counter (outer), &rest) : NULL;
+  const poly *row
+      = rest ? poly_factor (al, rest, ir_counter (outer), &rest) : NULL;
   const poly *run = poly_multiply (al, step, trip_count (al, inner));
   return row && run && rest && !poly_varies (rest, outer)
          && !poly_varies (run, outer) && poly_equal (row, run);
@@ -43,7 +44,8 @@ only_addresses_count (nest *n, const ir_node *outer, const ir_node *inner)
   set_add (&counted, ir_counter (outer));
   set_add (&counted, ir_counter (inner));
   IR_FOR_EACH_NESTED (node, ir_body (outer))
-    for (unsigned i = ir_is_load_or_store (node); i < node->operands.count; i++)
+    for (unsigned i = ir_is_load_or_store (node); i < node->operands.count;
+         i++)
       if (!set_has (&counted, ir_operand (node, i)))
         continue;
       else if (ir_can_speculate (node) || node->op == IR_ASSUME)

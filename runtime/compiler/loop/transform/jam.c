@@ -129,7 +129,8 @@ jam_up_to (ir_function *fn, ir_node *outer, const ir_node *inner,
            unsigned copies)
 {
   ir_builder b = ir_before (fn, outer);
-  ir_node *count = ir_binary_imm (&b, IR_UDIV, emit_trip_count (&b, outer), copies);
+  ir_node *count
+      = ir_binary_imm (&b, IR_UDIV, emit_trip_count (&b, outer), copies);
   ir_node *lower = ir_lower (outer), *size = ir_i64 (&b, copies);
   outer->operands.items[0]
       = edit_exact (&b, IR_ADD, lower, edit_exact (&b, IR_MUL, count, size));
@@ -141,8 +142,8 @@ jam_up_to (ir_function *fn, ir_node *outer, const ir_node *inner,
     }
 
   b = ir_at_end (fn, ir_body (groups));
-  ir_node *first = edit_exact (&b, IR_ADD, lower,
-                               edit_exact (&b, IR_MUL, ir_counter (groups), size));
+  ir_node *first = edit_exact (
+      &b, IR_ADD, lower, edit_exact (&b, IR_MUL, ir_counter (groups), size));
   jammer j = { fn, copies, ARENA_ARRAY (fn->arena, ir_map, copies) };
   for (unsigned c = 0; c < copies; c++)
     {
@@ -156,7 +157,8 @@ jam_up_to (ir_function *fn, ir_node *outer, const ir_node *inner,
     {
       for (unsigned i = 0; i < outer->results.count; i++)
         ir_map_put (map, ir_carried (outer, i), *ir_next (groups, i));
-      for (const ir_node *node = inner->next; node->op != IR_YIELD; node = node->next)
+      for (const ir_node *node = inner->next; node->op != IR_YIELD;
+           node = node->next)
         ir_clone (&b, node, map);
       for (unsigned i = 0; i < outer->results.count; i++)
         *ir_next (groups, i) = ir_mapped (map, *ir_next (outer, i));

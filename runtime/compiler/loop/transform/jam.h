@@ -11,9 +11,9 @@
 void jam (ir_function *, ir_node *loop);
 
 /* Puts a loop ahead of the counted OUTER that takes its iterations COPIES at a
-   time, and leaves it the rest.  They run in step up to the end of INNER, a loop
-   in it, and then one by one.  That first part must not depend on an earlier
-   iteration, nor write anything.  */
+   time, and leaves it the rest.  They run in step up to the end of INNER, a
+   loop in it, and then one by one.  That first part must not depend on an
+   earlier iteration, nor write anything.  */
 void jam_up_to (ir_function *, ir_node *outer, const ir_node *inner,
                 unsigned copies);
 

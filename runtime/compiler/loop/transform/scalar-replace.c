@@ -177,8 +177,9 @@ promote (nest *n, ir_node *loop, const element *e)
                                                   ir_upper (loop))
                                      : ir_bool (&b, true);
   ir_node *store = e->written ? initial_store (n, loop, model) : NULL;
-  ir_node *initial = store ? ir_operand (store, 1) : e->can_speculate ? speculate_element (n, model)
-                                      : load_element (&b, model, runs);
+  ir_node *initial = store              ? ir_operand (store, 1)
+                     : e->can_speculate ? speculate_element (n, model)
+                                        : load_element (&b, model, runs);
   ir_node *cell = ir_spill (&b, initial);
   VEC_FOR_EACH (a, e->accesses)
     (*a)->node->operands.items[0] = cell;

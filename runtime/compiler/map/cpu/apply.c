@@ -176,9 +176,14 @@ apply_threads (nest *n, const loop_plan *plan, const carry_list *carried)
 {
   histogram_list histograms = loop_dependences (n, plan->loop)->histograms;
   reserve_copies (n, plan->loop, &histograms);
-  thread_plan sharing = { emit_shared_work (n, plan->loop), plan->vector.lanes,
-                          is_uneven (n, plan->loop), histograms, *carried,
-  plan->vector.repeatable && loops_in (n->arena, ir_body (plan->loop)).count };
+  thread_plan sharing
+      = { emit_shared_work (n, plan->loop),
+          plan->vector.lanes,
+          is_uneven (n, plan->loop),
+          histograms,
+          *carried,
+          plan->vector.repeatable
+              && loops_in (n->arena, ir_body (plan->loop)).count };
   run_on_threads (n, plan->loop, &sharing);
 }
 

@@ -386,8 +386,7 @@ is_candidate (nest *n, ir_node *loop)
       }
   ir_node *outer = ir_parent (loop);
   return walks
-         && (gathers || !ir_is_loop (outer)
-             || !can_tile (&view, outer)
+         && (gathers || !ir_is_loop (outer) || !can_tile (&view, outer)
              || !shared_by_rows (&view, outer).count);
 }
 

@@ -37,9 +37,10 @@ leading_sum (nest *n, const ir_node *outer)
   for (ir_node *node = ir_body (outer)->first; node != sum->next;
        node = ir_next_nested (node, ir_body (outer)))
     {
-      if (node->op == IR_LOAD ? is_written_within (n, nest_access (n, node), outer)
-                              : node != sum && node->op != IR_YIELD
-                                    && !ir_can_speculate (node))
+      if (node->op == IR_LOAD
+              ? is_written_within (n, nest_access (n, node), outer)
+              : node != sum && node->op != IR_YIELD
+                    && !ir_can_speculate (node))
         return NULL;
       VEC_FOR_EACH (operand, node->operands)
         if ((*operand)->op == IR_ARG && (*operand)->block == ir_body (outer)
@@ -59,8 +60,7 @@ shares_lanes (const lane_view *view, const ir_node *outer, const ir_node *sum)
   return false;
 }
 
-/* How many iterations of OUTER have room for their sums in half the registers.
- */
+/* How many iterations of OUTER fit their sums in half the registers.  */
 static unsigned
 count_copies (const lane_view *view, const ir_node *outer, const ir_node *sum,
               unsigned lanes)
@@ -74,8 +74,9 @@ count_copies (const lane_view *view, const ir_node *outer, const ir_node *sum,
     return 1;
   unsigned registers = 0;
   VEC_FOR_EACH (result, sum->results)
-    registers += (ir_bytes ((*result)->type) * lanes + target->vector_bytes - 1)
-                 / target->vector_bytes;
+    registers
+        += (ir_bytes ((*result)->type) * lanes + target->vector_bytes - 1)
+           / target->vector_bytes;
   unsigned copies = target->vector_registers / 2 / registers;
   return copies < MAX_COPIES ? copies : MAX_COPIES;
 }

@@ -69,8 +69,9 @@ open_panels (ir_builder *b, panel_list *panels, unsigned pages, unsigned bytes)
   VEC_FOR_EACH (p, *panels)
     {
       ir_node *size = ir_binary_imm (b, IR_MUL, p->page_bytes, pages);
-      p->memory = IR_EMIT (b, IR_LOCAL, IR_PTR,
-                           bytes ? ir_binary_imm (b, IR_SMAX, size, bytes) : size);
+      p->memory
+          = IR_EMIT (b, IR_LOCAL, IR_PTR,
+                     bytes ? ir_binary_imm (b, IR_SMAX, size, bytes) : size);
     }
 }
 
@@ -126,10 +127,9 @@ read_panels (ir_function *fn, const panel_list *panels, ir_node *page,
       ir_node *lane
           = first ? ir_binary (&b, IR_SUB, ir_counter (p->columns), first)
                   : ir_i64 (&b, 0);
-      ir_node *load
-          = ir_load (&b, p->value->type,
-                     panel_address (&b, p, page, lane,
-                                    &(ir_map){ .arena = fn->arena }));
+      ir_node *load = ir_load (
+          &b, p->value->type,
+          panel_address (&b, p, page, lane, &(ir_map){ .arena = fn->arena }));
       load->flags = IR_PRIVATE;
       load->name = p->value->name;
       ir_replace (p->value, load);

@@ -2,9 +2,10 @@
    SPDX-License-Identifier: GPL-3.0-or-later
 
      for k                    for k in [0, n / 2)
-       s += x[k] * w[k]         s += dot2 (x[2k] : x[2k + 1], w[2k] : w[2k + 1])
+       s += x[k] * w[k]         s += dot2 (x[2k] : x[2k + 1], w[2k] : w[2k +
+   1])
 
-   Each pair is one side's alone, so a tile packs it as it does any operand.  */
+   Each pair is one side's alone, so a tile packs it as it does any operand. */
 
 #include "map/cpu/pairs.h"
 
@@ -14,7 +15,8 @@
 static ir_node *
 product_of (const ir_node *sum, unsigned index)
 {
-  const ir_node *next = *ir_next (sum, index), *total = ir_carried (sum, index);
+  const ir_node *next = *ir_next (sum, index),
+                *total = ir_carried (sum, index);
   if (next->op != IR_ADD || next->type != IR_I32)
     return NULL;
   unsigned side = ir_operand (next, 0) == total;
@@ -115,9 +117,9 @@ sum_in_pairs (nest *n, ir_node *sum)
   ir_builder b = ir_before (n->fn, sum);
   ir_node *pairs = ir_for (&b, ir_i64 (&b, 0), count, 1);
   b = ir_at_end (n->fn, ir_body (pairs));
-  ir_node *first
-      = edit_exact (&b, IR_ADD, ir_lower (sum),
-                    edit_exact (&b, IR_MUL, ir_counter (pairs), ir_i64 (&b, 2)));
+  ir_node *first = edit_exact (
+      &b, IR_ADD, ir_lower (sum),
+      edit_exact (&b, IR_MUL, ir_counter (pairs), ir_i64 (&b, 2)));
   ir_map maps[2] = { { .arena = n->arena }, { .arena = n->arena } };
   node_set factors = { .arena = n->arena };
   for (unsigned i = 0; i < sum->results.count; i++)

@@ -346,7 +346,8 @@ consider_tile (nest *n, loop_plan *plan)
           &view, (vector_shape){ lanes, false, 1, NULL });
       double row = vector_iteration_cycles (
           &tiled, (vector_shape){ lanes, false, count, &packed });
-      double cycles = strips * (packing + blocks * count * row) / terms_at_once;
+      double cycles
+          = strips * (packing + blocks * count * row) / terms_at_once;
       /* A large one must earn the time that it takes to compile.  */
       if (cycles * (1 + bulk * bulk * 4) < untiled
           && cycles * (plan->columns ? 1.02 : 1) < plan->cycles)

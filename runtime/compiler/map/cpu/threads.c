@@ -124,8 +124,8 @@ emit_split (ir_builder *b, const ir_node *loop, ir_node *trips,
   ir_node *counted = trips;
   if (plan->avoids_scraps)
     counted = ir_select (
-        &in, ir_binary_imm (&in, IR_SLT, trips, (ir_int)2 * plan->granule), trips,
-        ir_binary_imm (&in, IR_SUB, trips, plan->granule - 1));
+        &in, ir_binary_imm (&in, IR_SLT, trips, (ir_int)2 * plan->granule),
+        trips, ir_binary_imm (&in, IR_SUB, trips, plan->granule - 1));
   it.chunks
       = ir_merge (b->fn, if_pays, ceiling_quotient (&in, counted, each), one);
   it.length = ir_merge (b->fn, if_pays, each, trips);
@@ -216,7 +216,8 @@ run_on_threads (nest *n, ir_node *loop, const thread_plan *plan)
   restrict_to_share (n, &b, loop, chunk, trips, it.length);
   if (plan->avoids_scraps)
     loop->operands.items[1] = ir_select (
-        &b, ir_binary (&b, IR_EQ, ir_binary_imm (&b, IR_ADD, chunk, 1), it.chunks),
+        &b,
+        ir_binary (&b, IR_EQ, ir_binary_imm (&b, IR_ADD, chunk, 1), it.chunks),
         end, ir_upper (loop));
   use_copies (n, &plan->histograms, parallel, loop);
   if (plan->carried.count)

@@ -118,11 +118,14 @@ emit_strips_per_piece (const tiler *t, ir_builder *b, const panel_list *panels,
     {
       ir_node *slabs = ceiling_quotient (
           b, blocks, ir_i64 (b, TALLEST_SLAB / t->plan->rows));
-      ir_node *columns = ir_binary (b, IR_MUL, slabs, ir_binary (b, IR_SUB, t->column_end, t->column_start));
-      ir_node *wanted = ir_binary_imm (
-          b, IR_MUL, ir_emit (b, IR_THREADS, IR_I64, 0, NULL),
-          (ir_int)PIECES_PER_THREAD * t->plan->lanes);
-      count = ir_binary (b, IR_UMIN, count, ir_binary (b, IR_UDIV, columns, wanted));
+      ir_node *columns
+          = ir_binary (b, IR_MUL, slabs,
+                       ir_binary (b, IR_SUB, t->column_end, t->column_start));
+      ir_node *wanted
+          = ir_binary_imm (b, IR_MUL, ir_emit (b, IR_THREADS, IR_I64, 0, NULL),
+                           (ir_int)PIECES_PER_THREAD * t->plan->lanes);
+      count = ir_binary (b, IR_UMIN, count,
+                         ir_binary (b, IR_UDIV, columns, wanted));
     }
   return ir_binary_imm (b, IR_UMAX, count, STRIPS_PER_PACK);
 }
@@ -135,10 +138,13 @@ open_pieces (tiler *t, ir_builder *b, const panel_list *panels)
   t->column_start = outermost_column (t, b, false);
   t->column_end
       = ir_binary (b, IR_SMAX, outermost_column (t, b, true), t->column_start);
-  ir_node *blocks = ceiling_quotient (b, emit_trip_count (b, t->rows), ir_i64 (b, t->plan->rows));
-  t->strips = panels ? emit_strips_per_piece (t, b, panels, blocks) : ir_i64 (b, 1);
-  ir_node *lanes = edit_folded (b, IR_MUL, 0, t->strips, ir_i64 (b, t->plan->lanes)),
-          *height = ir_i64 (b, t->plan->rows);
+  ir_node *blocks = ceiling_quotient (b, emit_trip_count (b, t->rows),
+                                      ir_i64 (b, t->plan->rows));
+  t->strips
+      = panels ? emit_strips_per_piece (t, b, panels, blocks) : ir_i64 (b, 1);
+  ir_node *lanes
+      = edit_folded (b, IR_MUL, 0, t->strips, ir_i64 (b, t->plan->lanes)),
+      *height = ir_i64 (b, t->plan->rows);
   ir_node *strips = ceiling_quotient (
       b, ir_binary (b, IR_SUB, t->column_end, t->column_start), lanes);
   ir_node *slabs = emit_slab_count (t, b, blocks, strips);
@@ -148,7 +154,7 @@ open_pieces (tiler *t, ir_builder *b, const panel_list *panels)
   *b = ir_at_end (b->fn, ir_body (pieces));
   ir_node *slab = ir_binary (b, IR_UDIV, ir_counter (pieces), strips);
   ir_node *across = ir_binary (b, IR_SUB, ir_counter (pieces),
-                              ir_binary (b, IR_MUL, slab, strips));
+                               ir_binary (b, IR_MUL, slab, strips));
   t->first_column = ir_binary (b, IR_ADD, t->column_start,
                                ir_binary (b, IR_MUL, across, lanes));
   t->end_column
@@ -237,7 +243,8 @@ static block_row
 open_block (const tiler *t, ir_builder *b, ir_node *top)
 {
   ir_node *busy_row = open_busy_block (t, b, top);
-  block_row r = { .loop = ir_for (b, ir_i64 (b, 0), ir_i64 (b, t->plan->rows), 1) };
+  block_row r
+      = { .loop = ir_for (b, ir_i64 (b, 0), ir_i64 (b, t->plan->rows), 1) };
   *b = ir_at_end (b->fn, ir_body (r.loop));
   r.row = ir_binary (b, IR_ADD, top, ir_counter (r.loop));
   r.works = has_work (t, b, r.row);
@@ -285,7 +292,8 @@ rows_can_repeat (nest *n, const ir_node *rows, const ir_node *columns)
     if (ir_is_inside ((*a)->node, columns))
       {
         const ir_node *node = (*a)->node;
-        /* It must load what the other row did, so ahead of that one's stores.  */
+        /* It must load what the other row did, so ahead of that one's stores.
+         */
         bool is_early = !has_stored && ir_parent (node) == columns;
         if ((*a)->writes
                 ? node->op != IR_STORE || ir_loop_around (node) != columns
@@ -415,7 +423,10 @@ tile (nest *n, ir_node *rows, ir_node *columns, const tile_plan *plan)
 {
   pair_terms (n, rows, columns);
   algebra *al = &n->algebra;
-  tiler t = { n, plan, rows, columns,
+  tiler t = { n,
+              plan,
+              rows,
+              columns,
               .column_bounds = { poly_of (al, ir_lower (columns)),
                                  poly_of (al, ir_upper (columns)) },
               .is_rectangle = is_rectangle (n, rows, columns),
@@ -428,8 +439,9 @@ tile (nest *n, ir_node *rows, ir_node *columns, const tile_plan *plan)
 
   copiers made = { 0 };
   ir_builder b = ir_before (n->fn, rows);
-  panel_list of_strips = plan_panels (n, &b, &by_rows, columns, rows, plan->lanes),
-     of_rows = plan_panels (n, &b, &by_columns, columns, rows, 1);
+  panel_list of_strips
+      = plan_panels (n, &b, &by_rows, columns, rows, plan->lanes),
+      of_rows = plan_panels (n, &b, &by_columns, columns, rows, 1);
   ir_node *pieces = open_pieces (&t, &b, of_rows.count ? &of_strips : NULL);
   if (of_rows.count)
     open_panels (&b, &of_strips, STRIPS_PER_PACK, panel_budget (&t));

@@ -469,8 +469,8 @@ block_cycles (const estimate *e, const ir_block *block, bool masked)
       else if (node->op == IR_IF && is_mostly_skipped (node))
         cycles += 1;
       else if (node->op == IR_IF && is_border_test (e->view, node))
-        cycles += 1.0 / e->shape.rows
-                  + block_cycles (e, node->blocks[0], masked);
+        cycles
+            += 1.0 / e->shape.rows + block_cycles (e, node->blocks[0], masked);
       else if (node->op == IR_IF)
         cycles
             += (is_varying

@@ -19,7 +19,7 @@ typedef struct vector_shape
 {
   unsigned lanes;
   bool masked;
-  /* In a tile: how many run together, and the values that come from panels.  */
+  /* In a tile: how many run together, and the values that come from panels. */
   unsigned rows;
   const ir_nodes *packed;
 } vector_shape;

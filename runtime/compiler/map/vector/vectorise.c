@@ -298,7 +298,8 @@ vectorise_strip (const lane_view *view, ir_node *first, unsigned lanes,
                  bool masked)
 {
   ir_node *loop = view->loop;
-  widener w = widener_for (view, ir_before (view->nest->fn, loop), lanes, first);
+  widener w
+      = widener_for (view, ir_before (view->nest->fn, loop), lanes, first);
   w.independent = true;
   if (masked)
     w.mask = lanes_before (&w.b, first, ir_upper (loop), lanes);
@@ -308,7 +309,8 @@ vectorise_strip (const lane_view *view, ir_node *first, unsigned lanes,
         ir_not (&w.b, lanes_before (&w.b, first, ir_lower (loop), lanes)));
   w.strip_mask = w.mask;
   if (masked)
-    w.is_full = ir_binary_imm (&w.b, IR_EQ, emit_trip_count (&w.b, loop), lanes);
+    w.is_full
+        = ir_binary_imm (&w.b, IR_EQ, emit_trip_count (&w.b, loop), lanes);
   widen_block (&w, ir_body (loop));
   ir_remove (loop);
 }

@@ -38,8 +38,8 @@ void vectorise (nest *, ir_node *loop, const vector_plan *,
 void vectorise_masked (nest *, ir_node *loop, unsigned lanes);
 
 /* Replaces VIEW's loop, which is independent, carries nothing, and runs only
-   within LANES of FIRST, by one vector iteration.  If MASKED is false it runs over
-   all of those.  Whatever is uniform in it runs even if no lane does.  */
+   within LANES of FIRST, by one vector iteration.  If MASKED is false it runs
+   over all of those.  Whatever is uniform in it runs even if no lane does.  */
 void vectorise_strip (const lane_view *view, ir_node *first, unsigned lanes,
                       bool masked);
 
