@@ -359,6 +359,25 @@ is_disguised_sum (algebra *al, const ir_node *node)
          && right->imm >> zeros == 0;
 }
 
+/* The quotient by a constant that divides all of the dividend but a part of its
+   constant term, as in (2·i + 1) >> 1.  */
+static const poly *
+whole_quotient (algebra *al, const ir_node *node)
+{
+  const ir_node *by = ir_operand (node, 1);
+  bool shifts = node->op == IR_ASHR || node->op == IR_LSHR;
+  if (by->op != IR_CONST || by->imm < 1
+      || by->imm >= (shifts ? ir_bits (node->type) - 1 : INT32_MAX))
+    return NULL;
+  int64_t divisor = shifts ? INT64_C (1) << by->imm : (int64_t)by->imm;
+  const poly *dividend = poly_of (al, ir_operand (node, 0));
+  int64_t rest = (poly_constant_term (dividend) % divisor + divisor) % divisor;
+  bool rounds_down = node->op == IR_ASHR || (node->op == IR_SDIV && !rest)
+                     || range_of (al->ranges, ir_operand (node, 0)).lower >= 0;
+  return rounds_down ? poly_divide (al, poly_shift (al, dividend, -rest), divisor)
+                     : NULL;
+}
+
 static const poly *
 look_into (algebra *al, ir_node *node)
 {
@@ -374,6 +393,11 @@ look_into (algebra *al, ir_node *node)
   ir_node *first = ir_operand (node, 0);
   switch (node->op)
     {
+    case IR_SDIV:
+    case IR_UDIV:
+    case IR_ASHR:
+    case IR_LSHR:
+      return whole_quotient (al, node);
     case IR_SEXT:
       return poly_of (al, first);
     case IR_ZEXT:
