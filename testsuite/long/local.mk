@@ -26,6 +26,10 @@ CLEAN_FOLDERS += testsuite/aarch64
 check-aarch64:
 	@$(srcdir)/testsuite/long/aarch64/run $(RUNFLAGS)
 
+.PHONY: check-spellings
+check-spellings: all
+	@$(srcdir)/bench/spellings/run $(RUNFLAGS)
+
 .PHONY: check-torchgen
 check-torchgen: all ask-selection$(EXEEXT)
 	@$(srcdir)/testsuite/long/torchgen/run
@@ -69,4 +73,4 @@ check-ranges: all
 
 check-long:
 	@$(MAKE) $(AM_MAKEFLAGS) -j1 --keep-going check-steps check-matrix $(long_suites) \
-	  check-ranges check-torchgen check-gpu-kit
+	  check-ranges check-spellings check-torchgen check-gpu-kit

@@ -359,8 +359,8 @@ is_disguised_sum (algebra *al, const ir_node *node)
          && right->imm >> zeros == 0;
 }
 
-/* The quotient by a constant that divides all of the dividend but a part of its
-   constant term, as in (2·i + 1) >> 1.  */
+/* The quotient by a constant that divides all of the dividend but a part of
+   its constant term, as in (2·i + 1) >> 1.  */
 static const poly *
 whole_quotient (algebra *al, const ir_node *node)
 {
@@ -374,8 +374,9 @@ whole_quotient (algebra *al, const ir_node *node)
   int64_t rest = (poly_constant_term (dividend) % divisor + divisor) % divisor;
   bool rounds_down = node->op == IR_ASHR || (node->op == IR_SDIV && !rest)
                      || range_of (al->ranges, ir_operand (node, 0)).lower >= 0;
-  return rounds_down ? poly_divide (al, poly_shift (al, dividend, -rest), divisor)
-                     : NULL;
+  return rounds_down
+             ? poly_divide (al, poly_shift (al, dividend, -rest), divisor)
+             : NULL;
 }
 
 static const poly *

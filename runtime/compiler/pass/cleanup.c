@@ -17,6 +17,7 @@ prepare_loops (jit_job *job, ir_block *scope)
   if (jit_enabled (job, DAVIT_STEP_UNROLL))
     opt_unroll_small (fn, scope);
   opt_simplify (fn, scope);
+  opt_unguard_loops (fn, scope);
   opt_promote_locals (fn, scope);
   opt_simplify (fn, scope);
 }

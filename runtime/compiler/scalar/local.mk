@@ -35,4 +35,5 @@ libscalar_la_SOURCES = \
   runtime/compiler/scalar/strips.h \
   runtime/compiler/scalar/trip-count.c \
   runtime/compiler/scalar/trip-count.h \
+  runtime/compiler/scalar/unguard.c \
   runtime/compiler/scalar/unroll.c

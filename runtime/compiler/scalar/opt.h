@@ -74,6 +74,9 @@ void opt_free_exits (ir_function *, ir_block *scope);
    prove the guess.  */
 ir_nodes opt_speculate_invariants (ir_function *, ir_node *loop);
 
+/* Drops the tests that only say whether a loop has iterations.  */
+void opt_unguard_loops (ir_function *, ir_block *scope);
+
 /* The stores to an input with IR_PRIVATE that nothing may read.  */
 ir_nodes opt_find_dead_stores (ir_function *);
 
