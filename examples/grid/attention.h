@@ -15,7 +15,8 @@ attention_block (float *out, const float *q, const float *k, const float *v,
 {
   long head = davit_program_id (1) * n, top = davit_program_id (0) * block;
   float queries[block * width], sums[block * width], scores[block * block];
-  float most[block], totals[block], latest[block], factor = 1 / sqrtf (width);
+  float most[block], totals[block], latest[block],
+      factor = 1 / sqrtf ((float)width);
   davit_load (queries, block, width, q + (head + top) * width, width, n - top,
               width, 0);
   for (int i = 0; i < block; i++)

@@ -11,7 +11,7 @@ strict=(-std=c11 -O2 -ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wped
 same_within() {
   paste "$2" "$3" | awk -v part="$1" '
     { for (i = 2; i <= NF / 2; i++) bad += ($i - $(i + NF / 2)) ^ 2 > (part * $i) ^ 2 }
-    END { exit bad || NR != 4 }'
+    END { exit bad || NR != 5 }'
 }
 
 davit_cc "${strict[@]}" "$SOURCE/examples/grid/main.c" -o davit

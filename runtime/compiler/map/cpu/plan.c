@@ -349,7 +349,7 @@ consider_tile (nest *n, loop_plan *plan)
       double cycles
           = strips * (packing + blocks * count * row) / terms_at_once;
       /* A large one must earn the time that it takes to compile.  */
-      if (cycles * (1 + bulk * bulk * 4) < untiled
+      if (cycles * (1 + bulk / 2) < untiled
           && cycles * (plan->columns ? 1.02 : 1) < plan->cycles)
         {
           plan->cycles = cycles;
