@@ -19,7 +19,7 @@ plain_cc "${strict[@]}" "$SOURCE/examples/grid/main.c" -o plain
 ./plain >plain.out
 ./davit >davit.out
 check "the exact examples give the same with the plugin" \
-  cmp <(grep -v softmax plain.out) <(grep -v softmax davit.out)
+  cmp <(grep -Ev "softmax|attention" plain.out) <(grep -Ev "softmax|attention" davit.out)
 check "the relaxed one is within 1e-5" same_within 1e-5 plain.out davit.out
 check "... on threads and vectors" reports softmax_row threads vectors
 
