@@ -76,7 +76,7 @@ emit_type (emitter *e, ir_type type)
   if (is_mask (type))
     return emit_integer_type (e, mask_holder (type), false);
   if (ir_is_vector (type))
-    return ir_is_float (type) && !ir_is_half (type)
+    return ir_is_float (type)
                ? vector_type (e, emit_type (e, ir_element (type)), type)
                : emit_integer_type (e, type, false);
   switch (type)

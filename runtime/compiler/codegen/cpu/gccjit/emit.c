@@ -17,7 +17,8 @@ static const char *const semantic_options[] = {
   "-fno-strict-aliasing",
   "-fno-delete-null-pointer-checks",
   "-fno-math-errno",
-  "-fno-trapping-math",
+  /* Without it, GCC 12 makes −0 of (float) (int) −0.5.  */
+  "-ftrapping-math",
   /* A broken `nsw' spoils one value, and says nothing of a trip count.  */
   "-fno-aggressive-loop-optimizations",
   "-fno-finite-loops",
@@ -162,14 +163,10 @@ set_compiler_options (emitter *e)
       add_option (e, "-mtune=icelake-server");
     }
 
-  if (jit_keeps_flags (job))
-    add_option (e, "-ftrapping-math");
-
   /* These keep GCC from working out at compile time what the CPU, flushing
      subnormal numbers, would work out differently.  */
   if (job->signature.flags & DAVIT_SIGNATURE_FLUSH)
     {
-      add_option (e, "-ftrapping-math");
       add_option (e, "-frounding-math");
       add_option (e, "-fsignaling-nans");
     }
