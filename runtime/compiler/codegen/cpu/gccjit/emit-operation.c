@@ -154,8 +154,9 @@ float_builtin (emitter *e, const ir_node *node)
   e->needs_libm |= node->op != IR_FABS && node->op != IR_COPYSIGN;
   /* GCC would take the liberty of swapping the operands, which decide a
      tie.  */
-  if ((node->op == IR_FMIN || node->op == IR_FMAX) && node->type == IR_FLONG)
-    return emit_library_call (e, node->op == IR_FMIN ? "fminl" : "fmaxl",
+  if ((node->op == IR_FMIN || node->op == IR_FMAX)
+      && (node->type == IR_FLONG || e->job->target.isa == CPU_PORTABLE))
+    return emit_library_call (e, arena_printf (e->arena, "%s%s", name, suffix),
                               node->type, 2, arguments);
   return builtin (e, name, suffix, node->operands.count, arguments);
 }
