@@ -116,11 +116,11 @@ class Speller(c_generator.CGenerator):  # type: ignore[misc]
     def counted(self, node: Any) -> Loop | None:
         match node:
             case c_ast.For(
-                init=c_ast.DeclList(decls=[counter]),
+                init=c_ast.DeclList(decls=[_]),
                 cond=c_ast.BinaryOp(op="<" | "<=", left=c_ast.ID()),
                 next=c_ast.UnaryOp(op="p++", expr=c_ast.ID()),
             ) if (
-                isinstance(counter.type, c_ast.TypeDecl)
+                isinstance((counter := node.init.decls[0]).type, c_ast.TypeDecl)
                 and counter.type.type.names in (["int"], ["long"])
                 and counter.name == node.cond.left.name == node.next.expr.name
                 and not changed(node.stmt) & (names(node.cond) | names(counter.init))
@@ -192,7 +192,8 @@ class Speller(c_generator.CGenerator):  # type: ignore[misc]
 
     def reshape(self, parameter: Any) -> str:
         """Declares another way to reach an array of several dimensions."""
-        shape, kind, name = [], parameter.type, parameter.name
+        shape: list[Any] = []
+        kind, name = parameter.type, parameter.name
         while isinstance(kind, c_ast.ArrayDecl):
             shape, kind = [*shape, kind.dim], kind.type
         if len(shape) > 1 and self.picks("flat"):

@@ -170,7 +170,9 @@ adapt (ir_node *loop, bool aligned)
 {
   IR_FOR_EACH_NESTED (node, ir_body (loop))
     {
-      if (gpu_obstacle (node) || ir_lanes (node->type) > MAX_GPU_LANES
+      /* Only a CPU's tiles have pairs.  */
+      if (gpu_obstacle (node) || node->op == IR_DOT2
+          || ir_lanes (node->type) > MAX_GPU_LANES
           || (!aligned && (node->op == IR_GATHER || node->op == IR_SCATTER)))
         return false;
       if (node->op == IR_LOAD && node->id % 2)
