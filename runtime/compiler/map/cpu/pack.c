@@ -12,9 +12,6 @@
 
 #include "map/cpu/pack.h"
 
-#include "loop/analysis/estimate.h"
-#include "scalar/opt.h"
-
 node_set
 slice_to_pack (nest *n, ir_node *value, ir_node *columns, const ir_node *rows)
 {
