@@ -22,6 +22,7 @@ libcodegen_la_SOURCES = \
   runtime/compiler/codegen/cpu/split.c \
   runtime/compiler/codegen/cpu/tasks.c \
   runtime/compiler/codegen/cpu/tasks.h \
+  runtime/compiler/codegen/cpu/x86/constants.c \
   runtime/compiler/codegen/cpu/x86/mask.c \
   runtime/compiler/codegen/cpu/x86/memory.c \
   runtime/compiler/codegen/cpu/x86/move.c \

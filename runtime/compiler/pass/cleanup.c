@@ -91,6 +91,8 @@ jit_clean_up (jit_job *job)
     narrow (job);
   /* Narrowed, their lanes would keep changing width.  */
   expand_routines (job);
+  if (jit_enabled (job, DAVIT_STEP_SINCOS))
+    join_sines_and_cosines (job);
   if (jit_enabled (job, DAVIT_STEP_SPECIAL_ARGUMENTS))
     divert_special_arguments (job);
   if (jit_enabled (job, DAVIT_STEP_DIVIDE))

@@ -20,18 +20,25 @@ enum
   SMALL_TABLE = 256
 };
 
+bool
+is_libm_known (const jit_job *job)
+{
+  uint64_t wanted = job->signature.libm;
+  return wanted
+         && (wanted == DAVIT_ANY_LIBM || wanted == routine_libm_identity ());
+}
+
 /* A routine works out each path for every lane, so it raises flags of its own;
    and GCC would fuse its ops where it may fuse any.  */
 static bool
 may_use_routines (const jit_job *job)
 {
-  uint64_t wanted = job->signature.libm;
-  return wanted && jit_enabled (job, DAVIT_STEP_LIFT)
+  return jit_enabled (job, DAVIT_STEP_LIFT)
          && (job->signature.flags & DAVIT_SIGNATURE_GPU
              || job->target.isa >= CPU_AVX2)
          && !job->may_contract && !jit_keeps_flags (job)
          && !(job->signature.flags & DAVIT_SIGNATURE_FLUSH)
-         && (wanted == DAVIT_ANY_LIBM || wanted == routine_libm_identity ());
+         && is_libm_known (job);
 }
 
 static const routine *

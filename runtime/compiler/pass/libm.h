@@ -6,6 +6,9 @@
 
 #include "pass/job.h"
 
+/* Whether the variant will run with this process's libm.  */
+bool is_libm_known (const jit_job *);
+
 /* The routine that may stand for CALL; or null.  */
 const routine *exact_routine (jit_job *, const ir_node *call);
 
@@ -14,6 +17,9 @@ void mark_lifted_calls (jit_job *);
 
 /* Gives each such call on a CPU's vectors its code.  */
 void expand_routines (jit_job *);
+
+/* Makes one call of each scalar sine and cosine of one angle.  */
+void join_sines_and_cosines (jit_job *);
 
 /* Spares relaxed calls on vectors the special arguments that are common.  */
 void divert_special_arguments (jit_job *);

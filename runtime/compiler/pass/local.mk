@@ -12,6 +12,7 @@ libpass_la_SOURCES = \
   runtime/compiler/pass/link.h \
   runtime/compiler/pass/passes.h \
   runtime/compiler/pass/programs.c \
+  runtime/compiler/pass/sincos.c \
   runtime/compiler/pass/special-arguments.c \
   runtime/compiler/pass/specialise.c \
   runtime/compiler/pass/specialise.h

@@ -12,6 +12,7 @@ typedef struct addresses
 {
   ir_node *base, *offsets;
   ir_int scale;
+  bool is_unsigned; /* An extracted lane then needs no extension.  */
 } addresses;
 
 static ir_node *
@@ -31,7 +32,8 @@ factor (ir_builder *b, addresses at)
 {
   const ir_node *sum = at.offsets;
   if (sum->op == IR_SEXT && ir_bits (ir_operand (sum, 0)->type) == 32)
-    return factor (b, (addresses){ at.base, ir_operand (sum, 0), at.scale });
+    return factor (
+        b, (addresses){ at.base, ir_operand (sum, 0), .scale = at.scale });
   if (sum->op != IR_ADD || !(sum->flags & IR_NSW || ir_bits (sum->type) == 64))
     return at;
   for (unsigned i = 0; i < 2; i++)
@@ -94,6 +96,8 @@ static ir_node *
 lane_address (ir_builder *b, addresses at, unsigned lane)
 {
   ir_node *offset = fetch_lane (b, at.offsets, lane);
+  if (at.is_unsigned)
+    offset = ir_resize (b, IR_ZEXT, IR_I64, offset);
   return at.base ? advance (b, at.base, offset, at.scale) : offset;
 }
 
@@ -179,7 +183,7 @@ gather_words (rewriter *r, const ir_node *gather, addresses at)
           b, IR_ADD, ir_binary_imm (b, IR_AND, at.offsets, 3), odds);
       ir_node *whole = ir_binary_imm (b, IR_ASHR, at.offsets, 2);
       whole = ir_binary (b, IR_ADD, whole, ir_binary_imm (b, IR_LSHR, low, 2));
-      at = (addresses){ advance (b, at.base, odd, -1), whole, 4 };
+      at = (addresses){ advance (b, at.base, odd, -1), whole, .scale = 4 };
       return pick_from_words (b, gather, at,
                               ir_binary_imm (b, IR_AND, low, 3));
     }
@@ -192,7 +196,8 @@ gather_words (rewriter *r, const ir_node *gather, addresses at)
     back = ir_binary_imm (b, IR_UMIN, back, 2);
   bytes = ir_binary (b, IR_SUB, bytes,
                      ir_resize (b, IR_ZEXT, bytes->type, back));
-  return pick_from_words (b, gather, (addresses){ at.base, bytes, 1 }, back);
+  return pick_from_words (b, gather, (addresses){ at.base, bytes, .scale = 1 },
+                          back);
 }
 
 ir_node *
@@ -200,8 +205,9 @@ expand_indexed (rewriter *r, ir_node *node)
 {
   ir_builder *b = r->b;
   ir_type type = ir_access_type (node);
-  addresses at = factor (
-      b, (addresses){ ir_operand (node, 0), ir_operand (node, 1), node->imm });
+  addresses at
+      = factor (b, (addresses){ ir_operand (node, 0), ir_operand (node, 1),
+                                .scale = node->imm });
   if (wants_instruction (r->target, node, at))
     {
       if (ir_bits (type) < 32)
@@ -209,6 +215,7 @@ expand_indexed (rewriter *r, ir_node *node)
       fit_instruction (r, node, at);
       return NULL;
     }
+  at.is_unsigned = range_of (r->ranges, at.offsets).lower >= 0;
   if (ir_access_mask (node))
     at = divert (b, at, ir_access_mask (node));
 

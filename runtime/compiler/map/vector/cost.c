@@ -23,6 +23,7 @@ static const double load_latency = 5, gather_latency = 35, misprediction = 12;
 /* Of a routine's ops, those that are neither folded away nor skipped.  They
    are too many for the CPU to overlap iterations, so each also waits.  */
 static const double routine_share = 0.4, routine_wait = 0.3;
+static const double routine_values = 4; /* Those that it holds at once.  */
 
 static const double slow_masked_store = 16;
 /* One that owns its lanes loads, blends and stores instead.  */
@@ -333,6 +334,14 @@ forwarding_stall (const estimate *e)
   return 0;
 }
 
+/* How much dearer a routine is for lack of registers.  */
+static double
+routine_spills (const estimate *e, const routine *lifted)
+{
+  double held = routine_values * parts (e, lifted->wide_cost ? 8 : 4);
+  return 1 + 0.1 * larger (0, held / e->target->vector_registers - 1);
+}
+
 static double
 op_cycles (const estimate *e, const ir_node *node)
 {
@@ -341,7 +350,7 @@ op_cycles (const estimate *e, const ir_node *node)
   double count = parts (e, bytes), lanes = e->shape.lanes;
   const routine *lifted = exact_routine (n->job, node);
   if (lifted)
-    return routine_share * vector_op
+    return routine_share * vector_op * routine_spills (e, lifted)
            * (lifted->narrow_cost * parts (e, 4)
               + lifted->wide_cost * parts (e, 8)
               + routine_wait * (lifted->narrow_cost + lifted->wide_cost));

@@ -18,7 +18,11 @@ enum
      any bits.  */
   BATCHES = 4,
   SMALLEST_EXPONENT = -64,
-  LEAST_SAVING = 48 /* For a shortcut, in instructions.  */
+  DEAR_TESTS = 48, /* Fewer instructions are not worth a shortcut.  */
+  /* A shortcut must save this many instructions, and one more for every so
+     many samples that it loses.  */
+  LEAST_SAVING = 4,
+  SAMPLES_PER_INSTRUCTION = 6
 };
 
 /* In samples: the fewest on an edge that is followed; the most that are lost.
@@ -197,6 +201,14 @@ routine_libm_identity (void)
   return dl_iterate_phdr (describe, &libm) ? libm.identity : 0;
 }
 
+uint64_t
+libm_offset_of (const char *name)
+{
+  struct davit_libm libm = { 0 };
+  dl_iterate_phdr (describe, &libm);
+  return (uintptr_t)dlsym (RTLD_DEFAULT, name) - (uintptr_t)libm.base;
+}
+
 static bool
 find_subject (const char *name, subject *s)
 {
@@ -259,15 +271,44 @@ is_rare (graph *g, term *condition)
   return true;
 }
 
-/* It does no harm to lose more arguments.  So a test that no sample fails on
-   any path need not ask which path an argument is on.  */
-static term *
-loosen (graph *g, term *is_lost)
+static bool
+is_wide_test (const term *test)
+{
+  return test->type == IR_BOOL
+             ? test->count && is_wide_test (test->operands[0])
+             : ir_bits (test->type) == 64;
+}
+
+/* Adds the tests of IS_LOST to those of their width in TESTS.  It does no harm
+   to lose more arguments.  So a test that no sample fails on any path need not
+   ask which path an argument is on.  */
+static void
+add_loosened (graph *g, term *is_lost, term *tests[2])
 {
   term *const *parts = is_lost->operands;
   if (is_lost->op == IR_OR)
-    return term_binary (g, IR_OR, loosen (g, parts[0]), loosen (g, parts[1]));
-  return is_lost->op == IR_AND && is_rare (g, parts[1]) ? parts[1] : is_lost;
+    {
+      add_loosened (g, parts[0], tests);
+      add_loosened (g, parts[1], tests);
+    }
+  else if (is_lost->op == IR_AND && is_rare (g, parts[1]))
+    add_loosened (g, parts[1], tests);
+  else if (is_lost->op == IR_AND && is_rare (g, parts[0]))
+    add_loosened (g, parts[0], tests);
+  else
+    {
+      term **all = &tests[is_wide_test (is_lost)];
+      *all = term_binary (g, IR_OR, *all, is_lost);
+    }
+}
+
+/* Masks of two widths then meet only once.  */
+static term *
+loosen (graph *g, term *is_lost)
+{
+  term *never = term_constant (g, IR_BOOL, 0), *tests[2] = { never, never };
+  add_loosened (g, is_lost, tests);
+  return term_binary (g, IR_OR, tests[0], tests[1]);
 }
 
 static void
@@ -295,7 +336,7 @@ lift (arena *memory, const char *name, coverage wanted)
   g->arena = memory;
   if (!dl_iterate_phdr (describe, &g->libm))
     return it;
-  it.offset = (uintptr_t)s.address - (uintptr_t)g->libm.base;
+  it.offset = libm_offset_of (name);
   next_batch (g, &s, true);
   if (!follow_fruitful_paths (g, &s, it.offset, wanted))
     return it;
@@ -305,6 +346,10 @@ lift (arena *memory, const char *name, coverage wanted)
   g->is_lost = loosen (g, g->is_lost);
   if (!agrees (g, &s, wanted))
     return it;
+  next_batch (g, &s, true);
+  const uint64_t *is_lost = term_column (g, g->is_lost);
+  for (unsigned at = 0; at < SAMPLES; at++)
+    it.lost_samples += is_lost[at] != 0;
   it.graph = g;
   it.constants = g->libm.constants;
   it.type = s.type;
@@ -313,26 +358,29 @@ lift (arena *memory, const char *name, coverage wanted)
 }
 
 /* That of finding the lost lanes.  Unlike a path, it is never skipped.  */
-static unsigned
+static int
 cost_of_tests (const routine *it)
 {
   graph tests = *it->graph;
   tests.result = tests.is_lost;
   routine part = { .graph = &tests };
   add_costs (&part);
-  return part.narrow_cost + 2 * part.wide_cost;
+  return (int)(part.narrow_cost + 2 * part.wide_cost);
 }
 
 routine
 routine_lift (arena *memory, const char *name)
 {
   routine it = lift (memory, name, full);
-  if (!it.graph || cost_of_tests (&it) < LEAST_SAVING)
+  if (!it.graph || cost_of_tests (&it) < DEAR_TESTS)
     return it;
   routine *shortcut = ARENA_NEW (memory, routine);
   *shortcut = lift (memory, name, partial);
   if (shortcut->graph
-      && cost_of_tests (shortcut) + LEAST_SAVING <= cost_of_tests (&it))
+      && cost_of_tests (&it) - cost_of_tests (shortcut)
+             >= LEAST_SAVING
+                    + (shortcut->lost_samples - it.lost_samples)
+                          / SAMPLES_PER_INSTRUCTION)
     it.shortcut = shortcut;
   return it;
 }

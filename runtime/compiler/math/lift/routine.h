@@ -23,12 +23,16 @@ typedef struct routine
   /* About how many instructions it takes for a register of each size: of
      4-byte lanes or narrower, and of 8-byte lanes.  */
   unsigned narrow_cost, wide_cost;
+  int lost_samples; /* Of a batch of typical arguments.  */
   /* One that knows only the commonest paths, if that saves much.  */
   const struct routine *shortcut;
 } routine;
 
 /* That of abi/libm.h; zero if no routine can be had.  */
 uint64_t routine_libm_identity (void);
+
+/* Where this process's libm has the function NAME, from its base.  */
+uint64_t libm_offset_of (const char *name);
 
 /* Lifts the function NAME, and compares the result with it.  */
 routine routine_lift (arena *, const char *name);
