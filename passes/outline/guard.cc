@@ -40,19 +40,22 @@ const unsigned most_estimate_for_nothing = 6;
 
 /* The data.  */
 
-/* A davit_region, as an array of words.  */
+/* A davit_region, as an array of words.  Every call reads it, so it has a
+   cache line that nothing else is written in.  */
 tree
 define_region (const outline &region)
 {
-  std::vector<tree> words (sizeof (davit_region) / sizeof (void *),
-                           null_pointer_node);
+  const unsigned line_bytes = 64;
+  std::vector<tree> words (line_bytes / sizeof (void *), null_pointer_node);
   words[offsetof (davit_region, threshold) / sizeof (void *)]
       = build_int_cst (ptr_type_node, DAVIT_ALWAYS_LAUNCH);
   words[offsetof (davit_region, info) / sizeof (void *)]
       = build_fold_addr_expr (define_bytes (current_function_decl,
                                             "davit_info", region.description,
                                             DAVIT_REGION_SECTION));
-  return define_words (current_function_decl, "davit_region", words);
+  tree variable = define_words (current_function_decl, "davit_region", words);
+  SET_DECL_ALIGN (variable, line_bytes * BITS_PER_UNIT);
+  return variable;
 }
 
 tree

@@ -27,7 +27,11 @@ enum
   /* So many calls of a built-in variant go unraced, if each has so many times
      the work that threads need.  */
   EXCUSED_CALLS = 128,
-  EXCUSED_GRAINS = 16
+  EXCUSED_GRAINS = 16,
+  /* Small calls that have switched variants so often share a general one.  */
+  MAX_SWITCHES = 16,
+  /* Credit that has gone from thread to thread so often is given no more.  */
+  MAX_HANDOVERS = 256
 };
 
 /* Why a call that ran did so on one thread, or took a slow path.  NO_POOL says
@@ -330,9 +334,12 @@ make_request (struct request *request, struct state *state, davit_slot *frame,
                    | (settings.verify ? DAVIT_SIGNATURE_VERIFY : 0);
   if (traps || are_flags_observed (state, estimate))
     flags |= DAVIT_SIGNATURE_FLAGS_OBSERVED;
+  bool no_constants = PEEK (state->switches) >= MAX_SWITCHES
+                      && cost_work (&state->cost, estimate) < SEARCH_WORK;
   *request = (struct request){
     state, &state->cost, frame, estimate,
-    .demand = { mode, flags, davit_frame_shape (state->info, frame), false }
+    .demand
+    = { mode, flags, davit_frame_shape (state->info, frame), no_constants }
   };
   return DAVIT_REASON_NONE;
 }
@@ -371,9 +378,29 @@ was_in_vain (struct state *state, const struct verdict *verdict,
     return verdict->errand != ERRAND_RACE;
   if (PEEK (state->last_run) == verdict->variant)
     return false;
-  bool switched = PEEK (state->last_run) != NULL;
+  bool switched = PEEK (state->last_run) != NULL
+                  && cost_work (&state->cost, estimate) < SEARCH_WORK;
   POKE (state->last_run, verdict->variant);
-  return switched && cost_work (&state->cost, estimate) < SEARCH_WORK;
+  if (switched && state->cost.is_measured
+      && PEEK (state->switches) < MAX_SWITCHES)
+    state->switches++;
+  return switched;
+}
+
+/* Whether several threads keep drawing on the region's credit.  Each draw
+   takes the gate's cache line from all the others.  */
+static bool
+is_fought_over (struct state *state)
+{
+  const void *thread = &process_in_library;
+  if (PEEK (state->handovers) >= MAX_HANDOVERS)
+    return true;
+  if (state->cost.is_measured && PEEK (state->debtor) != thread)
+    {
+      POKE (state->debtor, thread);
+      state->handovers++;
+    }
+  return false;
 }
 
 /* Whether no call up to this size is likely ever to gain.  */
@@ -403,7 +430,9 @@ dispatch (struct state *state, struct davit_region *gate, davit_slot *frame,
                                verdict.done ? 0 : verdict.nanoseconds,
                                PEEK (state->won_sizes));
   gate_set_credit (gate, credit);
-  if (is_lost_cause (state, &verdict, estimate))
+  if (is_lost_cause (state, &verdict, estimate)
+      || (credit && cost_work (&state->cost, estimate) < SEARCH_WORK
+          && is_fought_over (state)))
     gate_raise (state, gate,
                 INT64_C (2) << (63 ^ __builtin_clzll (estimate | 1)));
   if (!verdict.done && !verdict.errand && state->cost.is_measured)

@@ -113,6 +113,10 @@ struct state
   struct state *_Atomic unlinked; /* If this is a linked form of that.  */
   struct cost cost;
   const struct variant *_Atomic last_run;
+  atomic_uint switches; /* From one variant to another, for a small call.  */
+  /* The thread that last got credit, and how often that was another.  */
+  const void *_Atomic debtor;
+  atomic_uint handovers;
   _Atomic uint32_t won_sizes; /* Where some variant has not lost.  */
   _Atomic int64_t unfinished; /* Errands, less twice those that have ended. */
   atomic_bool leaves_early;   /* For that it has been given up.  */

@@ -28,3 +28,17 @@ DAVIT_DISABLE=specialise check "specialisation can be turned off" \
   sizes plain 1 100 cpu compiles==1
 DAVIT_DISABLE='tile, specialize' check "a misspelt step is reported" \
   prints "^davit: DAVIT_DISABLE: there is no step 'specialize'$" sizes plain 1 1 cpu
+
+davit_cc -O2 "$INPUTS/small-calls.c" -o small-calls -Wl,--wrap=davit_launch
+unset DAVIT_FORCE DAVIT_REPORT
+export DAVIT_DISABLE=race
+
+# Calls that run on credit do not come to the library.
+share_a_variant() {
+  for _ in 1 2 3 4 5; do
+    [ "$(./small-calls)" -lt 1000000 ] || return 0
+  done
+  false
+}
+check "small calls that keep switching variants get a general one" share_a_variant
+check "threads do not go on fighting over credit" prints '^0$' ./small-calls threads
