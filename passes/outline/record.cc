@@ -211,7 +211,7 @@ record_function (arena *memory, std::vector<function_record> &records,
     {
       opt_remove_dead (job.fn, job.fn->body);
       make_ssa (job.fn);
-      is_kept = is_worth_linking (job.fn)
+      is_kept = is_worth_linking (job.fn, job.shows_progress)
                 && (!uses_floats (job.fn) || has_one_answer (record.node))
                 && list_symbols (job, parameters, record);
     }

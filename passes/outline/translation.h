@@ -58,6 +58,7 @@ struct translation
   bool vouched = false;
   bool has_fence = false;
   /* Whether the original loops have checks or counters that GCC adds later. */
+  bool shows_progress = false;
   bool is_instrumented = false;
   /* A statement that stores to errno, or null.  */
   const gimple *errno_store = nullptr;

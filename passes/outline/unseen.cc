@@ -55,14 +55,35 @@ suits (char kind, tree argument)
   return POINTER_TYPE_P (type);
 }
 
+/* How many bytes CALL reads at its `v' argument; 0 if they are not few.  */
+uint64_t
+bytes_by_value (const gcall *call, const libc_function *entry)
+{
+  uint64_t bytes = 1;
+  for (unsigned i = 0; entry->arguments[i]; i++)
+    if (entry->arguments[i] == 'n')
+      {
+        tree factor = gimple_call_arg (call, i);
+        if (!tree_fits_uhwi_p (factor) || tree_to_uhwi (factor) > UINT8_MAX)
+          return 0;
+        bytes *= tree_to_uhwi (factor);
+      }
+  return bytes <= LIBC_MAX_PIECES * libc_piece_bytes (bytes) ? bytes : 0;
+}
+
+const libc_function *
+entry_of (tree callee)
+{
+  return libc_function_named (IDENTIFIER_POINTER (DECL_NAME (callee)));
+}
+
 /* Whether CALL is of a function in libc's table, and as that describes it.  */
 bool
 is_libc_call (const gcall *call, tree callee)
 {
   if (!callee || !DECL_EXTERNAL (callee))
     return false;
-  const libc_function *entry
-      = libc_function_named (IDENTIFIER_POINTER (DECL_NAME (callee)));
+  const libc_function *entry = entry_of (callee);
   unsigned count = strlen (entry->arguments);
   if (!entry->kind || gimple_call_num_args (call) < count)
     return false;
@@ -73,7 +94,36 @@ is_libc_call (const gcall *call, tree callee)
                     : !suits ('-', argument) && !suits ('t', argument))
         return false;
     }
-  return true;
+  return entry->arguments[0] != 'v' || bytes_by_value (call, entry);
+}
+
+/* Translates CALL, whose first argument is a `v'.  */
+void
+call_with_value (activation &body, const gcall *call, tree callee)
+{
+  std::vector<tree> types;
+  components arguments;
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    {
+      types.push_back (TREE_TYPE (gimple_call_arg (call, i)));
+      arguments.push_back (scalar_of (body, gimple_call_arg (call, i)));
+    }
+  if (body.job.blocker)
+    return;
+  memory_place place = { arguments[0], nullptr };
+  arguments[0] = ir_const (body.job.fn, IR_PTR, 0);
+  uint64_t bytes = bytes_by_value (call, entry_of (callee));
+  unsigned size = libc_piece_bytes (bytes);
+  for (unsigned at = 0; at < bytes; at += size)
+    {
+      types.push_back (build_nonstandard_integer_type (8 * size, true));
+      arguments.push_back (memory_load (body.b, ir_int_type (8 * size),
+                                        memory_offset (body.b, place, at)));
+    }
+  assign (body, gimple_call_lhs (call),
+          { call_by_address (body, callee, IR_UNSEEN | IR_LIBC,
+                             gimple_call_return_type (call), types,
+                             arguments) });
 }
 
 /* Others.  */
@@ -85,6 +135,18 @@ passes_text (const gcall *call)
     if (literal_text (gimple_call_arg (call, i)))
       return true;
   return false;
+}
+
+/* Whether CALL, of libc, prints a percentage, goes back to the start of its
+   line, or flushes a stream.  */
+bool
+shows_progress (const gcall *call)
+{
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    if (const char *text = literal_text (gimple_call_arg (call, i)))
+      if (strchr (text, '\r') || strstr (text, "%%"))
+        return true;
+  return id_equal (DECL_NAME (gimple_call_fndecl (call)), "fflush");
 }
 
 /* What a kernel itself prints may be its results.  */
@@ -99,7 +161,7 @@ looks_like_complaint (const activation &body, const gcall *call)
   if (!passes_text (call) || gimple_call_lhs (call))
     return false;
   if (is_libc_call (call, callee))
-    return body.caller;
+    return body.caller && !shows_progress (call);
   return !fndecl_built_in_p (callee)
          && (!body_of (callee) || is_interposable (callee));
 }
@@ -224,7 +286,11 @@ translate_libc (activation &body, const gcall *call)
   if (!body.job.may_link || body.job.vouched || !is_libc_call (call, callee))
     return false;
   note_unseen (body, DAVIT_REASON_UNKNOWN_CALL, call_of (callee));
-  call_as_written (body, call, IR_UNSEEN | IR_LIBC);
+  body.job.shows_progress |= shows_progress (call);
+  if (entry_of (callee)->arguments[0] == 'v')
+    call_with_value (body, call, callee);
+  else
+    call_as_written (body, call, IR_UNSEEN | IR_LIBC);
   return true;
 }
 

@@ -22,6 +22,18 @@ typedef struct libc_function
   const char *arguments;
 } libc_function;
 
+enum
+{
+  LIBC_MAX_PIECES = 8
+};
+
+/* The size of the pieces that a `v' argument of so many BYTES is passed in.  */
+static inline unsigned
+libc_piece_bytes (uint64_t bytes)
+{
+  return 1u << __builtin_ctzll (bytes | 8);
+}
+
 /* The entry for NAME.  With none, its kind is LIBC_NONE.  */
 const libc_function *libc_function_named (const char *name);
 

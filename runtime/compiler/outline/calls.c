@@ -13,6 +13,7 @@
 #include "analysis/premise.h"
 #include "analysis/slice.h"
 #include "analysis/work.h"
+#include "outline/cycle.h"
 
 enum
 {
@@ -72,6 +73,18 @@ looks_like_a_map (const node_set *varying, const ir_node *call)
   return varies && (has_part || (call->type != IR_VOID && !has_whole));
 }
 
+/* Whether CALL stands beside LOOP's inner loops, is told only how far that has
+   come, and gives nothing back.  */
+static bool
+looks_like_a_report (arena *memory, const ir_node *loop, const ir_node *call)
+{
+  bool is_report = call->type == IR_VOID && call->operands.count > 1
+                   && ir_loop_around (call) == loop && !is_innermost (loop);
+  for (unsigned i = 1; is_report && i < call->operands.count; i++)
+    is_report = is_only_checked (memory, ir_operand (call, i), loop);
+  return is_report;
+}
+
 /* What may differ from one run of an innermost body to the next.  */
 static node_set
 varying_inside (arena *memory, const ir_node *loop)
@@ -101,7 +114,8 @@ calls_look_promising (arena *memory, const ir_node *loop, bool inner_gains)
         continue;
       if (blocks < 0
           || (kind ? kind == LIBC_ORDERED && inner_gains
-                   : !looks_like_a_map (&varying, node)))
+                   : !looks_like_a_map (&varying, node)
+                         && (inner_gains || !looks_like_a_report (memory, loop, node))))
         return false;
     }
   return blocks == 0;
@@ -110,7 +124,7 @@ calls_look_promising (arena *memory, const ir_node *loop, bool inner_gains)
 /* A function that changes what is the same for each caller orders its calls.
    One that does little but call others is glue, and no loop's work.  */
 bool
-is_worth_linking (const ir_function *fn)
+is_worth_linking (const ir_function *fn, bool shows_progress)
 {
   bool computes = false, stores = false, moves = false;
   unsigned calls = 0, arithmetic = 0;
@@ -132,6 +146,7 @@ is_worth_linking (const ir_function *fn)
                && ir_is_input_with (pointer_base (ir_operand (node, 0)),
                                     IR_OBJECT);
     }
-  return calls <= MAX_BARE_CALLS + arithmetic / ARITHMETIC_A_CALL
-         && (computes || !stores || !moves);
+  return shows_progress
+         || (calls <= MAX_BARE_CALLS + arithmetic / ARITHMETIC_A_CALL
+             && (computes || !stores || !moves));
 }

@@ -11,6 +11,6 @@
 bool calls_look_promising (arena *, const ir_node *loop, bool inner_gains);
 
 /* Whether a parallel loop might call FN.  */
-bool is_worth_linking (const ir_function *fn);
+bool is_worth_linking (const ir_function *fn, bool shows_progress);
 
 #endif

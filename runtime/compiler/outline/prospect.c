@@ -53,6 +53,8 @@ typedef struct tally
   double likely_work, parallel_work;
   unsigned size, serial_size, accesses;
   bool has_gain;       /* Some loop would gain by itself.  */
+  bool has_full_gain;  /* And no part of that loop need keep its order.  */
+  bool has_cycles;     /* Part of this very loop must.  */
   davit_reason reason; /* Why the first serial loop is so.  */
   bool only_moves;     /* The first loop is a plain copy or fill.  */
 } tally;
@@ -355,9 +357,10 @@ is_filter (const ir_node *loop, const node_set *serial)
 
 /* Enough must be left of LOOP once its cycles have a loop of their own.  */
 static davit_reason
-rule_out_cycles (prospector *self, ir_node *loop)
+rule_out_cycles (prospector *self, ir_node *loop, tally *whole)
 {
   node_set serial = serial_cycles (self->scratch, loop);
+  whole->has_cycles = serial.count;
   shares total = { .cycles = &serial };
   add_shares (self, &total, ir_body (loop), 1, LOOSE);
   if (!serial.count || total.rest >= 2 * total.serial + SEPARABLE_WORK
@@ -374,7 +377,7 @@ rule_out_cycles (prospector *self, ir_node *loop)
 /* Why neither threads nor lanes could share out the iterations of LOOP, whose
    own tally is WHOLE; or else DAVIT_REASON_NONE.  */
 static davit_reason
-rule_out (prospector *self, ir_node *loop, const tally *whole)
+rule_out (prospector *self, ir_node *loop, tally *whole)
 {
   if (loop->flags & IR_INDEPENDENT)
     return DAVIT_REASON_NONE;
@@ -389,13 +392,13 @@ rule_out (prospector *self, ir_node *loop, const tally *whole)
     return DAVIT_REASON_SLIGHT;
   if (whole->accesses > MAX_ACCESSES)
     return DAVIT_REASON_TOO_COMPLEX;
-  if (!calls_look_promising (self->scratch, loop, whole->has_gain))
+  if (!calls_look_promising (self->scratch, loop, whole->has_full_gain))
     return DAVIT_REASON_UNKNOWN_CALL;
   if (ir_is_inside (ir_go_on (loop), loop))
     return rule_out_search (self, loop);
   if (only_moves_data (loop))
     return DAVIT_REASON_BYTEWISE;
-  return rule_out_cycles (self, loop);
+  return rule_out_cycles (self, loop, whole);
 }
 
 /* Adding up.  */
@@ -412,6 +415,7 @@ add_tally (tally *total, tally more)
   total->accesses += more.accesses;
   total->serial_size += more.serial_size;
   total->has_gain |= more.has_gain;
+  total->has_full_gain |= more.has_full_gain;
   if (!total->reason)
     total->reason = more.reason, total->only_moves = more.only_moves;
 }
@@ -444,6 +448,7 @@ tally_loop (prospector *self, ir_node *loop)
       whole.parallel_work = whole.likely_work;
       whole.serial_size = 0;
       whole.has_gain |= whole.most_work >= LEAST_WORK;
+      whole.has_full_gain |= whole.has_gain && !whole.has_cycles;
     }
   else if (whole.reason == DAVIT_REASON_BYTEWISE)
     whole.likely_work = 0; /* It takes the same time on any path.  */

@@ -3,6 +3,7 @@
 
 #include "analysis/alias.h"
 #include "pass/libm.h"
+#include "pass/link.h"
 #include "pass/passes.h"
 #include "scalar/float-status.h"
 #include "scalar/narrow.h"
@@ -100,6 +101,7 @@ jit_clean_up (jit_job *job)
   opt_hoist_invariants (fn, fn->body);
   opt_simplify (fn, fn->body);
   opt_free_exits (fn, fn->body);
+  spill_passed_values (fn);
   status_set_errno (fn);
   mark_private_stores (fn);
   decline_variable_locals (job);

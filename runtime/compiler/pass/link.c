@@ -14,6 +14,8 @@
 
 #include "pass/link.h"
 
+#include <string.h>
+
 #include "analysis/edit.h"
 #include "analysis/libc.h"
 #include "analysis/premise.h"
@@ -230,6 +232,35 @@ link_block (jit_job *job, ir_block *block, unsigned depth)
     else
       for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
         link_block (job, node->blocks[i], depth);
+}
+
+/* Puts the pieces that follow CALL's arguments where its first one points.  */
+static void
+spill_pieces (ir_function *fn, ir_node *call, const char *kinds)
+{
+  unsigned first = 1 + (unsigned)strlen (kinds);
+  int64_t bytes = 1;
+  for (unsigned i = 1; i < first; i++)
+    if (kinds[i - 1] == 'n')
+      bytes *= (int64_t)ir_operand (call, i)->imm;
+  unsigned size = libc_piece_bytes ((uint64_t)bytes);
+  ir_builder b = ir_before (fn, call);
+  ir_node *buffer = IR_EMIT (&b, IR_LOCAL, IR_PTR, ir_i64 (&b, bytes));
+  for (unsigned i = first; i < call->operands.count; i++)
+    ir_store (&b, make_offset (&b, buffer, (int64_t)(i - first) * size),
+              ir_resize (&b, IR_ZEXT, ir_int_type (8 * size),
+                         ir_operand (call, i)));
+  call->operands.items[1] = buffer;
+  call->operands.count = first;
+  call->flags &= ~(unsigned)(IR_LIBC | IR_ORDERED);
+}
+
+void
+spill_passed_values (ir_function *fn)
+{
+  IR_FOR_EACH_NESTED (node, fn->body)
+    if (libc_function_of (node)->arguments[0] == 'v')
+      spill_pieces (fn, node, libc_function_of (node)->arguments);
 }
 
 /* What is left.  */

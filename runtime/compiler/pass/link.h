@@ -19,4 +19,7 @@ const jit_link *link_of_symbol (const jit_job *, const jit_link *owner,
 ir_node *emit_linked_body (jit_job *, ir_builder *, const jit_link *link,
                            ir_node *const *arguments);
 
+/* Gives each call of libc that has a `v' argument its pointer back.  */
+void spill_passed_values (ir_function *);
+
 #endif

@@ -51,7 +51,7 @@ hide_in (ir_builder *ahead, ir_map *hidden, const ir_block *block)
 }
 
 static bool
-is_innermost (const ir_node *loop)
+has_only_rare_loops (const ir_node *loop)
 {
   IR_FOR_EACH_NESTED (node, ir_body (loop))
     if (ir_is_loop (node) && !(ir_parent (node)->flags & IR_RARE))
@@ -65,7 +65,7 @@ cpu_hide_constants (jit_job *job)
   if (job->target.isa < CPU_AVX2 || !jit_enabled (job, DAVIT_STEP_CONSTANTS))
     return;
   IR_FOR_EACH_NESTED (loop, job->fn->body)
-    if (ir_is_loop (loop) && is_innermost (loop))
+    if (ir_is_loop (loop) && has_only_rare_loops (loop))
       {
         ir_builder ahead = ir_before (job->fn, loop);
         ir_map hidden = { .arena = job->fn->arena };
