@@ -120,10 +120,10 @@ call_with_value (activation &body, const gcall *call, tree callee)
       arguments.push_back (memory_load (body.b, ir_int_type (8 * size),
                                         memory_offset (body.b, place, at)));
     }
-  assign (body, gimple_call_lhs (call),
-          { call_by_address (body, callee, IR_UNSEEN | IR_LIBC,
-                             gimple_call_return_type (call), types,
-                             arguments) });
+  assign (
+      body, gimple_call_lhs (call),
+      { call_by_address (body, callee, IR_UNSEEN | IR_LIBC,
+                         gimple_call_return_type (call), types, arguments) });
 }
 
 /* Others.  */

@@ -26,6 +26,13 @@ struct davit_host;
 
 typedef void davit_task (void *context, int64_t chunk, int64_t worker);
 
+enum davit_extent_flag
+{
+  DAVIT_EXTENT_WRITTEN = 1,
+  /* Each row of the extent before it has such pointers, BASE bytes on.  */
+  DAVIT_EXTENT_NESTED = 2
+};
+
 /* The bytes from LOWER up to UPPER past BASE; or, unless ROW_STEP is zero,
    past each of the ROWS pointers that lie ROW_STEP bytes apart from BASE on.
  */
@@ -34,8 +41,9 @@ struct davit_extent
   const char *base;
   int64_t rows, row_step;
   int64_t lower, upper;
-  int64_t written;
-  int64_t certain; /* The loops load the first and the last pointer.  */
+  int64_t flags;
+  /* The loops load one of the first so many pointers, and one of the last.  */
+  int64_t certain;
 };
 
 enum davit_trace_event

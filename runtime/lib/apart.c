@@ -16,9 +16,10 @@
 enum
 {
   MAX_SPANS = 1 << 22,
-  /* Enough for each plane of a few grids.  */
+  /* Enough for each plane of a few grids, on a GPU.  */
   VERDICTS = 2048,
-  BATCH = 64,
+  BATCH = 256,
+  PAGE = 4096, /* Divides every page size.  */
   /* Bits of a span's kind.  */
   WRITTEN = 1,
   ROW = 2,
@@ -99,40 +100,117 @@ sweep (const struct span *spans, size_t count)
   return true;
 }
 
+/* Tables.  */
+
+static bool
+is_nested (const struct davit_extent *extent)
+{
+  return extent->flags & DAVIT_EXTENT_NESTED;
+}
+
+/* Over MAX_SPANS if there are too many.  */
+static int64_t
+row_count (const struct davit_extent *extent)
+{
+  if (!extent->row_step || extent->rows <= 0 || extent->rows > MAX_SPANS)
+    return !extent->row_step ? 1 : extent->rows > 0 ? extent->rows : 0;
+  int64_t tables = is_nested (extent) ? row_count (extent - 1) : 1;
+  return tables > MAX_SPANS ? tables : tables * extent->rows;
+}
+
 static int64_t
 span_count (const struct davit_extent *extent)
 {
-  if (extent->upper <= extent->lower)
-    return 0;
-  return !extent->row_step ? 1 : extent->rows > 0 ? extent->rows : 0;
+  return extent->upper > extent->lower ? row_count (extent) : 0;
+}
+
+static const char *
+row_in (const struct davit_extent *extent, const char *table, int64_t row)
+{
+  const char *pointer;
+  memcpy (&pointer, table + row * extent->row_step, sizeof pointer);
+  return pointer;
 }
 
 /* Loose bounds may take in a few pointers that the loops never load.  */
 static bool
-can_read_table (struct davit_host *host, const struct davit_extent *extent)
+can_read_table (struct davit_host *host, const struct davit_extent *extent,
+                const char *table)
 {
   int64_t bytes;
-  return !__builtin_mul_overflow (extent->rows - 1, extent->row_step, &bytes)
-         && bytes < INT32_MAX
-         && host->readable (host, extent->base,
-                            bytes + (int64_t)sizeof (void *));
+  if (extent->certain == 1)
+    return true;
+  if (__builtin_mul_overflow (extent->rows - 1, extent->row_step, &bytes)
+      || bytes >= INT32_MAX)
+    return false;
+  bytes += (int64_t)sizeof (void *);
+  uintptr_t first = (uintptr_t)table, last = first + (uintptr_t)bytes - 1;
+  uintptr_t slack
+      = (uintptr_t)(extent->certain - 1) * (uintptr_t)extent->row_step;
+  return (extent->certain && first % PAGE + slack < PAGE
+          && slack <= last % PAGE)
+         || host->readable (host, table, bytes);
 }
 
-static struct span *
-list_spans (const struct davit_extent *extent, struct span *next)
+typedef void table_visitor (void *context, const struct davit_extent *,
+                            const char *table);
+
+/* A way through the tables of the extent LAST.  */
+struct walk
 {
-  for (int64_t row = 0; row < span_count (extent); row++)
-    {
-      uintptr_t base = (uintptr_t)extent->base;
-      if (extent->row_step)
-        memcpy (&base, extent->base + row * extent->row_step, sizeof base);
-      if (base)
-        *next++ = (struct span){ (int64_t)(base + (uint64_t)extent->lower),
-                                 (int64_t)(base + (uint64_t)extent->upper),
-                                 (extent->row_step ? ROW : 0)
-                                     | (extent->written ? WRITTEN : 0) };
-    }
-  return next;
+  const struct davit_extent *last;
+  table_visitor *visit;
+  void *context;
+  struct davit_host *host; /* Null if they are known to be readable.  */
+};
+
+static bool
+walk_from (const struct walk *walk, const struct davit_extent *extent,
+           const char *table)
+{
+  if (walk->host && !can_read_table (walk->host, extent, table))
+    return false;
+  if (extent == walk->last)
+    walk->visit (walk->context, extent, table);
+  else
+    for (int64_t row = 0; row < extent->rows; row++)
+      {
+        const char *next = row_in (extent, table, row);
+        if (next
+            && !walk_from (walk, extent + 1, next + (intptr_t)extent[1].base))
+          return false;
+      }
+  return true;
+}
+
+/* False if some table cannot be read.  */
+static bool
+visit_tables (const struct walk *walk)
+{
+  const struct davit_extent *root = walk->last;
+  while (is_nested (root))
+    root--;
+  return walk_from (walk, root, root->base);
+}
+
+static void
+add_span (struct span **next, const struct davit_extent *extent,
+          const char *base)
+{
+  if (base)
+    *(*next)++ = (struct span){
+      (int64_t)((uintptr_t)base + (uint64_t)extent->lower),
+      (int64_t)((uintptr_t)base + (uint64_t)extent->upper),
+      (extent->row_step ? ROW : 0)
+          | (extent->flags & DAVIT_EXTENT_WRITTEN ? WRITTEN : 0)
+    };
+}
+
+static void
+add_rows (void *next, const struct davit_extent *extent, const char *table)
+{
+  for (int64_t row = 0; row < extent->rows; row++)
+    add_span (next, extent, row_in (extent, table, row));
 }
 
 /* Verdicts.  */
@@ -141,35 +219,63 @@ list_spans (const struct davit_extent *extent, struct span *next)
  */
 static _Atomic uint64_t passed[VERDICTS][2];
 
-static void
-mix (XXH128_hash_t *hash, const void *bytes, size_t size)
+/* Short tables are hashed in batches.  */
+struct hasher
 {
-  XXH128_hash_t pair[] = { *hash, XXH3_128bits (bytes, size) };
-  *hash = XXH3_128bits (pair, sizeof pair);
+  XXH128_hash_t hash;
+  size_t count;
+  uintptr_t batch[BATCH];
+};
+
+static void
+mix (struct hasher *self, const void *bytes, size_t size)
+{
+  XXH128_hash_t pair[] = { self->hash, XXH3_128bits (bytes, size) };
+  self->hash = XXH3_128bits (pair, sizeof pair);
 }
 
 static void
-mix_extent (XXH128_hash_t *hash, const struct davit_extent *extent)
+flush (struct hasher *self)
 {
-  int64_t rows = span_count (extent);
-  if (!rows)
-    return;
-  const int64_t head[] = { extent->lower, extent->upper, extent->written,
-                           extent->row_step ? rows : 0,
-                           extent->row_step ? 0 : (intptr_t)extent->base };
-  mix (hash, head, sizeof head);
+  mix (self, self->batch, self->count * sizeof *self->batch);
+  self->count = 0;
+}
+
+static void
+mix_words (struct hasher *self, const void *words, size_t count)
+{
+  if (self->count + count > BATCH)
+    flush (self);
+  if (count > BATCH)
+    mix (self, words, count * sizeof *self->batch);
+  else
+    {
+      memcpy (self->batch + self->count, words, count * sizeof *self->batch);
+      self->count += count;
+    }
+}
+
+static void
+mix_table (void *self, const struct davit_extent *extent, const char *table)
+{
   if (extent->row_step == sizeof (void *))
-    mix (hash, extent->base, (size_t)rows * sizeof (void *));
-  else if (extent->row_step)
-    for (int64_t row = 0; row < rows;)
-      {
-        void *batch[BATCH];
-        size_t count = 0;
-        while (count < BATCH && row < rows)
-          memcpy (&batch[count++], extent->base + row++ * extent->row_step,
-                  sizeof *batch);
-        mix (hash, batch, count * sizeof *batch);
-      }
+    mix_words (self, table, (size_t)extent->rows);
+  else
+    for (int64_t row = 0; row < extent->rows; row++)
+      mix_words (self, table + row * extent->row_step, 1);
+}
+
+static bool
+mix_extent (struct hasher *self, struct davit_host *host,
+            const struct davit_extent *extent)
+{
+  const int64_t head[] = { extent->lower, extent->upper, extent->flags,
+                           extent->row_step ? row_count (extent) : 0,
+                           extent->row_step ? 0 : (intptr_t)extent->base };
+  flush (self);
+  mix_words (self, head, sizeof head / sizeof *head);
+  return !extent->row_step
+         || visit_tables (&(struct walk){ extent, mix_table, self, host });
 }
 
 static bool
@@ -183,7 +289,10 @@ sort_and_sweep (struct davit_host *host, const struct davit_extent *extents,
   struct span *end = spans;
   for (const struct davit_extent *extent = extents; extent < extents + count;
        extent++)
-    end = list_spans (extent, end);
+    if (span_count (extent) && extent->row_step)
+      visit_tables (&(struct walk){ extent, add_rows, &end, NULL });
+    else if (span_count (extent))
+      add_span (&end, extent, extent->base);
   size_t listed = (size_t)(end - spans);
   return sweep (sort (spans, spans + total, listed), listed);
 }
@@ -193,22 +302,22 @@ extents_are_apart (struct davit_host *host, const struct davit_extent *extents,
                    int64_t count)
 {
   int64_t total = 0;
+  struct hasher hasher;
+  hasher.hash = (XXH128_hash_t){ 0, 0 }, hasher.count = 0;
   for (const struct davit_extent *extent = extents; extent < extents + count;
        extent++)
     {
       int64_t spans = span_count (extent);
       if (spans > MAX_SPANS - total
-          || (spans && extent->row_step && !extent->certain
-              && !can_read_table (host, extent)))
+          || (spans && !mix_extent (&hasher, host, extent)))
         return false;
       total += spans;
     }
   if (total == 0)
     return true;
 
-  XXH128_hash_t hash = { 0, 0 };
-  for (int64_t i = 0; i < count; i++)
-    mix_extent (&hash, &extents[i]);
+  flush (&hasher);
+  XXH128_hash_t hash = hasher.hash;
   _Atomic uint64_t *verdict = passed[hash.low64 % VERDICTS];
   if (verdict[0] == hash.low64 && verdict[1] == hash.high64)
     return true;

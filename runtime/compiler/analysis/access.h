@@ -61,6 +61,13 @@ first_on_path (const memory_access *a)
   return a->via ? first_on_path (a->via) : a;
 }
 
+/* How many tables lie on the way to A.  */
+static inline unsigned
+path_depth (const memory_access *a)
+{
+  return a->via ? 1 + path_depth (a->via) : 0;
+}
+
 /* The questions below take each value to be the same at both accesses.  */
 
 /* Whether TO starts a constant number of *BYTES past FROM.  */

@@ -27,7 +27,7 @@ enum
   LIBC_MAX_PIECES = 8
 };
 
-/* The size of the pieces that a `v' argument of so many BYTES is passed in.  */
+/* The size of the pieces that a `v' argument of so many BYTES is passed in. */
 static inline unsigned
 libc_piece_bytes (uint64_t bytes)
 {

@@ -11,6 +11,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -190,7 +191,10 @@ compile_and_publish (maker *self)
   };
   cpu_target_find (order->key.cpu, &job.target);
   if (job.dump)
-    setlinebuf (job.dump); /* It is most wanted when the compile crashes.  */
+    {
+      flock (fileno (job.dump), LOCK_EX); /* Compiles take turns at it.  */
+      setlinebuf (job.dump); /* It is most wanted when the compile crashes.  */
+    }
   bool decoded = job.fn;
   if (decoded && info->flags & DAVIT_REGION_LINKED)
     read_links (&job, info);

@@ -34,6 +34,7 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/guard/checked-loads.c \
   runtime/compiler/loop/guard/checked-loads.h \
   runtime/compiler/loop/guard/defer-stores.c \
+  runtime/compiler/loop/guard/extents.c \
   runtime/compiler/loop/guard/guards.h \
   runtime/compiler/loop/guard/effects.c \
   runtime/compiler/loop/guard/effects.h \
@@ -67,6 +68,7 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/transform/jam.h \
   runtime/compiler/loop/transform/masks.c \
   runtime/compiler/loop/transform/nans.c \
+  runtime/compiler/loop/transform/odometers.c \
   runtime/compiler/loop/transform/partition.c \
   runtime/compiler/loop/transform/partition.h \
   runtime/compiler/loop/transform/phases.c \

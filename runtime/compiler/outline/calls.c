@@ -115,7 +115,8 @@ calls_look_promising (arena *memory, const ir_node *loop, bool inner_gains)
       if (blocks < 0
           || (kind ? kind == LIBC_ORDERED && inner_gains
                    : !looks_like_a_map (&varying, node)
-                         && (inner_gains || !looks_like_a_report (memory, loop, node))))
+                         && (inner_gains
+                             || !looks_like_a_report (memory, loop, node))))
         return false;
     }
   return blocks == 0;

@@ -247,9 +247,9 @@ spill_pieces (ir_function *fn, ir_node *call, const char *kinds)
   ir_builder b = ir_before (fn, call);
   ir_node *buffer = IR_EMIT (&b, IR_LOCAL, IR_PTR, ir_i64 (&b, bytes));
   for (unsigned i = first; i < call->operands.count; i++)
-    ir_store (&b, make_offset (&b, buffer, (int64_t)(i - first) * size),
-              ir_resize (&b, IR_ZEXT, ir_int_type (8 * size),
-                         ir_operand (call, i)));
+    ir_store (
+        &b, make_offset (&b, buffer, (int64_t)(i - first) * size),
+        ir_resize (&b, IR_ZEXT, ir_int_type (8 * size), ir_operand (call, i)));
   call->operands.items[1] = buffer;
   call->operands.count = first;
   call->flags &= ~(unsigned)(IR_LIBC | IR_ORDERED);

@@ -21,6 +21,8 @@ typedef struct device_model
   /* What a call has written can be taken back until it ends, so that a failed
      guard can always decline.  */
   bool is_transactional;
+  /* The most tables of pointers on the way to an array that can be guarded. */
+  unsigned deepest_path;
 } device_model;
 
 extern const device_model cpu_device, gpu_device;

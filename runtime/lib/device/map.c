@@ -175,8 +175,8 @@ add_buffer (struct mapping *self, size_t index)
   const struct davit_extent *extent = &buffer->extent;
   bool is_bounded = !(buffer->flags & DAVIT_BUFFER_UNBOUNDED);
   struct run run = {
-    .usage = { .written = extent->written,
-               .filled = extent->written && is_bounded
+    .usage = { .written = extent->flags & DAVIT_EXTENT_WRITTEN,
+               .filled = extent->flags & DAVIT_EXTENT_WRITTEN && is_bounded
                          && buffer->flags & DAVIT_BUFFER_FILLED,
                .unread = buffer->flags & DAVIT_BUFFER_UNREAD },
     .buffer = index,

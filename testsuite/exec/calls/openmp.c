@@ -42,6 +42,23 @@ count (int n, int *owner, const float *x)
   return total;
 }
 
+/* Each thread's part starts and ends inside a row.  */
+/* { dg-report cube._omp_fn.0 cpu vectors serial {plan~in rows} } */
+KERNEL int
+cube (int n, float *to, const float *from)
+{
+  int x = 0;
+#pragma omp parallel for collapse(3) lastprivate(x)
+  for (int z = 1; z < 5; z++)
+    for (int y = 0; y < 47; y++)
+      for (x = 1; x < n; x++)
+        {
+          int at = (z * 50 + y) * n + x;
+          to[at] += from[at - 1] * (float)(y - z);
+        }
+  return x;
+}
+
 int
 main (void)
 {
@@ -50,6 +67,7 @@ main (void)
   int *owner = TEST_ZEROS (int, COUNT);
   blur (SIDE, y, x);
   printf ("%ld\n", count (COUNT, owner, y));
+  printf ("%d\n", cube (SIDE - 50, y, x));
   TEST_PRINT (y, COUNT);
   TEST_PRINT (owner, COUNT);
 }

@@ -112,5 +112,63 @@ def pixels(dice: random.Random) -> Case:
     )
 
 
+def cubes(dice: random.Random) -> Case:
+    """Two planes or rows may be one, and a row that no loop reaches may be wild."""
+    steps = ["", "", "", " - 1", " + 1"]
+
+    def element(array: str) -> str:
+        order = dice.choice(["zy"] * 6 + ["yz", "zz", "1y"])
+        return array + "".join(f"[{index}{dice.choice(steps)}]" for index in order + "x")
+
+    terms = " + ".join(element(dice.choice("abb")) for _ in range(dice.randint(1, 4)))
+    loops = dice.sample(["z", "y"], 2)
+    first = dice.choice(["1"] * 4 + [loops[0]])
+    fault = dice.choice(
+        ["", "", "", "a[1] = a[2];", "a[2][1] = a[1][2];", "a[1][1] = b[2][2] + 1;", "b[1] = a[1];"]
+        + ["b[side + 2][0] = (double *) 8;", "b[side + 2] = (double **) 8;"]
+    )
+    return Case(
+        "int side, double ***a, double ***b",
+        f"""{dice.choice(["", "", "for (int t = 0; t < 3; t++)"])}
+for (int {loops[0]} = 1; {loops[0]} <= side; {loops[0]}++)
+for (int {loops[1]} = {first}; {loops[1]} <= side; {loops[1]}++) for (int x = 1; x <= n; x++)
+{dice.choice(["", "", "", "if (y + z != 3)"])} {element("a")} = ({terms}) / 4;""",
+        f"""int side = 1 + m % 23, row = n + 3, rows = side + 3, all = rows * rows * row;
+double *cells = TEST_ARRAY (double, 2 * all, -1, 1), ***a = TEST_ZEROS (double **, 2 * rows);
+double ***b = a + rows;
+for (int z = 0; z < 2 * rows; z++) {{ a[z] = TEST_ZEROS (double *, rows);
+for (int y = 0; y < rows; y++) a[z][y] = cells + (z * rows + y) * row; }} {fault}""",
+        "side, a, b",
+        "TEST_PRINT (cells, 2 * all);",
+    )
+
+
+def odometers(dice: random.Random) -> Case:
+    """A wheel may start outside its range, or be tested against two limits."""
+    kind = dice.choice(["int", "int", "unsigned", "size_t", "short"])
+    start = dice.choice([0, 0, 1, 3])
+    test = dice.choice(["++x == n", "++x >= n", "x++ >= n", "++x > n", "n <= ++x", "++x == 40"])
+    carry = dice.choice(
+        ["", "y++;", "y += 2;", "y = y * 3 + 1 & 63;", "if (++y == 20) y = 1, z++;", "z += b[y++];"]
+    )
+    turn = dice.choice(
+        [f"if ({test}) {{ x = {start}; {carry} }}"] * 5
+        + [f"if (x + 1 == n / 2) y++; if ({test}) x = {start};"]
+        + [f"if (i + 1 < {bound}) if ({test}) {{ x = {start}; {carry} }}" for bound in ["all", "99"]]
+    )
+    work = dice.choice(
+        ["a[i] = b[x] * y + z;", "a[x] = a[x] * 3 + b[i];", "a[i] += b[x + y] ^ z;", "z += b[x] * y;"]
+    )
+    return Case(
+        f"int all, {kind} x, unsigned *a, const unsigned *b",
+        f"""unsigned y = 0, z = 0; for (int i = 0; i < all; i++) {{ {work} {turn} }}
+{dice.choice(["a[0] += z;", "a[0] += x + 7 * y + 99 * z;"])}""",
+        "int all = m * depth; unsigned *a = TEST_ARRAY (unsigned, 3 * all + 300, 0, 99);",
+        f"all, {dice.choice([start, start, 'n / 2', 'n - 1', 'n'])}, a, "
+        "TEST_ARRAY (unsigned, 3 * all + 300, 0, 99)",
+        "TEST_PRINT (a, 3 * all + 300);",
+    )
+
+
 if __name__ == "__main__":
-    print_program([parts] * 4 + [rows, pixels] * 2 + [butterflies])
+    print_program([parts] * 4 + [rows, pixels, cubes, odometers] * 2 + [butterflies])

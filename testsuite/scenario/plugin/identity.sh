@@ -25,7 +25,7 @@ check "editing a helper changes it" test "$before" != "$(hash_of first.c)"
 
 check "descriptions and regions are aligned for their 64-bit members" \
   test "$(davit_cc -O2 -S first.c -o - | grep -B2 '\.davit_\(info\|region\)[.0-9]*, *[@%]object' |
-    grep -Ec '\.align\s+[83]$')" = 2
+    grep -Ec '\.align\s+([83]|64|6)$')" = 2
 
 for folder in one two; do
   mkdir $folder

@@ -9,14 +9,6 @@
 #include "pass/passes.h"
 #include "scalar/opt.h"
 
-enum
-{
-  /* The most loads on the path to an array; what lies deeper is ARRAY_UNKNOWN.
-     A davit_extent has room for one table, and the steps that cut an array
-     into rows count on that too.  */
-  DEEPEST_GUARDED_PATH = 1
-};
-
 /* The nest's array that has the identity of WANTED.  */
 static array *
 array_for (nest *n, array wanted)
@@ -53,12 +45,6 @@ field_of (const memory_access *load)
   return element ? (constant % element + element) % element : 0;
 }
 
-static unsigned
-path_depth (const memory_access *a)
-{
-  return a->via ? 1 + path_depth (a->via) : 0;
-}
-
 /* The identity of A's array.  */
 static array
 classify (const nest *n, const memory_access *a)
@@ -73,7 +59,7 @@ classify (const nest *n, const memory_access *a)
   if (a->base->op == IR_LOCAL && ir_is_inside (a->base, n->version))
     return (array){ ARRAY_LOCAL, .base = a->base };
   if (a->via && is_rooted (a->via->array)
-      && path_depth (a) <= DEEPEST_GUARDED_PATH)
+      && path_depth (a) <= n->device->deepest_path)
     return (array){ ARRAY_INDIRECT, a->via->array->base, a->via->array,
                     .field = field_of (a->via) };
   return (array){ .kind = ARRAY_UNKNOWN };

@@ -23,7 +23,7 @@ find_element (stencil *s, const memory_access *a, const poly **element)
                                    : poly_constant (al, 0);
   element[ACROSS] = poly_divide (al, a->subscripts[dimensions - 1], a->bytes);
   return element[DOWN] && element[ACROSS] && a->rank + 1 == dimensions
-         && dimensions + !!a->via == 1u + s->has_rows;
+         && dimensions + path_depth (a) == 1u + s->has_rows;
 }
 
 static const poly *

@@ -20,8 +20,18 @@ void guard_against_overlap (nest *);
 /* Stores VALUE at OFFSET in a RECORD for libdavit.  */
 void set_field (ir_builder *, ir_node *record, size_t offset, ir_node *value);
 
+/* Sets the fields of a davit_extent that say how its pointers lie.  */
+void set_rows (ir_builder *, ir_node *record, ir_node *rows, int64_t step,
+               ir_node *certain);
+
+/* Finds the least and greatest OFFSET in BLOCK, with an inspector if need be.
+ */
+bool find_offsets (nest *, const poly *offset, const ir_block *block,
+                   interval *found);
+
 /* Fills in RECORD, a davit_extent, with the BYTES from BASE; or, if that is
-   null, from each row that ACCESSES reach.  False if those cannot be found. */
+   null, one record for each table on the way to the rows that ACCESSES reach.
+   False if those cannot be found.  */
 bool describe_extent (nest *, bounder *, ir_node *base,
                       const access_list *accesses, interval bytes,
                       bool written, ir_node *record);

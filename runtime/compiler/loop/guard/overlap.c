@@ -41,7 +41,7 @@ typedef VEC (part) part_list;
 
 /* Footprints.  */
 
-static bool
+bool
 find_offsets (nest *n, const poly *offset, const ir_block *block,
               interval *found)
 {
@@ -279,115 +279,10 @@ compare (nest *n, const part *writer, const part *other)
 
 /* Rows.  */
 
-void
-set_field (ir_builder *b, ir_node *record, size_t offset, ir_node *value)
+static unsigned
+record_count (const part *p)
 {
-  ir_store (b, ir_binary_imm (b, IR_PTRADD, record, offset), value)->flags
-      = IR_PRIVATE;
-}
-
-static void
-set_rows (ir_builder *b, ir_node *record, ir_node *rows, int64_t step,
-          ir_node *certain)
-{
-  set_field (b, record, offsetof (struct davit_extent, rows), rows);
-  set_field (b, record, offsetof (struct davit_extent, row_step),
-             ir_i64 (b, step));
-  set_field (b, record, offsetof (struct davit_extent, certain),
-             ir_convert (b, IR_ZEXT, IR_I64, certain));
-}
-
-/* A bool for: LOAD runs at both ends of its footprint.  */
-static ir_node *
-is_tightly_bounded (nest *n, ir_builder *b, const memory_access *load)
-{
-  ir_node *runs = ir_bool (b, true);
-  POLY_FOR_EACH (term, load->offset)
-  if (poly_term_varies (term, n->version)
-      && !(term->degree == 1 && ir_counted_loop (term->atoms[0])))
-    return ir_bool (b, false);
-  for (ir_node *up = ir_parent (load->node); up != n->version;
-       up = ir_parent (up))
-    if (is_counted (up) && !ir_is_inside (ir_lower (up), n->version)
-        && !ir_is_inside (ir_upper (up), n->version))
-      runs = both (b, runs,
-                   ir_binary (b, IR_SLT, ir_lower (up), ir_upper (up)));
-    else
-      return ir_bool (b, false);
-  return runs;
-}
-
-/* What divides TERM.  A clamp may hide the size of an entry in an atom.  */
-static int64_t
-known_factor (nest *n, const poly_term *term)
-{
-  int64_t factor = term->coefficient;
-  for (unsigned i = 0; i < term->degree; i++)
-    for (unsigned zeros
-         = range_of (n->algebra.ranges, term->atoms[i]).zero_bits;
-         zeros && factor % (int64_t)sizeof (void *); zeros--)
-      factor *= 2;
-  return factor;
-}
-
-/* Fills in where the pointers to the rows of ACCESSES lie.  */
-static bool
-describe_table (nest *n, bounder *bd, const access_list *accesses,
-                ir_node *record)
-{
-  interval slots = { 0 };
-  ir_node *certain = ir_bool (&bd->b, true);
-  int64_t step = 0;
-  const poly *first = accesses->items[0]->via->offset;
-  VEC_FOR_EACH (a, *accesses)
-    {
-      const memory_access *row = (*a)->via;
-      interval reach;
-      if (!find_offsets (n, row->offset, row->node->block, &reach))
-        return false;
-      widen_interval (bd, &slots, reach);
-      certain = both (&bd->b, certain, is_tightly_bounded (n, &bd->b, row));
-      if (!slots.lower || !slots.upper)
-        return false;
-      POLY_FOR_EACH (term, row->offset)
-      step = greatest_common_divisor (
-          step, term->degree ? known_factor (n, term)
-                             : term->coefficient - poly_constant_term (first));
-      if (!poly_constant_term (row->offset))
-        step = greatest_common_divisor (step, poly_constant_term (first));
-    }
-
-  ir_builder *b = &bd->b;
-  step = step ? step : (int64_t)sizeof (void *);
-  ir_node *lower = bound_value (bd, slots.lower);
-  ir_node *span = ir_binary (b, IR_SUB, bound_value (bd, slots.upper), lower);
-  set_field (b, record, offsetof (struct davit_extent, base),
-             ir_binary (b, IR_PTRADD, accesses->items[0]->via->base, lower));
-  set_rows (
-      b, record,
-      ir_binary_imm (b, IR_SDIV, ir_binary_imm (b, IR_ADD, span, step), step),
-      step, certain);
-  return true;
-}
-
-bool
-describe_extent (nest *n, bounder *bd, ir_node *base,
-                 const access_list *accesses, interval bytes, bool written,
-                 ir_node *record)
-{
-  ir_builder *b = &bd->b;
-  set_field (b, record, offsetof (struct davit_extent, lower),
-             bound_value (bd, bytes.lower));
-  set_field (b, record, offsetof (struct davit_extent, upper),
-             bound_value (bd, bytes.upper));
-  set_field (b, record, offsetof (struct davit_extent, written),
-             ir_i64 (b, written));
-  if (!base)
-    return describe_table (n, bd, accesses, record);
-  set_field (b, record, offsetof (struct davit_extent, base), base);
-  set_field (b, record, offsetof (struct davit_extent, row_step),
-             ir_i64 (b, 0));
-  return true;
+  return is_rows (p) ? path_depth (p->accesses.items[0]) : 1;
 }
 
 /* If a requirement has failed, the RECORDS may be anything.  */
@@ -408,7 +303,7 @@ require_rows_apart (nest *n, const part_list *parts)
   const part *rows = NULL;
   VEC_FOR_EACH (p, *parts)
     {
-      count += p->measured;
+      count += p->measured ? record_count (p) : 0;
       rows = p->measured && is_rows (p) ? p : rows;
     }
   if (!rows)
@@ -423,11 +318,14 @@ require_rows_apart (nest *n, const part_list *parts)
   ir_node *records
       = IR_EMIT (b, IR_LOCAL, IR_PTR, ir_i64 (b, (int64_t)(count * size)));
   VEC_FOR_EACH (p, *parts)
-    if (p->measured
-        && !describe_extent (
-            n, &bd, is_rows (p) ? NULL : p->base, &p->accesses, p->all,
-            p->writes, ir_binary_imm (b, IR_PTRADD, records, at++ * size)))
-      return (obstacle){ DAVIT_REASON_UNBOUNDED_ACCESS, location };
+    if (p->measured)
+      {
+        if (!describe_extent (
+                n, &bd, is_rows (p) ? NULL : p->base, &p->accesses, p->all,
+                p->writes, ir_binary_imm (b, IR_PTRADD, records, at * size)))
+          return (obstacle){ DAVIT_REASON_UNBOUNDED_ACCESS, location };
+        at += record_count (p);
+      }
   nest_require (n, bd.valid, DAVIT_REASON_UNBOUNDED_ACCESS, location);
 
   require_extents_apart (n, b, records, count, location);
@@ -459,7 +357,7 @@ require_crowd_apart (nest *n, const part_list *parts)
                                       tables + i * sizeof (void *));
       set_field (b, table, 0, p->base);
       describe_extent (n, &bd, table, &p->accesses, p->all, p->writes, record);
-      set_rows (b, record, ir_i64 (b, 1), sizeof (void *), ir_bool (b, true));
+      set_rows (b, record, ir_i64 (b, 1), sizeof (void *), ir_i64 (b, 1));
     }
   ir_location location = crowd.items[0]->accesses.items[0]->node->location;
   nest_require (n, bd.valid, DAVIT_REASON_UNBOUNDED_ACCESS, location);

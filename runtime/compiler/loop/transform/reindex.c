@@ -3,6 +3,7 @@
 
 #include "loop/transform/reindex.h"
 
+#include "analysis/domain.h"
 #include "analysis/edit.h"
 
 ir_node *
@@ -11,6 +12,24 @@ enter_loop (ir_builder *b, ir_node *lower, ir_node *upper)
   ir_node *loop = ir_for (b, lower, upper, 1);
   *b = ir_at_end (b->fn, ir_body (loop));
   return ir_counter (loop);
+}
+
+grid
+enter_rows (ir_builder *b, ir_node *lower, ir_node *upper, ir_node *width)
+{
+  upper = ir_binary (b, IR_SMAX, upper, lower);
+  /* This may be worked out ahead of the guards.  */
+  ir_node *divisor = ir_binary_imm (b, IR_UMAX, width, 1);
+  ir_node *top = ir_binary (b, IR_UDIV, lower, divisor);
+  ir_node *row = enter_loop (b, top, ceiling_quotient (b, upper, divisor));
+  ir_node *start = edit_exact (b, IR_MUL, row, width);
+  ir_node *first
+      = ir_binary_imm (b, IR_SMAX, edit_exact (b, IR_SUB, lower, start), 0);
+  ir_node *column = enter_loop (
+      b, first,
+      ir_binary (b, IR_SMIN, edit_exact (b, IR_SUB, upper, start), width));
+  return (grid){ ir_counted_loop (row), ir_counted_loop (column), width,
+                 start };
 }
 
 /* The bounds of an image, by Fourier–Motzkin elimination.  */
@@ -105,16 +124,17 @@ enter_image (ir_builder *b, unsigned count, const affine_index *map,
 static void
 hand_over (ir_function *fn, const ir_node *old, unsigned index, ir_node *heir)
 {
-  ir_add_carried (fn, heir, *ir_initial (old, index));
-  ir_replace (ir_carried (old, index), ir_carried (heir, index));
+  unsigned at = ir_add_carried (fn, heir, *ir_initial (old, index));
+  ir_replace (ir_carried (old, index), ir_carried (heir, at));
   for (; heir->block != old->block; heir = ir_parent (heir))
     {
       ir_node *outer = ir_parent (heir);
-      ir_add_carried (fn, outer, *ir_initial (old, index));
-      *ir_initial (heir, index) = ir_carried (outer, index);
-      *ir_next (outer, index) = heir->results.items[index];
+      unsigned around = ir_add_carried (fn, outer, *ir_initial (old, index));
+      *ir_initial (heir, at) = ir_carried (outer, around);
+      *ir_next (outer, around) = heir->results.items[at];
+      at = around;
     }
-  ir_replace (old->results.items[index], heir->results.items[index]);
+  ir_replace (old->results.items[index], heir->results.items[at]);
 }
 
 void

@@ -23,6 +23,19 @@ enum
 /* Adds a loop, moves B into it, and returns its counter.  */
 ir_node *enter_loop (ir_builder *b, ir_node *lower, ir_node *upper);
 
+typedef struct grid
+{
+  ir_node *outer, *inner;
+  ir_node *width;
+  ir_node *row_start; /* The old counter at the inner one's zero.  */
+} grid;
+
+/* Adds two loops that go through [LOWER, UPPER) in rows of WIDTH, the first
+   and the last of which are cut short, and moves B into the inner one.  LOWER
+   is not negative.  */
+grid enter_rows (ir_builder *b, ir_node *lower, ir_node *upper,
+                 ir_node *width);
+
 /* One row of an affine map: an old index, which lies in [LOWER, UPPER), is the
    sum of the new counters, outermost first, times FACTORS.  */
 typedef struct affine_index

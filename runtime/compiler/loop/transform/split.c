@@ -52,12 +52,12 @@ separates (nest *n, const ir_node *loop, const poly *at)
          && !find_dependence (n, NULL, after);
 }
 
-/* A row's place in its table counts as one more.  */
+/* A row's place in the first table counts as one more.  */
 static const poly *
 subscript (const memory_access *a, unsigned dimension)
 {
   return dimension < a->array->dimensions ? a->subscripts[dimension]
-                                          : a->via->offset;
+                                          : first_on_path (a)->offset;
 }
 
 /* The iteration in which STORE writes what some other access always reads,

@@ -54,6 +54,9 @@ void refold_flat_sweeps (nest *);
    for distribute_loops to split.  */
 void block_triangles (nest *);
 
+/* Turns loops whose counters wrap round into nests, ahead of the guards.  */
+void unwind_odometers (nest *);
+
 /* Turns loops that divide their counters into nests.  This one comes before
    the guards.  */
 void unflatten_loops (nest *);

@@ -219,41 +219,21 @@ has_row_and_column (const digit_list *digits)
 
 /* Rewriting.  */
 
-typedef struct grid
-{
-  ir_node *outer, *inner;
-  ir_node *width;
-  ir_node *row_start; /* The old counter at the inner one's zero.  */
-} grid;
-
 /* Loops to stand for LOOP.  ROWS is null if that may end inside one.  */
 static grid
 make_grid (nest *n, ir_node *loop, const product *row, const product *rows)
 {
   ir_builder b = ir_before (n->fn, loop);
   grid g = { .width = emit_product (&b, row) };
-  ir_node *first = ir_i64 (&b, 0), *end = g.width;
-  ir_node *lower = ir_lower (loop), *upper = ir_upper (loop);
   if (rows)
-    g.outer = ir_for (&b, first, emit_product (&b, rows), 1);
+    {
+      g.outer = ir_for (&b, ir_i64 (&b, 0), emit_product (&b, rows), 1);
+      b = ir_at_end (n->fn, ir_body (g.outer));
+      g.row_start = edit_exact (&b, IR_MUL, ir_counter (g.outer), g.width);
+      g.inner = ir_for (&b, ir_i64 (&b, 0), g.width, 1);
+    }
   else
-    {
-      upper = ir_binary (&b, IR_SMAX, upper, lower);
-      /* This may be worked out ahead of the guards.  */
-      ir_node *divisor = ir_binary_imm (&b, IR_UMAX, g.width, 1);
-      ir_node *top = ir_binary (&b, IR_UDIV, lower, divisor);
-      g.outer = ir_for (&b, top, ceiling_quotient (&b, upper, divisor), 1);
-    }
-  b = ir_at_end (n->fn, ir_body (g.outer));
-  g.row_start = edit_exact (&b, IR_MUL, ir_counter (g.outer), g.width);
-  if (!rows)
-    {
-      first = ir_binary (&b, IR_SMAX,
-                         edit_exact (&b, IR_SUB, lower, g.row_start), first);
-      end = ir_binary (&b, IR_SMIN,
-                       edit_exact (&b, IR_SUB, upper, g.row_start), end);
-    }
-  g.inner = ir_for (&b, first, end, 1);
+    g = enter_rows (&b, ir_lower (loop), ir_upper (loop), g.width);
   g.outer->flags = g.inner->flags = loop->flags;
   return g;
 }

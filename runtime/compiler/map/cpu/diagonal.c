@@ -68,8 +68,9 @@ find_column (nest *n, const diagonal *d, const memory_access *a,
   const poly *gap = poly_subtract (al, a->offset, store->offset);
   if (!store->via)
     gap = poly_subtract (al, gap, down);
-  else if (!poly_equal (poly_add (al, store->via->offset, down),
-                        a->via->offset)
+  else if (store->via->via
+           || !poly_equal (poly_add (al, store->via->offset, down),
+                           a->via->offset)
            || poly_factor (al, store->offset, ir_counter (d->rows), NULL)
                   ->count)
     return false;
