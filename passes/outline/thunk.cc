@@ -2,11 +2,8 @@
    knows how to do.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-   The IR passes and returns only scalars, so `z = cexp (w)' is two calls:
-
-     static double real (double a, double b) { return creal (cexp (a + b * I));
-   } static double imag (double a, double b) { return cimag (cexp (a + b * I));
-   }
+   The IR passes and returns only scalars.  So a complex result comes back as
+   the bits of an integer, and a larger one takes a thunk for each component.
 
    A translation only declares its thunks, since it may be thrown away.  */
 
@@ -20,6 +17,7 @@ namespace
 {
 
 const char thunk_name[] = "davit.thunk";
+const int all_bits = -1;
 
 /* The numbers of the operands of OPERATION that are passed to its thunk.
    Constants stay where they are, since GCC may make use of them.  */
@@ -52,13 +50,12 @@ take_parameters (tree thunk, tree type)
   return join_components (type, parts);
 }
 
-/* A function that takes TYPES and gives component number LANE of OPERATION. It
-   is compiled with the options of OWNER.  */
+/* A function that takes TYPES and gives that COMPONENT of OPERATION, or all
+   the bits, as a TYPE.  It is compiled with the options of OWNER.  */
 tree
-declare_thunk (tree owner, tree operation, unsigned component,
+declare_thunk (tree owner, tree operation, int component, tree type,
                std::vector<tree> types)
 {
-  tree type = TYPE_MAIN_VARIANT (component_type (TREE_TYPE (operation)));
   tree thunk = build_decl (
       DECL_SOURCE_LOCATION (owner), FUNCTION_DECL, get_identifier (thunk_name),
       build_function_type_array (type, types.size (), types.data ()));
@@ -78,10 +75,43 @@ declare_thunk (tree owner, tree operation, unsigned component,
   for (int i : passed_operands (operation))
     TREE_OPERAND (operation, i)
         = take_parameters (thunk, TREE_TYPE (TREE_OPERAND (operation, i)));
-  DECL_SAVED_TREE (thunk) = build1 (
-      RETURN_EXPR, void_type_node,
-      build2 (MODIFY_EXPR, type, result, component_of (operation, component)));
+  DECL_SAVED_TREE (thunk)
+      = build1 (RETURN_EXPR, void_type_node,
+                build2 (MODIFY_EXPR, type, result,
+                        component == all_bits
+                            ? build1 (VIEW_CONVERT_EXPR, type, operation)
+                            : component_of (operation, component)));
   return thunk;
+}
+
+/* The name of the function that OPERATION calls, if the compiler may expand
+   that; see pass/complex.c.  */
+const char *
+expandable_name (tree operation)
+{
+  switch (TREE_CODE (operation) == CALL_EXPR ? get_call_combined_fn (operation)
+                                             : CFN_LAST)
+    {
+    case CFN_BUILT_IN_CABS:
+    case CFN_BUILT_IN_CABSF:
+      return "cabs";
+    case CFN_BUILT_IN_CEXP:
+    case CFN_BUILT_IN_CEXPF:
+      return "cexp";
+    default:
+      return nullptr;
+    }
+}
+
+components
+unpack (ir_builder *b, ir_node *bits, ir_type part)
+{
+  ir_type half = ir_int_type (ir_bits (part));
+  components value
+      = { bits, ir_binary_imm (b, IR_LSHR, bits, ir_bits (part)) };
+  for (ir_node *&it : value)
+    it = ir_convert (b, IR_BITCAST, part, ir_convert (b, IR_TRUNC, half, it));
+  return value;
 }
 
 } // namespace
@@ -107,11 +137,30 @@ leave_to_gcc (activation &body, tree operation)
   checked_type (body, type);
   if (body.job.blocker)
     return refuse (body, DAVIT_REASON_TYPE, "", type);
+  auto call = [&] (int component, tree result) {
+    return call_by_address (
+        body,
+        declare_thunk (body.fun->decl, operation, component, result, types),
+        IR_CONST_CALL, result, types, arguments);
+  };
+  const char *name = expandable_name (operation);
+  ir_type part = scalar_type (type);
+  if (!name && TREE_CODE (type) == COMPLEX_TYPE
+      && (part == IR_F32 || part == IR_F64))
+    return unpack (body.b,
+                   call (all_bits, build_nonstandard_integer_type (
+                                       2 * ir_bits (part), true)),
+                   part);
   components value (component_count (type));
   for (unsigned i = 0; i < value.size (); i++)
-    value[i] = call_by_address (
-        body, declare_thunk (body.fun->decl, operation, i, types),
-        IR_CONST_CALL, component_type (type), types, arguments);
+    {
+      value[i] = call (int (i), TYPE_MAIN_VARIANT (component_type (type)));
+      if (!name)
+        continue;
+      value[i]->name = arena_printf (body.job.fn->arena, "%s.%u", name, i);
+      ir_add_operand (body.job.fn, value[i],
+                      address_input (body, get_callee_fndecl (operation)));
+    }
   return value;
 }
 

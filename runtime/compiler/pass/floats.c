@@ -39,6 +39,8 @@ jit_choose_floats (jit_job *job)
   job->may_contract = is_all_relaxed (job->fn);
   if (!jit_keeps_flags (job))
     {
+      if (jit_enabled (job, DAVIT_STEP_COMPLEX))
+        expand_complex_calls (job);
       status_ignore_flags (job->fn);
       if (job->signature.flags & DAVIT_SIGNATURE_GPU)
         mark_lifted_calls (job);

@@ -30,7 +30,7 @@ is_libm_known (const jit_job *job)
 
 /* A routine works out each path for every lane, so it raises flags of its own;
    and GCC would fuse its ops where it may fuse any.  */
-static bool
+bool
 may_use_routines (const jit_job *job)
 {
   return jit_enabled (job, DAVIT_STEP_LIFT)
@@ -69,6 +69,13 @@ mark_lifted_calls (jit_job *job)
   IR_FOR_EACH_NESTED (node, job->fn->body)
     if (exact_routine (job, node))
       node->flags |= IR_LIFTED;
+}
+
+ir_node *
+emit_libm_function (ir_builder *b, const char *name)
+{
+  return make_offset (b, ir_emit (b, IR_LIBM_BASE, IR_PTR, 0, NULL),
+                      (int64_t)libm_offset_of (name));
 }
 
 ir_node *

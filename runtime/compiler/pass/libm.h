@@ -9,6 +9,11 @@
 /* Whether the variant will run with this process's libm.  */
 bool is_libm_known (const jit_job *);
 
+bool may_use_routines (const jit_job *);
+
+/* The address of the function NAME in that libm.  */
+ir_node *emit_libm_function (ir_builder *, const char *name);
+
 /* The routine that may stand for CALL; or null.  */
 const routine *exact_routine (jit_job *, const ir_node *call);
 
@@ -17,6 +22,9 @@ void mark_lifted_calls (jit_job *);
 
 /* Gives each such call on a CPU's vectors its code.  */
 void expand_routines (jit_job *);
+
+/* Puts real functions in the place of cabs and cexp.  */
+void expand_complex_calls (jit_job *);
 
 /* Makes one call of each scalar sine and cosine of one angle.  */
 void join_sines_and_cosines (jit_job *);

@@ -1,6 +1,7 @@
 noinst_LTLIBRARIES += libpass.la
 libpass_la_SOURCES = \
   runtime/compiler/pass/cleanup.c \
+  runtime/compiler/pass/complex.c \
   runtime/compiler/pass/floats.c \
   runtime/compiler/pass/accounts.c \
   runtime/compiler/pass/accounts.h \

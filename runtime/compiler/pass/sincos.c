@@ -39,17 +39,10 @@ find_partner (const ir_node *first)
 }
 
 static ir_node *
-libm_function (ir_builder *b, const char *name)
-{
-  return make_offset (b, ir_emit (b, IR_LIBM_BASE, IR_PTR, 0, NULL),
-                      (int64_t)libm_offset_of (name));
-}
-
-static ir_node *
 is_interposed (ir_builder *b, const ir_node *call)
 {
   return ir_binary (b, IR_NE, ir_operand (call, 0),
-                    libm_function (b, call->name));
+                    emit_libm_function (b, call->name));
 }
 
 static void
@@ -64,7 +57,7 @@ join (jit_job *job, ir_node *first, ir_node *second)
   const char *name = type == IR_F32 ? "sincosf" : "sincos";
   ir_node *sine = IR_EMIT (&joined, IR_LOCAL, IR_PTR, ir_i64 (&b, 16));
   ir_node *cosine = make_offset (&joined, sine, 8);
-  IR_EMIT (&joined, IR_CALL, IR_VOID, libm_function (&joined, name),
+  IR_EMIT (&joined, IR_CALL, IR_VOID, emit_libm_function (&joined, name),
            ir_operand (first, 1), sine, cosine)
       ->name
       = name;

@@ -16,16 +16,17 @@ enum
   WORTHWHILE_WORK = 12
 };
 
+/* That of the nodes of BLOCK that are in SLICE, or of the others.  */
 static double
-work_outside (const ir_block *block, const node_set *slice)
+work_of_part (const ir_block *block, const node_set *slice, bool is_inside)
 {
   double work = 0;
   IR_FOR_EACH_NODE (node, block)
     {
-      work += set_has (slice, node) ? 0 : (double)work_of (node);
+      work += set_has (slice, node) == is_inside ? (double)work_of (node) : 0;
       for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
         work += (ir_is_loop (node) ? GUESSED_TRIPS : 1)
-                * work_outside (node->blocks[i], slice);
+                * work_of_part (node->blocks[i], slice, is_inside);
     }
   return work;
 }
@@ -45,8 +46,7 @@ note_yields (steering *self, const ir_node *node)
     if (node->op == IR_IF && set_has (&self->slice, node->results.items[i]))
       for (unsigned arm = 0; arm < 2; arm++)
         note_input (self, ir_operand (node->blocks[arm]->last, i));
-    else if (node == self->loop
-             && set_has (&self->slice, ir_carried (node, i)))
+    else if (ir_is_loop (node) && set_has (&self->slice, ir_carried (node, i)))
       {
         note_input (self, *ir_initial (node, i));
         note_input (self, *ir_next (node, i));
@@ -69,18 +69,20 @@ find_steering (arena *memory, ir_node *loop, unsigned count,
         VEC_PUSH (memory, self->loads, node);
       else if (node->op == IR_CALL
                || !(ir_can_speculate (node) || node->op == IR_IF
-                    || node->op == IR_ASSUME))
+                    || ir_is_loop (node) || node->op == IR_ASSUME))
         return false;
-      self->work += (double)work_of (node);
       VEC_FOR_EACH (operand, node->operands)
         note_input (self, *operand);
       note_yields (self, node);
+      if (ir_is_loop (node))
+        note_input (self, ir_go_on (node));
     }
   note_yields (self, loop);
   note_input (self, ir_go_on (loop));
   for (unsigned i = 0; loop->op == IR_FOR && i < 2; i++)
     note_input (self, ir_operand (loop, i));
-  self->other_work = work_outside (ir_body (loop), &self->slice);
+  self->work = work_of_part (ir_body (loop), &self->slice, true);
+  self->other_work = work_of_part (ir_body (loop), &self->slice, false);
   return true;
 }
 
@@ -121,7 +123,7 @@ find_exit_steering (arena *memory, ir_node *loop, steering *self)
     return false;
   IR_FOR_EACH_NESTED (node, ir_body (loop))
     if (set_has (&self->slice, node) && node->type != IR_BOOL
-        && is_geometric (node))
+        && (is_geometric (node) || ir_is_loop (node)))
       return false;
   return true;
 }

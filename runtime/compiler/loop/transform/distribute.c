@@ -154,6 +154,33 @@ cut_for_tiling (const body *bd)
   return NULL;
 }
 
+/* If LOOP is serial, but some loop in it need not be, sets *CUT to where that
+   is cut off, among the statements of *BD.  */
+static bool
+find_outer_cut (nest *n, ir_node *loop, body *bd, const statement **cut)
+{
+  if (!is_counted (loop) || loop->flags & IR_STRIPS
+      || most_trips (n, loop) <= SHORTEST_SIDE
+      || !loops_in (n->arena, ir_body (loop)).count
+      || !thread_obstacle (n, loop).reason)
+    return false;
+  *bd = find_components (n, loop);
+  VEC_FOR_EACH (s, bd->statements)
+    if (!s->serial && measure (s, s + 1).has_loop)
+      return (*cut = cut_for_parallelism (bd));
+  return false;
+}
+
+bool
+is_parallel_once_cut (nest *n, ir_node *loop)
+{
+  body bd;
+  const statement *cut;
+  return !thread_obstacle (n, loop).reason
+         || (jit_enabled (n->job, DAVIT_STEP_DISTRIBUTE)
+             && find_outer_cut (n, loop, &bd, &cut));
+}
+
 /* Sinking.  */
 
 /* Whether NODE, or something in it, is in SET or uses what is.  */
@@ -191,13 +218,17 @@ add_conflicts (nest *n, node_set *sunk, const ir_node *statement,
 }
 
 /* Moves to the end of LOOP what it carries, in values and by the accesses
-   in SUNK, with all that follows from that.  Returns the first of those; or
+   in SERIAL, with all that follows from that.  Returns the first of those; or
    null.  */
 static const ir_node *
-sink_carried (nest *n, ir_node *loop, node_set sunk)
+sink_carried (nest *n, ir_node *loop, const node_set *serial)
 {
   if (may_not_return (loop))
     return NULL;
+  node_set sunk = { .arena = n->arena };
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (set_has (serial, node))
+      set_add (&sunk, node);
   for (unsigned i = 0; i < loop->results.count; i++)
     set_add (&sunk, ir_carried (loop, i));
   ir_nodes moved = { 0 };
@@ -235,6 +266,61 @@ serial_accesses (nest *n, const ir_node *loop)
       VEC_FOR_EACH (a, (*arr)->accesses)
         set_add (&serial, (*a)->node);
   return serial;
+}
+
+/* Raising.  */
+
+/* Adds to RAISED the STATEMENT of LOOP, and the earlier ones that it needs.
+   False if one of them is dear.  */
+static bool
+add_raised (const body *bd, node_set *raised, const statement *s)
+{
+  if (!s || set_has (raised, s->node))
+    return true;
+  if (s->node->blocks[0]
+      || (s->node->op == IR_CALL && !(s->node->flags & IR_ORDERED)))
+    return false;
+  set_add (raised, s->node);
+  VEC_FOR_EACH (operand, s->node->operands)
+    if ((*operand)->op != IR_ARG
+        && !add_raised (bd, raised, statement_of (bd, *operand)))
+      return false;
+  const memory_access *own = nest_access (bd->nest, s->node);
+  VEC_FOR_EACH (other, bd->nest->accesses)
+    if (own && (*other)->position < own->position
+        && (own->writes || (*other)->writes)
+        && may_share_memory (bd->nest, own, *other)
+        && !add_raised (bd, raised, statement_of (bd, (*other)->node)))
+      return false;
+  return true;
+}
+
+/* Moves the accesses in SERIAL to the start of LOOP, if they need little else,
+   as a random generator's do.  Returns the node after them; or null.  */
+static const ir_node *
+raise_sources (nest *n, ir_node *loop, const node_set *serial)
+{
+  if (!serial->count || may_not_return (loop))
+    return NULL;
+  body bd = find_components (n, loop);
+  node_set raised = { .arena = n->arena };
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (set_has (serial, node)
+        && !add_raised (&bd, &raised, statement_of (&bd, node)))
+      return NULL;
+  double cycles[2] = { 0, 0 };
+  VEC_FOR_EACH (s, bd.statements)
+    cycles[set_has (&raised, s->node)] += measure (s, s + 1).cycles;
+  if (!raised.count || cycles[0] < HEAVY_CYCLES)
+    return NULL;
+  ir_node *rest = NULL;
+  VEC_FOR_EACH (s, bd.statements)
+    if (!set_has (&raised, s->node))
+      rest = rest ? rest : s->node;
+    else if (rest)
+      ir_move_before (s->node, rest);
+  nest_refresh (n);
+  return rest;
 }
 
 /* Rows.  */
@@ -310,7 +396,7 @@ free_rows (nest *n, ir_node *loop)
       || !(hides_wavefront (n, loop) || hides_parallel_rows (n, loop)))
     return false;
   const ir_node *first
-      = sink_carried (n, loop, (node_set){ .arena = n->arena });
+      = sink_carried (n, loop, &(node_set){ .arena = n->arena });
   if (!first)
     return false;
   body bd = find_components (n, loop);
@@ -318,6 +404,30 @@ free_rows (nest *n, ir_node *loop)
   if (!cut || !can_cut (&bd, cut, true))
     return false;
   distribute_at (&bd, cut, ir_parent (loop));
+  return true;
+}
+
+/* Cuts off the generator that feeds a serial row, if it is all that orders the
+   rows.  */
+static bool
+free_rows_of_sources (nest *n, ir_node *loop, const node_set *serial,
+                      const ir_node *rest)
+{
+  ir_node *rows = ir_parent (loop);
+  if (!is_row (n, loop) || n->job->signature.flags & DAVIT_SIGNATURE_WIDE
+      || most_trips (n, rows) <= SHORTEST_SIDE
+      || !carried_obstacle (n, loop).reason
+      || serial_accesses (n, rows).count != serial->count)
+    return false;
+  VEC_FOR_EACH (a, n->accesses)
+    if (set_has (serial, (*a)->node) && ir_is_inside ((*a)->node, rows)
+        && !ir_is_inside ((*a)->node, loop))
+      return false;
+  body bd = find_components (n, loop);
+  const statement *cut = statement_of (&bd, rest);
+  if (!cut || !can_cut (&bd, cut, true))
+    return false;
+  distribute_at (&bd, cut, rows);
   return true;
 }
 
@@ -350,6 +460,13 @@ cut_once (nest *n, const ir_block *block, bool under_threads, node_set *done)
       bool is_parallel = !thread_obstacle (n, *loop).reason;
       if (set_has (done, *loop))
         continue;
+      body bd;
+      const statement *cut;
+      if (!under_threads && find_outer_cut (n, *loop, &bd, &cut))
+        {
+          distribute_at (&bd, cut, NULL);
+          return true;
+        }
       if (cut_once (n, ir_body (*loop), under_threads || is_parallel, done))
         return true;
       if (!is_counted (*loop) || (*loop)->flags & IR_STRIPS
@@ -363,11 +480,14 @@ cut_once (nest *n, const ir_block *block, bool under_threads, node_set *done)
       if (free_rows (n, *loop))
         return true;
       /* Ordered work in the middle would cut the rest in pieces.  */
-      if (sinks)
-        sink_carried (n, *loop, serial_accesses (n, *loop));
-      body bd = find_components (n, *loop);
-      const statement *cut
-          = is_parallel ? cut_for_tiling (&bd) : cut_for_parallelism (&bd);
+      node_set serial = sinks ? serial_accesses (n, *loop) : (node_set){ 0 };
+      const ir_node *rest = sinks && !sink_carried (n, *loop, &serial)
+                                ? raise_sources (n, *loop, &serial)
+                                : NULL;
+      if (rest && free_rows_of_sources (n, *loop, &serial, rest))
+        return true;
+      bd = find_components (n, *loop);
+      cut = is_parallel ? cut_for_tiling (&bd) : cut_for_parallelism (&bd);
       if (cut)
         {
           distribute_at (&bd, cut, NULL);

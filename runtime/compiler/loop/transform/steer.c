@@ -205,7 +205,7 @@ steer_once (nest *n, const ir_block *block, bool under_threads)
           return true;
         }
       if (steer_once (n, ir_body (*loop),
-                      under_threads || !thread_obstacle (n, *loop).reason))
+                      under_threads || is_parallel_once_cut (n, *loop)))
         return true;
     }
   return false;

@@ -84,6 +84,9 @@ void separate_contractions (nest *);
 /* Splits loops, so that what is parallel is not held back by what is not.  */
 void distribute_loops (nest *);
 
+/* Whether threads can take LOOP's inner loops, as it is or after that.  */
+bool is_parallel_once_cut (nest *, ir_node *loop);
+
 /* Makes `y[i + j] += ...' go through y once.  */
 void gather_scattered_sums (nest *);
 
