@@ -81,6 +81,7 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/transform/rotation.c \
   runtime/compiler/loop/transform/scalar-replace.c \
   runtime/compiler/loop/transform/scatter-to-gather.c \
+  runtime/compiler/loop/transform/sink-sums.c \
   runtime/compiler/loop/transform/speculate.c \
   runtime/compiler/loop/transform/speculate.h \
   runtime/compiler/loop/transform/split.c \

@@ -81,6 +81,9 @@ void free_float_extremes (nest *);
 /* Takes contractions out of the nests that they share with other work.  */
 void separate_contractions (nest *);
 
+/* Takes ordered sums out of the branches that are nearly always taken.  */
+void sink_sums (nest *);
+
 /* Splits loops, so that what is parallel is not held back by what is not.  */
 void distribute_loops (nest *);
 
