@@ -19,7 +19,7 @@ LEAST_GAIN = 1.1
 
 @dataclass(frozen=True)
 class Column:
-    """VALUE raises KeyError where a phase or a build has not run."""
+    """VALUE raises an error where a phase or a build has not run."""
 
     title: str
     value: Callable[[Result], float | str]
@@ -29,7 +29,7 @@ class Column:
     def of(self, result: Result) -> float | str | None:
         try:
             return self.value(result)
-        except KeyError:
+        except (KeyError, IndexError, ZeroDivisionError):
             return None
 
     def cell(self, result: Result) -> str:
@@ -56,6 +56,12 @@ def megabytes(result: Result, column: str) -> float:
 def compile_share(result: Result, column: str) -> float:
     spent = median(sum(sample["compiles"]) for sample in samples(result, column))
     return spent / seconds(result, "plain")
+
+
+def reported_share(result: Result, part: int) -> float:
+    """Each part of the reported time lies within the one before."""
+    times = result["timing"]["reported_seconds"]
+    return times[part] / times[part - 1]
 
 
 def speed_up(title: str, column: str) -> Column:
@@ -103,6 +109,8 @@ SPEED = (
 
 COSTS = (
     figure("Variants, forced", variants),
+    figure("In loops", lambda result: reported_share(result, 1), ".0%"),
+    figure("In regions", lambda result: reported_share(result, 2), ".0%"),
     figure("Plain, MiB", lambda result: megabytes(result, "plain"), ".0f"),
     Column("Memory", lambda result: megabytes(result, "davit") / megabytes(result, "plain")),
     growth("Code", "code_bytes"),

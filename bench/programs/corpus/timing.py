@@ -3,6 +3,7 @@
 SPDX-License-Identifier: GPL-3.0-or-later
 """
 
+import json
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -38,6 +39,8 @@ class Timing(TypedDict):
     samples: dict[str, list[Sample]]
     output_faults: list[str]
     entry_bytes: list[int]  # Of the variants in the exact build's warm cache
+    # Of a run on the original loops: in all, in loops, and in those that are regions.
+    reported_seconds: list[float]
 
 
 def timed_jit(folder: Path, log: Path) -> Path:
@@ -61,7 +64,7 @@ class Stopwatch:
         self.program = program
         self.compile_log = program.folder / "compiles"
         self.jit = timed_jit(program.folder, self.compile_log)
-        self.timing = Timing(samples={}, output_faults=[], entry_bytes=[])
+        self.timing = Timing(samples={}, output_faults=[], entry_bytes=[], reported_seconds=[])
         self.first_runs: dict[Flavour, Job] = {}
 
     def cache(self, name: str) -> Path:
@@ -93,6 +96,18 @@ class Stopwatch:
     def sample_cold(self, flavour: Flavour, cache: Path) -> None:
         self.sample(flavour, f"{flavour.name}-cold", empty_folder(cache))
 
+    def divide_time(self) -> None:
+        reports = empty_folder(self.program.folder / "reports")
+        settings = {"DAVIT_DEVICE": "off", "DAVIT_REPORT": reports / "%p.json"}
+        if run_job(Build(self.program, MARKED), "reported", settings).fault(None):
+            return
+        runs = [json.loads(path.read_text()) for path in reports.iterdir()]
+        places = [place for run in runs for place in run.get("places", [])]
+        self.timing["reported_seconds"] = [
+            sum(place["seconds"] for place in places if place.get(key))
+            for key in ("seconds", "line", "region_line")
+        ]
+
     def warm_up(self, flavour: Flavour) -> None:
         cache = self.cache(flavour.name)
         self.sample_cold(flavour, cache)
@@ -110,6 +125,8 @@ def measure(program: Program, flavours: Sequence[Flavour], rounds: int) -> Timin
             elif flavour == MARKED:
                 watch.sample_cold(flavour, watch.cache("cold"))
             watch.sample(flavour, flavour.name, watch.cache(flavour.name))
+    if MARKED in flavours:
+        watch.divide_time()
     entries = (path for path in watch.cache(MARKED.name).rglob("*") if path.is_file())
     images = (path.read_bytes() for path in entries)
     watch.timing["entry_bytes"] = sorted(len(image) for image in images if image[:4] == b"\x7fELF")

@@ -23,6 +23,7 @@ libmap_la_SOURCES = \
   runtime/compiler/map/cpu/plan.h \
   runtime/compiler/map/cpu/ration.c \
   runtime/compiler/map/cpu/ration.h \
+  runtime/compiler/map/cpu/runs.c \
   runtime/compiler/map/cpu/threads.c \
   runtime/compiler/map/cpu/threads.h \
   runtime/compiler/map/cpu/tile.c \

@@ -1,4 +1,4 @@
-/* Counters that wrap round.
+/* Counters and indices that wrap round.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include <stddef.h>
@@ -9,6 +9,7 @@ enum
 {
   WIDTH = 203,
   HEIGHT = 61,
+  WINDOW = 100,
   COUNT = WIDTH * HEIGHT
 };
 
@@ -58,6 +59,19 @@ echo (int n, float *samples, float *ring, int size, int at)
   return at;
 }
 
+/* A window may start below zero, or wrap more than once.  */
+/* { dg-report windows threads vectors {plan~in runs} } */
+KERNEL __attribute__ ((noipa)) void
+windows (int count, int size, float *out, const float *ring, const int *starts)
+{
+  for (int i = 0; i < count; i++)
+    {
+      int start = starts[i];
+      for (int j = 0; j < WINDOW; j++)
+        out[i * WINDOW + j] = 2 * ring[(start + j) % size];
+    }
+}
+
 int
 main (void)
 {
@@ -75,6 +89,12 @@ main (void)
   for (size_t n = COUNT - 2 * (size_t)HEIGHT; n < COUNT; n += HEIGHT)
     {
       printf ("%td\n", crop (n, WIDTH - 1, WIDTH + 9, y, x) - x);
+      TEST_PRINT (y, COUNT);
+    }
+  const int *firsts = TEST_ARRAY (int, HEIGHT, -50, 999);
+  for (int size = 37; size < 999; size *= 5)
+    {
+      windows (HEIGHT, size, y, x + 999, firsts);
       TEST_PRINT (y, COUNT);
     }
 }

@@ -10,4 +10,7 @@
    edge tests act, loops of their own.  The dependences must be fixed.  */
 void split_borders (nest *);
 
+/* Cuts the innermost ones where an index wraps round further inside.  */
+void split_runs (nest *);
+
 #endif

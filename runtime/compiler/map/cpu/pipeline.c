@@ -27,6 +27,7 @@ leave_to_inner_nests (nest *n)
 static const loop_step inner_nests
     = { DAVIT_STEP_INNER_NESTS, .run = leave_to_inner_nests };
 static const loop_step borders = { DAVIT_STEP_BORDERS, .run = split_borders };
+static const loop_step runs = { DAVIT_STEP_RUNS, .run = split_runs };
 
 /* clang-format off */
 static step_list normalise = {
@@ -80,6 +81,7 @@ static step_list transform = {
   SHARED_STEP (DEFER_STORES),
   SHARED_STEP (FIX_DEPENDENCES),
   &borders,
+  &runs,
   NULL,
 };
 /* clang-format on */
