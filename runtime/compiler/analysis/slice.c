@@ -59,6 +59,20 @@ spread_taint (node_set *tainted, const ir_block *block)
           set_add (tainted, node);
 }
 
+bool
+leads_to_address (arena *memory, unsigned count, ir_node *const *values,
+                  const ir_node *loop)
+{
+  node_set tainted = { .arena = memory };
+  for (unsigned i = 0; i < count; i++)
+    set_add (&tainted, values[i]);
+  spread_taint (&tainted, ir_body (loop));
+  IR_FOR_EACH_NESTED (node, ir_body (loop))
+    if (ir_is_load_or_store (node) && set_has (&tainted, ir_operand (node, 0)))
+      return true;
+  return false;
+}
+
 node_set
 varying_in (arena *memory, const ir_node *loop)
 {

@@ -28,6 +28,10 @@ set_add (node_set *set, ir_node *node)
    passes nothing on.  */
 void spread_taint (node_set *tainted, const ir_block *block);
 
+/* Whether an address in LOOP follows from any of so many VALUES.  */
+bool leads_to_address (arena *, unsigned count, ir_node *const *values,
+                       const ir_node *loop);
+
 /* What may differ between two iterations of LOOP, a `for'.  */
 node_set varying_in (arena *, const ir_node *loop);
 

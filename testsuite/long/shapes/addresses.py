@@ -170,5 +170,28 @@ def odometers(dice: random.Random) -> Case:
     )
 
 
+def paths(dice: random.Random) -> Case:
+    """The generator's state may be read by the work, or lie in the results."""
+    state = dice.choice(["own", "*seed", "*seed", "seed[i & 1]"])
+    draw = dice.choice([f"({state} = {state} * 69069 + 1)"] * 3 + ["lrand48 ()"]) + " % 999 + 1"
+    extra = dice.choice(
+        ["", "", "", f"x += {state} & 3;", "seed[0] += x > 9;", "y[i] += u;", "ring[t] += t;"]
+    )
+    test = dice.choice(["", "", "if (i != t)", "if (u * u > 0)", "if (u > 500)"])
+    end = dice.choice(["y[i] = x;", "total += x;", f"total -= y[i] = x + ({draw});"])
+    return Case(
+        "unsigned *seed, double *y, unsigned *ring",
+        f"""unsigned own = 1; double total = -0.0; for (int i = 0; i < 4 * m; i++) {{ double x = i;
+for (int t = 0; t < n; t++) {{ double u = {draw}, r = sqrt (log (u)); {extra}
+double v = {draw}; {test} {dice.choice(["x", "x", "total"])} += r * cos (v); }} {end}
+{dice.choice(["", "for (int j = 0; j < 40; j++) ring[200 + 40 * i + j] = ring[(own + j) % 99];"])}
+}} y[0] += total + own;""",
+        "double *y = TEST_ZEROS (double, 4 * m);"
+        "unsigned *ring = TEST_ARRAY (unsigned, 160 * m + 200, 0, 99);",
+        f"{dice.choice(['TEST_ZEROS (unsigned, 2)'] * 3 + ['ring + 5'])}, y, ring",
+        "TEST_PRINT (y, 4 * m); TEST_PRINT (ring, 160 * m + 200);",
+    )
+
+
 if __name__ == "__main__":
-    print_program([parts] * 4 + [rows, pixels, cubes, odometers] * 2 + [butterflies])
+    print_program([parts] * 4 + [rows, pixels, cubes, odometers, paths] * 2 + [butterflies])

@@ -185,16 +185,12 @@ finest_divisor (const digit_list *digits)
 }
 
 static bool
-leads_to_address (nest *n, const ir_node *loop, const digit_list *digits)
+are_subscripts (nest *n, const ir_node *loop, const digit_list *digits)
 {
-  node_set tainted = { .arena = n->arena };
+  ir_nodes values = { 0 };
   VEC_FOR_EACH (it, *digits)
-    set_add (&tainted, it->node);
-  spread_taint (&tainted, ir_body (loop));
-  IR_FOR_EACH_NESTED (node, ir_body (loop))
-    if (ir_is_load_or_store (node) && set_has (&tainted, ir_operand (node, 0)))
-      return true;
-  return false;
+    VEC_PUSH (n->arena, values, it->node);
+  return leads_to_address (n->arena, values.count, values.items, loop);
 }
 
 static bool
@@ -277,7 +273,7 @@ wants_groups (nest *n, const ir_node *loop, const product *row,
          && !loops_in (n->arena, ir_body (loop)).count
          && most_trips (n, loop) > (ir_int)LONG_ROW * row->constant
          && row->constant * node_count (loop) <= MAX_GROUP_NODES
-         && leads_to_address (n, loop, digits) && n->device->has_vectors;
+         && are_subscripts (n, loop, digits) && n->device->has_vectors;
 }
 
 /* Leaves LOOP with whole groups of SIZE, and gives its ends to copies.  */
@@ -322,7 +318,7 @@ unflatten (nest *n, ir_node *loop)
                   && divide_product (total, row, &rows);
   bool in_groups = !is_whole && wants_groups (n, loop, row, &digits);
   if (!(has_long_rows (n, row) && has_row_and_column (&digits))
-      && !(is_whole && leads_to_address (n, loop, &digits)) && !in_groups)
+      && !(is_whole && are_subscripts (n, loop, &digits)) && !in_groups)
     return false;
 
   if (is_whole)

@@ -31,19 +31,6 @@ is_known_ahead (const poly *p, const ir_node *loop)
   return true;
 }
 
-static bool
-leads_to_address (nest *n, ir_node *value, const ir_node *loop)
-{
-  node_set tainted = { .arena = n->arena };
-  set_add (&tainted, value);
-  spread_taint (&tainted, ir_body (loop));
-  VEC_FOR_EACH (a, n->accesses)
-    if (ir_is_load_or_store ((*a)->node)
-        && set_has (&tainted, ir_operand ((*a)->node, 0)))
-      return true;
-  return false;
-}
-
 /* If NODE is an index that seldom wraps twice in LOOP, what its dividend is
    more than the counter; else null.  */
 static const poly *
@@ -63,7 +50,7 @@ wrapping_index (nest *n, ir_node *node, const ir_node *loop)
                  && most_trips (n, loop) >= SHORTEST_RUN
                  && (most_trips (n, loop) <= LARGEST_TILE
                      || poly_range (al, excess).upper <= 0)
-                 && leads_to_address (n, node, loop)
+                 && leads_to_address (n->arena, 1, &node, loop)
              ? rest
              : NULL;
 }
