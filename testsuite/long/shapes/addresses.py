@@ -154,10 +154,11 @@ def odometers(dice: random.Random) -> Case:
     turn = dice.choice(
         [f"if ({test}) {{ x = {start}; {carry} }}"] * 5
         + [f"if (x + 1 == n / 2) y++; if ({test}) x = {start};"]
-        + [f"if (i + 1 < {bound}) if ({test}) {{ x = {start}; {carry} }}" for bound in ["all", "99"]]
+        + [f"if (i + 1 < {end}) if ({test}) {{ x = {start}; {carry} }}" for end in ["all", "99"]]
     )
     work = dice.choice(
-        ["a[i] = b[x] * y + z;", "a[x] = a[x] * 3 + b[i];", "a[i] += b[x + y] ^ z;", "z += b[x] * y;"]
+        ["a[i] = b[x] * y + z;", "a[x] = a[x] * 3 + b[i];", "a[i] += b[x + y] ^ z;"]
+        + ["z += b[x] * y;"]
     )
     return Case(
         f"int all, {kind} x, unsigned *a, const unsigned *b",
@@ -194,4 +195,4 @@ double v = {draw}; {test} {dice.choice(["x", "x", "total"])} += r * cos (v); }} 
 
 
 if __name__ == "__main__":
-    print_program([parts] * 4 + [rows, pixels, cubes, odometers, paths] * 2 + [butterflies])
+    print_program([parts] * 6 + [rows, pixels, cubes, odometers, paths] * 2 + [butterflies])
