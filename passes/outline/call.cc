@@ -371,19 +371,29 @@ set_result (activation &body, const gcall *call, ir_node *value, tree type)
             { convert_scalar (body, value, type, TREE_TYPE (target)) });
 }
 
-void
-call_as_written (activation &body, const gcall *call, unsigned flags)
+components
+scalar_arguments (activation &body, const gcall *call,
+                  std::vector<tree> &types)
 {
-  std::vector<tree> types;
   components arguments;
   for (unsigned i = 0; i < gimple_call_num_args (call); i++)
     {
       types.push_back (TREE_TYPE (gimple_call_arg (call, i)));
       checked_type (body, types.back ());
       if (body.job.blocker)
-        return;
+        break;
       arguments.push_back (scalar_of (body, gimple_call_arg (call, i)));
     }
+  return arguments;
+}
+
+void
+call_as_written (activation &body, const gcall *call, unsigned flags)
+{
+  std::vector<tree> types;
+  components arguments = scalar_arguments (body, call, types);
+  if (arguments.size () < gimple_call_num_args (call))
+    return;
   tree type = gimple_call_fntype (call), callee = gimple_call_fndecl (call);
   if (stdarg_p (type))
     flags |= IR_VARIADIC;

@@ -265,6 +265,11 @@ ir_node *call_by_address (activation &, tree callee, unsigned flags,
 /* The same with the arguments of CALL.  It sets the call's result.  */
 void call_as_written (activation &, const gcall *call, unsigned flags);
 
+/* The arguments of CALL, whose TYPES it adds.  It stops short if something is
+   in the way.  */
+components scalar_arguments (activation &, const gcall *call,
+                             std::vector<tree> &types);
+
 /* unseen.cc  */
 
 /* Translates CALL if it is to one of analysis/libc.def.  */

@@ -102,12 +102,7 @@ void
 call_with_value (activation &body, const gcall *call, tree callee)
 {
   std::vector<tree> types;
-  components arguments;
-  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
-    {
-      types.push_back (TREE_TYPE (gimple_call_arg (call, i)));
-      arguments.push_back (scalar_of (body, gimple_call_arg (call, i)));
-    }
+  components arguments = scalar_arguments (body, call, types);
   if (body.job.blocker)
     return;
   memory_place place = { arguments[0], nullptr };
