@@ -55,6 +55,21 @@ enum davit_trace_event
   DAVIT_TRACE_END
 };
 
+/* What the words of a tile hold.  */
+enum davit_tile_product
+{
+  DAVIT_UNSIGNED_BY_SIGNED, /* Bytes: the rows' by the columns'.  */
+  DAVIT_SIGNED_BY_UNSIGNED,
+  DAVIT_BFLOAT_BY_BFLOAT,
+  DAVIT_TILE_PRODUCTS
+};
+
+enum
+{
+  DAVIT_TILE_SIDE = 32,
+  DAVIT_TILE_DEPTH = 16 /* The words of a row that are taken at once.  */
+};
+
 /* One call's services.  Every member has 8 bytes.  */
 struct davit_host
 {
@@ -108,6 +123,13 @@ struct davit_host
 
   /* Where the libm that the signature names is loaded.  */
   const char *const *libm;
+
+  /* Sets SUMS, a square of DAVIT_TILE_SIDE, to the PRODUCT of as many ROWS of
+     words, ROW_BYTES apart, and of COLUMNS, which lie side by side.  It takes
+     the first words of COUNT, perhaps none, and returns how many.  */
+  int64_t (*multiply_tiles) (struct davit_host *, int64_t product, void *sums,
+                             const void *rows, int64_t row_bytes,
+                             const void *columns, int64_t count);
 };
 
 /* A variant's one exported function.  It returns zero when it has done the

@@ -69,9 +69,9 @@ is_for (const struct davit_entry *entry, const struct davit_region_info *info)
   struct davit_key key
       = { info, entry->texts[DAVIT_ENTRY_CPU],
           entry->texts[DAVIT_ENTRY_SIGNATURE], settings.disabled };
-  int level = davit_cpu_find (key.cpu);
   davit_entry_name (&key, name);
-  return level >= 0 && level <= places_get ()->cpu_level
+  return davit_cpu_includes (places_get ()->cpu_level,
+                             davit_cpu_find (key.cpu))
          && strcmp (name, entry->texts[DAVIT_ENTRY_NAME]) == 0;
 }
 

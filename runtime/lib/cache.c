@@ -158,11 +158,12 @@ cache_find_shipped (const struct davit_region_info *info,
     return false;
   for (int i = 0; i < places->shipped_count; i++)
     for (int level = places->cpu_level; level >= 0 && !found; level--)
-      {
-        char *path = entry_path (places->shipped[i], info, level, signature);
-        found = path && load_if (path, is_not_failure, product);
-        free (path);
-      }
+      if (davit_cpu_includes (places->cpu_level, level))
+        {
+          char *path = entry_path (places->shipped[i], info, level, signature);
+          found = path && load_if (path, is_not_failure, product);
+          free (path);
+        }
   return found;
 }
 

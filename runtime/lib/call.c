@@ -8,6 +8,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "lib/amx.h"
 #include "lib/apart.h"
 #include "lib/cost.h"
 #include "lib/libm.h"
@@ -114,12 +115,14 @@ trace (struct davit_host *host, int64_t event)
          && verify_trace (call->verification, (enum davit_trace_event)event);
 }
 
-const struct call call_template = { .host = { .threads = 1,
-                                              .grain = THREAD_GRAIN,
-                                              .run = run,
-                                              .scratch = scratch,
-                                              .readable = readable,
-                                              .will_write = will_write,
-                                              .apart = extents_are_apart,
-                                              .trace = trace,
-                                              .libm = &libm_base } };
+const struct call call_template
+    = { .host = { .threads = 1,
+                  .grain = THREAD_GRAIN,
+                  .run = run,
+                  .scratch = scratch,
+                  .readable = readable,
+                  .will_write = will_write,
+                  .apart = extents_are_apart,
+                  .trace = trace,
+                  .libm = &libm_base,
+                  .multiply_tiles = amx_multiply_tiles } };

@@ -58,6 +58,7 @@ static const struct
   { "setns", IMPORTS_SOLITUDE },
   { "shmat", IMPORTS_SHARING },
   { "sigaction", IMPORTS_HANDLERS | IMPORTS_RECOVERY },
+  { "sigaltstack", IMPORTS_SIGNAL_STACKS },
   { "siglongjmp", IMPORTS_JUMPS },
   { "signal", IMPORTS_HANDLERS },
   { "sigprocmask", IMPORTS_MASKS },

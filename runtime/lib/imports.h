@@ -30,8 +30,9 @@ enum import_kind
   IMPORTS_RECOVERY = 1 << 16,     /* Its handlers could get past a fault.  */
   /* It has stdio or rand use its own code or arrays.  */
   IMPORTS_HOOKS = 1 << 17,
+  IMPORTS_SIGNAL_STACKS = 1 << 18,
   /* Only from imports_of: a library whose ways are known to be harmless.  */
-  OBJECT_IS_DISCREET = 1 << 18
+  OBJECT_IS_DISCREET = 1 << 19
 };
 
 /* The kinds that any object has imported, be it unloaded since.  Where that

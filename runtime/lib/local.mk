@@ -2,6 +2,8 @@ lib_LTLIBRARIES += libdavit.la
 libdavit_la_SOURCES = \
   runtime/lib/ambient.c \
   runtime/lib/ambient.h \
+  runtime/lib/amx.c \
+  runtime/lib/amx.h \
   runtime/lib/apart.c \
   runtime/lib/apart.h \
   runtime/lib/breakdown.c \

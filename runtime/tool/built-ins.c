@@ -48,7 +48,8 @@ own_libm (void)
   return libm.identity;
 }
 
-/* A profile that names no level of this architecture gets all.  */
+/* A profile that names no level of this architecture gets the standard
+   ones.  */
 static bool
 wants_level (const profile *listed, int level)
 {
@@ -59,7 +60,7 @@ wants_level (const profile *listed, int level)
         return true;
       names_any |= davit_cpu_find (*cpu) >= 0;
     }
-  return !names_any;
+  return !names_any && davit_cpu_is_standard (level);
 }
 
 static void

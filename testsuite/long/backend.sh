@@ -16,7 +16,7 @@ list_cases() {
     printf '%s\n' "$@"
     return
   fi
-  for level in x86-64 x86-64-v2 x86-64-v3 x86-64-v4 aarch64 portable; do
+  for level in x86-64 x86-64-v2 x86-64-v3{,+vnni} x86-64-v4{,+vnni} aarch64{,+dotprod} portable; do
     for ((first = 0; first < end; first += batch)); do
       echo "$level:$first-$((first + batch - 1))"
     done

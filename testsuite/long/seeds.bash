@@ -20,7 +20,7 @@ list_batches() {
 # on_machine_for SEED COMMAND...: the seed chooses the threads and, on x86-64,
 # the width of the vectors.
 on_machine_for() {
-  local levels=(x86-64-v4 x86-64-v3 x86-64-v4 x86-64-v3 x86-64-v2 x86-64)
+  local levels=(x86-64-v4+amx x86-64-v3+vnni x86-64-v4 x86-64-v3 x86-64-v2 x86-64)
   local -x DAVIT_CPU=${DAVIT_CPU:-} THREADS=$((2 + $1 % 5 % 3))
   [[ -n $DAVIT_CPU || $HOSTTYPE != x86_64 ]] || DAVIT_CPU=${levels[$1 % 6]}
   "${@:2}"

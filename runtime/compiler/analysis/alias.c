@@ -60,7 +60,7 @@ footprint_of (const ir_node *access)
     return (footprint){ .call = access };
   if (access->op == IR_CALL || access->op == IR_APART
       || access->op == IR_ATOMIC || access->op == IR_SERVICE
-      || access->op == IR_BARRIER)
+      || access->op == IR_BARRIER || access->op == IR_MULTIPLY_TILES)
     return (footprint){ 0 };
   ir_node *pointer = ir_operand (access, 0);
   bool scattered = access->op == IR_GATHER || access->op == IR_SCATTER;

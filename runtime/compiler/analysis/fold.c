@@ -117,12 +117,22 @@ swap_bytes (ir_uint value, unsigned bits)
   return swapped;
 }
 
-/* The low or the HIGH half of VALUE, which has BITS, as a signed number.  */
 static ir_int
-signed_half (ir_int value, unsigned bits, bool high)
+dot (ir_op op, const ir_int words[2])
 {
-  unsigned unused = 128 - bits / 2;
-  return (ir_int)((ir_uint)value << (high ? 128 - bits : unused)) >> unused;
+  unsigned bits = 32 / ir_dot_parts (op);
+  ir_type type = ir_int_type (bits);
+  ir_int sum = 0;
+  for (unsigned at = 0; at < 32; at += bits)
+    {
+      ir_int product = 1;
+      for (unsigned i = 0; i < 2; i++)
+        product *= ir_dot_is_signed (op, i)
+                       ? ir_wrap (type, words[i] >> at)
+                       : (ir_int)ir_unsigned (type, words[i] >> at);
+      sum += product;
+    }
+  return sum;
 }
 
 /* The result before it is wrapped to its type.  */
@@ -143,9 +153,8 @@ compute (ir_op op, ir_type type, ir_int left, ir_int right)
     case IR_UREM: return uleft % uright;
     case IR_SMULH: return left * right >> bits;
     case IR_UMULH: return uleft * uright >> bits;
-    case IR_DOT2:
-      return signed_half (left, bits, 0) * signed_half (right, bits, 0)
-             + signed_half (left, bits, 1) * signed_half (right, bits, 1);
+    case IR_DOT2: case IR_SDOT4: case IR_UDOT4: case IR_USDOT4:
+      return dot (op, (ir_int[]){ left, right });
     case IR_AND: return uleft & uright;
     case IR_OR: return uleft | uright;
     case IR_XOR: return uleft ^ uright;

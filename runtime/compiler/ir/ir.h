@@ -48,6 +48,7 @@ typedef enum ir_shape
   IR_SHAPE_FLOAT_BINARY,
   IR_SHAPE_FLOAT_TERNARY,
   IR_SHAPE_FLOAT_COMPARE,
+  IR_SHAPE_FLOAT_DOT, /* Two i32s, giving an f32.  */
   IR_SHAPE_CONVERT,
   IR_SHAPE_SPECIAL /* As its entry in ops.def says.  */
 } ir_shape;
@@ -243,6 +244,13 @@ ir_block_of (const ir_node *value)
   return value->op == IR_RESULT ? value->owner->block : value->block;
 }
 
+/* The node in a block that gives VALUE.  */
+static inline ir_node *
+ir_statement_of (const ir_node *value)
+{
+  return value->op == IR_RESULT ? value->owner : (ir_node *)value;
+}
+
 /* The control node around VALUE, or null.  */
 static inline ir_node *
 ir_parent (const ir_node *value)
@@ -270,6 +278,26 @@ unsigned ir_nested_traits (const ir_node *);
 /* Whether OP may raise an exception flag on other operands than a signalling
    NaN.  */
 bool ir_may_raise (ir_op op);
+
+static inline bool
+ir_is_dot (ir_op op)
+{
+  return op >= IR_DOT2 && op <= IR_BFDOT2;
+}
+
+/* How many parts the dot OP finds in each operand.  */
+static inline unsigned
+ir_dot_parts (ir_op op)
+{
+  return op >= IR_SDOT4 && op <= IR_USDOT4 ? 4 : 2;
+}
+
+/* Whether those of its operand number INDEX are signed integers.  */
+static inline bool
+ir_dot_is_signed (ir_op op, unsigned index)
+{
+  return op == IR_DOT2 || op == IR_SDOT4 || (op == IR_USDOT4 && index == 1);
+}
 
 static inline bool
 ir_may_be_relaxed (ir_op op)

@@ -81,7 +81,8 @@ ir_reason_key (ir_int code)
 ir_type
 ir_implied_type (ir_op op, ir_type written, unsigned index)
 {
-  if (ir_ops[op].shape == IR_SHAPE_CONVERT)
+  if (ir_ops[op].shape == IR_SHAPE_CONVERT
+      || ir_ops[op].shape == IR_SHAPE_FLOAT_DOT)
     return IR_VOID;
   if (ir_ops[op].shape != IR_SHAPE_SPECIAL)
     return written;

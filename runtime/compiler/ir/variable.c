@@ -93,8 +93,7 @@ ir_reach (ir_builder *b, ir_map *holders, ir_node *value)
     {
       holder = ir_variable_new (b->fn, value->type, value->name, NULL);
       ir_map_put (holders, value, holder);
-      ir_builder after
-          = ir_after (b->fn, value->op == IR_RESULT ? value->owner : value);
+      ir_builder after = ir_after (b->fn, ir_statement_of (value));
       ir_variable_store (&after, holder, value);
     }
   return ir_variable_load (b, holder);

@@ -124,8 +124,10 @@ check_regular (const ir_node *node)
     case IR_SHAPE_INT_UNARY:
       return is_int ? SIGNATURE (node, type, type) : wrong_operand;
     case IR_SHAPE_INT_BINARY:
-      if (node->op == IR_SMULH || node->op == IR_UMULH || node->op == IR_DOT2)
+      if (node->op == IR_SMULH || node->op == IR_UMULH)
         is_int &= type != IR_I128;
+      if (ir_is_dot (node->op))
+        is_int = ir_element (type) == IR_I32;
       return is_int ? SIGNATURE (node, type, type, type) : wrong_operand;
     case IR_SHAPE_BITWISE:
       REQUIRE (is_int || ir_element (type) == IR_BOOL, wrong_operand);
@@ -143,6 +145,9 @@ check_regular (const ir_node *node)
     case IR_SHAPE_FLOAT_COMPARE:
       REQUIRE (is_float, wrong_operand);
       return SIGNATURE (node, mask_type (type), type, type);
+    case IR_SHAPE_FLOAT_DOT:
+      REQUIRE (ir_element (type) == IR_I32, wrong_operand);
+      return SIGNATURE (node, ir_vector (IR_F32, ir_lanes (type)), type, type);
     case IR_SHAPE_CONVERT:
       REQUIRE (node->operands.count == 1, wrong_count);
       REQUIRE (can_convert (node->op, type, node->type),
@@ -408,6 +413,8 @@ check_special (const ir_node *node)
       REQUIRE (node->imm >= 0 && node->imm < DAVIT_SCRATCH_BUFFERS,
                "names no buffer");
       return SIGNATURE (node, IR_PTR, IR_I64);
+    case IR_MULTIPLY_TILES:
+      return SIGNATURE (node, IR_I64, IR_PTR, IR_PTR, IR_I64, IR_PTR, IR_I64);
     case IR_APART:
       return SIGNATURE (node, IR_BOOL, IR_PTR, IR_I64);
     case IR_LOCAL:

@@ -56,6 +56,8 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/transform/argmax.c \
   runtime/compiler/loop/transform/collapse.c \
   runtime/compiler/loop/transform/distribute.c \
+  runtime/compiler/loop/transform/dots.c \
+  runtime/compiler/loop/transform/dots.h \
   runtime/compiler/loop/transform/extremes.c \
   runtime/compiler/loop/transform/fission.c \
   runtime/compiler/loop/transform/fission.h \

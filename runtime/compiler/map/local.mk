@@ -1,5 +1,7 @@
 noinst_LTLIBRARIES += libmap.la
 libmap_la_SOURCES = \
+  runtime/compiler/map/cpu/amx.c \
+  runtime/compiler/map/cpu/amx.h \
   runtime/compiler/map/cpu/apply.c \
   runtime/compiler/map/cpu/borders.c \
   runtime/compiler/map/cpu/borders.h \
@@ -13,8 +15,6 @@ libmap_la_SOURCES = \
   runtime/compiler/map/cpu/operands.h \
   runtime/compiler/map/cpu/pack.c \
   runtime/compiler/map/cpu/pack.h \
-  runtime/compiler/map/cpu/pairs.c \
-  runtime/compiler/map/cpu/pairs.h \
   runtime/compiler/map/cpu/pieces.c \
   runtime/compiler/map/cpu/pieces.h \
   runtime/compiler/map/cpu/pipeline.c \

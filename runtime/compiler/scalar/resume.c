@@ -70,8 +70,7 @@ leave_branches (resumer *self)
 static bool
 is_past (const resumer *self, const ir_node *value)
 {
-  return ir_map_get (&self->is_past,
-                     value->op == IR_RESULT ? value->owner : value);
+  return ir_map_get (&self->is_past, ir_statement_of (value));
 }
 
 static bool can_have (resumer *, ir_node *value);

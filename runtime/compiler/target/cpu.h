@@ -27,9 +27,18 @@ typedef enum cpu_isa
   CPU_AVX512
 } cpu_isa;
 
+/* What a level may add to a standard one.  */
+enum cpu_extension
+{
+  CPU_VNNI = 1,
+  CPU_BF16 = 2,
+  CPU_AMX = 4,
+  CPU_DOTPROD = 8
+};
+
 typedef struct cpu_target
 {
-  const char *name; /* As davit_cpu_name in abi/cpu.h spells it.  */
+  const char *name; /* Of the standard level, as GCC spells it.  */
   cpu_isa isa;
   unsigned vector_bytes, vector_registers;
   /* The narrowest element that one instruction can load or store under a
@@ -37,6 +46,7 @@ typedef struct cpu_target
   unsigned masked_element_bytes;
   bool has_fma;
   unsigned level1_bytes, level2_bytes; /* Data caches of one core.  */
+  unsigned extensions;
 } cpu_target;
 
 static inline bool
@@ -47,6 +57,9 @@ cpu_is_x86 (const cpu_target *target)
 
 /* Describes the CPU level NAME.  False if there is none such.  */
 bool cpu_target_find (const char *name, cpu_target *);
+
+/* Whether one instruction does the dot OP on a vector of words.  */
+bool cpu_has_dot (const cpu_target *, ir_op op);
 
 /* As many ELEMENTs as fill BYTES.  */
 static inline ir_type

@@ -129,7 +129,8 @@ is_tested (ir_op op)
 {
   return (op >= IR_IF && op <= IR_WHILE) || (op >= IR_ADD && op <= IR_SELECT)
          || (op >= IR_PTRADD && op <= IR_STORE)
-         || (op >= IR_SPLAT && op <= IR_SCATTER) || op == IR_DOT2;
+         || (op >= IR_SPLAT && op <= IR_SCATTER)
+         || (op >= IR_DOT2 && op <= IR_USDOT4);
 }
 
 unsigned

@@ -170,8 +170,8 @@ adapt (ir_node *loop, bool aligned)
 {
   IR_FOR_EACH_NESTED (node, ir_body (loop))
     {
-      /* Only a CPU's tiles have pairs.  */
-      if (gpu_obstacle (node) || node->op == IR_DOT2
+      /* Only tiles have dots.  */
+      if (gpu_obstacle (node) || ir_is_dot (node->op)
           || ir_lanes (node->type) > MAX_GPU_LANES
           || (!aligned && (node->op == IR_GATHER || node->op == IR_SCATTER)))
         return false;

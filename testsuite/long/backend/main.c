@@ -127,7 +127,8 @@ main (int argc, char **argv)
     error (EXIT_FAILURE, 0, "usage: LEVEL FIRST LAST [STEP]");
   if (t.target.isa != CPU_PORTABLE
       && (davit_cpu_find (argv[1]) < 0
-          || davit_cpu_find (argv[1]) > davit_cpu_level ()))
+          || davit_cpu_level_up_to (davit_cpu_find (argv[1]))
+                 != davit_cpu_find (argv[1])))
     error (EXIT_CANNOT_RUN, 0, "this CPU cannot run %s", argv[1]);
   unsigned long number = strtoul (argv[2], NULL, 10);
   unsigned long last = strtoul (argv[3], NULL, 10);

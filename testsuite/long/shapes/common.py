@@ -29,7 +29,7 @@ __attribute__ ((noipa)) static void call_{seed} (int m, int n, int depth) {{ {ca
 kernel_{seed} (m, n, depth, {case.arguments}); printf ("kernel {seed} "); {case.results} }}""")
         for _ in range(dice.randint(1, 3)):
             sizes = (
-                dice.choice([1, 2, 7, 16, 48, dice.randint(33, 150)] + [67] * 2) for _ in "mnk"
+                dice.choice([1, 2, 7, 16, 48, dice.randint(33, 150), 67, 135]) for _ in "mnk"
             )
             calls += f"call_{seed} ({', '.join(map(str, sizes))});\n"
     print(f"int main (void) {{ {calls} }}")

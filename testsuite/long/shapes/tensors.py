@@ -56,7 +56,7 @@ def contraction(dice: random.Random) -> Case:
         first=dice.choice([0, 0, 0, 1]),
         test=dice.choice(BORDERS) if dice.random() < 0.25 else "",
         term=f"{x} * {y}",
-        other=dice.choice([f"{y} * {x}", f"{x} * {x}", y]),
+        other=dice.choice([f"{y} * {x}", f"{x} * {x}", f"{y} * {y}", y]),
         place=dice.choice(["c[i * n + j]"] * 3 + ["c[j * m + i]"]),
         finish=dice.choice(["s", "s > 9 ? s : s / 4"]),
     )

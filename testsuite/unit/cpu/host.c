@@ -183,13 +183,14 @@ check_vector_math (void)
 int
 main (void)
 {
-  for (int level = 0; level <= davit_cpu_level (); level++)
-    {
-      UNIT_ASSERT (cpu_target_find (davit_cpu_name (level), &target));
-      check_frame ();
-      check_parallel ();
-      check_verify ();
-      check_long_step ();
-      check_vector_math ();
-    }
+  for (int level = 0; davit_cpu_name (level); level++)
+    if (davit_cpu_level_up_to (level) == level)
+      {
+        UNIT_ASSERT (cpu_target_find (davit_cpu_name (level), &target));
+        check_frame ();
+        check_parallel ();
+        check_verify ();
+        check_long_step ();
+        check_vector_math ();
+      }
 }

@@ -230,6 +230,11 @@ host_rule (rewriter *r, ir_node *node)
       return lower_service (b, node);
     case IR_TRACE:
       return CALL_HOST (b, IR_I64, trace, ir_const (b->fn, IR_I64, node->imm));
+    case IR_MULTIPLY_TILES:
+      return CALL_HOST (
+          b, IR_I64, multiply_tiles, ir_const (b->fn, IR_I64, node->imm),
+          ir_operand (node, 0), ir_operand (node, 1), ir_operand (node, 2),
+          ir_operand (node, 3), ir_operand (node, 4));
     case IR_APART:
       return ir_binary_imm (b, IR_NE,
                             CALL_HOST (b, IR_I64, apart, ir_operand (node, 0),

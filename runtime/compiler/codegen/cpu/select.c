@@ -275,6 +275,17 @@ select_portably (rewriter *r, ir_node *node)
     }
 }
 
+ir_node *
+fuse_dot (rewriter *r, const ir_node *sum,
+          ir_node *add_dot (rewriter *, ir_node *addend, const ir_node *dot))
+{
+  for (unsigned i = 0; i < 2; i++)
+    if (ir_is_dot (ir_operand (sum, i)->op)
+        && is_only_for (r, ir_operand (sum, i), sum))
+      return add_dot (r, ir_operand (sum, !i), ir_operand (sum, i));
+  return NULL;
+}
+
 static ir_node *
 select_rule (rewriter *r, ir_node *node)
 {

@@ -23,6 +23,12 @@ ir_node *make_register (ir_builder *, ir_type element, ir_node *value);
 ir_node *make_bit_select (ir_builder *, ir_node *mask, ir_node *if_true,
                           ir_node *if_false);
 
+/* What ADD_DOT makes of SUM's operands, if one is a dot that only SUM uses;
+   else null.  */
+ir_node *fuse_dot (rewriter *, const ir_node *sum,
+                   ir_node *add_dot (rewriter *, ir_node *addend,
+                                     const ir_node *dot));
+
 /* Rewrite rules that return null for what they have no instruction for.  */
 ir_node *neon_select (rewriter *, ir_node *);
 ir_node *x86_select (rewriter *, ir_node *);

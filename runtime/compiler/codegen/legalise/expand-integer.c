@@ -302,25 +302,6 @@ expand_bit_op (rewriter *r, const ir_node *node)
   return ir_bits (node->type) < 32 ? count_in_short (r->b, node) : NULL;
 }
 
-static ir_node *
-dot_of_halves (rewriter *r, const ir_node *node)
-{
-  ir_builder *b = r->b;
-  unsigned half = ir_bits (node->type) / 2;
-  if (ir_is_vector (node->type) && half == 16 && cpu_is_x86 (r->target))
-    return NULL;
-  ir_node *low[2], *high[2];
-  for (unsigned i = 0; i < 2; i++)
-    {
-      ir_node *pair = ir_operand (node, i);
-      low[i] = ir_binary_imm (b, IR_ASHR,
-                              ir_binary_imm (b, IR_SHL, pair, half), half);
-      high[i] = ir_binary_imm (b, IR_ASHR, pair, half);
-    }
-  ir_node *first = ir_binary (b, IR_MUL, low[0], low[1]);
-  return ir_binary (b, IR_ADD, first, ir_binary (b, IR_MUL, high[0], high[1]));
-}
-
 ir_node *
 expand_integer (rewriter *r, ir_node *node)
 {
@@ -332,8 +313,6 @@ expand_integer (rewriter *r, ir_node *node)
     case IR_SMULH:
     case IR_UMULH:
       return multiply_high (r, node);
-    case IR_DOT2:
-      return dot_of_halves (r, node);
     case IR_SDIV:
     case IR_UDIV:
     case IR_SREM:

@@ -171,6 +171,37 @@ expand_special (rewriter *r, ir_node *node)
     }
 }
 
+/* The part of DOT's operand number INDEX that starts at bit AT.  */
+static ir_node *
+dot_part (ir_builder *b, const ir_node *dot, unsigned index, unsigned at)
+{
+  unsigned unused = 32 - 32 / ir_dot_parts (dot->op);
+  ir_node *top
+      = ir_binary_imm (b, IR_SHL, ir_operand (dot, index), unused - at);
+  if (dot->op == IR_BFDOT2)
+    return make_bitcast (b, dot->type, ir_binary_imm (b, IR_AND, top, -65536));
+  return ir_binary_imm (
+      b, ir_dot_is_signed (dot->op, index) ? IR_ASHR : IR_LSHR, top, unused);
+}
+
+static ir_node *
+expand_dot (rewriter *r, const ir_node *dot)
+{
+  if (ir_is_vector (dot->type) && cpu_has_dot (r->target, dot->op))
+    return NULL;
+  bool is_float = ir_is_float (dot->type);
+  ir_node *sum = NULL;
+  for (unsigned at = 0; at < 32; at += 32 / ir_dot_parts (dot->op))
+    {
+      ir_node *left = dot_part (r->b, dot, 0, at);
+      ir_node *term = ir_binary (r->b, is_float ? IR_FMUL : IR_MUL, left,
+                                 dot_part (r->b, dot, 1, at));
+      sum = sum ? ir_binary (r->b, is_float ? IR_FADD : IR_ADD, sum, term)
+                : term;
+    }
+  return sum;
+}
+
 ir_node *
 expand_rule (rewriter *r, ir_node *node)
 {
@@ -179,6 +210,8 @@ expand_rule (rewriter *r, ir_node *node)
     return expand_special (r, node);
   if (node->op == IR_BITCAST)
     return NULL;
+  if (ir_is_dot (node->op))
+    return expand_dot (r, node);
   if (ir_is_half (node->type) || ir_is_half (ir_operand (node, 0)->type)
       || node->op == IR_FROM_HALF || node->op == IR_TO_HALF)
     return expand_half (r, node);

@@ -35,7 +35,7 @@ branches (const ir_node *node)
 static bool
 is_in (const window *w, const ir_node *value)
 {
-  return ir_map_get (&w->nodes, value->op == IR_RESULT ? value->owner : value);
+  return ir_map_get (&w->nodes, ir_statement_of (value));
 }
 
 /* Whether what NODE takes can be known ahead of W.  */

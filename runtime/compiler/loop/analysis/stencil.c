@@ -34,8 +34,7 @@ static bool
 is_common (const stencil *s, const ir_node *value)
 {
   return !ir_is_inside (value, s->loop) || value == ir_counter (s->loop)
-         || set_has (&s->common,
-                     value->op == IR_RESULT ? value->owner : value);
+         || set_has (&s->common, ir_statement_of (value));
 }
 
 /* Whether NODE, which is or lies in STATEMENT, has to do with a field.  */

@@ -5,7 +5,9 @@
    converts or scales it is done once, in the packing:
 
      sum += (float) a[i][k] * (q[j][k] * scale[j][k / 32])
-            `-- by columns     `-- by rows  */
+            `-- by columns     `-- by rows
+
+   So is a sum that one side decides, such as a norm.  */
 
 #include "map/cpu/operands.h"
 
@@ -25,8 +27,9 @@ has_fixed_loops (const lane_view *view, const ir_node *value,
 {
   nest *n = view->nest;
   bool has_loop = false;
-  for (const ir_node *up = ir_parent (value); up != view->loop;
-       up = ir_parent (up))
+  for (const ir_node *up
+       = value->op == IR_RESULT ? value->owner : ir_parent (value);
+       up != view->loop; up = ir_parent (up))
     if (ir_is_loop (up))
       {
         bounder bd = nest_bounder (n);
@@ -64,7 +67,8 @@ can_make_early (const lane_view *view, ir_node *value, const ir_node *rows,
                 && is_written_within (n, nest_access (n, node), rows)))
           return false;
         for (unsigned i = 0; ir_is_loop (node) && i < node->results.count; i++)
-          if (value->op != IR_LOAD && set_has (&slice, ir_carried (node, i)))
+          if (value->op != IR_LOAD && node != ir_statement_of (value)
+              && set_has (&slice, ir_carried (node, i)))
             return false;
         has_load |= is_inside && node->op == IR_LOAD;
       }
@@ -75,8 +79,10 @@ typedef struct finder
 {
   const lane_view *view;
   const ir_node *rows, *sharers;
-  node_set used, paired; /* By what is not packed; by a `dot2' of those.  */
+  bool packs_loads;
+  node_set used, paired; /* By what is not packed; by a dot of those.  */
   ir_nodes found;
+  node_set packed_sums;
 } finder;
 
 /* Other integers stay as they were loaded, and keep their ranges.  */
@@ -84,11 +90,34 @@ static bool
 is_operand (const finder *f, ir_node *node)
 {
   bool by_rows = f->sharers == f->rows;
-  bool is_made = ir_can_speculate (node)
-                 && (ir_is_float (node->type) || set_has (&f->paired, node));
+  bool is_made
+      = node->op == IR_RESULT
+        || (ir_can_speculate (node)
+            && (ir_is_float (node->type) || set_has (&f->paired, node)));
   return varies (f->view, node) == by_rows
-         && (node->op == IR_LOAD ? by_rows : is_made)
+         && (node->op == IR_LOAD ? f->packs_loads : is_made)
          && can_make_early (f->view, node, f->rows, f->sharers);
+}
+
+static void
+find_sums (finder *f, const ir_node *loop)
+{
+  VEC_FOR_EACH (sum, loop->results)
+    if (set_has (&f->used, *sum) && (*sum)->type != IR_BOOL
+        && is_operand (f, *sum))
+      {
+        VEC_PUSH (f->used.arena, f->found, *sum);
+        set_add (&f->packed_sums, *sum);
+      }
+}
+
+/* Whether the operand number INDEX of NODE only goes on with such a sum.  */
+static bool
+feeds_packed_sum (const finder *f, const ir_node *node, unsigned index)
+{
+  const ir_node *loop = ir_parent (node);
+  return node->op == IR_YIELD && loop->op == IR_FOR && index
+         && set_has (&f->packed_sums, loop->results.items[index - 1]);
 }
 
 static void
@@ -96,6 +125,8 @@ find_operands (finder *f, const ir_block *block)
 {
   IR_FOR_EACH_NODE_REVERSE (node, block)
     {
+      if (node->op == IR_FOR)
+        find_sums (f, node);
       for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
         find_operands (f, node->blocks[i]);
       bool is_value = node->op == IR_LOAD || ir_traits (node) & IR_PURE;
@@ -104,20 +135,27 @@ find_operands (finder *f, const ir_block *block)
       if (is_value && is_operand (f, node))
         VEC_PUSH (f->used.arena, f->found, node);
       else
-        VEC_FOR_EACH (operand, node->operands)
+        for (unsigned i = 0; i < node->operands.count; i++)
           {
-            set_add (&f->used, *operand);
-            if (node->op == IR_DOT2)
-              set_add (&f->paired, *operand);
+            if (!feeds_packed_sum (f, node, i))
+              set_add (&f->used, ir_operand (node, i));
+            if (ir_is_dot (node->op))
+              set_add (&f->paired, ir_operand (node, i));
           }
     }
 }
 
 static ir_nodes
-shared_by (const lane_view *view, const ir_node *rows, const ir_node *sharers)
+shared_by (const lane_view *view, const ir_node *rows, const ir_node *sharers,
+           bool packs_loads)
 {
-  finder f = { view, rows, sharers, .used.arena = view->nest->arena,
-               .paired.arena = view->nest->arena };
+  finder f = { view,
+               rows,
+               sharers,
+               packs_loads,
+               .used.arena = view->nest->arena,
+               .paired.arena = view->nest->arena,
+               .packed_sums.arena = view->nest->arena };
   find_operands (&f, ir_body (view->loop));
   return f.found;
 }
@@ -136,14 +174,14 @@ can_tile (const lane_view *view, const ir_node *rows)
 ir_nodes
 shared_by_rows (const lane_view *view, const ir_node *rows)
 {
-  return shared_by (view, rows, rows);
+  return shared_by (view, rows, rows, true);
 }
 
 ir_nodes
-shared_by_columns (const lane_view *view, const ir_node *rows)
+shared_by_columns (const lane_view *view, const ir_node *rows, bool loads_too)
 {
   return is_rectangle (view->nest, rows, view->loop)
-             ? shared_by (view, rows, view->loop)
+             ? shared_by (view, rows, view->loop, loads_too)
              : (ir_nodes){ 0 };
 }
 

@@ -11,11 +11,13 @@
 bool can_tile (const lane_view *view, const ir_node *rows);
 
 /* The operands that every row has alike: loads in the inner loops, or the
-   floats and pairs that are made of such loads alone.  */
+   floats, words and sums that are made of such loads alone.  */
 ir_nodes shared_by_rows (const lane_view *, const ir_node *rows);
 
-/* Those that every column has alike, and that take more than a load.  */
-ir_nodes shared_by_columns (const lane_view *, const ir_node *rows);
+/* Those that every column has alike: what takes more than a load, or
+   LOADS_TOO.  */
+ir_nodes shared_by_columns (const lane_view *, const ir_node *rows,
+                            bool loads_too);
 
 /* The loads of VIEW's loop whose lanes lie apart, and which a loop inside it
    makes again and again.  */

@@ -108,7 +108,7 @@ fill_panel (ir_builder b, const panel *p, const ir_node *side,
       run_at_most_once (fn, ir_mapped (&map, up));
 
   ir_node *copy = ir_mapped (&map, p->value);
-  b = ir_after (fn, copy);
+  b = ir_after (fn, ir_statement_of (copy));
   ir_store (&b, panel_address (&b, p, page, lane, &map), copy)->flags
       = IR_PRIVATE;
   return ir_loop_around (copy);
@@ -120,7 +120,7 @@ read_panels (ir_function *fn, const panel_list *panels, ir_node *page,
 {
   VEC_FOR_EACH (p, *panels)
     {
-      ir_builder b = ir_before (fn, p->value);
+      ir_builder b = ir_after (fn, ir_statement_of (p->value));
       ir_node *lane
           = first ? ir_binary (&b, IR_SUB, ir_counter (p->columns), first)
                   : ir_i64 (&b, 0);
@@ -130,7 +130,8 @@ read_panels (ir_function *fn, const panel_list *panels, ir_node *page,
       load->flags = IR_PRIVATE;
       load->name = p->value->name;
       ir_replace (p->value, load);
-      ir_remove (p->value);
+      if (p->value->op != IR_RESULT)
+        ir_remove (p->value);
     }
 }
 

@@ -7,11 +7,12 @@
 
 #include "map/cpu/plan.h"
 
+#include "analysis/fold.h"
 #include "loop/guard/locals.h"
 #include "loop/optimise.h"
 #include "loop/transform/transform.h"
+#include "map/cpu/amx.h"
 #include "map/cpu/operands.h"
-#include "map/cpu/pairs.h"
 #include "map/cpu/pieces.h"
 #include "map/cpu/wavefront.h"
 #include "map/vector/cost.h"
@@ -316,12 +317,14 @@ consider_tile (nest *n, loop_plan *plan)
   if (!packed.count || !sums || !can_vectorise (&view))
     return;
   find_element_sizes (&view, &narrowest, &widest);
-  ir_nodes converted = shared_by_columns (&view, rows);
+  ir_nodes converted = shared_by_columns (&view, rows, false);
   VEC_FOR_EACH (value, converted)
     VEC_PUSH (n->arena, packed, *value);
   lane_view tiled = view;
   tiled.in_tile = rows_can_repeat (n, rows, columns);
-  double terms_at_once = pairable_sums (&view, rows).count ? 2 : 1;
+  dot_loops dots = tile_dots (n, rows, columns);
+  double terms_at_once = dots.count ? dots.items[0].parts : 1;
+  bool uses_amx = tiled.in_tile && suits_amx (n, rows, columns, &dots);
   unsigned register_bytes = n->job->target.vector_bytes;
   double row_trips = expected_trips (n, rows), untiled = plan->cycles;
 
@@ -332,6 +335,9 @@ consider_tile (nest *n, loop_plan *plan)
       unsigned count = rows_that_fit (n, rows, per_row,
                                       (widest * lanes + register_bytes - 1)
                                           / register_bytes);
+      if (uses_amx && count)
+        count
+            = lanes == DAVIT_TILE_SIDE ? 1 << (int_bit_length (count) - 1) : 0;
       double bulk
           = node_count (columns) * per_row * count / (2.0 * MAX_VECTOR_SIZE);
       if (count < 2 || bulk > 1)
@@ -355,7 +361,7 @@ consider_tile (nest *n, loop_plan *plan)
           plan->cycles = cycles;
           plan->vector.lanes = 1;
           plan->columns = columns;
-          plan->tile = (tile_plan){ count, lanes, false };
+          plan->tile = (tile_plan){ count, lanes, .uses_amx = uses_amx };
         }
     }
 }

@@ -17,9 +17,9 @@
 #include "analysis/edit.h"
 #include "loop/analysis/contraction.h"
 #include "loop/transform/jam.h"
+#include "map/cpu/amx.h"
 #include "map/cpu/operands.h"
 #include "map/cpu/pack.h"
-#include "map/cpu/pairs.h"
 #include "map/vector/vectorise.h"
 #include "scalar/opt.h"
 
@@ -39,6 +39,7 @@ typedef struct tiler
   nest *nest;
   const tile_plan *plan;
   ir_node *rows, *columns;
+  unsigned height; /* Of a block: the rows that are packed at once.  */
   const poly *column_bounds[2];
   bool is_rectangle, rows_repeat, rows_divide, lanes_divide;
   ir_node *strips;                    /* In a piece, at most.  */
@@ -81,7 +82,7 @@ emit_slab_count (const tiler *t, ir_builder *b, ir_node *blocks,
                  ir_node *strips)
 {
   ir_node *slabs
-      = ceiling_quotient (b, blocks, ir_i64 (b, TALLEST_SLAB / t->plan->rows));
+      = ceiling_quotient (b, blocks, ir_i64 (b, TALLEST_SLAB / t->height));
   if (!t->plan->for_threads)
     return slabs;
   ir_node *threads = ir_emit (b, IR_THREADS, IR_I64, 0, NULL);
@@ -116,8 +117,8 @@ emit_strips_per_piece (const tiler *t, ir_builder *b, const panel_list *panels,
   ir_node *count = ir_binary (b, IR_UDIV, ir_i64 (b, panel_budget (t)), bytes);
   if (t->plan->for_threads)
     {
-      ir_node *slabs = ceiling_quotient (
-          b, blocks, ir_i64 (b, TALLEST_SLAB / t->plan->rows));
+      ir_node *slabs
+          = ceiling_quotient (b, blocks, ir_i64 (b, TALLEST_SLAB / t->height));
       ir_node *columns
           = ir_binary (b, IR_MUL, slabs,
                        ir_binary (b, IR_SUB, t->column_end, t->column_start));
@@ -139,12 +140,12 @@ open_pieces (tiler *t, ir_builder *b, const panel_list *panels)
   t->column_end
       = ir_binary (b, IR_SMAX, outermost_column (t, b, true), t->column_start);
   ir_node *blocks = ceiling_quotient (b, emit_trip_count (b, t->rows),
-                                      ir_i64 (b, t->plan->rows));
+                                      ir_i64 (b, t->height));
   t->strips
       = panels ? emit_strips_per_piece (t, b, panels, blocks) : ir_i64 (b, 1);
   ir_node *lanes
       = edit_folded (b, IR_MUL, 0, t->strips, ir_i64 (b, t->plan->lanes)),
-      *height = ir_i64 (b, t->plan->rows);
+      *height = ir_i64 (b, t->height);
   ir_node *strips = ceiling_quotient (
       b, ir_binary (b, IR_SUB, t->column_end, t->column_start), lanes);
   ir_node *slabs = emit_slab_count (t, b, blocks, strips);
@@ -238,13 +239,12 @@ typedef struct block_row
   ir_node *acting; /* ROW if it WORKS, else one that does.  */
 } block_row;
 
-/* Opens the loop over the block from TOP, and moves B into it.  */
+/* Opens the loop over COUNT rows from TOP, and moves B into it.  */
 static block_row
-open_block (const tiler *t, ir_builder *b, ir_node *top)
+open_block (const tiler *t, ir_builder *b, ir_node *top, unsigned count)
 {
   ir_node *busy_row = open_busy_block (t, b, top);
-  block_row r
-      = { .loop = ir_for (b, ir_i64 (b, 0), ir_i64 (b, t->plan->rows), 1) };
+  block_row r = { .loop = ir_for (b, ir_i64 (b, 0), ir_i64 (b, count), 1) };
   *b = ir_at_end (b->fn, ir_body (r.loop));
   r.row = ir_binary (b, IR_ADD, top, ir_counter (r.loop));
   r.works = has_work (t, b, r.row);
@@ -275,12 +275,13 @@ static void
 fill_rows (const tiler *t, ir_builder b, ir_node *top,
            const panel_list *panels, copiers *made)
 {
-  block_row r = open_block (t, &b, top);
+  block_row r = open_block (t, &b, top, t->height);
   VEC_FOR_EACH (p, *panels)
     {
       ir_node *copier = fill_panel (b, p, t->rows, r.acting,
                                     ir_counter (r.loop), ir_i64 (&b, 0));
-      VEC_PUSH (t->nest->arena, made->along, copier);
+      if (p->walks.count)
+        VEC_PUSH (t->nest->arena, made->along, copier);
     }
 }
 
@@ -368,7 +369,8 @@ worth_packing (const tiler *t, const lane_view *view)
   VEC_FOR_EACH (value, shared)
     {
       const memory_access *a = nest_access (n, *value);
-      if (!a || is_masked (t) || layout_of (view, a) != LAYOUT_CONTIGUOUS
+      if (!a || t->plan->uses_amx || is_masked (t)
+          || layout_of (view, a) != LAYOUT_CONTIGUOUS
           || poly_range (&n->algebra, a->offset).upper
                  > n->job->target.level1_bytes / 2)
         VEC_PUSH (n->arena, values, *value);
@@ -407,35 +409,64 @@ vectorise_along (const tiler *t, ir_node *copier)
     vectorise (t->nest, copier, &plan, &(carry_list){ 0 });
 }
 
-static void
-pair_terms (nest *n, const ir_node *rows, ir_node *columns)
+static bool
+has_dot (const nest *n, ir_op op)
 {
-  lane_view view = view_as_lanes (n, columns);
-  ir_nodes sums = pairable_sums (&view, rows);
-  VEC_FOR_EACH (sum, sums)
-    sum_in_pairs (n, *sum);
-  if (sums.count)
+  return cpu_has_dot (&n->job->target, op);
+}
+
+dot_loops
+tile_dots (nest *n, const ir_node *rows, const ir_node *columns)
+{
+  return find_dot_loops (n, rows, columns, has_dot);
+}
+
+/* Returns the last loop over words.  */
+static ir_node *
+take_words (nest *n, const dot_loops *sums)
+{
+  ir_node *words = NULL;
+  VEC_FOR_EACH (sum, *sums)
+    words = sum_in_dots (n, sum);
+  if (words)
     nest_refresh (n);
+  return words;
+}
+
+/* Opens the loop over the kernel's turns in the block from TOP, if it has
+   several, and moves B into it.  Returns the first row of a turn.  */
+static ir_node *
+open_turns (const tiler *t, ir_builder *b, ir_node *top)
+{
+  if (t->height == t->plan->rows)
+    return top;
+  ir_node *end = ir_binary (b, IR_SMIN, t->end_row,
+                            ir_binary_imm (b, IR_ADD, top, t->height));
+  ir_node *turns = ir_for (b, top, end, t->plan->rows);
+  *b = ir_at_end (b->fn, ir_body (turns));
+  return ir_counter (turns);
 }
 
 ir_node *
 tile (nest *n, ir_node *rows, ir_node *columns, const tile_plan *plan)
 {
-  pair_terms (n, rows, columns);
+  dot_loops sums = tile_dots (n, rows, columns);
+  ir_node *words = take_words (n, &sums);
   algebra *al = &n->algebra;
   tiler t = { n,
               plan,
               rows,
               columns,
+              plan->uses_amx ? DAVIT_TILE_SIDE : plan->rows,
               .column_bounds = { poly_of (al, ir_lower (columns)),
                                  poly_of (al, ir_upper (columns)) },
               .is_rectangle = is_rectangle (n, rows, columns),
               .rows_repeat = rows_can_repeat (n, rows, columns) };
-  t.rows_divide = divides (&t, plan->rows, rows);
+  t.rows_divide = divides (&t, t.height, rows);
   t.lanes_divide = t.is_rectangle && divides (&t, plan->lanes, columns);
   lane_view view = view_as_lanes (n, columns);
   ir_nodes by_rows = worth_packing (&t, &view),
-           by_columns = shared_by_columns (&view, rows);
+           by_columns = shared_by_columns (&view, rows, plan->uses_amx);
 
   copiers made = { 0 };
   ir_builder b = ir_before (n->fn, rows);
@@ -447,17 +478,26 @@ tile (nest *n, ir_node *rows, ir_node *columns, const tile_plan *plan)
     open_panels (&b, &of_strips, STRIPS_PER_PACK, panel_budget (&t));
   else
     open_panels (&b, &of_strips, 1, 0);
-  open_panels (&b, &of_rows, plan->rows, 0);
+  open_panels (&b, &of_rows, t.height, 0);
   fill_strips (&t, b, &of_strips, &made);
-  ir_node *blocks = ir_for (&b, t.first_row, t.end_row, plan->rows);
+  ir_node *blocks = ir_for (&b, t.first_row, t.end_row, t.height);
   b = ir_at_end (n->fn, ir_body (blocks));
   if (of_rows.count)
     fill_rows (&t, b, ir_counter (blocks), &of_rows, &made);
   strip s = open_strips (&t, &b);
-  block_row r = open_block (&t, &b, ir_counter (blocks));
+  head_start start = { 0 };
+  if (plan->uses_amx)
+    start = start_with_amx (n, &b, sums.items, words, &of_rows, &of_strips,
+                            s.number);
+  ir_node *top = open_turns (&t, &b, ir_counter (blocks));
+  block_row r = open_block (&t, &b, top, plan->rows);
+  ir_node *page = ir_counter (r.loop);
+  if (top != ir_counter (blocks))
+    page = ir_binary (&b, IR_SUB, r.row, ir_counter (blocks));
   move_kernel (&t, &b, &r, s);
   read_panels (n->fn, &of_strips, s.number, s.first);
-  read_panels (n->fn, &of_rows, ir_counter (r.loop), NULL);
+  read_panels (n->fn, &of_rows, page, NULL);
+  resume_after_amx (n, &start, page, columns, s.first);
   ir_remove (rows);
   opt_remove_dead (n->fn, ir_body (r.loop));
 

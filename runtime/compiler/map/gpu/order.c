@@ -62,8 +62,7 @@ static void
 need_operands (node_set *needed, const ir_node *node)
 {
   VEC_FOR_EACH (operand, node->operands)
-    set_add (needed,
-             (*operand)->op == IR_RESULT ? (*operand)->owner : *operand);
+    set_add (needed, ir_statement_of (*operand));
 }
 
 /* Moves LOAD and the arithmetic of its address up, but not past *TOP, the last

@@ -94,6 +94,16 @@ shuffle (ir_builder *b, const ir_node *node)
   return result;
 }
 
+static ir_node *
+add_dot (rewriter *r, ir_node *sum, const ir_node *dot)
+{
+  ir_node *node = IR_EMIT (r->b, IR_MACHINE, dot->type, sum,
+                           ir_operand (dot, 0), ir_operand (dot, 1));
+  node->name = dot->op == IR_SDOT4 ? "=w 0 w w:sdot %0.4s, %2.16b, %3.16b"
+                                   : "=w 0 w w:udot %0.4s, %2.16b, %3.16b";
+  return node;
+}
+
 ir_node *
 neon_select (rewriter *r, ir_node *node)
 {
@@ -106,6 +116,11 @@ neon_select (rewriter *r, ir_node *node)
     case IR_UMAX:
       return instruction (r->b, node->type, ir_ops[node->op].name, first,
                           ir_operand (node, 1));
+    case IR_SDOT4:
+    case IR_UDOT4:
+      return add_dot (r, ir_const (r->b->fn, node->type, 0), node);
+    case IR_ADD:
+      return fuse_dot (r, node, add_dot);
     case IR_ABS:
       return instruction (r->b, node->type, "abs", first, NULL);
     case IR_SEXT:

@@ -155,6 +155,8 @@ set_compiler_options (emitter *e)
      On x86, libgccjit 12 crashes when it does that to some conversions.  */
   if (job->target.isa == CPU_NEON)
     add_option (e, "-ftree-slp-vectorize");
+  if (job->target.extensions & CPU_DOTPROD)
+    add_option (e, "-march=armv8.2-a+dotprod");
   else if (cpu_is_x86 (&job->target))
     {
       add_option (e, arena_printf (e->arena, "-march=%s", job->target.name));

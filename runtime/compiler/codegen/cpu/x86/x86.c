@@ -214,6 +214,21 @@ fused_multiply_add (rewriter *r, const ir_node *node)
              : X86_MACHINE (r, node->type, code, right, left, addend);
 }
 
+/* Dots.  */
+
+static ir_node *
+add_dot (rewriter *r, ir_node *sum, const ir_node *dot)
+{
+  const char *mnemonic = dot->op == IR_BFDOT2 ? "vdpbf16ps"
+                         : dot->op == IR_DOT2 ? "vpdpwssd"
+                                              : "vpdpbusd";
+  return X86_MACHINE (r, dot->type,
+                      X86_TEXT (r, "=v 0 v vm:%s%s %%3, %%2, %%0",
+                                has_mask_registers (r) ? "" : "%{vex%} ",
+                                mnemonic),
+                      sum, ir_operand (dot, 0), ir_operand (dot, 1));
+}
+
 /* Conversions.  */
 
 static const char *
@@ -291,6 +306,13 @@ select_arithmetic (rewriter *r, const ir_node *node)
       return multiply_high (r, node);
     case IR_DOT2:
       return directly (r, node, "pmaddwd");
+    case IR_USDOT4:
+    case IR_BFDOT2:
+      return add_dot (r, ir_const (r->b->fn, node->type, 0), node);
+    case IR_ADD:
+    case IR_FADD:
+      return r->target->extensions & CPU_VNNI ? fuse_dot (r, node, add_dot)
+                                              : NULL;
     case IR_POPCOUNT:
       return popcount (r, node);
     case IR_OR:
