@@ -24,6 +24,8 @@ libmap_la_SOURCES = \
   runtime/compiler/map/cpu/ration.c \
   runtime/compiler/map/cpu/ration.h \
   runtime/compiler/map/cpu/runs.c \
+  runtime/compiler/map/cpu/separable.c \
+  runtime/compiler/map/cpu/separable.h \
   runtime/compiler/map/cpu/threads.c \
   runtime/compiler/map/cpu/threads.h \
   runtime/compiler/map/cpu/tile.c \

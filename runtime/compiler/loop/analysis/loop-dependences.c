@@ -139,6 +139,14 @@ loop_dependences (nest *n, const ir_node *loop)
   return v;
 }
 
+void
+declare_independent (nest *n, const ir_node *loop)
+{
+  carried_dependences *v = ARENA_NEW (n->arena, carried_dependences);
+  *v = (carried_dependences){ .lanes = MAX_LANES, .skew = -1 };
+  ir_map_put (&n->dependences, loop, v);
+}
+
 obstacle
 carried_obstacle (nest *n, const ir_node *loop)
 {

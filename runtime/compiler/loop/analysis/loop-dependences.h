@@ -58,4 +58,7 @@ bool is_freely_parallel (nest *, const ir_node *loop);
 /* Analyses every loop, for the last time.  */
 void fix_dependences (nest *);
 
+/* Vouches for a LOOP that was made after that.  */
+void declare_independent (nest *, const ir_node *loop);
+
 #endif

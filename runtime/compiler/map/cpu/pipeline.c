@@ -10,6 +10,7 @@
 #include "map/cpu/borders.h"
 #include "map/cpu/plan.h"
 #include "map/cpu/ration.h"
+#include "map/cpu/separable.h"
 #include "scalar/opt.h"
 
 /* Guards cost a CPU little, so each stage may as well have its own.  */
@@ -28,6 +29,8 @@ static const loop_step inner_nests
     = { DAVIT_STEP_INNER_NESTS, .run = leave_to_inner_nests };
 static const loop_step borders = { DAVIT_STEP_BORDERS, .run = split_borders };
 static const loop_step runs = { DAVIT_STEP_RUNS, .run = split_runs };
+static const loop_step separable
+    = { DAVIT_STEP_SEPARABLE, .run = separate_filters };
 
 /* clang-format off */
 static step_list normalise = {
@@ -82,6 +85,7 @@ static step_list transform = {
   SHARED_STEP (FIX_DEPENDENCES),
   &borders,
   &runs,
+  &separable,
   NULL,
 };
 /* clang-format on */

@@ -182,6 +182,7 @@ typedef struct estimate
   const cpu_target *target;
   vector_shape shape;
   node_set computed;
+  node_set needed_whole; /* Integers of which more than 16 bits matter.  */
 } estimate;
 
 /* The registers that a vector of ELEMENT bytes takes.  The widest ones issue
@@ -213,6 +214,55 @@ element_bytes (const lane_view *view, const ir_node *node)
                  || (is_scaling && ir_operand (model, 1)->op == IR_CONST)
              ? 4
              : 8;
+}
+
+static bool
+keeps_low_bits (const ir_node *node)
+{
+  return node->op == IR_ADD || node->op == IR_SUB || node->op == IR_MUL
+         || node->op == IR_ASSUME || ir_is_extension (node)
+         || ir_ops[node->op].shape == IR_SHAPE_BITWISE;
+}
+
+/* Follows opt_narrow, roughly.  */
+static void
+mark_needed_whole (estimate *e, const ir_block *block)
+{
+  node_set past_a_byte = { .arena = e->needed_whole.arena };
+  IR_FOR_EACH_NODE_REVERSE (node, block)
+    {
+      for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
+        mark_needed_whole (e, node->blocks[i]);
+      bool is_whole = set_has (&e->needed_whole, node);
+      if (node->op == IR_TRUNC)
+        is_whole = ir_bits (node->type) > 16;
+      else if (node->op == IR_LSHR || node->op == IR_ASHR)
+        is_whole |= set_has (&past_a_byte, node)
+                    || ir_operand (node, 1)->op != IR_CONST
+                    || ir_operand (node, 1)->imm > 8;
+      else
+        is_whole |= !keeps_low_bits (node);
+      VEC_FOR_EACH (operand, node->operands)
+        {
+          if (is_whole)
+            set_add (&e->needed_whole, *operand);
+          if (node->op != IR_TRUNC || ir_bits (node->type) > 8)
+            set_add (&past_a_byte, *operand);
+        }
+    }
+}
+
+/* Lanes get 16 bits once they overflow a register with 32.  */
+static bool
+gets_short_lanes (const estimate *e, const ir_node *node)
+{
+  if (node->type != IR_I32 || !keeps_low_bits (node)
+      || 4 * e->shape.lanes <= e->target->vector_bytes)
+    return false;
+  value_range range = range_of (e->view->nest->algebra.ranges, node);
+  return !set_has (&e->needed_whole, node)
+         || range_within (range, INT16_MIN, INT16_MAX)
+         || range_within (range, 0, UINT16_MAX);
 }
 
 /* The permutes for each register of A, if it looks up in a small table.  */
@@ -346,7 +396,8 @@ static double
 op_cycles (const estimate *e, const ir_node *node)
 {
   nest *n = e->view->nest;
-  unsigned bytes = element_bytes (e->view, node);
+  unsigned bytes
+      = gets_short_lanes (e, node) ? 2 : element_bytes (e->view, node);
   double count = parts (e, bytes), lanes = e->shape.lanes;
   const routine *lifted = exact_routine (n->job, node);
   if (lifted)
@@ -511,7 +562,10 @@ double
 vector_iteration_cycles (const lane_view *view, vector_shape shape)
 {
   nest *n = view->nest;
-  estimate e = { view, &n->job->target, shape, { .arena = n->arena } };
+  estimate e = {
+    view, &n->job->target, shape, { .arena = n->arena }, { .arena = n->arena }
+  };
+  mark_needed_whole (&e, ir_body (view->loop));
   mark_computed (n, view, shape.packed, ir_body (view->loop), &e.computed);
   return larger (loop_overhead
                      + block_cycles (&e, ir_body (view->loop), shape.masked)

@@ -209,6 +209,25 @@ x86_blend_by_mask (rewriter *r, unsigned bits, ir_node *mask, ir_node *if_true,
                       mask, if_true, if_false);
 }
 
+/* mask ? s ± x * y : s.  For any other such sum, GCC's contraction saves as
+   much as a mask would.  */
+static ir_node *
+masked_fma (rewriter *r, const ir_node *select)
+{
+  ir_node *work = ir_operand (select, 1), *sum = ir_operand (select, 2);
+  unsigned side = work->op == IR_FADD && ir_operand (work, 1) == sum;
+  ir_node *product = ir_operand (work, !side);
+  if ((work->op != IR_FADD && work->op != IR_FSUB)
+      || ir_operand (work, side) != sum || product->op != IR_FMUL)
+    return NULL;
+  const char *stem = work->op == IR_FADD ? "fmadd231" : "fnmadd231";
+  return X86_MACHINE (r, select->type,
+                      X86_TEXT (r, "=v Yk 0 v vm:v%s %%4, %%3, %%0%%{%%1%%}",
+                                x86_mnemonic (r, stem, work->type)),
+                      ir_operand (select, 0), sum, ir_operand (product, 0),
+                      ir_operand (product, 1));
+}
+
 /* With AVX-512, most arithmetic can leave the lanes outside a mask alone.  */
 static ir_node *
 masked_arithmetic (rewriter *r, const ir_node *select)
@@ -223,7 +242,7 @@ masked_arithmetic (rewriter *r, const ir_node *select)
     return NULL;
   ir_node *left = ir_operand (work, 0), *right = ir_operand (work, 1);
   if (r->job->may_contract && (left->op == IR_FMUL || right->op == IR_FMUL))
-    return NULL; /* Contraction saves as much.  */
+    return masked_fma (r, select);
   return X86_MACHINE (r, select->type,
                       X86_TEXT (r, "=v Yk 0 v vm:v%s %%4, %%3, %%0%%{%%1%%}",
                                 x86_mnemonic (r, stems[work->op], work->type)),
