@@ -5,6 +5,8 @@ libmap_la_SOURCES = \
   runtime/compiler/map/cpu/apply.c \
   runtime/compiler/map/cpu/borders.c \
   runtime/compiler/map/cpu/borders.h \
+  runtime/compiler/map/cpu/depth.c \
+  runtime/compiler/map/cpu/depth.h \
   runtime/compiler/map/cpu/diagonal.c \
   runtime/compiler/map/cpu/diagonal.h \
   runtime/compiler/map/cpu/histogram-copies.c \

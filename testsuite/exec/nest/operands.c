@@ -1,4 +1,5 @@
-/* A tile packs what one side converts, pairs integers, and skips padding.
+/* A tile packs what one side converts, pairs integers, skips padding, and
+   takes a deep sum in blocks.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "test.h"
@@ -92,6 +93,35 @@ two_layers (int m, int n, int depth, float *y, const float *x, const float *w)
     }
 }
 
+/* { dg-report deep threads {plan~in blocks.*tiles of} } */
+/* { dg-cuda deep cuda } */
+KERNEL void
+deep (int m, int n, int depth, float *y, const float *x, const int8_t *w)
+{
+  for (int i = 0; i < m; i++)
+    for (int j = 0; j < n; j++)
+      {
+        float sum = y[i * n + j];
+        int norm = 1;
+        for (int k = 1; k < depth; k++)
+          {
+            sum += x[i * depth + k] * (float)w[k * n + j];
+            norm += w[k * n + j] * w[k * n + j];
+          }
+        y[i * n + j] = sum / (float)norm;
+      }
+}
+
+static void
+run_deep (int m, int n, int depth)
+{
+  float *y = TEST_ARRAY (float, m * n, -1, 1);
+  deep (m, n, depth, y,
+        TEST_ARRAY (float, m * depth, -1, 1),
+                    TEST_ARRAY (int8_t, n * depth, -128, 128));
+  TEST_PRINT (y, m * n);
+}
+
 static void
 run (int m, int n, int depth)
 {
@@ -130,4 +160,6 @@ main (void)
 {
   run (67, 131, 75);
   run (48, 64, 100);
+  run_deep (35, 37, 14337);
+  run_deep (35, 37, 13001);
 }

@@ -116,11 +116,11 @@ find_forms (const finder *f, dot_loop *it)
 }
 
 static bool
-is_plain_sum (const nest *n, const ir_node *loop)
+is_plain_sum (const ir_node *loop, const ir_node *rows)
 {
   if (loop->op != IR_FOR || !is_counted (loop) || !loop->results.count
-      || ir_is_inside (ir_lower (loop), n->version)
-      || ir_is_inside (ir_upper (loop), n->version))
+      || ir_is_inside (ir_lower (loop), rows)
+      || ir_is_inside (ir_upper (loop), rows))
     return false;
   IR_FOR_EACH_NODE (node, ir_body (loop))
     if (node->op != IR_LOAD && node->op != IR_YIELD
@@ -139,9 +139,10 @@ find_dot_loops (nest *n, const ir_node *rows, const ir_node *columns,
   finder f = { n, varying_in (n->arena, rows), varying_in (n->arena, columns),
                has };
   IR_FOR_EACH_NESTED (node, ir_body (columns))
-    for (unsigned parts = 4; parts > 1 && is_plain_sum (n, node); parts /= 2)
+    for (unsigned parts = 4; parts > 1 && is_plain_sum (node, rows);
+         parts /= 2)
       {
-        dot_loop it = { node, .parts = parts };
+        dot_loop it = { node, rows, .parts = parts };
         if (most_trips (n, node) >= parts && find_forms (&f, &it))
           {
             VEC_PUSH (n->arena, found, it);
@@ -251,7 +252,7 @@ ir_node *
 sum_in_dots (nest *n, const dot_loop *it)
 {
   ir_node *sum = it->loop;
-  ir_builder b = ir_before (n->fn, n->version);
+  ir_builder b = ir_before (n->fn, (ir_node *)it->rows);
   ir_node *count
       = ir_binary_imm (&b, IR_UDIV, emit_trip_count (&b, sum), it->parts);
   ir_node *rest

@@ -21,6 +21,7 @@ typedef struct dot_form
 typedef struct dot_loop
 {
   ir_node *loop;
+  const ir_node *rows;
   VEC (dot_form) forms; /* For each of its results.  */
   unsigned parts;       /* The terms in a word.  */
 } dot_loop;

@@ -8,6 +8,7 @@
 #include "loop/guard/locals.h"
 #include "loop/optimise.h"
 #include "map/cpu/borders.h"
+#include "map/cpu/depth.h"
 #include "map/cpu/plan.h"
 #include "map/cpu/ration.h"
 #include "map/cpu/separable.h"
@@ -27,6 +28,8 @@ leave_to_inner_nests (nest *n)
 
 static const loop_step inner_nests
     = { DAVIT_STEP_INNER_NESTS, .run = leave_to_inner_nests };
+static const loop_step block_sums
+    = { DAVIT_STEP_BLOCK_SUMS, .run = block_deep_sums };
 static const loop_step borders = { DAVIT_STEP_BORDERS, .run = split_borders };
 static const loop_step runs = { DAVIT_STEP_RUNS, .run = split_runs };
 static const loop_step separable
@@ -81,6 +84,7 @@ static step_list transform = {
   SHARED_STEP (NANS),
   SHARED_STEP (FORWARD_STORES),
   SHARED_STEP (EXTREMES),
+  &block_sums,
   SHARED_STEP (DEFER_STORES),
   SHARED_STEP (FIX_DEPENDENCES),
   &borders,

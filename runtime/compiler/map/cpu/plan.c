@@ -450,8 +450,7 @@ leaves_threads_to_inner (nest *n, const loop_plan *plan)
     if (thread_obstacle (n, (*inner)->loop).reason
         || (most_trips (n, (*inner)->loop) <= 4 * trips && !(*inner)->columns
             && !leaves_threads_to_inner (n, *inner))
-        || (!(*inner)->inner.count && trips >= 4 && !(*inner)->columns
-            && !loops_in (n->arena, ir_body ((*inner)->loop)).count))
+        || (!(*inner)->inner.count && trips >= 4 && !(*inner)->columns))
       return false;
   return plan->inner.count && trips <= FEW_ITERATIONS / 4;
 }
