@@ -341,7 +341,8 @@ optimise_block (const surroundings *where, const ir_block *block)
   ir_nodes loops = loops_in (where->job->fn->arena, block);
   for (unsigned i = 0; i < loops.count; i++)
     {
-      unsigned count = count_fusible (loops.items + i, loops.count - i);
+      unsigned count
+          = count_fusible (where->job->fn, loops.items + i, loops.count - i);
       if (optimise_together (where, loops.items + i, count))
         i += count - 1;
       else

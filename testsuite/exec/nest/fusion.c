@@ -1,80 +1,76 @@
-/* Loops that follow each other over the same arrays.  hazards/dependences.c
-   has some more that must stay apart.
+/* Loops are joined through sums along rows, and across unequal bounds.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "test.h"
 
-/* { dg-report chain threads vectors plan~fused.*fused } */
-KERNEL float
-chain (int n, float *t, float *u, const float *a)
+static void
+add (int n, int *y, const int *a, const int *b)
 {
   for (int i = 0; i < n; i++)
-    t[i] = a[i] + 1;
-  for (int i = 0; i < n; i++)
-    u[i] = t[i] * t[i];
-  float top = 0;
-  for (int i = 0; i < n; i++)
-    if (u[i] - a[i] > top)
-      top = u[i] - a[i];
-  return top;
+    y[i] = a[i] + b[i];
 }
 
-/* { dg-report rows threads vectors plan~fused } */
-KERNEL void
-rows (int m, int n, float *t, float *u)
+static void
+centre (int rows, int columns, int *y, const int *x)
 {
-  for (int i = 0; i < m; i++)
-    for (int j = 0; j < n; j++)
-      t[i * n + j] *= 0.5f;
-  for (int i = 0; i < m; i++)
-    for (int j = 1; j < n; j++)
-      u[i * n + j] = t[i * n + j] - t[i * n + j - 1];
+  for (int i = 0; i < rows; i++)
+    {
+      int sum = 0;
+      for (int j = 0; j < columns; j++)
+        sum += x[i * columns + j];
+      for (int j = 0; j < columns; j++)
+        y[i * columns + j] = x[i * columns + j] - sum / columns;
+    }
 }
 
-/* { dg-report looks_ahead threads vectors plan!~fused } */
+/* { dg-report by_rows threads vectors {plan~fused.*fused} } */
+/* { dg-cuda by_rows cuda } */
 KERNEL void
-looks_ahead (int n, float *t, float *u)
+by_rows (int rows, int columns, int *y, int *t, const int *x)
 {
-  for (int i = 0; i < n; i++)
-    t[i] += 1;
-  for (int i = 0; i < n; i++)
-    u[i] = t[i + 1];
+  add (rows * columns, t, x, y);
+  centre (rows, columns, y, t);
+  add (rows * columns, t, y, y);
 }
 
-/* { dg-report overwrites threads vectors plan!~fused } */
+/* { dg-report shifted threads vectors {plan~fused} } */
+/* { dg-cuda shifted cuda } */
 KERNEL void
-overwrites (int n, float *t, float *u)
+shifted (int n, int *y, int *t, const int *x)
 {
-  for (int i = 1; i < n; i++)
-    u[i] = t[i - 1];
-  for (int i = 1; i < n; i++)
-    t[i] = u[i] * 3;
+  for (int i = 0; i < n - 3; i++)
+    t[i] = x[i] * 2;
+  for (int i = 2; i < n; i++)
+    y[i] = t[i] + x[i - 1];
 }
 
-/* The second array is the first, one element on.  */
-/* { dg-report shifted vectors reason==overlap variants~levels } */
+/* A row needs the one after it.  */
+/* { dg-report ahead threads vectors {plan!~fused} } */
 KERNEL void
-shifted (int n, float *t, const float *later, float *u)
+ahead (int rows, int columns, int *y, int *t, const int *x)
 {
-  for (int i = 0; i < n; i++)
-    t[i] = u[i] + 1;
-  for (int i = 0; i < n; i++)
-    u[i] = later[i];
+  add (rows * columns, t, x, y);
+  centre (rows, columns, y, t + 1);
+}
+
+static void
+run (int rows, int columns)
+{
+  int n = rows * columns;
+  int *x = TEST_ARRAY (int, n, -99, 99),
+                       *y = TEST_ARRAY (int, n, -99, 99),
+                                        *t = TEST_ARRAY (int, n + 1, -99, 99);
+  by_rows (rows, columns, y, t, x);
+  TEST_PRINT (t, n);
+  shifted (n, y, t, x);
+  TEST_PRINT (y, n);
+  ahead (rows, columns, y, t, x);
+  TEST_PRINT (y, n);
 }
 
 int
 main (void)
 {
-  int n = 37 * 41;
-  float *t = TEST_ZEROS (float, n), *u = TEST_ZEROS (float, n);
-  printf ("%a\n", chain (n, t, u, TEST_ARRAY (float, n, -1, 1)));
-  TEST_PRINT (u, n);
-  rows (37, 41, t, u);
-  TEST_PRINT (u, n);
-  looks_ahead (n - 1, t, u);
-  TEST_PRINT (u, n);
-  overwrites (n, t, u);
-  shifted (n - 1, t, t + 1, u);
-  TEST_PRINT (t, n);
-  TEST_PRINT (u, n);
+  run (67, 131);
+  run (40, 35);
 }

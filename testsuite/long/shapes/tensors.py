@@ -37,6 +37,13 @@ SUMS = [
     " if (s > t) {place} = s;",
     "{place} = 0; for (int k = {first}; k < depth; k++) {test} {place} += {term};",
 ]
+FLAT = "for (int i = 0; i < all; i++) {} = {};"
+SWEEPS = [FLAT] * 4 + [
+    "for (int i = 2; i < all - 1; i++) {} = {};",
+    "for (int i = 0; i < all - 5; i++) {} = {};",
+    "for (int r = 0; r < m; r++) {{ int s = 0; for (int j = 0; j < n; j++) s += a[r * n + j] > 0;"
+    " for (int j = 0; j < n; j++) {{ int i = r * n + j; {} = s % 3 + ({}); }} }}",
+]
 BORDERS = [
     "if (j + k % 3 > 0 && j + k % 3 < n)",
     "if (j - k < n / 2 && k != 5)",
@@ -87,7 +94,8 @@ def chain(dice: random.Random) -> Case:
         value = dice.choice(["{} + {}", "{0} > 1 ? {1} : -{0}", "{} / 2 - {}"]).format(
             first, second
         )
-        lines.append(f"for (int i = 0; i < all; i++) {target}[i] = {value};")
+        sweep = dice.choice(SWEEPS) if len(lines) > 2 else FLAT
+        lines.append(sweep.format(f"{target}[i]", value))
         sources.append(dice.choice([f"{target}[i]"] * 5 + [f"{target}[all - 1 - i]"]))
     lines.append(dice.choice(["", "", "", "y[0] += t[all / 2];", 'test_print ("t", t, 2);']))
     return Case(
@@ -100,4 +108,4 @@ def chain(dice: random.Random) -> Case:
 
 
 if __name__ == "__main__":
-    print_program([contraction] * 4 + [chain])
+    print_program([contraction] * 3 + [chain])

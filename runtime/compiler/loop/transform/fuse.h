@@ -8,7 +8,7 @@
 
 /* How many of the COUNT LOOPS, from the first on, look worth guarding as one
    nest so that they can be fused.  At least 1.  */
-unsigned count_fusible (ir_node *const *loops, unsigned count);
+unsigned count_fusible (ir_function *, ir_node *const *loops, unsigned count);
 
 /* Adds a loop of one iteration that holds copies of those, and whose results
    take the place of theirs.  */
