@@ -23,6 +23,8 @@ davit_la_SOURCES = \
   passes/notes.h \
   passes/outline.cc \
   passes/outline/atomic.cc \
+  passes/outline/bfloat.cc \
+  passes/outline/bfloat.h \
   passes/outline/boundary.cc \
   passes/outline/boundary.h \
   passes/outline/builtin.cc \

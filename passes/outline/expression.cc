@@ -1,6 +1,7 @@
 /* Translating GIMPLE's operators.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "passes/outline/bfloat.h"
 #include "passes/outline/thunk.h"
 
 namespace davit
@@ -466,6 +467,9 @@ scalar_as (activation &body, tree type, tree operand)
 ir_node *
 translate_comparison (activation &body, tree_code code, tree left, tree right)
 {
+  if (ir_node *first = bfloat_as_float (body, left))
+    if (ir_node *second = bfloat_as_float (body, right))
+      return compare_scalars (body, code, float_type_node, first, second);
   components x = value_of (body, left), y = value_of (body, right);
   ir_node *all = nullptr;
   for (size_t i = 0; i < x.size (); i++)
@@ -484,6 +488,8 @@ translate_assignment (activation &body, const gassign *statement)
 {
   tree target = gimple_assign_lhs (statement), type = TREE_TYPE (target);
   tree_code code = gimple_assign_rhs_code (statement);
+  if (translate_bfloat (body, statement))
+    return;
   if (code == RDIV_EXPR && COMPLEX_FLOAT_TYPE_P (type)
       && translate_as_constant (body, statement))
     return;

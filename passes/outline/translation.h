@@ -104,6 +104,7 @@ struct activation
   ir_block *const home;     /* Outlives all of the body.  */
 
   std::map<tree, components> names;                /* By SSA name.  */
+  std::map<tree, ir_node *> bfloats;               /* See bfloat.h.  */
   std::map<tree, std::vector<ir_variable *>> phis; /* By result.  */
   std::map<tree, ir_node *> addresses;             /* By variable.  */
   std::map<class loop *, ir_block *> loop_bodies;

@@ -246,6 +246,7 @@ ir_may_raise (ir_op op)
     case IR_FTOSI:
     case IR_FTOUI:
     case IR_FCONVERT:
+    case IR_TO_BFLOAT:
     case IR_CALL:
       return true;
     default:

@@ -99,6 +99,8 @@ can_convert (ir_op op, ir_type from, ir_type to)
     case IR_TRUNC:
       return ir_is_int (from) && (to_bool || ir_is_int (to))
              && ir_bits (from) > ir_bits (to);
+    case IR_TO_BFLOAT:
+      return from == IR_F32 && to == IR_I16;
     case IR_SITOF:
     case IR_UITOF:
     case IR_FROM_HALF:

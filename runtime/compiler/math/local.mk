@@ -1,6 +1,8 @@
 noinst_LTLIBRARIES += libmath.la
 libmath_la_LIBADD = $(ZYDIS_LIBS) -lm
 libmath_la_SOURCES = \
+  runtime/compiler/math/bfloat.c \
+  runtime/compiler/math/bfloat.h \
   runtime/compiler/math/build.h \
   runtime/compiler/math/exact.c \
   runtime/compiler/math/exp.c \

@@ -4,6 +4,7 @@
    Most programs never look at the exception flags, and then float ops may run
    anywhere.  */
 
+#include "math/bfloat.h"
 #include "pass/libm.h"
 #include "pass/passes.h"
 #include "scalar/float-status.h"
@@ -41,6 +42,7 @@ jit_choose_floats (jit_job *job)
     {
       if (jit_enabled (job, DAVIT_STEP_COMPLEX))
         expand_complex_calls (job);
+      expand_bfloats (job->fn);
       status_ignore_flags (job->fn);
       if (job->signature.flags & DAVIT_SIGNATURE_GPU)
         mark_lifted_calls (job);
