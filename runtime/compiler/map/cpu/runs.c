@@ -80,6 +80,7 @@ cut_into_runs (nest *n, ir_node *loop, ir_node *index, const poly *rest)
   loop->flags |= IR_RARE;
   for (unsigned run = 0; run < 2; run++)
     {
+      declare_independent (n, parts[run].loop);
       ir_node *copy = ir_mapped (&parts[run].copies, index);
       b = ir_before (n->fn, copy);
       ir_node *value = ir_resize (
