@@ -23,6 +23,7 @@ const struct
   { "independent", &kernel_options::independent },
   { "cpu", &kernel_options::cpu },
   { "cuda", &kernel_options::cuda },
+  { "tf32", &kernel_options::tf32 },
 };
 
 const char openmp_suffix[] = "._omp_fn.";
@@ -177,6 +178,7 @@ options_of_kernel (tree kernel)
   for (tree list : attribute_arguments (kernel, "davit_kernel"))
     for (; list; list = TREE_CHAIN (list))
       set_option (options, TREE_VALUE (list));
+  options.relaxed |= options.tf32;
   /* Its outermost loops are not those of the source.  */
   if (is_openmp_body (kernel))
     options = { options.relaxed, false, true, false };

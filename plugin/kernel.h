@@ -15,6 +15,7 @@ struct kernel_options
   bool independent = false;
   bool cpu = false;
   bool cuda = false;
+  bool tf32 = false;
 };
 
 struct parameter_options

@@ -459,6 +459,7 @@ region_flags (const translation &job)
   return (job.options.relaxed ? DAVIT_REGION_RELAXED : 0)
          | (job.options.cpu ? DAVIT_REGION_CPU_ONLY : 0)
          | (job.options.cuda ? DAVIT_REGION_PREFERS_GPU : 0)
+         | (job.options.tf32 ? DAVIT_REGION_TF32 : 0)
          | (job.grid ? DAVIT_REGION_GRID : 0)
          | (job.is_instrumented && !plugin_arguments ().unchecked
                 ? DAVIT_REGION_INSTRUMENTED

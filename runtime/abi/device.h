@@ -159,6 +159,10 @@ struct davit_device
   /* The address on the device of a copy of libm's constants, which are BYTES
      at START.  It fails if the call could not go to the CPU instead.  */
   int64_t (*constants) (struct davit_host *, const void *start, int64_t bytes);
+
+  /* Whether kernels may use FORM, an enum davit_mma.  Zero is no failure
+     here.  */
+  int64_t (*has_tensor_cores) (struct davit_host *, int64_t form);
 };
 
 #endif

@@ -15,6 +15,8 @@ libabi_la_SOURCES = \
   runtime/abi/links.c \
   runtime/abi/links.h \
   runtime/abi/loop-map.h \
+  runtime/abi/mma.def \
+  runtime/abi/mma.h \
   runtime/abi/notes.h \
   runtime/abi/path.c \
   runtime/abi/path.h \

@@ -144,7 +144,8 @@ enum davit_region_flag
   DAVIT_REGION_INSTRUMENTED = 1 << 7,
   DAVIT_REGION_RESUMABLE = 1 << 8, /* Its original loops poll.  */
   DAVIT_REGION_CONTINUES = 1 << 9, /* It is a continuation.  */
-  DAVIT_REGION_LINKED = 1 << 10
+  DAVIT_REGION_LINKED = 1 << 10,
+  DAVIT_REGION_TF32 = 1 << 11
 };
 
 /* The head of a region's description: one read-only run of SIZE bytes with no

@@ -37,6 +37,8 @@
 
    "relaxed"      Float reductions may be reordered, and FMA and vector math
                   used.
+   "tf32"         Likewise, and a GPU's products of matrices may cut their
+                  floats to 11 bits.
    "independent"  The author vouches that the iterations of the outermost
                   loops do not depend on each other.
    "cpu"          Never use the GPU.

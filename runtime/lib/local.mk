@@ -62,6 +62,8 @@ libdavit_la_SOURCES = \
   runtime/lib/device/resident.h \
   runtime/lib/device/stream.c \
   runtime/lib/device/stream.h \
+  runtime/lib/device/tensor-cores.c \
+  runtime/lib/device/tensor-cores.h \
   runtime/lib/device/transaction.c \
   runtime/lib/device/transaction.h \
   runtime/lib/device/view.c \

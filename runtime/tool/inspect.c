@@ -81,9 +81,11 @@ static void
 print_summary (arena *memory, region info)
 {
   static const char *const flags[]
-      = { "relaxed",      "cpu",       "cuda",     "float",
-          "work-guessed", "grid",      "indirect", "instrumented",
-          "resumable",    "continues", NULL };
+      = { "relaxed",   "cpu",          "cuda",
+          "float",     "work-guessed", "grid",
+          "indirect",  "instrumented", "resumable",
+          "continues", "linked",       "tf32",
+          NULL };
   printf ("region %s\n  %" PRIu32 " bytes of IR, hash %s",
           region_title (memory, info), info->ir_size,
           region_hash (memory, info));

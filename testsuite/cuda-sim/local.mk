@@ -21,6 +21,7 @@ testsuite_cuda_sim_libcuda_so_1_SOURCES = \
   testsuite/cuda-sim/ptx/integer.c \
   testsuite/cuda-sim/ptx/machine.c \
   testsuite/cuda-sim/ptx/machine.h \
+  testsuite/cuda-sim/ptx/matrix.c \
   testsuite/cuda-sim/ptx/module.c \
   testsuite/cuda-sim/ptx/parse.c \
   testsuite/cuda-sim/ptx/ptx.h \

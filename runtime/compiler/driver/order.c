@@ -183,6 +183,7 @@ compile_and_publish (maker *self)
     .fn = ir_decode (self->arena, image, &error),
     .checkpoint = info->checkpoint,
     .signature = order->signature,
+    .allows_tf32 = info->flags & DAVIT_REGION_TF32,
     .symbol = self->entry.texts[DAVIT_ENTRY_SYMBOL],
     .output = arena_printf (self->arena, "%s/variant.%s", self->workshop,
                             order->is_for_linking ? "o" : "so"),

@@ -255,6 +255,15 @@ ir_may_raise (ir_op op)
 }
 
 bool
+ir_holds_op (const ir_node *control, ir_op op)
+{
+  IR_FOR_EACH_NESTED (node, ir_body (control))
+    if (node->op == op)
+      return true;
+  return false;
+}
+
+bool
 ir_has_flags_inside (const ir_block *block, unsigned flags)
 {
   IR_FOR_EACH_NESTED (node, block)

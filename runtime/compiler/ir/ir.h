@@ -306,6 +306,9 @@ ir_may_be_relaxed (ir_op op)
          || op == IR_FMA || op == IR_CALL || op == IR_ATOMIC;
 }
 
+/* Whether the body of CONTROL has OP, at any depth.  */
+bool ir_holds_op (const ir_node *control, ir_op op);
+
 /* Whether a node of BLOCK, at any depth, has any of FLAGS.  */
 bool ir_has_flags_inside (const ir_block *block, unsigned flags);
 

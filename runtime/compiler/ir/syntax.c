@@ -40,6 +40,7 @@ ir_imm_key (ir_op op)
           [IR_DECLINE] = "reason",   [IR_NOTE] = "reason",
           [IR_PARAMETER] = "number", [IR_ATOMIC] = "op",
           [IR_SERVICE] = "member",   [IR_TRACE] = "event",
+          [IR_MMA] = "form",         [IR_MULTIPLY_TILES] = "product",
           [IR_LAUNCH] = "threads",   [IR_GUARD] = "reason",
           [IR_SET_ERRNO] = "number", [IR_CHECKPOINT] = "number",
           [IR_RERUN] = "task" };

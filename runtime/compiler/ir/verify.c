@@ -442,6 +442,9 @@ check_special (const ir_node *node)
       REQUIRE (node->operands.count, wrong_count);
       REQUIRE (operand_type (node, 0) == IR_I64, wrong_operand);
       return type == IR_VOID ? NULL : wrong_type;
+    case IR_MMA:
+      REQUIRE (node->operands.count == 3, wrong_count);
+      return operand_type (node, 2) == type ? NULL : wrong_type;
     case IR_EXCHANGE:
       return SIGNATURE (node, type, type, IR_I32);
     case IR_PARALLEL:

@@ -9,6 +9,8 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/analysis/dependence.h \
   runtime/compiler/loop/analysis/estimate.c \
   runtime/compiler/loop/analysis/estimate.h \
+  runtime/compiler/loop/analysis/factors.c \
+  runtime/compiler/loop/analysis/factors.h \
   runtime/compiler/loop/analysis/fills.c \
   runtime/compiler/loop/analysis/fills.h \
   runtime/compiler/loop/analysis/histograms.c \
@@ -56,8 +58,6 @@ libloop_la_SOURCES = \
   runtime/compiler/loop/transform/argmax.c \
   runtime/compiler/loop/transform/collapse.c \
   runtime/compiler/loop/transform/distribute.c \
-  runtime/compiler/loop/transform/dots.c \
-  runtime/compiler/loop/transform/dots.h \
   runtime/compiler/loop/transform/extremes.c \
   runtime/compiler/loop/transform/fission.c \
   runtime/compiler/loop/transform/fission.h \

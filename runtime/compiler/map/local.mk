@@ -9,6 +9,8 @@ libmap_la_SOURCES = \
   runtime/compiler/map/cpu/depth.h \
   runtime/compiler/map/cpu/diagonal.c \
   runtime/compiler/map/cpu/diagonal.h \
+  runtime/compiler/map/cpu/dots.c \
+  runtime/compiler/map/cpu/dots.h \
   runtime/compiler/map/cpu/histogram-copies.c \
   runtime/compiler/map/cpu/histogram-copies.h \
   runtime/compiler/map/cpu/jam-sums.c \
@@ -82,6 +84,8 @@ libmap_la_SOURCES = \
   runtime/compiler/map/gpu/snapshot.h \
   runtime/compiler/map/gpu/spread.c \
   runtime/compiler/map/gpu/spread.h \
+  runtime/compiler/map/gpu/tensor-cores.c \
+  runtime/compiler/map/gpu/tensor-cores.h \
   runtime/compiler/map/gpu/tiling.c \
   runtime/compiler/map/gpu/tiling.h \
   runtime/compiler/map/gpu/traffic.c \

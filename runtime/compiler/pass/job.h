@@ -79,6 +79,7 @@ typedef struct jit_job
   struct davit_step_set disabled;
   /* Every sum and product of the source is relaxed.  GCC fuses all or none. */
   bool may_contract;
+  bool allows_tf32;
   FILE *dump; /* Gets the IR after each pass and step, unless null.  */
   jit_outcome outcome;
   const char *flaw; /* The first thing that the verifier has found, or null. */

@@ -4,6 +4,7 @@
 #ifndef DAVIT_LIB_DEVICE_GPU_H
 #define DAVIT_LIB_DEVICE_GPU_H
 
+#include "abi/mma.h"
 #include "lib/device/driver.h"
 #include "lib/device/memory-pool.h"
 
@@ -28,7 +29,8 @@ struct gpu
   pthread_mutex_t lock;
   struct stream *idle_streams, *abandoned_streams;
   struct module *modules;
-  struct block *_Atomic libm_constants; /* A copy, once it has arrived.  */
+  struct block *_Atomic libm_constants;     /* A copy, once it has arrived.  */
+  atomic_int mma_verdicts[DAVIT_MMA_FORMS]; /* Zero until it is checked.  */
   struct kernel *_Atomic kernels[GPU_KERNEL_BUCKETS];
 };
 

@@ -31,8 +31,9 @@ struct card
   size_t memory_bytes;
   int64_t peak_operations; /* In a nanosecond, on floats.  */
   int64_t double_slowdown;
-  bool is_too_old;   /* For the code that Davit makes.  */
-  bool has_watchdog; /* A launch of a few seconds ruins the context.  */
+  bool is_too_old;       /* For the code that Davit makes.  */
+  bool has_tensor_cores; /* Those of abi/mma.def.  */
+  bool has_watchdog;     /* A launch of a few seconds ruins the context.  */
 };
 
 struct driver_operations

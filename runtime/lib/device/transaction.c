@@ -14,6 +14,7 @@
 #include "lib/apart.h"
 #include "lib/device/map.h"
 #include "lib/device/placement.h"
+#include "lib/device/tensor-cores.h"
 #include "lib/process.h"
 
 static struct transaction *
@@ -343,9 +344,18 @@ apart (struct davit_host *host, const struct davit_extent *extents,
   return answer;
 }
 
+static int64_t
+has_tensor_cores (struct davit_host *host, int64_t form)
+{
+  struct transaction *self = transaction_of (host);
+  return self->stream
+         && tensor_cores_work (self->stream, form, &self->start_time);
+}
+
 static const struct davit_device services
-    = { map_buffers,  reserve,  launch,      fetch,    read_memory,
-        write_memory, open_log, start_chunk, has_room, constants };
+    = { map_buffers, reserve,      launch,          fetch,
+        read_memory, write_memory, open_log,        start_chunk,
+        has_room,    constants,    has_tensor_cores };
 
 /* Ending.  */
 

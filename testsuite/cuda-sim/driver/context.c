@@ -48,7 +48,9 @@ is_among (const char *mask, int device)
 int
 device_capability (int device)
 {
-  return is_among ("CUDA_SIM_OLD", device) ? 61 : 75;
+  return is_among ("CUDA_SIM_OLD", device)
+             ? 61
+             : (int)setting ("CUDA_SIM_CAPABILITY", 90);
 }
 
 int

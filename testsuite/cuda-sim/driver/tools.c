@@ -10,7 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *const architectures[] = { "sm_75", "sm_90" };
+static const char *const architectures[]
+    = { "sm_75", "sm_80", "sm_90", "sm_120" };
 
 static void
 save (const char *path, const char *text)
@@ -72,7 +73,8 @@ inspect_module (const char *text)
             (int)getpid (), counts.modules);
   save (path, text);
   for (size_t i = 0; assembles && i < LENGTH (architectures); i++)
-    assemble (path, architectures[i]);
+    if (i || !strstr (text, ".target sm_80"))
+      assemble (path, architectures[i]);
   counts.assembled += assembles;
   if (!kept)
     unlink (path);

@@ -165,6 +165,7 @@ typedef void handler (const struct step *);
      x  as t, but a vector if there is .v2 or .v4, and may be wider
      y  as s, but may be wider       p  a predicate
      m  an address in brackets       l  a label
+     2, 4  the next is a vector of so many, and 1 one in braces
      |  a second result, a predicate, may follow a bar
      ?  the rest may be left out  */
 struct form
@@ -180,6 +181,15 @@ struct form
 extern const struct form integer_forms[], real_forms[], access_forms[],
     control_forms[];
 
+enum
+{
+  MOST_SOURCES = 10
+};
+
+/* Fills in IN and gives its operands, if MNEMONIC is a product of matrices. */
+struct instruction;
+const char *matrix_form (const char *mnemonic, struct instruction *in);
+
 struct instruction
 {
   handler *run;
@@ -193,7 +203,7 @@ struct instruction
   bool synchronises; /* It acquires or releases.  */
   bool copies;       /* It may move a value that was never set.  */
   int result_count, source_count;
-  struct operand guard, results[4], sources[5];
+  struct operand guard, results[4], sources[MOST_SOURCES];
   int64_t offset; /* Of an address; or the bytes that a call passes.  */
   int target;
   struct function *function; /* That is called, or returned from.  */

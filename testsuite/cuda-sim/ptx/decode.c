@@ -348,7 +348,8 @@ operand_type (const struct instruction *in, int letter)
 }
 
 static void
-add_operand (struct reader *reader, struct draft *draft, char letter)
+add_operand (struct reader *reader, struct draft *draft, char letter,
+             int count)
 {
   const struct instruction *in = &draft->instruction;
   bool may_be_wider = strchr ("Xxy", letter);
@@ -358,7 +359,7 @@ add_operand (struct reader *reader, struct draft *draft, char letter)
     note_jump (reader, read_name (reader));
   else
     add_vector (reader, draft, isupper (letter),
-                may_be_wider ? in->elements : 1, operand_type (in, letter),
+                may_be_wider ? in->elements : count, operand_type (in, letter),
                 may_be_wider);
 }
 
@@ -375,7 +376,8 @@ add_operands (struct reader *reader, struct draft *draft, const char *letters)
       {
         if (letter != letters)
           expect (reader, ",");
-        add_operand (reader, draft, *letter);
+        int count = isdigit (*letter) ? *letter++ - '0' : 1;
+        add_operand (reader, draft, *letter, count);
       }
     else if (looking_at (reader, ";"))
       return;
@@ -576,6 +578,16 @@ decode (struct reader *reader, const char *mnemonic,
     }
   struct draft draft = { .instruction = *guarded };
   struct instruction *in = &draft.instruction;
+  const char *fragments = matrix_form (mnemonic, in);
+  if (fragments)
+    {
+      if (reader->architecture < 80)
+        reject (reader, "%s needs sm_80", mnemonic);
+      add_operands (reader, &draft, fragments);
+      follow_products (reader, &draft);
+      emit (reader, in);
+      return;
+    }
   split_mnemonic (&draft, mnemonic);
   const struct form *form = find_form (&draft);
   if (!form || !modifiers_are_sound (&draft))

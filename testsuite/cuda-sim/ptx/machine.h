@@ -65,7 +65,7 @@ struct step
   struct warp *warp;
   uint32_t mask;
   uint64_t *results[4];
-  const uint64_t *sources[5];
+  const uint64_t *sources[MOST_SOURCES];
 };
 
 /* Reports a violation by thread LANE.  */

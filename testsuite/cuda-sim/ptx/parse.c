@@ -3,6 +3,7 @@
 
 #include "ptx/reader.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum
@@ -348,6 +349,8 @@ read_header (struct reader *reader)
   expect (reader, ".version");
   advance (reader);
   expect (reader, ".target");
+  reader->architecture
+      = (int)strtol (reader->token + strlen ("sm_"), NULL, 10);
   do
     read_name (reader);
   while (accept (reader, ","));

@@ -42,7 +42,7 @@ struct jump
 struct reader
 {
   struct module *module;
-  int device;
+  int device, architecture;
   const char *cursor;
   int line, token_line;
   char token[256]; /* Empty at the end.  */

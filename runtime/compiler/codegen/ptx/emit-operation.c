@@ -227,6 +227,21 @@ write_access (entry_writer *w, ir_node *node)
 }
 
 static void
+write_mma (entry_writer *w, ir_node *node)
+{
+  static const char *const instructions[] = {
+#define DAVIT_MMA(left, right, instruction) instruction,
+#include "abi/mma.def"
+#undef DAVIT_MMA
+  };
+  const char *left = all_parts (w, ir_operand (node, 0)),
+             *right = all_parts (w, ir_operand (node, 1)),
+             *sums = all_parts (w, ir_operand (node, 2));
+  put (w, *left == '{' ? "%s %s, %s, %s, %s" : "%s %s, {%s}, {%s}, %s",
+       instructions[node->imm], all_parts (w, node), left, right, sums);
+}
+
+static void
 write_atomic (entry_writer *w, ir_node *node)
 {
   ir_node *pointer = ir_operand (node, 0);
@@ -306,6 +321,9 @@ write_operation (entry_writer *w, ir_node *node)
       break;
     case IR_BARRIER:
       put (w, "bar.sync 0");
+      break;
+    case IR_MMA:
+      write_mma (w, node);
       break;
     case IR_EXCHANGE:
       write_exchange (w, node);

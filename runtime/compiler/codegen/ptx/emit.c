@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "abi/mma.h"
 #include "analysis/edit.h"
 #include "codegen/ptx/emit.h"
 #include "scalar/opt.h"
@@ -290,6 +291,25 @@ joined (arena *memory, text_lines lines)
   return text;
 }
 
+/* Those for tensor cores have a module of their own, which older cards never
+   load.  */
+static const char *
+emit_module (jit_job *job, const ir_nodes *launches, bool for_tensor_cores)
+{
+  ir_function *fn = job->fn;
+  ir_builder start = ir_before (fn, fn->body->first);
+  ir_node *module = make_string (&start, "");
+  text_lines text = { 0 };
+  VEC_PUSH (fn->arena, text,
+            for_tensor_cores
+                ? DAVIT_MMA_HEADER
+                : ".version 6.0\n.target sm_70\n.address_size 64");
+  for (unsigned i = 0; i < launches->count; i++)
+    if (ir_holds_op (launches->items[i], IR_MMA) == for_tensor_cores)
+      emit_launch (job, launches->items[i], entry_name (fn, i), module, &text);
+  return module->name = text.count > 1 ? joined (fn->arena, text) : "";
+}
+
 void
 ptx_emit (jit_job *job)
 {
@@ -297,16 +317,13 @@ ptx_emit (jit_job *job)
   ir_nodes launches = launches_of (fn);
   if (!launches.count)
     return;
-  ir_builder start = ir_before (fn, fn->body->first);
-  ir_node *module = make_string (&start, "");
-  text_lines text = { 0 };
-  VEC_PUSH (fn->arena, text, ".version 6.0\n.target sm_70\n.address_size 64");
-  for (unsigned i = 0; i < launches.count; i++)
-    emit_launch (job, launches.items[i], entry_name (fn, i), module, &text);
+  const char *plain = emit_module (job, &launches, false),
+             *text = arena_printf (fn->arena, "%s%s", plain,
+                                   emit_module (job, &launches, true));
   opt_remove_dead (fn, fn->body);
   if (job->outcome.declined)
     return;
-  job->outcome.ptx = module->name = joined (fn->arena, text);
+  job->outcome.ptx = text;
   if (job->dump)
-    fprintf (job->dump, "\n;; ptx\n%s", module->name);
+    fprintf (job->dump, "\n;; ptx\n%s", text);
 }

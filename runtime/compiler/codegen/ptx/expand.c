@@ -334,7 +334,8 @@ involves_vectors (const ir_node *node)
 static ir_node *
 expand_any (rewriter *r, ir_node *node)
 {
-  if (node->blocks[0] || node->op == IR_YIELD || node->op >= IR_MACHINE)
+  if (node->blocks[0] || node->op == IR_YIELD || node->op == IR_MMA
+      || node->op >= IR_MACHINE)
     return NULL;
   if (ir_is_load_or_store (node))
     return ptx_expand_access (r, node);

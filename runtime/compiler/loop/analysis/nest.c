@@ -322,15 +322,6 @@ most_trips (nest *n, const ir_node *loop)
 }
 
 bool
-holds_op (const ir_node *loop, ir_op op)
-{
-  IR_FOR_EACH_NESTED (node, ir_body (loop))
-    if (node->op == op)
-      return true;
-  return false;
-}
-
-bool
 is_search (const nest *n, const ir_node *loop)
 {
   return loop->op == IR_FOR && loop->imm == 1 && !is_counted (loop)

@@ -215,9 +215,6 @@ ir_nodes loops_in (arena *, const ir_block *block);
 /* The most iterations that LOOP, a `for' with step 1, can have.  */
 ir_int most_trips (nest *, const ir_node *loop);
 
-/* Whether a node in LOOP, at any depth, has OP.  */
-bool holds_op (const ir_node *loop, ir_op op);
-
 /* Whether a loop inside LOOP writes memory.  */
 bool holds_storing_loop (nest *, const ir_node *loop);
 

@@ -240,7 +240,7 @@ sink_carried (nest *n, ir_node *loop, const node_set *serial)
       {
         /* Calls that set errno keep their order too.  */
         if (node->op == IR_CALL
-            || (node->blocks[0] && holds_op (node, IR_CALL)))
+            || (node->blocks[0] && ir_holds_op (node, IR_CALL)))
           return NULL;
         VEC_PUSH (n->arena, moved, node);
         set_add (&sunk, node);

@@ -284,7 +284,7 @@ replace_by_scalars (nest *n)
 void
 hoist_index_loads (nest *n)
 {
-  if (holds_op (n->version, IR_WHILE))
+  if (ir_holds_op (n->version, IR_WHILE))
     promote_all (n, true);
 }
 

@@ -80,8 +80,8 @@ static bool
 step_over_idle (nest *n, ir_node *loop)
 {
   algebra *al = &n->algebra;
-  bool works;
-  int64_t period;
+  bool works = false;
+  int64_t period = 0;
   ir_node *branch = is_counted (loop) ? sole_branch (loop, &works) : NULL;
   const poly *phase = branch ? match_remainder (
                           al, loop, ir_operand (branch, 0), works, &period)

@@ -53,7 +53,7 @@ start_with_amx (nest *n, ir_builder *b, const dot_loop *sum, ir_node *loop,
   head_start start = { .loop = loop };
   for (unsigned i = 0; i < sum->forms.count; i++)
     {
-      const ir_node *dot = dot_added_to (loop, i);
+      const ir_node *dot = term_of (loop, i);
       unsigned side = sum->forms.items[i].of_rows;
       const panel *rows = panel_of (of_rows, ir_operand (dot, side), loop),
                   *columns

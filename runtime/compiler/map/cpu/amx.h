@@ -5,7 +5,7 @@
 #define DAVIT_MAP_CPU_AMX_H
 
 #include "abi/variant.h"
-#include "loop/transform/dots.h"
+#include "map/cpu/dots.h"
 #include "map/cpu/pack.h"
 
 /* Whether the target's tiles can take the SUMS in COLUMNS, and would gain.  */

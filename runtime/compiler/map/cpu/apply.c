@@ -205,7 +205,7 @@ static void
 apply_vectors (nest *n, loop_plan *plan, carry_list *carried)
 {
   vector_plan *vector = &plan->vector;
-  ir_node *lean = plan->repeated.count || holds_op (plan->loop, IR_LOCAL)
+  ir_node *lean = plan->repeated.count || ir_holds_op (plan->loop, IR_LOCAL)
                       ? keep_lean_version (n, plan->loop)
                       : NULL;
   VEC_FOR_EACH (s, vector->scans)

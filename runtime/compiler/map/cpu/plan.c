@@ -322,7 +322,7 @@ consider_tile (nest *n, loop_plan *plan)
     VEC_PUSH (n->arena, packed, *value);
   lane_view tiled = view;
   tiled.in_tile = rows_can_repeat (n, rows, columns);
-  dot_loops dots = tile_dots (n, rows, columns);
+  dot_loops dots = find_dot_loops (n, rows, columns);
   double terms_at_once = dots.count ? dots.items[0].parts : 1;
   bool uses_amx = tiled.in_tile && suits_amx (n, rows, columns, &dots);
   unsigned register_bytes = n->job->target.vector_bytes;

@@ -409,18 +409,6 @@ vectorise_along (const tiler *t, ir_node *copier)
     vectorise (t->nest, copier, &plan, &(carry_list){ 0 });
 }
 
-static bool
-has_dot (const nest *n, ir_op op)
-{
-  return cpu_has_dot (&n->job->target, op);
-}
-
-dot_loops
-tile_dots (nest *n, const ir_node *rows, const ir_node *columns)
-{
-  return find_dot_loops (n, rows, columns, has_dot);
-}
-
 /* Returns the last loop over words.  */
 static ir_node *
 take_words (nest *n, const dot_loops *sums)
@@ -450,7 +438,7 @@ open_turns (const tiler *t, ir_builder *b, ir_node *top)
 ir_node *
 tile (nest *n, ir_node *rows, ir_node *columns, const tile_plan *plan)
 {
-  dot_loops sums = tile_dots (n, rows, columns);
+  dot_loops sums = find_dot_loops (n, rows, columns);
   ir_node *words = take_words (n, &sums);
   algebra *al = &n->algebra;
   tiler t = { n,

@@ -4,7 +4,6 @@
 #ifndef DAVIT_MAP_CPU_TILE_H
 #define DAVIT_MAP_CPU_TILE_H
 
-#include "loop/transform/dots.h"
 #include "map/vector/lanes.h"
 
 typedef struct tile_plan
@@ -14,9 +13,6 @@ typedef struct tile_plan
   /* Blocks of rows, and strips, then have the side of its squares.  */
   bool uses_amx;
 } tile_plan;
-
-/* The sums in COLUMNS that a tile would take a word at a time.  */
-dot_loops tile_dots (nest *, const ir_node *rows, const ir_node *columns);
 
 /* Whether a row that a tile lacks can do another's work again, all but the
    stores.  All rows then have one mask.  */

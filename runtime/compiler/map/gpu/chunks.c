@@ -44,7 +44,7 @@ can_cut (nest *n, const ir_node *loop)
   /* Partial sums would depend on where the data is; and room for locals would
      be sought after the first launch.  */
   return is_parallel (n, loop) && !loop->results.count
-         && !holds_op (loop, IR_LOCAL)
+         && !ir_holds_op (loop, IR_LOCAL)
          && (most_trips (n, loop) >= (ir_int)2 * GRANULE
              || !keeps_chunks_long (n));
 }

@@ -10,12 +10,17 @@
 
    Each sum keeps its order.  Nothing is loaded or stored that the loops would
    not; elements past their bounds compute with zeros.  One bound of j may move
-   with i.  */
+   with i.
+
+   Tensor cores take a slab's terms in any order, and several to a word.  */
 
 #include "map/gpu/contraction.h"
 
 #include "analysis/slice.h"
+#include "ir/make.h"
+#include "loop/analysis/factors.h"
 #include "map/gpu/access.h"
+#include "map/gpu/tensor-cores.h"
 #include "map/gpu/tiling.h"
 
 /* Bounds.  */
@@ -119,7 +124,7 @@ plan_runs (const tiling *t, ir_builder *b)
     {
       unsigned width = SIDE_THREADS * t->side[o->side],
                each = width * t->depth / THREADS,
-               length = WIDEST_ACCESS / ir_bytes (o->load->type);
+               length = WIDEST_ACCESS / ir_bytes (o->type);
       length = length < each ? length : each;
       unsigned in_line = (o->along_depth ? t->depth : width) / length;
       ir_node *thread = t->thread;
@@ -150,8 +155,8 @@ point_in_run (const tiling *t, ir_builder *b, const run *r, unsigned i,
               ir_node *depth)
 {
   const operand *o = r->operand;
-  point p = { .depth = plus (b, plus_times (b, depth, r->down, 1),
-                             o->along_depth ? i : 0) };
+  point p = { .depth = plus (b, plus_times (b, depth, r->down, t->parts),
+                             o->along_depth ? i * t->parts : 0) };
   p.at[o->side] = plus (b, plus_times (b, t->corner[o->side], r->across, 1),
                         o->along_depth ? 0 : i);
   return p;
@@ -183,6 +188,44 @@ load_if_reached (const tiling *t, ir_builder *b, const run *r, point p,
   return ir_merge (b->fn, guard, value, ir_const (b->fn, value->type, 0));
 }
 
+typedef enum certainty
+{
+  IS_REACHED,
+  IS_IN_WHOLE_SLAB,
+  MAY_BE_PAST_END
+} certainty;
+
+/* The word at P, if its terms are neighbours in memory; else null.  */
+static ir_node *
+load_word (const tiling *t, ir_builder *b, const run *r, point p)
+{
+  ir_node *load = forward_load (t->nest, r->operand->load);
+  if (t->parts == 1 || !load || ir_bytes (load->type) * t->parts != 4)
+    return NULL;
+  ir_node *word
+      = emit_load_like (b, load, IR_I32,
+                        value_at (t, b, ir_operand (load, 0), p.at[ROWS],
+                                  p.at[COLUMNS], p.depth));
+  word->flags |= IR_UNALIGNED;
+  return word;
+}
+
+static ir_node *
+load_element (const tiling *t, ir_builder *b, const run *r, point p,
+              certainty known)
+{
+  ir_node *parts[4],
+      *word = known == IS_REACHED ? load_word (t, b, r, p) : NULL;
+  if (word)
+    return word;
+  for (unsigned i = 0; i < t->parts; i++, p.depth = plus (b, p.depth, 1))
+    parts[i] = known == IS_REACHED
+                   ? load_at (t, b, r, p)
+                   : load_if_reached (t, b, r, p, known == IS_IN_WHOLE_SLAB);
+  return t->parts == 1 ? make_bitcast (b, r->operand->type, parts[0])
+                       : join_parts (b, parts, t->parts);
+}
+
 /* Loads R from a whole slab, in one piece if it can.  */
 static void
 load_run (const tiling *t, ir_builder *b, run *r, ir_node *depth)
@@ -196,21 +239,24 @@ load_run (const tiling *t, ir_builder *b, run *r, ir_node *depth)
   ir_builder all = ir_at_end (b->fn, whole->blocks[0]),
              some = ir_at_end (b->fn, whole->blocks[1]);
   for (unsigned i = 0; i < r->length; i++)
-    r->values[i]
-        = ir_merge (b->fn, whole, load_at (t, &all, r, points[i]),
-                    r->operand->along_depth
-                        ? ir_const (b->fn, r->operand->load->type, 0)
-                        : load_if_reached (t, &some, r, points[i], true));
+    r->values[i] = ir_merge (
+        b->fn, whole, load_element (t, &all, r, points[i], IS_REACHED),
+        r->operand->along_depth
+            ? ir_const (b->fn, r->operand->type, 0)
+            : load_element (t, &some, r, points[i], IS_IN_WHOLE_SLAB));
 }
 
-/* The address of an element of slab number WHICH.  */
+/* Where the order is free, the threads that store runs along the depth are
+   given neighbouring lines, and so different banks.  */
 static ir_node *
-in_slab (const tiling *t, ir_builder *b, const operand *o, ir_node *which,
-         ir_node *down, ir_node *across)
+line_in_slab (const tiling *t, ir_builder *b, ir_node *down)
 {
-  ir_node *line = plus_times (b, down, which, t->depth);
-  return ir_index (b, o->slabs, plus_times (b, across, line, o->pitch),
-                   ir_bytes (o->load->type));
+  if (!t->has_tensor_cores)
+    return down;
+  unsigned length = WIDEST_ACCESS / t->widest;
+  return plus_times (
+      b, ir_binary_imm (b, IR_LSHR, down, __builtin_ctz (length)),
+      ir_binary_imm (b, IR_AND, down, length - 1), t->depth / length);
 }
 
 static void
@@ -221,13 +267,13 @@ store_run (const tiling *t, ir_builder *b, const run *r, ir_node *which)
   for (unsigned i = 0; i < (is_vector ? 1 : r->length); i++)
     {
       ir_node *value
-          = is_vector
-                ? ir_emit (b, IR_BUILD, ir_vector (o->load->type, r->length),
-                           r->length, r->values)
-                : r->values[i];
-      ir_store (b, in_slab (t, b, o, which, plus (b, r->down, i), r->across),
-                value)
-          ->flags
+          = is_vector ? ir_emit (b, IR_BUILD, ir_vector (o->type, r->length),
+                                 r->length, r->values)
+                      : r->values[i];
+      ir_node *line
+          = plus (b, line_in_slab (t, b, r->down),
+                  t->has_tensor_cores ? i * t->depth / r->length : i);
+      ir_store (b, in_slab (t, b, o, which, line, r->across), value)->flags
           = IR_PRIVATE;
     }
 }
@@ -249,6 +295,8 @@ static ir_node *
 line_in_tile (const tiling *t, ir_builder *b, unsigned side, unsigned i)
 {
   unsigned length = t->run[side];
+  if (t->has_tensor_cores)
+    return plus (b, t->position[side], i / length * 8 + i % length);
   return plus_times (
       b, ir_i64 (b, i / length * length * SIDE_THREADS + i % length),
       t->position[side], length);
@@ -391,11 +439,34 @@ advance_element (const tiling *t, ir_builder *b, element *e)
                 ir_mapped (&e->values, *ir_next (sum, i)));
 }
 
+/* Tensor cores take all of slab WHICH at once, if COUNT terms are any.  Zeros
+   fill it up.  */
+static ir_node *
+use_slab_at_once (const tiling *t, ir_builder b, element_list *elements,
+                  ir_node *which, ir_node *count)
+{
+  ir_node *loop
+      = ir_for (&b, ir_i64 (&b, 0),
+                edit_folded (&b, IR_SMIN, 0, count, ir_i64 (&b, 1)), 1),
+      *result = t->sum->results.items[0], *sums[MAX_SIDE * MAX_SIDE];
+  carry_sums (t, elements, loop, false);
+  b = ir_at_end (b.fn, ir_body (loop));
+  for (unsigned i = 0; i < elements->count; i++)
+    sums[i] = ir_mapped (&elements->items[i].values, result);
+  multiply_slab (t, &b, which, sums);
+  for (unsigned i = 0; i < elements->count; i++)
+    ir_map_put (&elements->items[i].values, result, sums[i]);
+  carry_sums (t, elements, loop, true);
+  return loop;
+}
+
 /* Runs the first COUNT iterations from DEPTH on, out of slab WHICH.  */
 static ir_node *
 use_slab (const tiling *t, ir_builder b, element_list *elements,
           ir_node *which, ir_node *depth, ir_node *count)
 {
+  if (t->has_tensor_cores)
+    return use_slab_at_once (t, b, elements, which, count);
   ir_node *loop = ir_for (&b, ir_i64 (&b, 0), count, 1);
   carry_sums (t, elements, loop, false);
   b = ir_at_end (b.fn, ir_body (loop));
@@ -425,6 +496,12 @@ store_runs (const tiling *t, ir_builder *b, const run_list *runs,
   emit_barrier (b);
 }
 
+static unsigned
+slab_terms (const tiling *t)
+{
+  return t->depth * t->parts;
+}
+
 /* While one slab is used, the next is on its way.  The last is loaded twice,
    which spares a test.  */
 static void
@@ -447,7 +524,7 @@ use_whole_slabs (const tiling *t, ir_builder *b, element_list *elements,
   ir_node *which = ir_binary_imm (&in, IR_AND, slab, 1),
           *next = ir_binary (&in, IR_SMIN, plus (&in, slab, 1), last);
   VEC_FOR_EACH (r, runs)
-    load_run (t, &in, r, plus_times (&in, first, next, t->depth));
+    load_run (t, &in, r, plus_times (&in, first, next, slab_terms (t)));
   use_slab (t, in, elements, which, plus_times (&in, first, slab, t->depth),
             ir_i64 (b, t->depth))
       ->flags
@@ -465,8 +542,8 @@ use_last_slab (const tiling *t, ir_builder *b, element_list *elements,
   run_list runs = plan_runs (t, &in);
   VEC_FOR_EACH (r, runs)
     for (unsigned i = 0; i < r->length; i++)
-      r->values[i] = load_if_reached (
-          t, &in, r, point_in_run (t, &in, r, i, depth), false);
+      r->values[i] = load_element (
+          t, &in, r, point_in_run (t, &in, r, i, depth), MAY_BE_PAST_END);
   store_runs (t, &in, &runs, ir_i64 (b, 0));
   use_slab (t, *b, elements, ir_i64 (b, 0), depth, count)->flags = IR_RARE;
 }
@@ -478,6 +555,11 @@ static void
 place_thread (tiling *t, ir_builder *b, ir_node *thread)
 {
   t->thread = thread;
+  if (t->has_tensor_cores)
+    {
+      place_in_warps (t, b);
+      return;
+    }
   ir_node *low = ir_binary_imm (b, IR_LSHR, thread, 3),
           *high = ir_binary_imm (b, IR_LSHR, thread, 5);
   t->position[COLUMNS] = plus_times (b, ir_binary_imm (b, IR_AND, thread, 7),
@@ -525,9 +607,9 @@ place_tile (tiling *t, const share *rows, const share *columns)
 }
 
 void
-tile_contraction (kernel *k, const band *it)
+tile_contraction (kernel *k, const band *it, bool with_tensor_cores)
 {
-  tiling t = plan_tiling (k, it);
+  tiling t = plan_tiling (k, it, with_tensor_cores);
   ir_builder b = place_tile (&t, &it->dimensions[it->count - 2].share,
                              &it->dimensions[it->count - 1].share);
   place_thread (&t, &b, k->thread);
@@ -537,13 +619,13 @@ tile_contraction (kernel *k, const band *it)
     for (unsigned column = 0; column < t.side[COLUMNS]; column++)
       VEC_PUSH (t.nest->arena, elements, start_element (&t, &b, row, column));
   ir_node *trips = emit_trip_count (&b, t.sum),
-          *whole = ir_binary_imm (&b, IR_UDIV, trips, t.depth);
+          *whole = ir_binary_imm (&b, IR_UDIV, trips, slab_terms (&t));
   use_whole_slabs (&t, &b, &elements, whole);
 
   place_thread (&t, &b, disguised_thread (k, &b));
   use_last_slab (&t, &b, &elements,
-                 plus_times (&b, ir_lower (t.sum), whole, t.depth),
-                 ir_binary_imm (&b, IR_AND, trips, t.depth - 1));
+                 plus_times (&b, ir_lower (t.sum), whole, slab_terms (&t)),
+                 ir_binary_imm (&b, IR_AND, trips, slab_terms (&t) - 1));
   for (unsigned i = 0; i < elements.count; i += t.run[COLUMNS])
     finish_run (&t, &b, &elements.items[i]);
   ir_remove (t.loops[ROWS]);

@@ -202,7 +202,7 @@ reserves_late (const ir_block *block, bool *has_launched)
     {
       bool in_second_arm = *has_launched;
       *has_launched |= node->op == IR_LAUNCH
-                       || (ir_is_loop (node) && holds_op (node, IR_LAUNCH));
+                       || (ir_is_loop (node) && ir_holds_op (node, IR_LAUNCH));
       if (node->op == IR_LOCAL && ir_operand (node, 0)->op != IR_CONST
           && *has_launched)
         return true;

@@ -7,6 +7,7 @@
 
 #include "map/gpu/launch.h"
 
+#include "abi/device.h"
 #include "loop/transform/transform.h"
 #include "map/gpu/band.h"
 #include "map/gpu/contraction.h"
@@ -37,7 +38,9 @@ typedef enum style
   BY_BLOCKS,
   BY_SMALL_BLOCKS,
   BY_LARGE_TILES,
-  BY_SMALL_TILES
+  BY_SMALL_TILES,
+  BY_LARGE_TENSOR_TILES,
+  BY_SMALL_TENSOR_TILES
 } style;
 
 bool
@@ -66,7 +69,9 @@ plan_threads (band *it, style how, bool vectors)
   if (how == BY_BLOCKS || how == BY_SMALL_BLOCKS)
     return cooperative_threads (n, body, how == BY_SMALL_BLOCKS);
   if (how != BY_THREADS)
-    return share_in_tiles (it, how == BY_LARGE_TILES);
+    return share_in_tiles (
+        it, how == BY_LARGE_TILES || how == BY_LARGE_TENSOR_TILES,
+        how >= BY_LARGE_TENSOR_TILES);
   unsigned threads = it->count == 1 && loops_in (n->arena, body).count
                          ? SMALL_BLOCK
                          : USUAL_BLOCK;
@@ -87,9 +92,9 @@ emit_launch (nest *n, ir_node *loop, style how, bool vectors, ir_node *records)
   reduction r = start_reduction (n, loop);
 
   const ir_block *body = ir_body (innermost (&it));
-  bool is_tiled = how == BY_LARGE_TILES || how == BY_SMALL_TILES;
+  bool is_tiled = how >= BY_LARGE_TILES;
   if (is_tiled)
-    tile_contraction (&k, &it);
+    tile_contraction (&k, &it, how >= BY_LARGE_TENSOR_TILES);
   else if (how != BY_THREADS)
     run_cooperatively (&k, body, vectors);
   else
@@ -173,7 +178,7 @@ choose_style (band *it, style *usual, style *if_small)
   if (jit_enabled (n->job, DAVIT_STEP_TILE) && is_contraction (it))
     {
       *usual = BY_LARGE_TILES, *if_small = BY_SMALL_TILES;
-      share_in_tiles (it, true);
+      share_in_tiles (it, true, false);
       return has_few_blocks (it, FEW_TILES);
     }
   *usual = BY_THREADS, *if_small = BY_BLOCKS;
@@ -191,6 +196,27 @@ choose_style (band *it, style *usual, style *if_small)
                                        : NULL;
 }
 
+/* Gives the band of LOOP a form for cards whose tensor cores can take it.  */
+static void
+offer_tensor_cores (nest *n, ir_node *loop)
+{
+  band it = find_band (n, loop);
+  enum davit_mma form;
+  if (!jit_enabled (n->job, DAVIT_STEP_TILE) || !is_contraction (&it)
+      || !suits_tensor_cores (&it, &form) || loop->results.count)
+    return;
+  ir_builder b = ir_before (n->fn, loop);
+  ir_node *answer = IR_EMIT (&b, IR_SERVICE, IR_I64, ir_i64 (&b, form));
+  answer->imm = offsetof (struct davit_device, has_tensor_cores);
+  ir_node *copy = fork_loop (n, loop, ir_binary_imm (&b, IR_NE, answer, 0));
+  it = find_band (n, copy);
+  share_in_tiles (&it, true, true);
+  launch_in_style (n, fork_loop (n, copy, has_few_blocks (&it, FEW_TILES)),
+                   BY_SMALL_TENSOR_TILES, NULL);
+  launch_in_style (n, copy, BY_LARGE_TENSOR_TILES, NULL);
+  nest_record_gain (n, DAVIT_STEP_TENSOR_CORES, loop, "tensor cores");
+}
+
 void
 launch_loop (nest *n, ir_node *loop)
 {
@@ -202,6 +228,7 @@ launch_loop (nest *n, ir_node *loop)
     = { DAVIT_STEP_TILE, .detail = "GPU tiles in shared memory" },
   };
   ir_node *records = export_values (n, loop, loop, &loop->results);
+  offer_tensor_cores (n, loop);
   band it = find_band (n, loop);
   style usual, if_small;
   ir_node *is_small = choose_style (&it, &usual, &if_small);

@@ -11,6 +11,7 @@
 
 #include "map/gpu/merge.h"
 
+#include "analysis/alias.h"
 #include "analysis/edit.h"
 #include "map/gpu/access.h"
 #include "map/gpu/order.h"
@@ -101,7 +102,7 @@ merge_window (merger *m, const window *w)
               : emit_store_like (
                   &b, anchor, address,
                   ir_emit (&b, IR_BUILD, type, ir_lanes (type), values));
-  whole->flags = anchor->flags;
+  whole->flags = anchor->flags & ~IR_UNALIGNED;
   VEC_FOR_EACH (member, w->members)
     if (anchor->op == IR_LOAD)
       {
@@ -139,13 +140,22 @@ merge_around (merger *m, ir_node *anchor)
   return 0;
 }
 
+/* The host cannot tell whether rows are aligned whose pointers a kernel
+   loads.  */
+static bool
+can_be_tested (const merger *m, const ir_node *access)
+{
+  return !(access->flags & IR_UNALIGNED)
+         || !ir_is_inside (pointer_base (ir_operand (access, 0)), m->branch);
+}
+
 static void
 merge_all (merger *m, const ir_block *block, ir_op op)
 {
   ir_nodes accesses = { 0 };
   IR_FOR_EACH_NODE (node, block)
-    if (node->op == op && !(node->flags & (IR_UNALIGNED | IR_PRIVATE))
-        && !ir_is_vector (ir_access_type (node)))
+    if (node->op == op && !(node->flags & IR_PRIVATE)
+        && can_be_tested (m, node) && !ir_is_vector (ir_access_type (node)))
       VEC_PUSH (m->nest->arena, accesses, node);
   for (unsigned i = 0; i < accesses.count; i++)
     {

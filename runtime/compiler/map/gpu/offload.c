@@ -151,7 +151,7 @@ find_leftover (const ir_block *block, const node_set *tried)
         continue;
       if (ir_is_loop (node) && !set_has (tried, node)
           && ir_nested_traits (node) & (IR_READS | IR_WRITES)
-          && !holds_op (node, IR_LAUNCH))
+          && !ir_holds_op (node, IR_LAUNCH))
         return node;
       for (unsigned i = 0; i < 2 && node->blocks[i]; i++)
         {

@@ -141,7 +141,7 @@ static bool
 is_finished (nest *n, const ir_node *node)
 {
   return node->blocks[0]
-         && (holds_op (node, IR_SERVICE) || holds_op (node, IR_LAUNCH))
+         && (ir_holds_op (node, IR_SERVICE) || ir_holds_op (node, IR_LAUNCH))
          && !holds_parallel_loop (n, node);
 }
 

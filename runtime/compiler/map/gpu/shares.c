@@ -171,11 +171,11 @@ static dimension *
 choose_widths (band *it, bool vectors)
 {
   const ir_node *body = innermost (it);
-  bool is_flat = !holds_op (body, IR_FOR) && !holds_op (body, IR_WHILE),
-       combines = body->results.count || holds_op (body, IR_ATOMIC),
+  bool is_flat = !ir_holds_op (body, IR_FOR) && !ir_holds_op (body, IR_WHILE),
+       combines = body->results.count || ir_holds_op (body, IR_ATOMIC),
        may_block
        = !combines && jit_enabled (it->nest->job, DAVIT_STEP_COARSEN);
-  if (holds_op (body, IR_LOCAL))
+  if (ir_holds_op (body, IR_LOCAL))
     return NULL;
   dimension *transposed
       = is_flat && may_block ? find_transposition (it) : NULL;
@@ -251,7 +251,7 @@ widen_serial_loop (nest *n, ir_node *loop, widening aims)
   if (loops_in (n->arena, ir_body (loop)).count)
     widen_serial_loops (n, ir_body (loop), aims);
   else if (is_counted (loop) && !(loop->flags & IR_RARE)
-           && most_trips (n, loop) >= WARP / 2 && !holds_op (loop, IR_LOCAL)
+           && most_trips (n, loop) >= WARP / 2 && !ir_holds_op (loop, IR_LOCAL)
            && !has_bounds_from_memory (n, loop, n->version))
     {
       if (aims.vectors)

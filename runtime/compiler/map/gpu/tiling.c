@@ -5,6 +5,7 @@
 
 #include "loop/analysis/contraction.h"
 #include "map/gpu/access.h"
+#include "map/gpu/tensor-cores.h"
 #include "target/gpu.h"
 
 enum
@@ -57,7 +58,7 @@ add_operand (tiling *t, const contraction_operand *o)
     return false;
   int64_t step;
   t->operands[t->operand_count++]
-      = (operand){ load, by_column,
+      = (operand){ load, load->type, by_column,
                    .along_depth = has_step (n, &a, t->sum, &step) && step
                                   && step <= WIDEST_ACCESS };
   t->widest = a.bytes > t->widest ? a.bytes : t->widest;
@@ -107,8 +108,10 @@ fit_tiling (const band *it, tiling *t)
   nest *n = it->nest;
   if (it->count < 2 || innermost (it)->results.count)
     return false;
-  *t = (tiling){ n, .loops
-                    = { it->dimensions[it->count - 2].loop, innermost (it) } };
+  *t = (tiling){ n,
+                 .loops
+                 = { it->dimensions[it->count - 2].loop, innermost (it) },
+                 .parts = 1 };
   IR_FOR_EACH_NESTED (node, ir_body (innermost (it)))
     if (node->op == IR_LOCAL || (ir_is_loop (node) && t->sum))
       return false;
@@ -132,19 +135,39 @@ is_contraction (const band *it)
   return fit_tiling (it, &t);
 }
 
+bool
+suits_tensor_cores (const band *it, enum davit_mma *form)
+{
+  tiling t;
+  fit_tiling (it, &t);
+  bool suits = fit_tensor_cores (&t);
+  *form = t.form;
+  return suits;
+}
+
 /* Sizes.  */
 
+/* The padding keeps the threads of a warp in different banks.  */
 static unsigned
 slab_pitch (const tiling *t, const operand *o)
 {
-  unsigned bytes = ir_bytes (o->load->type);
-  return SIDE_THREADS * t->side[o->side] + WIDEST_ACCESS / bytes;
+  unsigned padding = WIDEST_ACCESS * (t->has_tensor_cores ? 2 : 1);
+  return SIDE_THREADS * t->side[o->side] + padding / ir_bytes (o->type);
 }
 
 static unsigned
 slab_bytes (const tiling *t, const operand *o)
 {
-  return t->depth * slab_pitch (t, o) * ir_bytes (o->load->type);
+  return t->depth * slab_pitch (t, o) * ir_bytes (o->type);
+}
+
+ir_node *
+in_slab (const tiling *t, ir_builder *b, const operand *o, ir_node *which,
+         ir_node *down, ir_node *across)
+{
+  ir_node *line = plus_times (b, down, which, t->depth);
+  return ir_index (b, o->slabs, plus_times (b, across, line, o->pitch),
+                   ir_bytes (o->type));
 }
 
 static unsigned
@@ -174,19 +197,21 @@ runs_alone (const tiling *t)
 }
 
 unsigned
-share_in_tiles (band *it, bool large)
+share_in_tiles (band *it, bool large, bool with_tensor_cores)
 {
   tiling t;
   fit_tiling (it, &t);
   unsigned bytes = sum_bytes (&t), side[SIDES] = { MAX_SIDE, MAX_SIDE };
   /* Products that are not fused need registers too, and their time hides the
      loads of a smaller tile.  */
-  unsigned room = ir_has_flags_inside (nest_body (it->nest), IR_RELAXED)
-                      ? 2 * REGISTER_BYTES
-                      : REGISTER_BYTES / 2;
+  unsigned room
+      = with_tensor_cores
+                || ir_has_flags_inside (nest_body (it->nest), IR_RELAXED)
+            ? 2 * REGISTER_BYTES
+            : REGISTER_BYTES / 2;
   for (unsigned i = 0; i < SIDES; i++)
     if (!large || side[ROWS] * side[COLUMNS] * bytes > room
-        || t.operand_count > SIDES)
+        || (t.operand_count > SIDES && !with_tensor_cores))
       side[COLUMNS - i] /= 2;
   it->fastest = it->count - 1;
   for (unsigned i = 0; i < SIDES; i++)
@@ -207,6 +232,11 @@ allot_memory (tiling *t, kernel *k, const band *it)
   t->depth = t->side[ROWS] < MAX_SIDE || t->widest <= 4 ? MAX_DEPTH
              : runs_alone (t)                           ? MAX_DEPTH / 2
                                                         : MIN_DEPTH;
+  if (t->has_tensor_cores)
+    {
+      t->run[ROWS] = 1, t->run[COLUMNS] = 2;
+      t->depth = 4 * WIDEST_ACCESS / t->widest;
+    }
   while (t->depth > MIN_DEPTH && shared_bytes (t) > GPU_SHARED_BYTES)
     t->depth /= 2;
   for (operand *o = t->operands; o < t->operands + t->operand_count; o++)
@@ -217,10 +247,12 @@ allot_memory (tiling *t, kernel *k, const band *it)
 }
 
 tiling
-plan_tiling (kernel *k, const band *it)
+plan_tiling (kernel *k, const band *it, bool with_tensor_cores)
 {
   tiling t;
   fit_tiling (it, &t);
+  if (with_tensor_cores)
+    fit_tensor_cores (&t);
   allot_memory (&t, k, it);
   /* One block computes while the other waits at a barrier.  */
   k->launch->min_blocks = runs_alone (&t) ? 1 : 2;

@@ -27,6 +27,7 @@ enum
   DEVICE_DOUBLE_RATIO = 87,
   /* Of the target that codegen/ptx names.  */
   LEAST_MAJOR = 7,
+  LEAST_MAJOR_FOR_MMA = 8,
 
   POINTER_CONTEXT = 1,
   POINTER_MEMORY_TYPE = 2,
@@ -154,6 +155,7 @@ describe (int ordinal, struct card *card)
   card->peak_operations = lanes * units * kilohertz / 1000000;
   card->double_slowdown = ratio;
   card->is_too_old = major < LEAST_MAJOR;
+  card->has_tensor_cores = major >= LEAST_MAJOR_FOR_MMA;
   card->has_watchdog = has_watchdog;
   return true;
 }

@@ -8,110 +8,55 @@
    Where no dot takes the rows' bytes as they are, 128 is added to each or
    taken from it.  What that adds to the sum depends on the columns alone.  */
 
-#include "loop/transform/dots.h"
+#include "map/cpu/dots.h"
 
 #include "analysis/edit.h"
-#include "loop/analysis/stride.h"
 
 /* Finding the forms.  */
 
-/* What SUM adds to its value number INDEX, if it may do so in any order.  */
-static ir_node *
-term_of (const ir_node *sum, unsigned index)
+/* What OP takes as its operand number INDEX, or would if that IS_BIASED.  */
+static enum davit_factor
+format_for (ir_op op, unsigned index, bool is_biased)
 {
-  const ir_node *next = *ir_next (sum, index),
-                *total = ir_carried (sum, index);
-  if (!(next->op == IR_ADD && next->type == IR_I32)
-      && !(next->op == IR_FADD && next->type == IR_F32
-           && next->flags & IR_RELAXED))
-    return NULL;
-  unsigned side = ir_operand (next, 0) == total;
-  return ir_operand (next, !side) == total ? ir_operand (next, side) : NULL;
-}
-
-/* The integer whose low half has the bfloat16 that FACTOR is, or null.  */
-static ir_node *
-bfloat_bits (const ir_node *factor)
-{
-  if (factor->op != IR_BITCAST)
-    return NULL;
-  const ir_node *word = ir_operand (factor, 0);
-  return (word->op == IR_SHL && ir_is_const (ir_operand (word, 1), 16))
-                 || (word->op == IR_MUL
-                     && ir_is_const (ir_operand (word, 1), 1 << 16))
-             ? ir_operand (word, 0)
-             : NULL;
-}
-
-/* Whether FACTOR fits a part of the dot OP, if that IS_SIGNED.  */
-static bool
-fits (nest *n, ir_node *factor, ir_op op, bool is_signed)
-{
-  if (op == IR_BFDOT2)
-    return bfloat_bits (factor);
-  ir_int values = 1 << 32 / ir_dot_parts (op),
-         least = is_signed ? -values / 2 : 0;
-  return ir_is_int (factor->type)
-         && range_within (range_of (n->algebra.ranges, factor), least,
-                          least + values - 1);
+  if (ir_dot_parts (op) == 2)
+    return op == IR_BFDOT2 ? DAVIT_FACTOR_BF16 : DAVIT_FACTOR_S16;
+  return ir_dot_is_signed (op, index) != is_biased ? DAVIT_FACTOR_S8
+                                                   : DAVIT_FACTOR_U8;
 }
 
 /* Looks for a dot of so many PARTS.  */
 static bool
-choose_form (nest *n, ir_node *of_rows, ir_node *of_columns, unsigned parts,
-             dot_test *has, dot_form *form)
+choose_form (nest *n, ir_node *const factors[2], unsigned parts,
+             dot_form *form)
 {
   for (unsigned is_biased = 0; is_biased <= (parts == 4); is_biased++)
     for (ir_op op = IR_DOT2; ir_is_dot (op); op++)
       for (unsigned side = 0; side < 2; side++)
-        if (ir_dot_parts (op) == parts && has (n, op)
-            && fits (n, of_rows, op, ir_dot_is_signed (op, side) != is_biased)
-            && fits (n, of_columns, op, ir_dot_is_signed (op, !side)))
-          {
-            *form = (dot_form){ op, .of_rows = side, .is_biased = is_biased };
-            form->factors[side] = of_rows;
-            form->factors[!side] = of_columns;
+        {
+          *form = (dot_form){ op, .of_rows = side, .is_biased = is_biased };
+          form->factors[side]
+              = factor_as (n, factors[0], format_for (op, side, is_biased));
+          form->factors[!side]
+              = factor_as (n, factors[1], format_for (op, !side, false));
+          if (ir_dot_parts (op) == parts && cpu_has_dot (&n->job->target, op)
+              && form->factors[0] && form->factors[1])
             return true;
-          }
+        }
   return false;
 }
 
-typedef struct finder
-{
-  nest *nest;
-  node_set by_rows, by_columns;
-  dot_test *has;
-} finder;
-
 static bool
-find_forms (const finder *f, dot_loop *it)
+find_forms (nest *n, const sides *s, dot_loop *it)
 {
-  nest *n = f->nest;
-  node_set needed = { .arena = n->arena };
   for (unsigned i = 0; i < it->loop->results.count; i++)
     {
-      const ir_node *product = term_of (it->loop, i);
-      if (!product || (product->op != IR_MUL && product->op != IR_FMUL))
-        return false;
-      VEC_FOR_EACH (factor, product->operands)
-        {
-          add_slice (&needed, *factor, it->loop);
-          if (set_has (&f->by_rows, *factor)
-              == set_has (&f->by_columns, *factor))
-            return false;
-        }
-      unsigned side = set_has (&f->by_rows, ir_operand (product, 1));
+      ir_node *factors[2];
       dot_form form;
-      if (!set_has (&f->by_columns, ir_operand (product, !side))
-          || !choose_form (n, ir_operand (product, side),
-                           ir_operand (product, !side), it->parts, f->has,
-                           &form))
+      if (!find_factors (s, it->loop, i, factors)
+          || !choose_form (n, factors, it->parts, &form))
         return false;
       VEC_PUSH (n->arena, it->forms, form);
     }
-  for (unsigned i = 0; i < it->loop->results.count; i++)
-    if (set_has (&needed, ir_carried (it->loop, i)))
-      return false;
   return true;
 }
 
@@ -130,20 +75,18 @@ is_plain_sum (const ir_node *loop, const ir_node *rows)
 }
 
 dot_loops
-find_dot_loops (nest *n, const ir_node *rows, const ir_node *columns,
-                dot_test *has)
+find_dot_loops (nest *n, const ir_node *rows, const ir_node *columns)
 {
   dot_loops found = { 0 };
   if (!jit_enabled (n->job, DAVIT_STEP_DOTS))
     return found;
-  finder f = { n, varying_in (n->arena, rows), varying_in (n->arena, columns),
-               has };
+  sides s = find_sides (n, rows, columns);
   IR_FOR_EACH_NESTED (node, ir_body (columns))
     for (unsigned parts = 4; parts > 1 && is_plain_sum (node, rows);
          parts /= 2)
       {
         dot_loop it = { node, rows, .parts = parts };
-        if (most_trips (n, node) >= parts && find_forms (&f, &it))
+        if (most_trips (n, node) >= parts && find_forms (n, &s, &it))
           {
             VEC_PUSH (n->arena, found, it);
             break;
@@ -167,21 +110,6 @@ typedef struct word_maker
   ir_map maps[MOST_PARTS]; /* To the iterations of one word.  */
 } word_maker;
 
-static ir_node *
-join_parts (word_maker *m, ir_node *value)
-{
-  unsigned bits = 32 / m->parts;
-  ir_node *word = NULL;
-  for (unsigned i = 0; i < m->parts; i++)
-    {
-      ir_node *part = ir_binary_imm (
-          &m->b, IR_AND, ir_mapped (&m->maps[i], value), (1 << bits) - 1);
-      part = ir_binary_imm (&m->b, IR_SHL, part, (ir_int)i * bits);
-      word = word ? ir_binary (&m->b, IR_OR, word, part) : part;
-    }
-  return word;
-}
-
 /* The two bytes of BOTH as halves, by the extension OP.  */
 static ir_node *
 spread_bytes (ir_builder *b, ir_op op, ir_node *both)
@@ -199,14 +127,14 @@ spread_bytes (ir_builder *b, ir_op op, ir_node *both)
 
 /* Neighbours in memory are loaded as one.  */
 static ir_node *
-make_word (word_maker *m, ir_node *factor)
+make_word (word_maker *m, ir_node *value)
 {
-  ir_node *value = ir_is_float (factor->type) ? bfloat_bits (factor) : factor;
-  ir_node *load = ir_is_extension (value) ? ir_operand (value, 0) : value;
-  unsigned bits = m->parts * ir_bits (load->type);
-  if (load->op != IR_LOAD || bits > 32
-      || walk_direction (m->nest, nest_access (m->nest, load)) != 1)
-    return join_parts (m, value);
+  ir_node *load = forward_load (m->nest, value), *parts[MOST_PARTS];
+  unsigned bits = load ? m->parts * ir_bits (load->type) : 0;
+  for (unsigned i = 0; i < m->parts; i++)
+    parts[i] = ir_mapped (&m->maps[i], value);
+  if (!load || bits > 32)
+    return join_parts (&m->b, parts, m->parts);
   ir_node *all
       = emit_load_like (&m->b, load, ir_int_type (bits),
                         ir_mapped (&m->maps[0], ir_operand (load, 0)));
@@ -278,7 +206,7 @@ sum_in_dots (nest *n, const dot_loop *it)
   for (unsigned i = 0; i < it->forms.count; i++)
     if (it->forms.items[i].is_biased)
       {
-        const ir_node *dot = dot_added_to (loop, i);
+        const ir_node *dot = term_of (loop, i);
         ir_node *words[2] = { ir_operand (dot, 0), ir_operand (dot, 1) };
         words[it->forms.items[i].of_rows] = bias;
         ir_node *excess
@@ -290,10 +218,4 @@ sum_in_dots (nest *n, const dot_loop *it)
   nest_record (n, DAVIT_STEP_DOTS, sum,
                it->parts == 2 ? "terms in pairs" : "terms in fours");
   return loop;
-}
-
-ir_node *
-dot_added_to (const ir_node *loop, unsigned index)
-{
-  return term_of (loop, index);
 }

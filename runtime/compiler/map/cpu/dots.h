@@ -1,17 +1,16 @@
 /* Taking the terms of a contraction a word at a time.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef DAVIT_LOOP_TRANSFORM_DOTS_H
-#define DAVIT_LOOP_TRANSFORM_DOTS_H
+#ifndef DAVIT_MAP_CPU_DOTS_H
+#define DAVIT_MAP_CPU_DOTS_H
 
-#include "analysis/slice.h"
-#include "loop/analysis/nest.h"
+#include "loop/analysis/factors.h"
 
 /* How one sum of products becomes a sum of dots.  */
 typedef struct dot_form
 {
   ir_op op;
-  ir_node *factors[2]; /* In the order of the op's operands.  */
+  ir_node *factors[2]; /* Their bits, as the op's operands come.  */
   unsigned of_rows;    /* Which of them the rows decide.  */
   bool is_biased;      /* That one has bytes of the other signedness.  */
 } dot_form;
@@ -28,19 +27,12 @@ typedef struct dot_loop
 
 typedef VEC (dot_loop) dot_loops;
 
-/* Whether a target has the dot OP.  */
-typedef bool dot_test (const nest *, ir_op op);
-
-/* Those in COLUMNS, a loop in ROWS, for which the target HAS dots.  */
-dot_loops find_dot_loops (nest *, const ir_node *rows, const ir_node *columns,
-                          dot_test *has);
+/* Those in COLUMNS, a loop in ROWS, for which the target has dots.  */
+dot_loops find_dot_loops (nest *, const ir_node *rows, const ir_node *columns);
 
 /* Puts a loop over whole words ahead of the given one, which keeps the last
    few iterations.  The new loop is returned.  Its first results add the dots
    of the forms; any others need nothing from the rows.  */
 ir_node *sum_in_dots (nest *, const dot_loop *);
-
-/* The dot that such a LOOP adds to its result number INDEX.  */
-ir_node *dot_added_to (const ir_node *loop, unsigned index);
 
 #endif
