@@ -10,8 +10,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* The last is the newest that CUDA 13 knows.  */
 static const char *const architectures[]
-    = { "sm_75", "sm_80", "sm_90", "sm_120" };
+    = { "sm_75", "sm_80", "sm_90", "sm_121" };
 
 static void
 save (const char *path, const char *text)

@@ -75,7 +75,7 @@ struct draft
 {
   struct instruction instruction;
   char name[64]; /* Without types and modifiers.  */
-  struct symbol *results[4], *sources[5];
+  struct symbol *results[4], *sources[MOST_SOURCES];
 };
 
 void

@@ -93,7 +93,7 @@ two_layers (int m, int n, int depth, float *y, const float *x, const float *w)
     }
 }
 
-/* { dg-report deep threads {plan~in blocks.*tiles of} } */
+/* { dg-report deep threads vectors {plan~in blocks} } */
 /* { dg-cuda deep cuda } */
 KERNEL void
 deep (int m, int n, int depth, float *y, const float *x, const int8_t *w)

@@ -9,6 +9,13 @@ plain_cc -O1 "$INPUTS/run-compiled.c" "$LD_LIBRARY_PATH/libcuda.so.1" -o run
 if command -v nvcc >/dev/null; then
   nvcc -ptx -fmad=false "$INPUTS/compiled.cu" -o nvcc.ptx
   check "nvcc's code" ./run nvcc.ptx
+  headers=$(dirname "$(command -v nvcc)")/../include
+  if [ -d "$headers/cute" ]; then
+    nvcc -ptx -arch=sm_80 -std=c++17 -I"$headers" "$INPUTS/matrices.cu" -o matrices.ptx
+    check "CuTe's products" ./run bytes halves bfloats singles doubles matrices.ptx
+  else
+    unsupported "CuTe's products" "CUTLASS is not installed beside nvcc"
+  fi
 else
   echo "UNSUPPORTED: nvcc is not installed"
 fi

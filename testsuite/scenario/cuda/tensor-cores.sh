@@ -25,6 +25,13 @@ check "... but for exact floats, and those that need all their bits" \
 check "... which have run" counted '.matrix_products > 5000'
 check "so have whole tiles, of aligned rows" agrees 64 128 128
 
+if command -v ptxas >/dev/null; then
+  CUDA_SIM_PTXAS=1 check "ptxas takes every form" agrees 67 75 135
+  check "... and spills nothing" counted '.assembled > 0 and .spill_bytes == 0'
+else
+  unsupported "ptxas takes every form" "it is not installed"
+fi
+
 CUDA_SIM_CAPABILITY=75 check "an older card" agrees 67 75 135
 check "... uses its other cores" counted '.matrix_products == 0 and .launches == 10'
 CUDA_SIM_BAD_MMA=1 check "a card that lays them out otherwise" agrees 67 75 135

@@ -19,8 +19,7 @@ enum
 static inline bool
 fits_in_vectors (ir_type type)
 {
-  return type != IR_PTR && !ir_is_half (type)
-         && ir_bytes (type) < WIDEST_ACCESS;
+  return type != IR_PTR && ir_bytes (type) < WIDEST_ACCESS;
 }
 
 /* Whether A moves by a constant, *BYTES, in each iteration of LOOP.  */

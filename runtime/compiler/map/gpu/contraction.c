@@ -541,10 +541,13 @@ use_last_slab (const tiling *t, ir_builder *b, element_list *elements,
       b->fn, ir_if (b, ir_binary_imm (b, IR_NE, count, 0))->blocks[0]);
   run_list runs = plan_runs (t, &in);
   VEC_FOR_EACH (r, runs)
-    for (unsigned i = 0; i < r->length; i++)
-      r->values[i] = load_element (
-          t, &in, r, point_in_run (t, &in, r, i, depth), MAY_BE_PAST_END);
-  store_runs (t, &in, &runs, ir_i64 (b, 0));
+    {
+      for (unsigned i = 0; i < r->length; i++)
+        r->values[i] = load_element (
+            t, &in, r, point_in_run (t, &in, r, i, depth), MAY_BE_PAST_END);
+      store_run (t, &in, r, ir_i64 (b, 0));
+    }
+  emit_barrier (&in);
   use_slab (t, *b, elements, ir_i64 (b, 0), depth, count)->flags = IR_RARE;
 }
 

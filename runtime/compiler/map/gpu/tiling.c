@@ -203,12 +203,12 @@ share_in_tiles (band *it, bool large, bool with_tensor_cores)
   fit_tiling (it, &t);
   unsigned bytes = sum_bytes (&t), side[SIDES] = { MAX_SIDE, MAX_SIDE };
   /* Products that are not fused need registers too, and their time hides the
-     loads of a smaller tile.  */
-  unsigned room
-      = with_tensor_cores
-                || ir_has_flags_inside (nest_body (it->nest), IR_RELAXED)
-            ? 2 * REGISTER_BYTES
-            : REGISTER_BYTES / 2;
+     loads of a smaller tile.  With bytes on tensor cores, a larger one
+     spills.  */
+  bool has_room = with_tensor_cores
+                      ? ir_is_float (t.sum->results.items[0]->type)
+                      : ir_has_flags_inside (nest_body (it->nest), IR_RELAXED);
+  unsigned room = has_room ? 2 * REGISTER_BYTES : REGISTER_BYTES / 2;
   for (unsigned i = 0; i < SIDES; i++)
     if (!large || side[ROWS] * side[COLUMNS] * bytes > room
         || (t.operand_count > SIDES && !with_tensor_cores))

@@ -102,11 +102,34 @@ check_cooperation (void)
          sizeof exchanges);
 }
 
+/* The COUNT kernels of matrices.cu that have NAMES.  */
+static void
+check_matrices (char **names, int count)
+{
+  int in[2][16][32], out[16][8] = { 0 };
+  for (int i = 0; i < 16 * 32; i++)
+    {
+      in[0][i / 32][i % 32] = (int)(random () % 256);
+      in[1][i / 32][i % 32] = (int)(random () % 256) - 128;
+    }
+  for (int i = 0; i < 16 * 8; i++)
+    for (int k = 0; k < 32; k++)
+      out[i / 8][i % 8] += in[0][i / 8][k] * in[1][i % 8][k];
+  for (int i = 0; i < count; i++)
+    check (names[i], (unsigned[]){ 1, 1, 32, 1 }, in, sizeof in, out,
+           sizeof out);
+}
+
 int
 main (int argc, char **argv)
 {
   cuda_start (0);
   module = cuda_load (argv[argc - 1]);
+  if (argc > 2)
+    {
+      check_matrices (argv + 1, argc - 2);
+      return failures != 0;
+    }
   check_probes ();
   check_cooperation ();
   return failures != 0;
