@@ -50,6 +50,11 @@ extern "C"
   /* Copies PART to the GPU, after other code has changed it.  */
   void davit_update_device (const void *part, size_t bytes) DAVIT_IF_LINKED_;
 
+  /* Puts this thread's work for the GPU on STREAM, a cudaStream_t or CUstream,
+     or on none if that is null.  A call that has only device pointers then
+     returns at once.  Gives the stream that was set before.  */
+  void *davit_set_stream (void *stream) DAVIT_IF_LINKED_;
+
 #ifdef __cplusplus
 }
 #endif
@@ -86,6 +91,14 @@ davit_update_device_ (const void *part, size_t bytes)
   DAVIT_CALL_IF_LINKED_ (davit_update_device, (part, bytes), (void)0);
 }
 
+static __inline__ void *
+davit_set_stream_ (void *stream)
+{
+  (void)stream;
+  return DAVIT_CALL_IF_LINKED_ (davit_set_stream, (stream), (void *)0);
+}
+
+#define davit_set_stream davit_set_stream_
 #define davit_enter_data davit_enter_data_
 #define davit_exit_data davit_exit_data_
 #define davit_update_host davit_update_host_

@@ -5,6 +5,7 @@
 #include <davit.h>
 
 #include "lib/device/resident.h"
+#include "lib/device/stream.h"
 #include "lib/export.h"
 #include "lib/imports.h"
 #include "lib/process.h"
@@ -35,6 +36,14 @@ davit_update_host (void *part, size_t bytes)
   struct caller caller = process_come_in ();
   resident_to_host (part, bytes);
   process_go_out (caller);
+}
+
+EXPORT void *
+davit_set_stream (void *stream)
+{
+  void *before = stream_of_caller;
+  stream_of_caller = stream;
+  return before;
 }
 
 EXPORT void

@@ -28,6 +28,7 @@ struct gpu
 
   pthread_mutex_t lock;
   struct stream *idle_streams, *abandoned_streams;
+  struct stream *running_streams; /* Handed over; the latest comes first.  */
   struct module *modules;
   struct block *_Atomic libm_constants;     /* A copy, once it has arrived.  */
   atomic_int mma_verdicts[DAVIT_MMA_FORMS]; /* Zero until it is checked.  */

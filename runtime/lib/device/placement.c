@@ -99,6 +99,7 @@ static bool
 accept_allocation (struct transaction *self, const struct allocation *memory)
 {
   self->outcome.met_device_pointers |= !memory->is_managed;
+  self->has_managed_memory |= memory->is_managed;
   if (!self->stream && !self->options.gpu)
     self->options.gpu = gpu_open (memory->ordinal);
   if (!transaction_require (self, self->stream || self->options.gpu)

@@ -14,7 +14,8 @@ enum
   SLOTS = 8,
   SLOT_BYTES = 4 << 20,
   DOWNLOADS_A_SLOT = 64,
-  STAGING_ALIGNMENT = 64
+  STAGING_ALIGNMENT = 64,
+  MOST_RUNNING = 32
 };
 
 struct download
@@ -39,13 +40,19 @@ struct stream
 {
   struct gpu *gpu;
   struct driver_stream *handle;
-  struct driver_event *mark; /* For followers; null until there is one.  */
+  struct driver_event *mark;  /* For followers; null until there is one.  */
+  struct driver_event *start; /* Likewise, on the caller's stream.  */
   bool is_busy; /* Something has been started since the last wait.  */
-  struct block *blocks;
+  /* The program's stream that waits for its work, if it was handed over.  */
+  struct driver_stream *heir;
+  /* Later work may reuse the SPARE ones, which earlier calls had.  */
+  struct block *blocks, *spare;
   struct stream *next;
   unsigned current;
   struct slot slots[SLOTS];
 };
+
+_Thread_local struct driver_stream *stream_of_caller;
 
 static struct stream *
 new_stream (struct gpu *gpu)
@@ -60,19 +67,60 @@ new_stream (struct gpu *gpu)
   return stream;
 }
 
+/* Best is one whose work the caller's stream waits for anyway.  If very many
+   are still running, the oldest has probably ended.  */
+static struct stream *
+take_stream (struct gpu *gpu)
+{
+  pthread_mutex_lock (&gpu->lock);
+  struct stream **link = &gpu->running_streams;
+  for (unsigned i = 1;
+       *link && (*link)->heir != stream_of_caller && i < MOST_RUNNING; i++)
+    link = &(*link)->next;
+  link = *link ? link : &gpu->idle_streams;
+  struct stream *stream = *link;
+  if (stream)
+    *link = stream->next;
+  pthread_mutex_unlock (&gpu->lock);
+  return stream ? stream : new_stream (gpu);
+}
+
+static void
+move_blocks (struct block **to, struct block **from)
+{
+  struct block *first = *from;
+  *from = first->next;
+  first->next = *to;
+  *to = first;
+}
+
+static bool
+follow_caller (struct stream *stream)
+{
+  stream->is_busy = true;
+  return (stream->start || (stream->start = driver.new_event ()))
+         && driver.record_event (stream_of_caller, stream->start)
+         && driver.follow_event (stream->handle, stream->start);
+}
+
 struct stream *
 stream_acquire (struct gpu *gpu)
 {
   if (!gpu_enter (gpu))
     return NULL;
-  pthread_mutex_lock (&gpu->lock);
-  struct stream *stream = gpu->idle_streams;
-  if (stream)
-    gpu->idle_streams = stream->next;
-  pthread_mutex_unlock (&gpu->lock);
-  if (!stream && !(stream = new_stream (gpu)))
-    driver.pop_context ();
-  return stream;
+  struct stream *stream = take_stream (gpu);
+  if (!stream)
+    {
+      driver.pop_context ();
+      return NULL;
+    }
+  stream->heir = NULL;
+  while (stream->blocks)
+    move_blocks (&stream->spare, &stream->blocks);
+  if (!stream_of_caller || follow_caller (stream))
+    return stream;
+  stream_release (stream);
+  return NULL;
 }
 
 void
@@ -90,10 +138,13 @@ stream_release (struct stream *stream)
   struct gpu *gpu = stream->gpu;
   stream_drop_downloads (stream);
   struct stream **list = &gpu->abandoned_streams;
-  if (stream_wait (stream))
+  if (stream->heir)
+    list = &gpu->running_streams;
+  else if (stream_wait (stream))
     {
       memory_pool_return (stream->blocks);
-      stream->blocks = NULL;
+      memory_pool_return (stream->spare);
+      stream->blocks = stream->spare = NULL;
       list = &gpu->idle_streams;
     }
   pthread_mutex_lock (&gpu->lock);
@@ -113,6 +164,12 @@ uintptr_t
 stream_allocate (struct stream *stream, size_t bytes)
 {
   struct gpu *gpu = stream->gpu;
+  for (struct block **link = &stream->spare; *link; link = &(*link)->next)
+    if ((*link)->bytes >= bytes)
+      {
+        move_blocks (&stream->blocks, link);
+        return stream->blocks->address;
+      }
   return bytes <= gpu->card.memory_bytes
                  && memory_pool_take (&gpu->memory, bytes, &stream->blocks)
              ? stream->blocks->address
@@ -205,6 +262,15 @@ stream_wait (struct stream *stream)
   stream->is_busy = false;
   stream->current = 0;
   return true;
+}
+
+bool
+stream_hand_over (struct stream *stream)
+{
+  if (record_event (stream, &stream->mark)
+      && driver.follow_event (stream_of_caller, stream->mark))
+    stream->heir = stream_of_caller;
+  return stream->heir;
 }
 
 bool

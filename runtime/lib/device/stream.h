@@ -17,6 +17,14 @@ struct stream *stream_acquire (struct gpu *);
    the stream's blocks, and restores the thread's context.  */
 void stream_release (struct stream *);
 
+/* The program's stream for this thread's work, or null.  What stream_acquire
+   gives waits for all that is on it.  */
+extern _Thread_local struct driver_stream *stream_of_caller
+    __attribute__ ((tls_model ("initial-exec")));
+
+/* Makes that wait for STREAM, so that stream_release need not.  */
+bool stream_hand_over (struct stream *);
+
 struct gpu *stream_gpu (const struct stream *);
 
 /* BYTES on the device that last until the stream is released, or zero.  */

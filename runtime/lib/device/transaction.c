@@ -366,6 +366,15 @@ may_lose_messages (const struct transaction *self)
   return self->is_irreversible || self->outcome.met_device_pointers;
 }
 
+/* Whether the host can see nothing of what the call does.  */
+static bool
+can_return_at_once (const struct transaction *self)
+{
+  return stream_of_caller && self->outcome.met_device_pointers
+         && !self->has_managed_memory && !self->mirrors.hulls.count
+         && !self->pins.count && !self->log;
+}
+
 static void
 commit (struct transaction *self, const struct messages *messages)
 {
@@ -373,7 +382,8 @@ commit (struct transaction *self, const struct messages *messages)
     return;
   if (messages->lost && !may_lose_messages (self))
     transaction_check (self, DAVIT_REASON_GPU_LIMIT);
-  else if (self->stream)
+  else if (self->stream
+           && !(can_return_at_once (self) && stream_hand_over (self->stream)))
     transaction_check (
         self, pipeline_finish (&self->pipeline, &self->mirrors, self->stream));
 }

@@ -89,6 +89,7 @@ struct transaction
   /* Some hull has stuck out of its resident array or allocation, or has
      had a null pointer.  */
   bool has_clipped_hulls;
+  bool has_managed_memory;
 
   struct span reserved[DAVIT_DEVICE_BUFFERS];
   int64_t reserved_count;

@@ -15,6 +15,7 @@
 
 #include "lib/device/offload.h"
 #include "lib/device/resident.h"
+#include "lib/device/stream.h"
 #include "lib/gate.h"
 #include "lib/graph/scheduler.h"
 #include "lib/settings.h"
@@ -312,13 +313,14 @@ add_edges (const struct segment *segment, struct edges *predecessors,
          && !history_is_costly (history, segment->extents.count);
 }
 
-/* A declared node may call kernels that have no hints.  */
+/* A declared node may call kernels that have no hints.  The caller's stream is
+   this thread's alone.  */
 static bool
 run_side_by_side (davit_graph *graph, struct segment *segment,
                   const struct run *run)
 {
   LIST_FOR_EACH (node, segment->nodes)
-    if ((*node)->is_declared)
+    if ((*node)->is_declared || stream_of_caller)
       return false;
   hold_all (graph, segment, &segment->extents);
   struct edges predecessors = { 0 }, successors = { 0 };

@@ -3,26 +3,10 @@
 
 #include <math.h>
 
-#include "cases.h"
-#include "cuda-api.h"
-
-#define CUDA_KERNEL DAVIT_KERNEL_WITH ("cuda")
-
-enum
-{
-  N = 1000,
-  BYTES = N * sizeof (int)
-};
+#include "on-device.h"
 
 int cuMemAllocManaged (void **, size_t, unsigned flags);
 int cuCtxCreate_v2 (void **context, unsigned flags, int device);
-
-CUDA_KERNEL void
-add (long n, int *y, const int *x)
-{
-  for (long i = 0; i < n; i++)
-    y[i] += x[i];
-}
 
 /* Its second nest is declined if C overlaps A.  */
 CUDA_KERNEL void
@@ -134,21 +118,6 @@ DAVIT_KERNEL_WITH ("cpu") long sum (long n, const int *a)
 }
 
 /* Device pointers.  */
-
-static int *
-counting_on_device (void)
-{
-  cuda_start (0);
-  return cuda_array (counting (N), BYTES);
-}
-
-static int *
-fetched (const int *on_device)
-{
-  int *copy = TEST_ZEROS (int, N);
-  CUDA (cuMemcpyDtoH_v2 (copy, on_device, BYTES));
-  return copy;
-}
 
 static void
 tiny (void)
