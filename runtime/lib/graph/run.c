@@ -8,6 +8,7 @@
 
 #include "lib/cost.h"
 #include "lib/device/resident.h"
+#include "lib/device/stream.h"
 #include "lib/export.h"
 #include "lib/graph/device.h"
 #include "lib/graph/order.h"
@@ -93,11 +94,12 @@ run_node (const void *segment, uint32_t place)
 }
 
 /* A region that loads its pointers takes back every resident array, so two of
-   those must not run at once unless the graph gives them hints.  */
+   those must not run at once unless the graph gives them hints.  Nor has the
+   pool the caller's stream.  */
 static void
 run_on_cpu (const struct segment *segment)
 {
-  if (!wants_threads (segment) || resident_any ()
+  if (!wants_threads (segment) || resident_any () || stream_of_caller
       || !scheduler_run (&segment->predecessors, &segment->successors,
                          run_node, segment, useful_threads (segment)))
     LIST_FOR_EACH (node, segment->nodes)

@@ -3,6 +3,9 @@
 # shellcheck shell=bash source=testsuite/scenario/cuda/inputs/common.sh
 . "$TEST_FOLDER/inputs/common.sh"
 
+# The sizes here go by the speed of such a card.
+export CUDA_SIM_CAPABILITY=75
+
 build choice
 
 # No outcome is to depend on when a compile ends.  By this clock a variant would

@@ -33,6 +33,7 @@ on_a_stream (void)
   memset (zeros, 0, BYTES);
   for (int i = 0; i < 2; i++)
     CUDA (cuStreamCreate (&streams[i], NON_BLOCKING));
+  CUDA (cuStreamSynchronize (NULL));
   CUDA (cuMemcpyHtoDAsync_v2 (y, zeros, BYTES, streams[0]));
   EXPECT (!davit_set_stream (streams[0]));
   davit_graph *graph = davit_graph_new ();
