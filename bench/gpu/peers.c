@@ -3,6 +3,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include <dlfcn.h>
+#include <stdbool.h>
 
 #include "cuda-api.h"
 #include "gpu/place.h"
@@ -12,7 +13,10 @@ enum
   THREADS = 256,
   MAX_ARRAYS = 16,
   BLAS_AS_IS = 0,
-  BLAS_TRANSPOSED = 1
+  BLAS_TRANSPOSED = 1,
+  BLAS_HALVES = 2,
+  BLAS_BYTES = 3,
+  BLAS_BFLOATS = 14
 };
 
 static struct
@@ -148,6 +152,10 @@ cuda_sgemm (int n, float *c, const float *a, const float *b)
 typedef int gemm_function (void *, int, int, int, int, int, const void *,
                            const void *, int, const void *, int, const void *,
                            void *, int);
+typedef int mixed_gemm_function (void *, int, int, int, int, int, const void *,
+                                 const void *, int, int, const void *, int,
+                                 int, const void *, void *, int, int, int,
+                                 int);
 typedef int gemv_function (void *, int, int, int, const void *, const void *,
                            int, const void *, int, const void *, void *, int);
 
@@ -191,6 +199,47 @@ void
 library_dgemm (int n, double *c, const double *a, const double *b)
 {
   multiply ("cublasDgemm_v2", n, c, a, b, &(double){ 1 });
+}
+
+/* C = A times the transpose of B.  The types are cudaDataType's, and
+   cublasComputeType_t's.  */
+static void
+multiply_narrow (int n, void *c, const void *a, const void *b, int type)
+{
+  enum
+  {
+    SINGLES = 0,
+    WORDS = 10,
+    IN_SINGLES = 68,
+    IN_WORDS = 72,
+    ANY_ALGORITHM = -1
+  };
+  bool is_whole = type == BLAS_BYTES;
+  const void *one = is_whole ? (void *)&(int){ 1 } : &(float){ 1 };
+  mixed_gemm_function *gemm = blas_function ("cublasGemmEx");
+  CUDA (gemm (blas_handle, BLAS_TRANSPOSED, BLAS_AS_IS, n, n, n, one,
+              on_device (b), type, n, on_device (a), type, n, &(int){ 0 },
+              on_device (c), is_whole ? WORDS : SINGLES, n,
+              is_whole ? IN_WORDS : IN_SINGLES, ANY_ALGORITHM));
+  CUDA (cuCtxSynchronize ());
+}
+
+void
+library_igemm (int n, void *c, const void *a, const void *b)
+{
+  multiply_narrow (n, c, a, b, BLAS_BYTES);
+}
+
+void
+library_hgemm (int n, void *c, const void *a, const void *b)
+{
+  multiply_narrow (n, c, a, b, BLAS_HALVES);
+}
+
+void
+library_bgemm (int n, void *c, const void *a, const void *b)
+{
+  multiply_narrow (n, c, a, b, BLAS_BFLOATS);
 }
 
 void

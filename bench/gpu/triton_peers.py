@@ -81,6 +81,19 @@ def gemm_kernel(n, c, a, b, ROWS: tl.constexpr, COLS: tl.constexpr, STEP: tl.con
     tl.store(c + i * n + j, sums)
 
 
+@triton.jit
+def narrow_kernel(n, c, a, b, ROWS: tl.constexpr, COLS: tl.constexpr, STEP: tl.constexpr):
+    i = tl.program_id(1) * ROWS + tl.arange(0, ROWS)[:, None]
+    j = tl.program_id(0) * COLS + tl.arange(0, COLS)[None, :]
+    k = tl.arange(0, STEP)
+    sums = tl.zeros((ROWS, COLS), c.dtype.element_ty)
+    for tile in range(0, n, STEP):
+        left = tl.load(a + i * n + tile + k[None, :])
+        right = tl.load(b + j * n + tile + k[:, None])
+        sums = tl.dot(left, right, sums, out_dtype=c.dtype.element_ty)
+    tl.store(c + i * n + j, sums)
+
+
 def uniform(*shape: int, dtype: torch.dtype = torch.float32) -> torch.Tensor:
     return torch.rand(shape, dtype=dtype, device=DEVICE)
 
@@ -148,8 +161,20 @@ def sgemm(scale: float) -> list[Case]:
     return [tiled(128, 128, 16, 8), tiled(128, 64, 32, 4), tiled(64, 64, 16, 4)]
 
 
+def narrow_gemm(narrow: torch.dtype, wide: torch.dtype, scale: float) -> list[Case]:
+    n = round(1000 * scale)
+    a, b = ((16 * uniform(n, n)).floor() for _ in "ab")
+    x, w, expected = a.to(narrow), b.to(narrow), (a @ b.T).to(wide)
+
+    def tiled(rows: int, cols: int, step: int, warps: int) -> Case:
+        kernel, c = narrow_kernel[(n // cols, n // rows)], torch.empty_like(expected)
+        return lambda: kernel(n, c, x, w, rows, cols, step, num_warps=warps), c, expected
+
+    return [tiled(128, 128, 64, 8), tiled(128, 128, 32, 4), tiled(64, 128, 64, 4)]
+
+
 # The fastest of a benchmark's cases counts.
-BENCHMARKS = {
+BENCHMARKS: dict[str, Callable[[float], list[Case]]] = {
     "copy": copy,
     "triad": triad,
     "sum": array_sum,
@@ -157,6 +182,9 @@ BENCHMARKS = {
     "fastsoftmax": softmax,
     "jacobi": jacobi,
     "sgemm": sgemm,
+    "igemm": lambda scale: narrow_gemm(torch.int8, torch.int32, scale),
+    "hgemm": lambda scale: narrow_gemm(torch.float16, torch.float32, scale),
+    "bgemm": lambda scale: narrow_gemm(torch.bfloat16, torch.float32, scale),
 }
 
 
