@@ -225,6 +225,8 @@ widen_uniform_branch (widener *w, const ir_node *branch)
         ir_add_result (fn, copy, ir_operand (copy->blocks[0]->last, i)->type));
 }
 
+/* Whether to skip BLOCK when no lane wants it.  Even with no lane on, a masked
+   store to a page that was never written takes hundreds of cycles.  */
 static bool
 needs_a_lane (const widener *w, const ir_block *block)
 {
@@ -236,7 +238,7 @@ needs_a_lane (const widener *w, const ir_block *block)
           || (ir_traits (node) & IR_TRAPS && !varies (w->view, node))
           || (a && layout_of (w->view, a) != LAYOUT_CONTIGUOUS)
           || (a && node->flags & IR_PRIVATE)
-          || (a && a->writes && has_slow_masked_stores (w->view->nest)
+          || (a && a->writes
               && !is_reached_with (w->view, a, 0, &w->unmasked)))
         return true;
       length += varies (w->view, node);
