@@ -76,7 +76,9 @@ main (int count, char **words)
 {
   if (count != 4)
     return 2;
-  int m = atoi (words[1]), n = atoi (words[2]), depth = atoi (words[3]);
+  int m = (int)strtol (words[1], NULL, 10),
+      n = (int)strtol (words[2], NULL, 10),
+      depth = (int)strtol (words[3], NULL, 10);
   int8_t *bytes = TEST_ARRAY (int8_t, (m + n) * depth, -128, 128);
   RUN (ss, int, int8_t, int8_t, AS_IT_IS);
   RUN (su, int, int8_t, uint8_t, AS_IT_IS);
