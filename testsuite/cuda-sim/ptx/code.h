@@ -198,6 +198,7 @@ struct instruction
   enum space space;
   int rounding; /* As for fesetround.  */
   unsigned outcomes;
+  unsigned factors[2]; /* Their formats, in a product of matrices.  */
   int elements;
   bool is_guarded;
   bool synchronises; /* It acquires or releases.  */

@@ -65,7 +65,7 @@ static void
 run_product (const struct step *step)
 {
   const struct instruction *in = step->in;
-  element left = in->outcomes / ELEMENTS, right = in->outcomes % ELEMENTS;
+  element left = in->factors[0], right = in->factors[1];
   if (step->mask != UINT32_MAX)
     fault (step, __builtin_ctz (step->mask), "a part of a warp is at an mma");
   int rows = elements[left].rows, count = in->result_count;
@@ -110,7 +110,8 @@ matrix_form (const char *mnemonic, struct instruction *in)
           || (left != right && left + right != UNSIGNED_BYTE))
         continue;
       in->run = run_product;
-      in->outcomes = pair;
+      in->factors[0] = left;
+      in->factors[1] = right;
       in->type = type_named (elements[left].sum);
       in->second_type = left == DOUBLE ? TYPE_F64 : TYPE_B32;
       return left == DOUBLE ? "2T1s1s2t" : "4T4s2s4t";

@@ -7,7 +7,7 @@
 
 #include "map/gpu/launch.h"
 
-#include "abi/device.h"
+#include "ir/service.h"
 #include "loop/transform/transform.h"
 #include "map/gpu/band.h"
 #include "map/gpu/contraction.h"
@@ -206,8 +206,7 @@ offer_tensor_cores (nest *n, ir_node *loop)
       || !suits_tensor_cores (&it, &form) || loop->results.count)
     return;
   ir_builder b = ir_before (n->fn, loop);
-  ir_node *answer = IR_EMIT (&b, IR_SERVICE, IR_I64, ir_i64 (&b, form));
-  answer->imm = offsetof (struct davit_device, has_tensor_cores);
+  ir_node *answer = IR_ASK_SERVICE (&b, has_tensor_cores, ir_i64 (&b, form));
   ir_node *copy = fork_loop (n, loop, ir_binary_imm (&b, IR_NE, answer, 0));
   it = find_band (n, copy);
   share_in_tiles (&it, true, true);

@@ -16,6 +16,7 @@
 #include <stddef.h>
 
 #include "abi/device.h"
+#include "ir/service.h"
 #include "map/gpu/access.h"
 #include "scalar/opt.h"
 
@@ -399,8 +400,7 @@ emit_has_room (ir_builder *b, ir_node *wanted, ir_node *bytes)
 {
   ir_node *branch = ir_if (b, wanted);
   ir_builder in = ir_at_end (b->fn, branch->blocks[0]);
-  ir_node *answer = IR_EMIT (&in, IR_SERVICE, IR_I64, bytes);
-  answer->imm = offsetof (struct davit_device, has_room);
+  ir_node *answer = IR_ASK_SERVICE (&in, has_room, bytes);
   return ir_merge (b->fn, branch, ir_binary_imm (&in, IR_NE, answer, 0),
                    ir_bool (b, false));
 }
